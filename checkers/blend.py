@@ -31,7 +31,7 @@ class Blend:
 
 
 def read_blend(snapshot: Snapshot, file: str) -> Blend:
-    command = ["blender", "-b", "--factory-startup", "--disable-autoexec", "--python", _DUMP.name, "--", file]
+    command = ["blender", "-b", "--factory-startup", "--disable-autoexec", "--threads", "1", "--python"]
     return Blend(**read_with("blender", command, _DUMP, snapshot, file))
 
 

@@ -1,12 +1,10 @@
-"""Runs inside Blender: describes the .blend file that is named last on the command line, in result.json.
+"""Runs inside Blender: describes a .blend file.
 
 Keys are the words that a failed check shows. Lengths are in metres and angles in degrees.
 """
 
-import json
 import math
 import os.path
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -131,7 +129,7 @@ def motions(scene: Any) -> dict[str, list[list[float]]]:
     return {name: path for name, path in poses.items() if any(math.dist(path[0], at) > 0.01 for at in path)}
 
 
-def content(path: str) -> dict[str, Any]:
+def read(path: str) -> dict[str, Any]:
     try:
         bpy.ops.wm.open_mainfile(filepath=str(Path(path).resolve()), load_ui=False, use_scripts=False)
     except RuntimeError as error:
@@ -142,7 +140,3 @@ def content(path: str) -> dict[str, Any]:
     for name, motion in motions(scene).items():
         found["objects"][name]["motion"] = motion
     return found
-
-
-if __name__ == "__main__":
-    Path("result.json").write_text(json.dumps(content(sys.argv[-1])))

@@ -73,9 +73,7 @@ class Model:
 
 
 def read_model(snapshot: Snapshot, name: str) -> Model:
-    # freecadcmd would open any file that it was given as an argument.
-    command = ["env", f"MODEL={name}", "freecadcmd", _SCRIPT.name]
-    content = read_with("freecad", command, _SCRIPT, snapshot, name)
+    content = read_with("freecad", ["freecadcmd"], _SCRIPT, snapshot, name)
     solids = [
         Solid(solid["valid"], solid["volume"], [Face(**face) for face in solid["faces"]])
         for solid in content["solids"]

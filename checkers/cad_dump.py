@@ -1,10 +1,8 @@
-"""Runs in freecadcmd, and describes the .FCStd or STEP file that $MODEL names.
+"""Runs in freecadcmd, and describes an .FCStd or STEP file.
 
 A document is never opened, as that could run Python stored in it. Its saved shapes are read from the zip.
 """
 
-import json
-import os
 import zipfile
 import zlib
 from pathlib import Path
@@ -87,13 +85,10 @@ def stored_shape(name: str, content: bytes) -> Any:
     return shape
 
 
-def described(path: str) -> dict[str, Any]:
+def read(path: str) -> dict[str, Any]:
     try:
         if path.endswith(".FCStd"):
             return described_document(path)
         return {"solids": described_solids(Part.read(path))}
     except (OSError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError) as error:
         return {"unreadable": str(error)}
-
-
-Path("result.json").write_text(json.dumps(described(os.environ["MODEL"])))

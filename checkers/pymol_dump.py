@@ -1,10 +1,8 @@
-"""Runs inside PyMOL: writes what the session named on the command line holds to result.json."""
+"""Runs inside PyMOL: says what a session holds."""
 
 import codecs
-import json
 import math
 import pickle
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +23,8 @@ class _Inert:
 
 
 class _DataOnly(pickle.Unpickler):
+    """PyMOL's own loading would run whatever code a session holds."""
+
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) == ("_codecs", "encode"):  # How old pickles spell bytes.
             return lambda text, _: codecs.latin_1_encode(text)[0]
@@ -66,9 +66,9 @@ def _distances(name: str) -> list[Any]:
     return [(flat[start : start + 3], flat[start + 3 : start + 6]) for start in range(0, len(flat), 6)]
 
 
-def _dump(path: Path) -> dict[str, Any]:
+def read(path: str) -> dict[str, Any]:
     try:
-        with path.open("rb") as file:
+        with Path(path).open("rb") as file:
             session = _DataOnly(file, errors="replace").load()
         if not session["names"]:
             return {"unreadable": "an empty session"}
@@ -89,6 +89,3 @@ def _dump(path: Path) -> dict[str, Any]:
         "centre": cmd.get_position(),
         "height": -2 * view[11] * math.tan(math.radians(cmd.get_setting_float("field_of_view") / 2)),
     }
-
-
-Path("result.json").write_text(json.dumps(_dump(Path(sys.argv[-1]))))

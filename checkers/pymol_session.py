@@ -51,8 +51,7 @@ class Session:
 
 
 def read_session(snapshot: Snapshot) -> Session:
-    # PyMOL would unpickle a session that it was given to open, and so run whatever that holds.
-    data = read_with("pymol", ["pymol", "-cqk", _SCRIPT.name, "--", SESSION], _SCRIPT, snapshot, SESSION)
+    data = read_with("pymol", ["pymol", "-cqk"], _SCRIPT, snapshot, SESSION)
     molecules = {
         name: [Drawn(**row | {"atom": _atom(*row["atom"])}) for row in rows]
         for name, rows in data["molecules"].items()

@@ -1,33 +1,57 @@
 """Reading an artifact with the app that made it, for formats that have no library of their own."""
 
+import atexit
+import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.results import Conclusive, wrong
 from wgym_desktop.model.snapshot import Snapshot
 
+if TYPE_CHECKING:
+    from wgym_desktop.sandbox.headless import Resident
+
+_KEPT = 8
+
+_residents: dict[Path, "Resident"] = {}
 _read: dict[tuple[object, ...], bytes] = {}
-"""Each of a task's checks reads the same few files, and an app takes seconds to start."""
+"""Each of a task's checks reads the same few files. The latest to be used is last."""
 
 
 def read_with(
     app: str, command: Sequence[str], script: Path, snapshot: Snapshot, name: str, *, also: Sequence[str] = ()
 ) -> Any:
-    """The JSON that the command leaves in `result.json`.
+    """What `read(name)` in the script returns, run by the app. `command` runs a Python file named after it.
 
-    It runs in a stand-in for ~/Desktop that holds `script` under its own name, the file `name`, and
-    whichever of `also` exist. A script that finds the file corrupt gives `{"unreadable": WHY}`.
+    It runs in a stand-in for ~/Desktop that holds the file `name`, and whichever of `also` exist. A script
+    that finds the file corrupt gives `{"unreadable": WHY}`.
     """
-    from wgym_desktop.sandbox.headless import run_headless
+    from wgym_desktop.sandbox.headless import Resident
 
     files = {name: snapshot.file(name)}
     files |= {each: snapshot.folder / each for each in also if (snapshot.folder / each).is_file()}
-    key = (app, *command, script, *((each, hash(path.read_bytes())) for each, path in files.items()))
+    key = (script, *((each, hashlib.sha256(path.read_bytes()).digest()) for each, path in files.items()))
     if key not in _read:
-        _read[key] = run_headless(app, command, files | {script.name: script}, "result.json")
+        if script not in _residents:
+            _residents[script] = Resident(app, command, script)
+        try:
+            _read[key] = _residents[script].read(name, files)
+        except WgymError:
+            _residents.pop(script).close()
+            raise
+    _read[key] = _read.pop(key)
+    if len(_read) > _KEPT:
+        del _read[next(iter(_read))]
     content = json.loads(_read[key])
     if isinstance(content, dict) and "unreadable" in content:
         raise Conclusive(wrong(name, expected="a file that opens", found=content["unreadable"]))
     return content
+
+
+@atexit.register
+def close_readers() -> None:
+    while _residents:
+        _residents.popitem()[1].close()

@@ -65,7 +65,7 @@ class Player(QObject):
         self._drawn.set()
         self.began.emit(episode)
         episode.listeners.append(self.happened.emit)
-        person = setup.attended_by(self._person)
+        person = self._person
         self._background.run(lambda: self._play(episode, agent, person), lambda _: self._finish())
 
     def _play(self, episode: Episode, agent: Agent, person: Person | None) -> None:

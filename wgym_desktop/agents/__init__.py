@@ -12,7 +12,7 @@ from wgym_desktop.model.files import read_script
 from wgym_desktop.model.settings import FAMILIES, ModelSettings, Settings, load_settings
 from wgym_desktop.model.task import Task
 
-KINDS = ("oracle", "noop", "script", "py", "cmd", *FAMILIES)
+KINDS = ("oracle", "noop", "human", "script", "py", "cmd", *FAMILIES)
 
 
 def make_agent(
@@ -31,6 +31,8 @@ def make_agent(
         )
     if given := list(overrides.model_dump(exclude_none=True)):
         raise InputError(f"--{given[0].replace('_', '-')} is a setting of a model, and {kind} is not one")
+    if kind == "human":
+        raise InputError("write that agent as human. It needs the window, so use `wgym run` or `wgym fork`.")
     if kind == "oracle":
         if task is None:
             raise InputError("the oracle needs a task")
@@ -66,5 +68,5 @@ def suggestions(task: Task, settings: Settings) -> list[str]:
     stages = task.workflow.stages if task.has_oracle else []
     slips = [f"oracle:slip={stage.name}" for stage in stages if stage.slip is not None]
     skips = [f"oracle:skip={stage.name}" for stage in stages]
-    names = [settings.agent, "oracle" if stages else None, *models, "noop", *slips, *skips]
+    names = [settings.agent, "oracle" if stages else None, *models, "human", "noop", *slips, *skips]
     return list(dict.fromkeys(filter(None, names)))

@@ -1,5 +1,6 @@
 """Plays a task's reference solution, through the same actions as any other agent."""
 
+import dataclasses
 from collections import deque
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
@@ -10,6 +11,9 @@ from wgym_desktop.model.errors import AgentError, InputError, WgymError
 from wgym_desktop.model.oracle import ClickOn, Expect, Oracle, OracleStep, Say, Widget
 from wgym_desktop.model.task import Stage, Task
 
+SAVING = ""
+"""In place of a stage's name, for the epilogue."""
+
 _PATIENCE = 15
 """In waits. An app's own timer can open a window after the frame has settled. The waits show as steps."""
 
@@ -18,6 +22,8 @@ _RESTLESS_WAITS = 6
 
 
 class OracleAgent:
+    scripted = True
+
     def __init__(self, parts: Sequence[tuple[str, Oracle]]) -> None:
         """Each part is a stage's name and its steps."""
         self._queue = deque((stage, step) for stage, steps in parts for step in steps)
@@ -32,9 +38,16 @@ class OracleAgent:
         """What is left to play, without the narration."""
         return [step for _, step in self._queue if not isinstance(step, Say)]
 
+    @property
+    def _where(self) -> str:
+        return "while saving" if self._stage == SAVING else f"in stage {self._stage}"
+
     def act(self, turn: Turn) -> Reply:
-        if turn.results and (error := turn.results[-1].error):
-            raise AgentError(f"in stage {self._stage}, the oracle's action failed: {error}")
+        return dataclasses.replace(self._next(turn), stage=self._stage)
+
+    def _next(self, turn: Turn) -> Reply:
+        if turn.results and (error := turn.results[-1].error) and not turn.results[-1].withheld:
+            raise AgentError(f"{self._where}, the oracle's action failed: {error}")
         if not turn.frame.settled and self._waits < _RESTLESS_WAITS:
             return self._wait()
         seen: list[Sequence[Widget]] = []
@@ -71,7 +84,7 @@ class OracleAgent:
         if self._waits >= _PATIENCE:
             if blind:
                 raise WgymError("the app lists no widgets at all, so the oracle cannot find its way")
-            raise AgentError(f"in stage {self._stage}, the oracle expected {mismatch}")
+            raise AgentError(f"{self._where}, the oracle expected {mismatch}")
         return self._wait()
 
     def _wait(self) -> Reply:
@@ -94,18 +107,20 @@ def _click(step: ClickOn, widgets: Sequence[Widget]) -> Click:
     return Click(x=x + dx, y=y + dy, count=step.count, button=step.button, modifiers=step.modifiers)
 
 
-def oracle_agent(task: Task, variant: str = "") -> OracleAgent:
-    """`variant` is empty, `skip=STAGE` or `slip=STAGE`."""
+def oracle_agent(task: Task, variant: str = "", *, done: int = 0) -> OracleAgent:
+    """`variant` is empty, `skip=STAGE` or `slip=STAGE`. It leaves out the first `done` stages."""
     mode, _, name = variant.partition("=")
     if variant and (mode not in ("skip", "slip") or not name):
         raise InputError("write that agent as oracle, oracle:skip=STAGE or oracle:slip=STAGE")
     stages = list(task.workflow.stages)
     chosen = stages[task.workflow.index(name)] if variant else None
     if mode == "skip":
-        dropped = task.workflow.dependents(name)
+        dropped = task.workflow.dependents(name) - {stage.name for stage in stages[:done]}
         stages = [stage for stage in stages if stage.name not in dropped]
     parts = [_part(task, stage, slip=mode == "slip" and stage is chosen) for stage in stages]
-    return OracleAgent([*parts, ("saving", task.workflow.save)])
+    # The answers of the stages that are done already have still to be given.
+    given = [step for each in stages[:done] for step in each.oracle or () if isinstance(step, Done)]
+    return OracleAgent([*parts[done:], (SAVING, [*given, *task.workflow.save])])
 
 
 def oracle_before(task: Task, stage: str) -> OracleAgent:
@@ -115,9 +130,7 @@ def oracle_before(task: Task, stage: str) -> OracleAgent:
 
 def oracle_prelude(task: Task) -> OracleAgent:
     """Plays and saves what level 1 starts with."""
-    return OracleAgent(
-        [*(_part(task, each) for each in task.workflow.played), ("saving", task.workflow.save)]
-    )
+    return OracleAgent([*(_part(task, each) for each in task.workflow.played), (SAVING, task.workflow.save)])
 
 
 def _part(task: Task, stage: Stage, *, slip: bool = False) -> tuple[str, Oracle]:

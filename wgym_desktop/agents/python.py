@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from wgym_desktop.agents.own import to_reply
-from wgym_desktop.model.agent import Reply, Turn
+from wgym_desktop.model.actions import Invalid
+from wgym_desktop.model.agent import Past, Reply, Turn
 from wgym_desktop.model.errors import InputError, unknown
 
 _last_load: list[tuple[set[str], str, Path]] = []
@@ -25,6 +26,7 @@ class PythonAgent:
             public = [each for each, value in vars(module).items() if callable(value) and each[0] != "_"]
             raise InputError(f"{place}: {unknown('name', name, public)}")
         self._agent: Any = getattr(module, name)
+        self._past: list[dict[str, object]] = []
         if not (hasattr(self._agent, "act") or (callable(self._agent) and not inspect.isclass(self._agent))):
             raise InputError(f"{place}: {name} must be a function of a turn, or a class with act(self, turn)")
 
@@ -32,7 +34,22 @@ class PythonAgent:
         # Made here, so that whatever it opens belongs to the thread that goes on to use it.
         if inspect.isclass(self._agent):
             self._agent = self._agent()
+        if past := self._past:
+            self._past = []
+            self._agent.restore(past)
         return to_reply(getattr(self._agent, "act", self._agent)(turn))
+
+    def restore(self, past: Past) -> bool:
+        if hasattr(self._agent, "restore"):
+            self._past = [
+                {
+                    "actions": [each.model_dump() for each in reply.actions if not isinstance(each, Invalid)],
+                    "reasoning": reply.reasoning,
+                    "response": reply.response,
+                }
+                for _, reply in past
+            ]
+        return bool(self._past)
 
     def close(self) -> None:
         if not inspect.isclass(self._agent) and hasattr(self._agent, "close"):

@@ -1,4 +1,4 @@
-"""The options that `run`, `start` and `doctor` share."""
+"""The options that several commands share."""
 
 import math
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wgym_desktop.cli.consent import obtain_consent
+from wgym_desktop.model.breakpoints import USAGE
 from wgym_desktop.model.errors import InputError, field_problems
 from wgym_desktop.model.geometry import Screen
 
@@ -81,6 +82,20 @@ model_options = _together(
     click.option("--effort", metavar="LEVEL", help="Reasoning effort, such as low, medium or high."),
     click.option("--system-prompt", metavar="TEXT|@FILE", help="Added to the family's own."),
     click.option("--picture", metavar="WxH", help="Shrink the model's screenshots to fit this size."),
+)
+
+
+playing_options = _together(
+    click.option(
+        "--max-cost", type=float, callback=above_zero, metavar="USD", help="Stop once this is spent."
+    ),
+    click.option(
+        "--approve-safety-checks", is_flag=True, help="Approve a model's safety checks without asking."
+    ),
+    click.option("--watch", is_flag=True, help="Show it live in the window, which closes at the end."),
+    click.option(
+        "--break", "breaks", multiple=True, metavar="WHEN", help=f"Pause at {USAGE}. May be repeated."
+    ),
 )
 
 

@@ -2,18 +2,17 @@
 
 import functools
 import signal
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from wgym_desktop.cli.options import RUN, above_zero, episode_options, judge_option, model_options, setup_from
+from wgym_desktop.cli.options import episode_options, model_options, playing_options, setup_from
 from wgym_desktop.cli.output import json_option, print_json, print_table, prints_to_stderr, say
-from wgym_desktop.model.errors import InputError
 
 if TYPE_CHECKING:
+    from wgym_desktop.episode.episode import Episode
     from wgym_desktop.episode.gate import Gate
-    from wgym_desktop.runner.setup import Setup
+    from wgym_desktop.runner.setup import Plan
 
 
 @click.command()
@@ -55,14 +54,13 @@ def tasks(as_json: bool) -> None:
 @click.option(
     "--agent",
     metavar="AGENT",
-    help="oracle, oracle:skip=STAGE, oracle:slip=STAGE, noop, script:FILE, claude[:MODEL], openai[:MODEL],"
-    " gemini[:MODEL], kimi:MODEL, qwen:MODEL, uitars:MODEL, seed:MODEL, py:MODULE:NAME or cmd:COMMAND.",
+    help="oracle, oracle:skip=STAGE, oracle:slip=STAGE, noop, human, script:FILE, claude[:MODEL],"
+    " openai[:MODEL], gemini[:MODEL], kimi:MODEL, qwen:MODEL, uitars:MODEL, seed:MODEL,"
+    " py:MODULE:NAME or cmd:COMMAND.",
 )
 @episode_options
 @model_options
-@click.option("--max-cost", type=float, callback=above_zero, metavar="USD", help="Stop once this is spent.")
-@click.option("--approve-safety-checks", is_flag=True, help="Approve a model's safety checks without asking.")
-@click.option("--watch", is_flag=True, help="Show it live in the window, which closes at the end.")
+@playing_options
 @json_option
 def run(task: str, agent: str | None, watch: bool, as_json: bool, **options: Any) -> int:
     """Play TASK with an agent, and grade the result.
@@ -74,35 +72,44 @@ def run(task: str, agent: str | None, watch: bool, as_json: bool, **options: Any
     agent = agent or load_settings().agent
     if not agent:
         raise click.UsageError(f"Give --agent, or set `agent` in {settings_path()}.")
-    setup = setup_from(task, agent, options)
-    if watch:
+    return play_as_asked(setup_from(task, agent, options), agent, watch=watch, as_json=as_json)
+
+
+def play_as_asked(plan: "Plan", agent: str, *, watch: bool, as_json: bool) -> int:
+    if watch or agent == "human":
         from wgym_desktop.cli.window import play_in_window
 
-        return play_in_window(setup, as_json=as_json, stay=False)
-    return play_headless(setup, as_json=as_json)
+        return play_in_window(plan, as_json=as_json, stay=False)
+    from wgym_desktop.cli.verdict import report
+
+    episode = play_headless(plan, steps=not as_json)
+    return report(episode.run, episode.finish(), as_json)
 
 
-def play_headless(setup: "Setup", *, as_json: bool) -> int:
+def play_headless(plan: "Plan", *, steps: bool) -> "Episode":
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.cli.terminal_person import at_terminal
-    from wgym_desktop.cli.verdict import report
-    from wgym_desktop.runner.loop import play
+    from wgym_desktop.runner.attachment import offered
 
-    with prints_to_stderr(), ProgressPrinter(steps=not as_json) as printer:
-        episode, agent = setup.prepare()
-        _stop_on_signals(episode.gate)
+    with prints_to_stderr(), ProgressPrinter(steps=steps) as printer:
+        play = plan.ready(printer)
+        episode = play.episode
+        stop_on_signals(episode.gate)
         episode.listeners.append(printer)
-        work = functools.partial(play, episode, agent, setup.attended_by(at_terminal()))
-        if setup.desktop == "host":
-            from wgym_desktop.ui.host_session import supervise
+        if episode.gate.state.breakpoints:
+            say(f"At a breakpoint it waits for you in: wgym ui {episode.run.folder}", colour="yellow")
+        work = functools.partial(play.run, at_terminal())
+        with offered(episode):
+            if episode.place.kind == "host":
+                from wgym_desktop.ui.host_session import supervise
 
-            verdict = supervise(episode, work)
-        else:
-            verdict = work()
-    return report(episode.run, verdict, as_json)
+                supervise(episode, work)
+            else:
+                work()
+    return episode
 
 
-def _stop_on_signals(gate: "Gate") -> None:
+def stop_on_signals(gate: "Gate") -> None:
     """The first Ctrl+C stops the episode and still grades it. A second one ends wgym at once."""
 
     def stop(number: int, _frame: object) -> None:
@@ -111,32 +118,3 @@ def _stop_on_signals(gate: "Gate") -> None:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-
-
-@click.command()
-@click.argument("folder", metavar="RUN", type=RUN)
-@click.option("--task", help="Grade with this task's checks, as when the task's folder has moved.")
-@judge_option
-@json_option
-def grade(folder: Path, task: str | None, judge: str | None, as_json: bool) -> int:
-    """Grade a stored run again, without replaying or changing it."""
-    from wgym_desktop.agents import make_judge
-    from wgym_desktop.catalog.tasks import load_task, task_hash, task_ids
-    from wgym_desktop.cli.verdict import report
-    from wgym_desktop.episode import verdict
-    from wgym_desktop.runs.run import Run
-
-    stored = Run.open(folder)
-    source = stored.header.task_source
-    if task is None and source not in task_ids():
-        # A run from someone else must not get code of its own loaded as the task.
-        place = Path(source)
-        if not (place.is_absolute() and place.is_dir()) or place.resolve().is_relative_to(folder.resolve()):
-            raise InputError(f"this run's task is not at {source}. Say where it is with --task.")
-    with prints_to_stderr():
-        loaded = load_task(task or source, stored.header.seed, stored.header.level, stored.header.stage)
-    if not {each.name for each in loaded.workflow.stages} & {each.name for each in stored.header.stages}:
-        raise InputError(f"{loaded.id} has none of the stages of {stored.header.task}, which this run played")
-    if task_hash(loaded) != stored.header.task_hash:
-        say("The task has changed since this run was played.", colour="yellow", err=True)
-    return report(stored, verdict.grade(stored, loaded, make_judge(judge, loaded)), as_json)

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Column
 
 from wgym_desktop.cli.output import plain, say
-from wgym_desktop.model.events import Event, Note, Progress, Round, Step, Usage
+from wgym_desktop.model.events import REPLAYING, Checked, Event, Note, Pending, Progress, Round, Step, Usage
 
 
 class ProgressPrinter:
@@ -19,6 +19,7 @@ class ProgressPrinter:
         self._bar: rich.progress.Progress | None = None
         self._shown: tuple[str, int] | None = None
         self._reasoning = ""
+        self._replaying = False
         self._usage = Usage(cost=0)
 
     def __enter__(self) -> Self:
@@ -29,10 +30,14 @@ class ProgressPrinter:
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Progress):
+            self._replaying = event.phase == REPLAYING
             self._progress(event)
             return
+        if isinstance(event, Checked | Pending) or (self._replaying and isinstance(event, Round | Step)):
+            return
         self._close_bar()
-        if isinstance(event, Note) and event.kind == "notice":
+        if isinstance(event, Note) and event.kind in ("notice", "fork"):
+            self._replaying &= event.kind != "fork"
             say(f"      {event.text}", colour="yellow", err=True)
         if not self._steps and not (isinstance(event, Step) and event.error):
             return

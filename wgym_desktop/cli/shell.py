@@ -146,6 +146,8 @@ def _show(view: Message, as_json: bool) -> None:
     if view["error"]:
         skipped = f" The {view['skipped']} after it were not performed." if view.get("skipped") else ""
         say(f"The action failed: {view['error']}.{skipped}", colour="red", err=True)
+    for message in view["messages"]:
+        say(f"From the person watching: {message}", colour="cyan")
     if view["ended"]:
         say(f"The episode is over: {view['ended']}. `wgym finish` prints its verdict.")
     for path in view.get("during", []):

@@ -1,5 +1,7 @@
 """A verdict, for a person or as JSON."""
 
+import shlex
+
 from wgym_desktop.cli.output import print_json, say
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.runs.run import Run
@@ -28,13 +30,15 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
                 "steps": steps,
                 "passed": verdict.passed,
                 **verdict.model_dump(),
+                "assisted": run.assisted,
+                "origin": run.header.origin and run.header.origin.model_dump(),
                 "level": run.header.level,
                 "disputed": [result.name for result in verdict.stages if result.disputed],
                 "usage": run.usage and run.usage.model_dump(),
                 "ended": ended and ended.model_dump(include={"reason", "detail", "answer"}),
             }
         )
-        if ended and ended.reason == "our_error":
+        if ended and ended.reason in ("our_error", "diverged"):
             say(f"wgym: {ended.detail}", err=True)
         return exit_status(verdict)
     width = max(len(result.name) for result in (*verdict.stages, *verdict.guards))
@@ -52,7 +56,11 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
     ]
     why = ended.summary if ended else "the run has no ending: it is still being played, or wgym was cut off"
     say(f"{word} ({verdict.outcome}) after {steps} step{'s' * (steps != 1)}; {why}", colour=colour)
+    if run.assisted:
+        say("Assisted: the agent had help, or a second try.", colour="yellow")
     if run.usage:
         say(run.usage.summary)
     say(f"Run: {run.folder}")
+    if verdict.passed is False:
+        say(f"Why: wgym explain {shlex.quote(str(run.folder))}", colour="cyan")
     return exit_status(verdict)

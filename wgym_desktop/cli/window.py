@@ -39,13 +39,13 @@ def ui(target: str | None = None) -> None:
 def demo(as_json: bool) -> int:
     """Install GnuCash and watch a bookkeeping workflow. It needs no API key."""
     from wgym_desktop.catalog.tasks import DEMO_TASK
-    from wgym_desktop.cli.playing import play_headless
+    from wgym_desktop.cli.playing import play_as_asked
     from wgym_desktop.runner.setup import Setup
 
     setup = Setup(task=DEMO_TASK, agent="oracle")
     if not _has_display():
         say("There is no display, so the demo plays without the window.", err=True)
-        return play_headless(setup, as_json=as_json)
+        return play_as_asked(setup, "oracle", watch=False, as_json=as_json)
     return play_in_window(setup, as_json=as_json, stay=True)
 
 

@@ -4,18 +4,17 @@ import contextlib
 import dataclasses
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Protocol
 
 from wgym_desktop.desktops import settling
 from wgym_desktop.desktops.mouse import Mouse
-from wgym_desktop.desktops.workspace import Walk
-from wgym_desktop.model import actions, keys
+from wgym_desktop.desktops.workspace import Entry, Files, Walk
+from wgym_desktop.model import actions, gestures, keys
 from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
-from wgym_desktop.model.errors import ActionError, Interrupted, WgymError
+from wgym_desktop.model.errors import ActionError, Interrupted, WgymError, never
 from wgym_desktop.model.events import DesktopKind, Progress
 from wgym_desktop.model.frame import Frame, Pixels
 from wgym_desktop.model.geometry import Screen
@@ -52,7 +51,7 @@ class Place(Protocol):
     ) -> Mapping[str, str]:
         """Installs the app if need be, and gives the versions of its packages."""
 
-    def open(self, app: App, inputs: Path, controls: Controls) -> "Desktop": ...
+    def open(self, app: App, files: Files, controls: Controls) -> "Desktop": ...
 
 
 class Program(Protocol):
@@ -61,6 +60,9 @@ class Program(Protocol):
     walk: Walk
 
     def launch(self, document: str | None) -> None: ...
+
+    def peek(self) -> Iterator[Entry] | None:
+        """Copies of the documents that have unsaved changes. None if the app cannot say just now."""
 
     def busy(self) -> bool:
         """Whether it has wanted the CPU since the last call."""
@@ -107,6 +109,7 @@ class Desktop(ABC):
         self._quiet = app.spec.quiet_ms / 1000
         self._click_seconds = app.spec.click_ms / 1000
         self._during: list[Frame] = []
+        self._modifiers = contextlib.ExitStack()
 
     @abstractmethod
     def launch(self, document: str | None) -> Frame:
@@ -175,17 +178,38 @@ class Desktop(ABC):
                 self._catch_up()  # The app's timer starts only once it gets to the key.
                 self._sleep(self.app.spec.enter_ms / 1000)
 
+    def mirror(self, event: gestures.Input) -> None:
+        """A person's input, passed on at once. Modifiers stay held for as long as a button does."""
+        with self._connected():
+            match event:
+                case actions.Move():
+                    self._mouse.follow((event.x, event.y))
+                case actions.MouseDown():
+                    self._modifiers.enter_context(self._keyboard.holding(event.modifiers))
+                    self._mouse.press(event.button)
+                case actions.MouseUp():
+                    self._mouse.up(event.button)
+                    self._modifiers.close()
+                case actions.Scroll():
+                    with self._keyboard.holding(event.modifiers):
+                        self._mouse.scroll((event.x, event.y), event.dx, event.dy)
+                case actions.Key():
+                    self._keyboard.chord(event.keys)
+                case actions.Type():
+                    self._keyboard.type(event.text)
+            self._sync()
+
     def release_input(self) -> None:
         with self._connected():
             self._keyboard.release_all()
             self._mouse.release_all()
             self._sync()
 
-    def capture(self) -> Frame:
-        """The screen once the app has come to rest."""
+    def capture(self, enough: Callable[[], bool] = never) -> Frame:
+        """The screen once the app has come to rest, or as it is when `enough`, which is asked often."""
         during, self._during = tuple(self._during), []
         with self._connected():
-            return dataclasses.replace(self._capture(self._quiet, SETTLE_SECONDS), during=during)
+            return dataclasses.replace(self._capture(self._quiet, SETTLE_SECONDS, enough), during=during)
 
     def app_crash(self) -> str | None:
         """How the app died, if it did. Quitting is no crash: the taskbar can open it again."""
@@ -228,7 +252,7 @@ class Desktop(ABC):
     def _keep_frame(self) -> None:
         self._during.append(self._capture(self._quiet, deadline=1))
 
-    def _capture(self, quiet: float, deadline: float) -> Frame:
+    def _capture(self, quiet: float, deadline: float, enough: Callable[[], bool] = never) -> Frame:
         self._sync()
         # After a stop the app still gets a moment to work off its queue, but no long wait.
         patience = time.monotonic() + 1
@@ -237,7 +261,7 @@ class Desktop(ABC):
             self.program.busy,
             quiet=quiet,
             deadline=deadline,
-            give_up=lambda: time.monotonic() > patience and self._stopped(),
+            give_up=lambda: enough() or (time.monotonic() > patience and self._stopped()),
         )
         return self._frame(pixels, settled)
 

@@ -50,8 +50,14 @@ class Mouse:
             self._device.move((abs(point[0] - 1), point[1]))
             self._device.move(point)
 
+    def follow(self, point: Point) -> None:
+        self._device.move(point)
+
     def down(self, button: Button) -> None:
         self._outwait_double_click()
+        self.press(button)
+
+    def press(self, button: Button) -> None:
         self._set(_BUTTONS[button], True)
 
     def up(self, button: Button) -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from wgym_desktop.desktops import shaders
 from wgym_desktop.desktops.demand import Demand
 from wgym_desktop.desktops.session import HOME, HostDisplay, Session
-from wgym_desktop.desktops.workspace import Walk, furnish, walk_confined
+from wgym_desktop.desktops.workspace import Entry, Files, Walk, furnish, walk_confined
 from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
 from wgym_desktop.model.errors import WgymError
@@ -28,7 +28,7 @@ def provide(app: App, report: Callable[[Progress], None], stopped: Callable[[], 
 
 class RootedProgram:
     def __init__(
-        self, app: App, inputs: Path, display: Screen | HostDisplay, theme: Company | None = None
+        self, app: App, files: Files, display: Screen | HostDisplay, theme: Company | None = None
     ) -> None:
         """Given a size, the sandbox has a display of its own."""
         self._app = app
@@ -36,7 +36,7 @@ class RootedProgram:
             self._root = root = resources.enter_context(roots.using(roots.root_name(app)))
             self.session = Session(root, display, app.spec.title, theme)
             resources.callback(self.session.close)
-            furnish(Path(f"/proc/self/fd/{self.session.home}"), app.profile, inputs)
+            furnish(Path(f"/proc/self/fd/{self.session.home}"), app.profile, files)
             shaders.restore(root, Path(f"/proc/self/fd/{self.session.home}"))
             self._resources = resources.pop_all()
         self.walk: Walk = functools.partial(walk_confined, self.session.home)
@@ -51,7 +51,14 @@ class RootedProgram:
                 "FAKETIME": f"@{spec.date:%Y-%m-%d %H:%M:%S}",
                 "FAKETIME_DONT_FAKE_MONOTONIC": "1",
             }
-        self.session.launch([*spec.command, *[f"{HOME}/Desktop/{document}"] * bool(document)], env)
+        command = [*spec.command, *[f"{HOME}/Desktop/{document}"] * bool(document)]
+        self.session.launch(command, env, spec.companion)
+
+    def peek(self) -> Iterator[Entry] | None:
+        answer = self.session.peek() if self._app.spec.live == "peek" else b"closed"
+        if answer == b".taken":
+            return walk_confined(self.session.home, ".peek")
+        return iter(()) if answer == b"closed" else None
 
     def keep_shaders(self) -> None:
         shaders.keep(self._root, self.session.home)

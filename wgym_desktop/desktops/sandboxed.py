@@ -3,13 +3,13 @@
 import contextlib
 import threading
 from contextlib import AbstractContextManager
-from pathlib import Path
 
 from wgym_desktop.desktops import rooted
 from wgym_desktop.desktops.desktop import Controls, Desktop
 from wgym_desktop.desktops.framebuffer import Framebuffer
 from wgym_desktop.desktops.keyboard import Keyboard
 from wgym_desktop.desktops.mouse import Mouse
+from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.desktops.x11 import Display, connected
 from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
@@ -27,19 +27,19 @@ class SandboxPlace:
         self.screen = screen
         self.theme = theme
 
-    def open(self, app: App, inputs: Path, controls: Controls) -> Desktop:
-        return SandboxDesktop(app, self.screen, inputs, controls, self.theme)
+    def open(self, app: App, files: Files, controls: Controls) -> Desktop:
+        return SandboxDesktop(app, self.screen, files, controls, self.theme)
 
 
 class SandboxDesktop(Desktop):
     def __init__(
-        self, app: App, screen: Screen, inputs: Path, controls: Controls, theme: Company | None
+        self, app: App, screen: Screen, files: Files, controls: Controls, theme: Company | None
     ) -> None:
         super().__init__(app, screen, controls)
         self._viewing = threading.Lock()
         self._closed = False
         with contextlib.ExitStack() as resources, connected():
-            self.program = program = rooted.RootedProgram(app, inputs, screen, theme)
+            self.program = program = rooted.RootedProgram(app, files, screen, theme)
             resources.callback(program.close)
             self._keep_shaders = program.keep_shaders
             x_socket, framebuffer = program.session.take_display()

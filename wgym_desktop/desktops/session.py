@@ -16,7 +16,7 @@ from wgym_desktop.desktops.workspace import GUEST, MAX_LOG
 from wgym_desktop.model.company import Company
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.geometry import Screen
-from wgym_desktop.sandbox.confine import bwrap, explain_bwrap, setenv
+from wgym_desktop.sandbox.confine import app_sandbox, explain_bwrap, setenv
 
 HOME = "/home/user"
 ACCESSIBILITY_BUS = "unix:path=/run/user/1000/at-spi/bus"
@@ -31,6 +31,8 @@ _WRITABLE = {
 }
 _START_SECONDS = 60
 _COMMAND_SECONDS = 30
+_PEEK_SECONDS = 2
+"""For the app to begin answering. One that is hard at work is left alone."""
 _MAX_OUTPUT = 16 * _MB
 
 _ENV = {
@@ -45,6 +47,7 @@ _ENV = {
     "GSETTINGS_BACKEND": "keyfile",
     "GTK_IM_MODULE": "gtk-im-context-simple",
     "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
+    "WGYM_PEEK": "/opt/wgym/peeking.py",
 }
 
 
@@ -73,13 +76,10 @@ class HostDisplay:
 
 
 def _sandbox(root: Path, display: Screen | HostDisplay) -> list[str]:
-    writable = [word for path, size in _WRITABLE.items() for word in ("--size", str(size), "--tmpfs", path)]
     # X looks its cookie up by host name, and apps pass it pictures through System V shared memory.
     own = display.arguments() if isinstance(display, HostDisplay) else ["--hostname", "localhost"]
     return [
-        *bwrap(uid=1000, shared=["ipc"] * isinstance(display, HostDisplay)), "--disable-userns",
-        "--ro-bind", str(root), "/", "--proc", "/proc", "--dev", "/dev", *writable, "--remount-ro", "/dev",
-        "--tmpfs", "/etc/apt", "--remount-ro", "/etc/apt",  # A private mirror's address may hold a password.
+        *app_sandbox(root, _WRITABLE, shared=["ipc"] * isinstance(display, HostDisplay)),
         "--perms", "0700", "--dir", "/run/user/1000", "--perms", "1777", "--dir", "/tmp/.X11-unix",
         "--ro-bind", str(GUEST), "/opt/wgym", "--chdir", HOME, *setenv(_ENV), *own,
     ]  # fmt: skip
@@ -141,24 +141,28 @@ class Session:
         self._descriptors.remove(x_socket)
         return x_socket, framebuffer
 
-    def launch(self, command: Sequence[str], env: Mapping[str, str]) -> None:
-        self._send({"launch": command, "env": env})
+    def launch(self, command: Sequence[str], env: Mapping[str, str], companion: Sequence[str] | None) -> None:
+        self._send({"launch": command, "env": env, "companion": companion})
 
     def output_of(self, command: Sequence[str]) -> bytes:
         """Runs a helper inside. What it prints is the sandbox's word, so treat it as untrusted."""
+        return self._ask({"run": command}, _COMMAND_SECONDS)
+
+    def peek(self) -> bytes:
+        """The app's answer, as guest/peeking.py gives it, or `closed` if the app is not running."""
+        return self._ask({"peek": True}, _PEEK_SECONDS)
+
+    def _ask(self, request: Mapping[str, object], seconds_to_begin: float) -> bytes:
         reader, writer = os.pipe()
         with os.fdopen(reader, "rb", buffering=0) as pipe:
             try:
-                self._send({"run": command}, writer)
+                self._send(request, writer)
             finally:
                 os.close(writer)
-            output = bytearray()
-            deadline = time.monotonic() + _COMMAND_SECONDS
-            while (
-                len(output) < _MAX_OUTPUT
-                and select.select([pipe], [], [], max(0, deadline - time.monotonic()))[0]
-            ):
-                if not (chunk := pipe.read(2**16)):
+            output, asked = bytearray(), time.monotonic()
+            while len(output) < _MAX_OUTPUT:
+                left = asked + (_COMMAND_SECONDS if output else seconds_to_begin) - time.monotonic()
+                if not select.select([pipe], [], [], max(0, left))[0] or not (chunk := pipe.read(2**16)):
                     break
                 output += chunk
             return bytes(output)

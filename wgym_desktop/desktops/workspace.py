@@ -4,7 +4,7 @@ import functools
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -25,13 +25,18 @@ Entry = tuple[str, Callable[[], BinaryIO] | str]
 Walk = Callable[[], Iterator[Entry]]
 
 
-def furnish(home: Path, profile: Path, inputs: Path) -> None:
+Files = Mapping[str, Path]
+"""What ~/Desktop starts with: a file or a folder for each name."""
+
+
+def furnish(home: Path, profile: Path, files: Files) -> None:
     _copy(GUEST / "gtk-settings.ini", home / ".config/gtk-3.0/settings.ini")
     for entry in profile.glob("*"):
         # Packaging tools skip dot folders, so profiles spell these without the dot.
         _copy(entry, home / (f".{entry.name}" if entry.name in ("config", "local") else entry.name))
-    _copy(inputs, home / "Desktop/input")
-    (home / "Desktop/output").mkdir(exist_ok=True)
+    (home / "Desktop/output").mkdir(parents=True, exist_ok=True)
+    for name, source in files.items():
+        _copy(source, home / "Desktop" / name)
 
 
 def _copy(source: Path, target: Path) -> None:
@@ -92,20 +97,19 @@ class Listing:
 
 
 class Copier:
-    """Copies the regular files under ~/Desktop. It takes no lock, so an app cannot notice it."""
+    """Copies the regular files of a folder, again and again. It takes no lock, so an app cannot notice it."""
 
-    def __init__(self, walk: Walk, store: Callable[[BinaryIO, int], str]) -> None:
+    def __init__(self, store: Callable[[BinaryIO, int], str]) -> None:
         """`store` is given an open file and how many bytes to take from it."""
-        self._walk = walk
         self._store = store
         self._known: dict[tuple[object, ...], str] = {}
 
-    def copy(self, *, reread: bool = False) -> Listing:
+    def copy(self, entries: Iterator[Entry], *, reread: bool = False) -> Listing:
         """Files that look unchanged are not read again, unless asked."""
         known, self._known = ({} if reread else self._known), {}
         listing = Listing()
         room = MAX_TOTAL_BYTES
-        for count, (path, opener) in enumerate(self._walk()):
+        for count, (path, opener) in enumerate(entries):
             if count == MAX_ENTRIES:
                 listing.refused["."] = f"more than {MAX_ENTRIES:,} files on the desktop"
                 break

@@ -1,38 +1,38 @@
 """The episode is passive: a runner, a shell or a window calls it, and it records what they do."""
 
 import contextlib
-import json
 import math
+import threading
 import time
-import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
-from wgym_desktop import __version__
-from wgym_desktop.catalog.tasks import task_hash
 from wgym_desktop.desktops.desktop import Desktop, Place
-from wgym_desktop.desktops.workspace import Copier
-from wgym_desktop.episode.gate import Gate
+from wgym_desktop.episode import breaking
+from wgym_desktop.episode.gate import Gate, Rejection
+from wgym_desktop.episode.header import header_for
 from wgym_desktop.episode.inputs import prepared_inputs
-from wgym_desktop.episode.verdict import grade
+from wgym_desktop.episode.recorder import Recorder
+from wgym_desktop.episode.retracing import Diverged, Retracing
+from wgym_desktop.episode.takeover import Takeover
+from wgym_desktop.episode.work import Work
 from wgym_desktop.model import events
-from wgym_desktop.model.actions import Action, Done, Infeasible, Invalid
-from wgym_desktop.model.agent import Judge, Reply
+from wgym_desktop.model.actions import Action, Done, Infeasible, Invalid, describe
+from wgym_desktop.model.agent import Judge, Reply, Turn
 from wgym_desktop.model.errors import ActionError, InputError, Interrupted, WgymError, never
-from wgym_desktop.model.frame import Frame, Pixels, changed_pixels, to_png
+from wgym_desktop.model.frame import Frame, Pixels
 from wgym_desktop.model.guide import Part, as_text
 from wgym_desktop.model.oracle import Widget
 from wgym_desktop.model.results import Verdict
-from wgym_desktop.model.secrets import redacted, redacted_command
+from wgym_desktop.model.secrets import redacted
 from wgym_desktop.model.task import Task
-from wgym_desktop.runs.snapshots import store_snapshot, unpack_snapshot
-from wgym_desktop.runs.writer import RunWriter, default_folder
+from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.snapshots import unpack_snapshot
 
-PRELUDE = "prelude"
-"""The actor that prepares the ground for the agent. Its rounds count toward no limit."""
+CUT_SHORT = "stopped before the action was complete"
+_OVERTAKEN = "not performed, as a person took over the desktop first"
 
 Listener = Callable[[events.Event], None]
 
@@ -53,7 +53,8 @@ class Episode:
     """Creating one starts its run. `open` starts the desktop, and `finish` stops it and gives the verdict.
 
     Whatever goes wrong in between, ours or the app's, ends the episode with a recorded reason, and the call
-    that met it raises EpisodeOver. One thread at a time drives it; any may use `gate` and `live_pixels`.
+    that met it raises EpisodeOver. One thread at a time drives it; any may use `gate`,
+    `live_pixels` and `app_log`. Listeners hear of checks on another thread.
     """
 
     def __init__(
@@ -68,32 +69,35 @@ class Episode:
         drag_frames: bool = False,
         judge: Judge | None = None,
         guide: Guide | None = None,
+        model: Mapping[str, str] | None = None,
+        origin: events.Origin | None = None,
     ) -> None:
         self.task = task
         self.place = place
         self.gate = gate or Gate()
         self.listeners: list[Listener] = []
-        self.round = 0
-        self._prelude_rounds = 0
         self.ending: events.Ended | None = None
-        header = _header(task, agent, place, limits or events.Limits())
+        self.pending: events.Pending | None = None
+        header = header_for(task, agent, place, limits or events.Limits()).model_copy(
+            update={"drag_frames": drag_frames, "model": dict(model or {}), "origin": origin}
+        )
         self.instruction = header.instruction
         """With the guide, if that is all text."""
         self.tutorial: Sequence[Part] = ()
         """The guide, if it has frames."""
-        self._writer = RunWriter(out or default_folder(header), header)
-        self.run = self._writer.run
+        self._recorder = Recorder(task, header, out, self.announce)
+        self.run = self._recorder.run
         self._desktop: Desktop | None = None
-        self._copier: Copier | None = None
-        self._drag_frames = drag_frames
+        self._closing = threading.Lock()
         self._judge = judge
         self._guide = guide
-        self._opened_at: float | None = None
         self._deadline = math.inf
         self._spent = 0.0
         self._cancelled: Callable[[], bool] = never
         self._reasoning = self._reasoning_shown = ""
-        self._last: tuple[events.Step, Frame] | None = None
+        self._messages: list[str] = []
+        self._overtaken = False
+        """Whether a person has changed the desktop since the agent last looked."""
         self._verdict: Verdict | None = None
 
     def __enter__(self) -> Self:
@@ -113,23 +117,28 @@ class Episode:
                 self._take_guide(self._guide)
             self.announce(events.Progress(f"Starting {app.spec.title}"))
             with prepared_inputs(self.task) as inputs:
-                self._desktop = self.place.open(app, inputs, self)
-            self._copier = Copier(self._desktop.program.walk, self.run.blobs.add_file)
+                self._desktop = self.place.open(app, {"input": inputs}, self)
+            self._recorder.work = Work(app, self._desktop.program, self.run.blobs)
             frame = self._desktop.launch(self.task.open)
-            self._record(events.Launched(versions=dict(versions)))
-            self._opened_at = time.monotonic()
+            self._recorder.record(events.Launched(versions=dict(versions)))
             self._deadline = self.gate.clock() + self.run.header.limits.seconds
-            self._record_step(None, "wgym", None, frame, began=self._opened_at)
+            self._recorder.step(None, "wgym", frame, time.monotonic())
+
+    def retrace(self, original: Run, last: int) -> None:
+        """Plays its steps up to `last` again, right after `open`. A difference ends the episode."""
+        with self._ending_on_failure():
+            desktop = self._open_desktop()
+            Retracing(original, self.task, desktop, self._recorder, self.announce, self.should_stop).run(last)
 
     @property
     def last_step(self) -> events.Step:
-        assert self._last, "the episode has not opened"
-        return self._last[0]
+        assert self._recorder.last, "the episode has not opened"
+        return self._recorder.last[0]
 
     @property
     def last_frame(self) -> Frame:
-        assert self._last, "the episode has not opened"
-        return self._last[1]
+        assert self._recorder.last, "the episode has not opened"
+        return self._recorder.last[1]
 
     def observe(self) -> Frame:
         """The settled screen now. It is not a step, and is not recorded."""
@@ -142,11 +151,20 @@ class Episode:
 
     def live_pixels(self) -> Pixels | None:
         """The screen this instant, from the opening frame until the episode ends."""
-        return self._desktop.live_pixels() if self._desktop and self._last and not self.ending else None
+        return self._desktop.live_pixels() if self._desktop and self.run.steps and not self.ending else None
+
+    def app_log(self) -> bytes:
+        """What the app has printed so far. Afterwards, that is in the run's folder."""
+        with self._closing:
+            return self._desktop.program.log() if self._desktop and not self.ending else b""
+
+    @property
+    def round(self) -> int:
+        return self._recorder.round
 
     @property
     def agent_rounds(self) -> int:
-        return self.round - self._prelude_rounds
+        return sum(each.actor != events.PRELUDE for each in self.run.all(events.Round))
 
     def begin_round(self) -> None:
         """Call it before asking the agent, so that no model call is spent beyond a limit."""
@@ -159,64 +177,64 @@ class Episode:
             if self.should_stop():
                 raise Interrupted
 
-    def record_reply(self, reply: Reply, actor: str, seconds: float) -> None:
-        blobs = self.run.blobs
-
-        def stored(value: object) -> str | None:
-            return None if value is None else blobs.add(redacted(json.dumps(value)).encode())
-
+    def take_messages(self) -> list[str]:
+        """What the agent must be told of the person's doings. Call it as the agent is shown the screen."""
         with self._ending_on_failure():
-            self.round += 1
-            self._prelude_rounds += actor == PRELUDE
+            self._take_hints()
+        messages, self._messages, self._overtaken = self._messages, [], False
+        return messages
+
+    def record_reply(self, reply: Reply, actor: str, seconds: float, turn: Turn | None = None) -> None:
+        with self._ending_on_failure():
             self._reasoning = reply.reasoning
             self._spent += (reply.usage and reply.usage.cost) or 0
-            self._record(
-                events.Round(
-                    index=self.round,
-                    actor=actor,
-                    seconds=round(seconds, 3),
-                    reasoning=reply.reasoning,
-                    usage=reply.usage,
-                    stop=reply.stop,
-                    message=reply.message,
-                    confirmation=reply.confirmation,
-                    images=tuple(blobs.add(image) for image in reply.images),
-                    request=stored(reply.request),
-                    response=stored(reply.response),
-                )
-            )
+            self._recorder.reply(reply, actor, seconds, turn)
 
     def note(self, kind: events.NoteKind, text: str) -> None:
         with self._ending_on_failure():
-            self._record(events.Note(kind=kind, text=text))
+            self._recorder.note(kind, text)
+
+    def attend(self) -> None:
+        """Lends the desktop to the person, if they want it. Call it often while waiting for an agent."""
+        with self._ending_on_failure():
+            self._take_hints()
+            if self.gate.wants_desktop:
+                self._lend()
 
     def step(
-        self, action: Action | Invalid, actor: str, cancelled: Callable[[], bool] = never
+        self,
+        action: Action | Invalid,
+        actor: str,
+        cancelled: Callable[[], bool] = never,
+        *,
+        scripted: bool = False,
     ) -> events.Step:
         """An action that cannot be delivered is a step too, and carries the error for the agent.
 
-        `cancelled` cuts this one action short, and leaves the episode open.
+        `cancelled` cuts this one action short, and leaves the episode open. An action that was chosen before
+        a person changed the desktop is withheld, unless it is `scripted`, and so would be chosen again.
         """
         with self._ending_on_failure():
             desktop = self._open_desktop()
-            if not isinstance(action, Invalid):
-                self.announce(events.Pending(action, self.last_frame.pointer))
-            self.gate.wait(to_read=self._reasoning != self._reasoning_shown)
-            self._reasoning_shown = self._reasoning
+            ruling, self.pending = self._ruling_on(action, scripted), None
             desktop.wait_for_hands()
             if self.should_stop():
                 raise Interrupted
             began = time.monotonic()
+            if isinstance(ruling, Rejection):
+                frame = desktop.capture()
+                return self._recorder.step(action, actor, frame, began, error=ruling.reason, withheld=True)
+            proposed = None
+            if ruling and not isinstance(action, Invalid) and ruling != action:
+                change = f"You sent: {describe(action)}. Performed: {describe(ruling)}."
+                self._messages.append(f"A person changed your action. {change}")
+                proposed, action, actor = action, ruling, events.PERSON
+            before = desktop.live_pixels() if self.place.kind == "sandbox" else None
             error = action.error if isinstance(action, Invalid) else self._perform(desktop, action, cancelled)
-            step = self._record_step(action, actor, error, desktop.capture(), began)
-            if crash := desktop.app_crash():
-                self.end("app_crashed", crash)
-            elif isinstance(action, Done):
-                self.end("done", answer=action.answer)
-            elif isinstance(action, Infeasible):
-                self.end("infeasible", action.reason)
-            elif self.should_stop():
-                self.end_as_stopped()
+            step = self._recorder.step(
+                action, actor, desktop.capture(), began, error=error, before=before, proposed=proposed
+            )
+            self._end_if_over(action)
             return step
 
     def should_stop(self) -> bool:
@@ -250,97 +268,106 @@ class Episode:
         if self._verdict is None:
             self.end(self.gate.stop_reason or "done")
             self.announce(events.Progress("Grading"))
-            self._stop_desktop()
-            self._verdict = grade(self.run, self.task, self._judge)
-            self._record(events.Judged(verdict=self._verdict))
+            with contextlib.closing(self._recorder.grader) as grader:
+                self._stop_desktop()
+                self._recorder.release_checks()
+                self._verdict = grader.verdict(self._judge)
+            self._recorder.record(events.Judged(verdict=self._verdict))
         return self._verdict
 
     def _take_guide(self, guide: Guide) -> None:
         parts = guide.make(self)
-        stored = tuple(
-            events.GuidePart(text=part)
-            if isinstance(part, str)
-            else events.GuidePart(frame=self.run.blobs.add(to_png(part)))
-            for part in parts
-        )
-        self._record(events.Guided(kind=guide.kind, seed=guide.seed, parts=stored))
+        self._recorder.guide(guide.kind, guide.seed, parts)
         if guide.kind == "text":
             self.instruction += f"\n\n{as_text(parts)}"
         else:
             self.tutorial = parts
 
+    def _ruling_on(self, action: Action | Invalid, scripted: bool) -> Action | Rejection | None:
+        """Holds the action at the gate. None lets it through as it is."""
+        gate, pending = self.gate, None if isinstance(action, Invalid) else action
+        if breaking.needs_checks(gate.state.breakpoints):
+            self._recorder.checks.catch_up(self.should_stop)
+        if why := breaking.reached(gate.state.breakpoints, self.run, pending):
+            gate.pause(why)
+        while scripted or not self._overtaken:
+            if pending:
+                self.pending = events.Pending(pending, self.last_frame.pointer)
+                self.announce(self.pending)
+            ruling = gate.wait(to_read=self._reasoning != self._reasoning_shown)
+            self._reasoning_shown = self._reasoning
+            self._take_hints()
+            if isinstance(ruling, Rejection):
+                return Rejection(f"a person rejected this action{ruling.reason and ': '}{ruling.reason}")
+            if ruling or not gate.wants_desktop:
+                return ruling
+            self._lend()
+        return Rejection(_OVERTAKEN)
+
+    def _take_hints(self) -> None:
+        while self.gate.hints:
+            self._messages.append(hint := self.gate.hints.popleft())
+            self._recorder.note("hint", hint)
+
+    def _lend(self) -> None:
+        desktop, helping = self._open_desktop(), self.run.header.agent != events.HUMAN
+        takeover = Takeover(desktop, self._recorder, self.gate)
+        with self.gate.clock_stopped() if helping else contextlib.nullcontext():
+            ending = takeover.run(lambda: self.should_stop() or desktop.app_crash() is not None)
+        if takeover.steps and helping:
+            done = "; ".join(step.summary for step in takeover.steps)
+            self._messages.append(f"A person took over, and has handed the desktop back. They did: {done}.")
+            self._recorder.note("takeover", self._messages[-1])
+            self._overtaken = True
+        self._end_if_over(ending)
+        if self.ending:
+            raise Interrupted
+
+    def _end_if_over(self, action: Action | Invalid | None) -> None:
+        if crash := self._open_desktop().app_crash():
+            self.end("app_crashed", crash)
+        elif isinstance(action, Done):
+            self.end("done", answer=action.answer)
+        elif isinstance(action, Infeasible):
+            self.end("infeasible", action.reason)
+        elif self.should_stop():
+            self.end_as_stopped()
+
     def _stop_desktop(self) -> None:
         assert self.ending
-        if self._desktop and self._copier:
-            with contextlib.closing(self._desktop):
+        if self._desktop and (work := self._recorder.work):
+            with self._closing, contextlib.closing(self._desktop):
                 self._desktop.program.stop()
                 try:
-                    snapshot = self._snapshot(final=True)
-                    self.ending = self.ending.model_copy(update={"snapshot": snapshot})
+                    unsaved, snapshot = work.has_unsaved, work.final_snapshot()
+                    self.ending = self.ending.model_copy(update={"snapshot": snapshot, "unsaved": unsaved})
                     unpack_snapshot(self.run.blobs, snapshot, self.run.folder / "files")
                     (self.run.folder / "app.log").write_bytes(self._desktop.program.log())
                 except OSError as error:
                     self.ending = events.Ended(
                         reason="our_error", detail=f"cannot store the final files: {error}"
                     )
-        self._record(self.ending)
+        self._recorder.record(self.ending)
 
     def _perform(self, desktop: Desktop, action: Action, cancelled: Callable[[], bool]) -> str | None:
         self._cancelled = cancelled
         try:
-            desktop.perform(action, drag_frames=self._drag_frames)
+            desktop.perform(action, drag_frames=self.run.header.drag_frames)
         except ActionError as error:
             return str(error)
         except Interrupted:
             desktop.release_input()
-            return "stopped before the action was complete"
+            return CUT_SHORT
         finally:
             self._cancelled = never
         return None
-
-    def _record_step(
-        self, action: Action | Invalid | None, actor: str, error: str | None, frame: Frame, began: float
-    ) -> events.Step:
-        assert self._opened_at is not None
-        changed = changed_pixels(self.last_frame.pixels, frame.pixels) if self._last else 0
-        stored = self.last_step.frame if self._last and not changed else self._writer.frames.add(frame.pixels)
-        snapshot = self._snapshot()
-        step = events.Step(
-            index=self.last_step.index + 1 if self._last else 0,
-            round=self.round,
-            actor=actor,
-            action=None if isinstance(action, Invalid) else action,
-            sent=action.sent if isinstance(action, Invalid) else None,
-            error=error,
-            at=round(began - self._opened_at, 3),
-            seconds=round(time.monotonic() - began, 3),
-            frame=stored,
-            during=tuple(self._writer.frames.add(each.pixels) for each in frame.during),
-            pointer=frame.pointer,
-            window=frame.window,
-            settled=frame.settled,
-            changed=changed,
-            snapshot=snapshot,
-        )
-        self._last = (step, frame)
-        self._record(step)
-        return step
-
-    def _snapshot(self, *, final: bool = False) -> str:
-        assert self._copier
-        listing = self._copier.copy(reread=final)
-        return store_snapshot(self.run.blobs, listing.files, listing.refused)
 
     def _open_desktop(self) -> Desktop:
         assert self._desktop, "the episode has not opened"
         return self._desktop
 
-    def _record(self, event: events.StoredEvent) -> None:
-        self._writer.append(event)
-        self.announce(event)
-
     def announce(self, event: events.Event) -> None:
-        for listener in self.listeners:
+        for listener in list(self.listeners):
             listener(event)
 
     @contextlib.contextmanager
@@ -354,32 +381,9 @@ class Episode:
                     with contextlib.suppress(WgymError):
                         self._desktop.release_input()
                 self.end_as_stopped()
+            except Diverged as error:
+                self.ending = events.Ended(reason="diverged", detail=str(error), step=error.step)
             except (WgymError, OSError) as error:
                 self.end("our_error", str(error))
         assert self.ending
         raise EpisodeOver(f"the episode is over: {self.ending.summary}")
-
-
-def _header(task: Task, agent: str, place: Place, limits: events.Limits) -> events.Header:
-    stages, guards = task.workflow.wordings()
-    return events.Header(
-        id=uuid.uuid4().hex,
-        wgym=__version__,
-        started=datetime.now(UTC),
-        task=task.id,
-        task_source=task.source,
-        task_hash=task_hash(task),
-        title=task.title,
-        instruction=task.workflow.instruction,
-        stages=stages,
-        guards=guards,
-        seed=task.seed,
-        level=task.level,
-        stage=task.stage,
-        app=task.app.id,
-        agent=redacted_command(agent),
-        desktop=place.kind,
-        screen=place.screen,
-        theme=place.theme.id if place.theme else None,
-        limits=limits,
-    )

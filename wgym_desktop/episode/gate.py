@@ -1,56 +1,140 @@
-"""Where a person holds, steps or stops an episode. Every method is safe from any thread."""
+"""Where a person holds, steers, takes over or stops an episode. Every method is safe from any thread."""
 
+import dataclasses
 import threading
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
 
+from wgym_desktop.model.actions import Action, Done, Infeasible
+from wgym_desktop.model.breakpoints import Breakpoint
 from wgym_desktop.model.errors import Interrupted
 from wgym_desktop.model.events import Ending
+from wgym_desktop.model.gestures import Input
+
+
+@dataclass(frozen=True)
+class GateState:
+    paused: bool = False
+    why: str = ""
+    """The breakpoint that paused it, if one did."""
+    holding: bool = False
+    """An action is waiting, and can be edited or rejected."""
+    taken_over: bool = False
+    stop_reason: Ending | None = None
+    breakpoints: frozenset[Breakpoint] = frozenset()
+
+
+@dataclass(frozen=True)
+class Rejection:
+    reason: str
 
 
 class Gate:
     def __init__(self, *, paused: bool = False, pace: float = 0) -> None:
+        self.state = GateState(paused=paused)
         self.pace = pace
         """Seconds between announcing an action and performing it, for a person to follow."""
-        self.stop_reason: Ending | None = None
+        self.hints: deque[str] = deque()
+        self.inputs: deque[tuple[Input | Done | Infeasible, float]] = deque()
+        """The person's, each with the time that it came."""
+        self._ruling: Action | Rejection | None = None
         self._seconds_stopped = 0.0
         self._stopped_at: float | None = None
-        self._paused = paused
         self._passes = 0
         self._changed = threading.Condition()
 
     @property
     def paused(self) -> bool:
-        return self._paused
+        return self.state.paused
 
-    def pause(self) -> None:
-        self._set(paused=True, passes=0)
+    @property
+    def stop_reason(self) -> Ending | None:
+        return self.state.stop_reason
+
+    def pause(self, why: str = "") -> None:
+        with self._changed:
+            self._passes = 0
+            self._set(paused=True, why=why)
 
     def resume(self) -> None:
-        self._set(paused=False, passes=0)
+        with self._changed:
+            self._passes = 0
+            self._set(paused=False, why="")
 
     def step(self) -> None:
         """Lets one more action through, and holds the next."""
         with self._changed:
-            self._set(paused=True, passes=self._passes + 1)
+            self._passes += 1
+            self._set(paused=True, why="")
+
+    def rule(self, ruling: Action | Rejection) -> None:
+        """Replaces or rejects the action that is held. The one after it is held in turn."""
+        with self._changed:
+            if self.state.holding:
+                self._ruling = ruling
+                self.step()
+
+    def hint(self, text: str) -> None:
+        self.hints.append(text)
+
+    def set_pace(self, seconds: float) -> None:
+        self.pace = seconds
+
+    def set_breakpoints(self, breakpoints: Iterable[Breakpoint]) -> None:
+        self._set(breakpoints=frozenset(breakpoints))
+
+    def take_over(self) -> None:
+        self._set(taken_over=True, why="")
+
+    def send(self, event: Input | Done | Infeasible) -> None:
+        with self._changed:
+            if self.state.taken_over:
+                self.inputs.append((event, time.monotonic()))
+                self._changed.notify_all()
+
+    def hand_back(self) -> None:
+        with self._changed:
+            self._set(taken_over=False)
+            self.resume()
 
     def stop(self, reason: Ending = "stopped") -> None:
         with self._changed:
-            self.stop_reason = self.stop_reason or reason
-            self._changed.notify_all()
+            self._set(stop_reason=self.stop_reason or reason)
 
-    def wait(self, *, to_read: bool = False) -> None:
-        """Returns when the next action may go ahead. With something new `to_read`, the pace is slower."""
+    @property
+    def wants_desktop(self) -> bool:
+        """Whether the person has it, or has left input that is still to be delivered."""
+        return self.state.taken_over or bool(self.inputs)
+
+    def wait(self, *, to_read: bool = False) -> Action | Rejection | None:
+        """Returns when the next action may go ahead, or the person wants the desktop.
+
+        With something new `to_read`, the pace is slower.
+        """
         with self._changed:
             self._changed.wait_for(
-                lambda: self.stop_reason or self._paused, timeout=self.pace * (1 + 1.5 * to_read)
+                lambda: self.stop_reason or self.paused or self.wants_desktop,
+                timeout=self.pace * (1 + 1.5 * to_read),
             )
+            self._set(holding=True)
             with self.clock_stopped():
-                self._changed.wait_for(lambda: self.stop_reason or not self._paused or self._passes)
+                self._changed.wait_for(
+                    lambda: self.stop_reason or not self.paused or self._passes or self.wants_desktop
+                )
+            self._set(holding=False)
             if self.stop_reason:
                 raise Interrupted
             self._passes = max(0, self._passes - 1)
+            ruling, self._ruling = self._ruling, None
+            return ruling
+
+    def wait_for_input(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self.inputs, timeout=seconds)
 
     def clock(self) -> float:
         """Seconds, which do not pass while the episode waits for a person."""
@@ -65,7 +149,7 @@ class Gate:
             self._seconds_stopped += time.monotonic() - since
             self._stopped_at = None
 
-    def _set(self, *, paused: bool, passes: int) -> None:
+    def _set(self, **changes: Any) -> None:
         with self._changed:
-            self._paused, self._passes = paused, passes
+            self.state = dataclasses.replace(self.state, **changes)
             self._changed.notify_all()

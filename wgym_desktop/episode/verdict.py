@@ -1,13 +1,17 @@
-"""Grading a run from its stored snapshots, whether it has just ended or was recorded long ago."""
+"""Grading a run from its stored snapshots, whether it is being played or was recorded long ago."""
 
+import contextlib
 import dataclasses
 import functools
+from collections.abc import Callable, Sequence
 
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.grading.checks import run_checks
+from wgym_desktop.grading.checks import Checks
 from wgym_desktop.grading.outcome import outcome
+from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.agent import Judge
 from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.events import Checked, Judged, Progress, Step
 from wgym_desktop.model.results import NamedResult, Verdict
 from wgym_desktop.model.task import Stage, Task
 from wgym_desktop.runs.run import Run
@@ -15,33 +19,86 @@ from wgym_desktop.runs.snapshots import unpack_snapshot
 from wgym_desktop.sandbox.home import scratch
 
 
+class Grader:
+    """One thread at a time may use it."""
+
+    def __init__(self, run: Run, task: Task) -> None:
+        self._run = run
+        self._workflow = workflow = task.workflow
+        self._names = [stage.name for stage in workflow.stages if stage.check]
+        self._names += [guard.name for guard in workflow.guards]
+        self._checks = Checks(functools.partial(load_task, task.source, task.seed, task.level, task.stage))
+        self._last: tuple[object, tuple[NamedResult, ...]] | None = None
+
+    def close(self) -> None:
+        self._checks.close()
+
+    def results_at(self, step: Step) -> tuple[NamedResult, ...]:
+        """On the work as it stood, saved or not. A check that has hung is not tried on every step."""
+        action = None if step.error else step.action
+        state = (
+            step.state,
+            action.answer if isinstance(action, Done) else None,
+            isinstance(action, Infeasible),
+        )
+        if self._last is None or self._last[0] != state:
+            fatal = dict(self._checks.fatal)
+            try:
+                found = self._by_rule([name for name in self._names if name not in fatal], *state) | fatal
+            except (WgymError, OSError) as error:
+                found = {name: _unjudged(name, error) for name in self._names}
+            self._last = (state, tuple(found[name] for name in self._names))
+        return self._last[1]
+
+    def verdict(self, judge: Judge | None) -> Verdict:
+        """From saved files alone. A run that was cut off is read at its last step."""
+        run, workflow, ended = self._run, self._workflow, self._run.ended
+        try:
+            if not run.steps:
+                raise WgymError("the app never opened")
+            ruled = self._by_rule(
+                self._names,
+                (ended and ended.snapshot) or run.steps[-1].snapshot,
+                ended.answer if ended else None,
+                ended is not None and ended.reason == "infeasible",
+            )
+            stages = tuple(_with_judge(stage, ruled.get(stage.name), run, judge) for stage in workflow.stages)
+            guards = tuple(ruled[guard.name] for guard in workflow.guards)
+        except (WgymError, OSError) as error:
+            stages = tuple(_unjudged(stage.name, error) for stage in workflow.stages)
+            guards = tuple(_unjudged(guard.name, error) for guard in workflow.guards)
+        return Verdict(
+            outcome=outcome(stages, guards, ended.reason if ended else None), stages=stages, guards=guards
+        )
+
+    def _by_rule(
+        self, names: Sequence[str], snapshot: str, answer: str | None, gave_up: bool
+    ) -> dict[str, NamedResult]:
+        with scratch() as folder:
+            start = unpack_snapshot(self._run.blobs, self._run.steps[0].snapshot, folder / "start")
+            now = unpack_snapshot(self._run.blobs, snapshot, folder / "now")
+            now = dataclasses.replace(now, answer=answer, gave_up=gave_up)
+            return {result.name: result for result in self._checks.run(names, now, start)}
+
+
 def grade(run: Run, task: Task, judge: Judge | None = None) -> Verdict:
-    """A run that was cut off is read at its last step."""
-    workflow, ended = task.workflow, run.ended
-    try:
-        if not run.steps:
-            raise WgymError("the app never opened")
-        ruled = {result.name: result for result in _by_rule(run, task)}
-        stages = tuple(_with_judge(stage, ruled.get(stage.name), run, judge) for stage in workflow.stages)
-        guards = tuple(ruled[guard.name] for guard in workflow.guards)
-    except (WgymError, OSError) as error:
-        stages = tuple(_unjudged(stage.name, error) for stage in workflow.stages)
-        guards = tuple(_unjudged(guard.name, error) for guard in workflow.guards)
-    return Verdict(
-        outcome=outcome(stages, guards, ended.reason if ended else None), stages=stages, guards=guards
-    )
+    with contextlib.closing(Grader(run, task)) as grader:
+        return grader.verdict(judge)
 
 
-def _by_rule(run: Run, task: Task) -> list[NamedResult]:
-    workflow, steps, ended = task.workflow, run.steps, run.ended
-    names = [stage.name for stage in workflow.stages if stage.check] + [each.name for each in workflow.guards]
-    with scratch() as folder:
-        start = unpack_snapshot(run.blobs, steps[0].snapshot, folder / "start")
-        now = unpack_snapshot(run.blobs, (ended and ended.snapshot) or steps[-1].snapshot, folder / "now")
-        if ended:
-            now = dataclasses.replace(now, answer=ended.answer, gave_up=ended.reason == "infeasible")
-        load = functools.partial(load_task, task.source, task.seed, task.level, task.stage)
-        return run_checks(load, names, now, start)
+def regraded(run: Run, task: Task, judge: Judge | None, report: Callable[[Progress], None]) -> Run:
+    """The run under the task's present checks, at every step. Its folder is not changed."""
+    stages, guards = task.workflow.wordings()
+    kept = [event for event in run.events if not isinstance(event, Checked | Judged)]
+    fresh = Run(run.folder, run.header.model_copy(update={"stages": stages, "guards": guards}), kept)
+    with contextlib.closing(Grader(run, task)) as grader:
+        last = None
+        for step in run.steps:
+            report(Progress("Grading each step", step.index / len(run.steps)))
+            if (results := grader.results_at(step)) != last:
+                fresh.add(Checked(step=step.index, results=(last := results)))
+        fresh.add(Judged(verdict=grader.verdict(judge)))
+    return fresh
 
 
 def _with_judge(stage: Stage, rule: NamedResult | None, run: Run, judge: Judge | None) -> NamedResult:

@@ -1,11 +1,13 @@
 """Every check of a task, each with its own result whatever happens to the others."""
 
-import io
+import contextlib
 import os
 import pickle
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
+from typing import IO
 
 from wgym_desktop.grading.worker import Job
 from wgym_desktop.model.results import NamedResult
@@ -15,31 +17,63 @@ from wgym_desktop.model.task import Task
 CHECK_SECONDS = 120
 
 
-def run_checks(
-    load_task: Callable[[], Task], names: Sequence[str], now: Snapshot, start: Snapshot
-) -> list[NamedResult]:
-    """`names` are of stages and guards. `load_task` must be picklable."""
-    results: list[NamedResult] = []
-    while len(results) < len(names):
-        worker = subprocess.run(
-            [sys.executable, "-P", "-m", "wgym_desktop.grading.worker"],
-            input=pickle.dumps(Job(load_task, now, start, names[len(results) :], CHECK_SECONDS)),
-            capture_output=True,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl+C stops the episode, and that still deserves a verdict.
-        )
-        output = io.BytesIO(worker.stdout)
-        while output.tell() < len(worker.stdout) and len(results) < len(names):
-            results.append(NamedResult(name=names[len(results)], **pickle.load(output)))
-        if len(results) < len(names):
-            results.append(
-                NamedResult(name=names[len(results)], status="error", detail=_cause_of_death(worker))
-            )
-    return results
+class Checks:
+    """Its worker stays up from one snapshot to the next, and is replaced if a check kills it."""
+
+    def __init__(self, load_task: Callable[[], Task]) -> None:
+        """`load_task` must be picklable."""
+        self._load_task = load_task
+        self._worker: tuple[subprocess.Popen[bytes], IO[bytes]] | None = None
+        self.fatal: dict[str, NamedResult] = {}
+        """The last result of each check that has killed a worker."""
+
+    def run(self, names: Sequence[str], now: Snapshot, start: Snapshot) -> list[NamedResult]:
+        """`names` are of stages and guards."""
+        results: list[NamedResult] = []
+        while remaining := names[len(results) :]:
+            worker, _ = self._worker = self._worker or _start_worker()
+            assert worker.stdin and worker.stdout
+            try:
+                worker.stdin.write(pickle.dumps(Job(self._load_task, now, start, remaining, CHECK_SECONDS)))
+                worker.stdin.flush()
+                for name in remaining:
+                    results.append(NamedResult(name=name, **pickle.load(worker.stdout)))
+            except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+                name, cause = names[len(results)], _cause_of_death(*self._stop_worker())
+                self.fatal[name] = NamedResult(name=name, status="error", detail=cause)
+                results.append(self.fatal[name])
+        return results
+
+    def close(self) -> None:
+        if self._worker:
+            self._stop_worker()
+
+    def _stop_worker(self) -> tuple[int, bytes]:
+        """Its exit status, and the end of what it printed."""
+        assert self._worker
+        (worker, log), self._worker = self._worker, None
+        with log:
+            with contextlib.suppress(BrokenPipeError), worker:
+                pass
+            log.seek(max(0, log.seek(0, os.SEEK_END) - 2**16))
+            return worker.wait(), log.read()
 
 
-def _cause_of_death(worker: subprocess.CompletedProcess[bytes]) -> str:
-    if b"Timeout (" in worker.stderr:
+def _start_worker() -> tuple["subprocess.Popen[bytes]", IO[bytes]]:
+    log = tempfile.TemporaryFile()  # noqa: SIM115
+    worker = subprocess.Popen(
+        [sys.executable, "-P", "-m", "wgym_desktop.grading.worker"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=log,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        start_new_session=True,  # Ctrl+C stops the episode, and that still deserves a verdict.
+    )
+    return worker, log
+
+
+def _cause_of_death(status: int, printed: bytes) -> str:
+    if b"Timeout (" in printed:
         return f"the check took more than {CHECK_SECONDS} s"
-    last_words = worker.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    return f"the check's process ended with status {worker.returncode}. {last_words}".strip()
+    last_words = printed.decode(errors="replace").strip().rpartition("\n")[2]
+    return f"the check's process ended with status {status}. {last_words}".strip()

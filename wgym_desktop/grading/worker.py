@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from wgym_desktop.checkers.through_app import close_readers
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.results import Conclusive, Result
 from wgym_desktop.model.snapshot import Snapshot
@@ -45,23 +46,33 @@ def _judge(check: Check | None, job: Job) -> Result:
     return result
 
 
+def _checks_of(task: Task) -> dict[str, Check | None]:
+    workflow = task.workflow
+    checks = {stage.name: stage.check for stage in workflow.stages}
+    return checks | {guard.name: guard.check for guard in workflow.guards}
+
+
 def main() -> None:
-    results = os.fdopen(os.dup(1), "wb", buffering=0)
+    jobs, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # A check may print.
-    job: Job = pickle.load(sys.stdin.buffer)
     if sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    # This watchdog ends the process even inside C code, and even if our parent has died.
-    faulthandler.dump_traceback_later(job.seconds + 30, exit=True)
-    workflow = job.load_task().workflow
-    checks = {stage.name: stage.check for stage in workflow.stages}
-    checks |= {guard.name: guard.check for guard in workflow.guards}
-    for wanted in job.names:
-        faulthandler.dump_traceback_later(job.seconds, exit=True)
-        result = _judge(checks.get(wanted), job)
-        pickle.dump({name: getattr(result, name) for name in Result.model_fields}, results)
+    checks = None
+    while jobs.peek(1):
+        job: Job = pickle.load(jobs)
+        # This watchdog ends the process even inside C code, and even if our parent has died.
+        faulthandler.dump_traceback_later(job.seconds + 30, exit=True)
+        checks = checks or _checks_of(job.load_task())
+        for wanted in job.names:
+            faulthandler.dump_traceback_later(job.seconds, exit=True)
+            result = _judge(checks.get(wanted), job)
+            pickle.dump({name: getattr(result, name) for name in Result.model_fields}, results)
+        faulthandler.cancel_dump_traceback_later()
+    close_readers()
+    os._exit(0)  # A check may have left a thread running.
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ class ActionResult:
     """What a screenshot or a zoom asked for."""
     during: Sequence[Image.Image] = ()
     """Taken while a drag's button was down, if the run asks for them."""
+    withheld: bool = False
+    """The person kept the action from the desktop. `error` says why."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,19 @@ class Reply:
     request: JsonValue = None
     """How this round's request differs from the last. With `response`, it is enough to restore the agent."""
     response: JsonValue = None
+    stage: str | None = None
+    """The one that an oracle is playing."""
+
+
+Past = Sequence[tuple[Turn, Reply]]
+"""Rounds from a record. Each turn's pictures are blank: those that the model saw are in the reply."""
 
 
 class Agent(Protocol):
-    """One thread makes every call. An agent with a `close()` has it called at the end, from another."""
+    """One thread makes every call. An agent with a `close()` has it called at the end, from another.
+
+    One with a `restore(past)` is given its earlier rounds when a run is forked, and says whether it could.
+    """
 
     def act(self, turn: Turn) -> Reply:
         """Raise WgymError when the failure is not the agent's, as when its service stays down."""

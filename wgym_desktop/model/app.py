@@ -35,6 +35,12 @@ class AppSpec(Spec):
     """How long a click holds the button, for an app that looks whether it is still down."""
     hover_first: bool = False
     """For an app that drops a click unless it has already seen the pointer arrive."""
+    live: Literal["peek", "files"] | None = None
+    """How work can be seen before it is saved: the app answers peeks, or its files hold each edit at once."""
+    companion: Command | None = None
+    """Started once beside the app, in the sandbox, as to answer peeks from outside it."""
+    unsaved_file: str | None = None
+    """A shell-style pattern for a file that exists only while there is unsaved work."""
 
 
 @dataclass(frozen=True)

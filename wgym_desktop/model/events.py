@@ -10,7 +10,14 @@ from pydantic import Field
 from wgym_desktop.model.actions import Action, describe
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.geometry import Point, Screen
-from wgym_desktop.model.results import Verdict
+from wgym_desktop.model.results import NamedResult, Verdict
+
+PRELUDE = "prelude"
+"""The actor that prepares the ground for the agent. Its rounds count toward no limit."""
+PERSON = "person"
+"""The actor who takes over, or changes an action."""
+HUMAN = "human"
+"""The agent that is a person throughout."""
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
@@ -28,6 +35,7 @@ Ending = Literal[
     "refusal",
     "agent_crashed",
     "app_crashed",
+    "diverged",
     "our_error",
 ]
 _ENDINGS: dict[Ending, str] = {
@@ -44,6 +52,7 @@ _ENDINGS: dict[Ending, str] = {
     "refusal": "the model refused",
     "agent_crashed": "the agent failed",
     "app_crashed": "the app crashed",
+    "diverged": "the replay diverged",
     "our_error": "wgym could not go on",
 }
 
@@ -52,7 +61,7 @@ Stop = Literal["refusal", "truncated", "question"]
 DesktopKind = Literal["sandbox", "host"]
 Level = Literal[1, 2, 3]
 GuideKind = Literal["text", "video"]
-NoteKind = Literal["notice", "answer", "approval"]
+NoteKind = Literal["notice", "answer", "approval", "hint", "takeover", "fork"]
 
 
 class Limits(Record):
@@ -67,6 +76,14 @@ class Wording(Record):
     name: str
     wording: str
     needs: tuple[str, ...] = ()
+
+
+class Origin(Record):
+    """The run that a fork's first steps are from."""
+
+    id: str
+    folder: str
+    step: int
 
 
 class Header(Record):
@@ -91,6 +108,12 @@ class Header(Record):
     screen: Screen
     theme: str | None = None
     limits: Limits
+    live: bool = False
+    """Whether work could be seen before it was saved."""
+    drag_frames: bool = False
+    model: dict[str, str] = {}  # noqa: RUF012
+    """Settings that were given for this run, other than the endpoint."""
+    origin: Origin | None = None
 
 
 class Usage(Record):
@@ -150,6 +173,21 @@ class Guided(Record):
     parts: tuple[GuidePart, ...]
 
 
+class HeardResult(Record):
+    error: str | None
+    pointer: Point
+    picture: bool
+    during: int
+
+
+class Heard(Record):
+    """What the agent was told in a round, less the pictures."""
+
+    pointer: Point
+    results: tuple[HeardResult, ...]
+    messages: tuple[str, ...]
+
+
 class Round(Record):
     event: Literal["round"] = "round"
     index: int
@@ -163,14 +201,19 @@ class Round(Record):
     images: tuple[Digest, ...] = ()
     request: Digest | None = None
     response: Digest | None = None
+    heard: Heard | None = None
+    stage: str | None = None
+    """The one that an oracle was playing."""
 
 
 class Note(Record):
-    """A notice from the agent, such as a retry, or the person's answer or approval."""
+    """A notice from the agent, such as a retry, or something that the person said or did."""
 
     event: Literal["note"] = "note"
     kind: NoteKind
     text: str
+    step: int = 0
+    """The last one before it."""
 
 
 class Step(Record):
@@ -195,6 +238,19 @@ class Step(Record):
     settled: bool
     changed: int
     snapshot: Digest
+    peek: Digest | None = None
+    """The snapshot with unsaved work laid over it, if there was any."""
+    before: StoredFrame | None = None
+    """The screen as the action began, if it had changed much since the last step."""
+    proposed: Annotated[Action, Field(discriminator="type")] | None = None
+    """The agent's action, when the person changed it."""
+    withheld: bool = False
+    """The person rejected the action, or took over before it, so it never reached the desktop."""
+
+    @property
+    def state(self) -> str:
+        """The snapshot that shows the work as it then stood."""
+        return self.peek or self.snapshot
 
     @property
     def summary(self) -> str:
@@ -210,10 +266,22 @@ class Ended(Record):
     answer: str | None = None
     snapshot: Digest | None = None
     """The files after the desktop stopped."""
+    unsaved: bool = False
+    """Whether the app still held changes that it had not saved."""
+    step: int | None = None
+    """Where a replay diverged."""
 
     @property
     def summary(self) -> str:
         return f"{_ENDINGS[self.reason]}: {self.detail}" if self.detail else _ENDINGS[self.reason]
+
+
+class Checked(Record):
+    """Every rule's result on the work as it stood after a step. It stands until the next of these."""
+
+    event: Literal["checked"] = "checked"
+    step: int
+    results: tuple[NamedResult, ...]
 
 
 class Judged(Record):
@@ -221,7 +289,11 @@ class Judged(Record):
     verdict: Verdict
 
 
-StoredEvent = Guided | Launched | Round | Note | Step | Ended | Judged
+StoredEvent = Guided | Launched | Round | Note | Step | Ended | Checked | Judged
+
+
+REPLAYING = "Replaying"
+"""The one phase during which there is a desktop to watch."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,15 @@ class Result(Record):
     expected: str | None = None
     found: str | None = None
 
+    @property
+    def subject(self) -> str:
+        """The detail, less what was expected and found."""
+        return self.detail.removesuffix(f": expected {self.expected}, found {self.found}")
+
+    @property
+    def summary(self) -> str:
+        return f"{self.status} ({self.detail})" if self.status != "pass" else "passing"
+
 
 def passed(detail: str = "") -> Result:
     return Result(status="pass", detail=detail)
@@ -81,6 +90,11 @@ class Verdict(Record):
     outcome: Outcome
     stages: tuple[NamedResult, ...]
     guards: tuple[NamedResult, ...]
+
+    @property
+    def headline(self) -> str:
+        names = {"success": "Passed", "other": "Failed", "error": "Not judged"}
+        return names.get(self.outcome, f"Failed: {self.outcome}")
 
     @property
     def passed(self) -> bool | None:

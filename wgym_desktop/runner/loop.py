@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Sequence
 
 from wgym_desktop.agents.oracle import oracle_prelude
-from wgym_desktop.episode.episode import PRELUDE, Episode, EpisodeOver
+from wgym_desktop.episode.episode import Episode, EpisodeOver
 from wgym_desktop.model.actions import Action, Done, Invalid, Screenshot, Zoom
 from wgym_desktop.model.agent import ActionResult, Agent, Person, Reply, Turn
 from wgym_desktop.model.errors import AgentError, Interrupted, WgymError, never
+from wgym_desktop.model.events import PRELUDE
 from wgym_desktop.model.oracle import Widget
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.runner.thinker import Thinker, agents_traceback
@@ -18,12 +19,36 @@ from wgym_desktop.runner.thinker import Thinker, agents_traceback
 _MAX_TRUNCATED_IN_A_ROW = 3
 
 
-def play(episode: Episode, agent: Agent, person: Person | None = None) -> Verdict:
-    """From installing the app to the verdict."""
+Script = Callable[[Person | None], None]
+"""All that happens in an episode before it is graded."""
+
+
+def play(episode: Episode, agent: Agent | None, person: Person | None = None) -> Verdict:
+    """From installing the app to the verdict. With no agent, the person plays."""
+    return direct(episode, from_the_start(episode, agent), person)
+
+
+def direct(episode: Episode, script: Script, person: Person | None = None) -> Verdict:
     with episode, contextlib.suppress(EpisodeOver):
-        set_the_scene(episode)
-        Loop(episode, agent, person=person).run()
+        script(person)
     return episode.finish()
+
+
+def from_the_start(episode: Episode, agent: Agent | None) -> Script:
+    def script(person: Person | None) -> None:
+        set_the_scene(episode)
+        if agent:
+            Loop(episode, agent, person=person).run()
+        else:
+            leave_to_the_person(episode)
+
+    return script
+
+
+def leave_to_the_person(episode: Episode) -> None:
+    while True:
+        episode.gate.take_over()
+        episode.attend()  # It raises once the episode is over.
 
 
 def set_the_scene(episode: Episode) -> None:
@@ -37,14 +62,22 @@ def set_the_scene(episode: Episode) -> None:
 
 class Loop:
     def __init__(
-        self, episode: Episode, agent: Agent, *, actor: str = "agent", person: Person | None = None
+        self,
+        episode: Episode,
+        agent: Agent,
+        *,
+        actor: str = "agent",
+        person: Person | None = None,
+        results: Sequence[ActionResult] = (),
+        messages: Sequence[str] = (),
     ) -> None:
+        """`results` and `messages` are for the first turn."""
         self._episode = episode
         self._agent = agent
         self._actor = actor
         self._person = person
-        self._results: list[ActionResult] = []
-        self._messages: list[str] = []
+        self._results = results
+        self._messages = messages
         self._truncated = 0
         # Held while the agent's thread uses the episode, which must not be closed under it.
         self._lent = threading.Lock()
@@ -59,31 +92,36 @@ class Loop:
         with contextlib.closing(Thinker(self._agent)) as thinker:
             while episode.ending is None and (hand_over_at is None or episode.last_step.index < hand_over_at):
                 episode.begin_round()
-                began = time.monotonic()
-                reply = self._ask(thinker)
+                episode.attend()
+                began, turn = time.monotonic(), self._turn()
+                reply = self._ask(thinker, turn)
                 if reply is None or (
                     hand_over_at is not None and any(isinstance(a, Done) for a in reply.actions)
                 ):
                     return
-                episode.record_reply(reply, self._actor, time.monotonic() - began)
+                episode.record_reply(reply, self._actor, time.monotonic() - began, turn)
                 self._results, self._messages = [], []
                 if self._may_go_on(reply):
-                    self._results = perform(episode, reply.actions, self._actor)
+                    scripted = getattr(self._agent, "scripted", False)
+                    self._results = perform(episode, reply.actions, self._actor, scripted=scripted)
 
-    def _ask(self, thinker: Thinker) -> Reply | None:
+    def _turn(self) -> Turn:
         episode = self._episode
-        turn = Turn(
+        return Turn(
             instruction=episode.instruction,
             guide=episode.tutorial,
             frame=episode.last_frame if self._results or episode.round == 0 else episode.observe(),
             round=episode.round + 1 if self._actor == PRELUDE else episode.agent_rounds + 1,
             results=self._results,
-            messages=self._messages,
+            messages=[*self._messages, *(episode.take_messages() if self._actor != PRELUDE else ())],
             widgets=self._widgets,
             notify=self._notify,
             stopped=episode.should_stop,
         )
-        call = thinker.ask(turn)
+
+    def _ask(self, thinker: Thinker, turn: Turn) -> Reply | None:
+        episode = self._episode
+        call = thinker.ask(turn, meanwhile=self._attend)
         match call.exception() if call else Interrupted():
             case None:
                 return call.result() if call else None
@@ -126,6 +164,11 @@ class Loop:
                 episode.end(episode.gate.stop_reason or "unconfirmed", reply.confirmation)
         return episode.ending is None
 
+    def _attend(self) -> None:
+        if self._episode.gate.wants_desktop:
+            with self._lent:
+                self._episode.attend()
+
     def _widgets(self) -> Sequence[Widget]:
         with self._lent:
             return self._episode.widgets()
@@ -136,18 +179,22 @@ class Loop:
 
 
 def perform(
-    episode: Episode, actions: Sequence[Action | Invalid], actor: str, cancelled: Callable[[], bool] = never
+    episode: Episode,
+    actions: Sequence[Action | Invalid],
+    actor: str,
+    cancelled: Callable[[], bool] = never,
+    *,
+    scripted: bool = False,
 ) -> list[ActionResult]:
     """In order, up to the first that fails: the later ones were planned for a screen that never came."""
     results = []
     for action in actions:
-        step = episode.step(action, actor, cancelled)
+        step = episode.step(action, actor, cancelled, scripted=scripted)
         frame, picture = episode.last_frame, None
-        if isinstance(action, Screenshot | Zoom) and not step.error:
-            picture = frame.picture(action.region if isinstance(action, Zoom) else None)
-        results.append(
-            ActionResult(step.error, step.pointer, picture, [each.picture() for each in frame.during])
-        )
+        if isinstance(step.action, Screenshot | Zoom) and not step.error:
+            picture = frame.picture(step.action.region if isinstance(step.action, Zoom) else None)
+        during = [each.picture() for each in frame.during]
+        results.append(ActionResult(step.error, step.pointer, picture, during, step.withheld))
         if step.error or episode.ending or cancelled():
             break
     return results

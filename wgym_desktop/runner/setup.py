@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol, Self
 
 from wgym_desktop.agents import make_agent, make_judge
 from wgym_desktop.catalog.tasks import load_task
@@ -11,13 +12,16 @@ from wgym_desktop.desktops.desktop import Place
 from wgym_desktop.episode.episode import Episode, Guide
 from wgym_desktop.episode.gate import Gate
 from wgym_desktop.model.agent import Agent, Person
+from wgym_desktop.model.breakpoints import Breakpoint
 from wgym_desktop.model.company import themed_company
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import DesktopKind, GuideKind, Level, Limits
+from wgym_desktop.model.events import HUMAN, DesktopKind, GuideKind, Header, Level, Limits, Origin, Progress
 from wgym_desktop.model.geometry import DEFAULT_SCREEN, Screen
+from wgym_desktop.model.results import Verdict
 from wgym_desktop.model.settings import ModelSettings
 from wgym_desktop.model.task import Task
+from wgym_desktop.runner.loop import Script, direct, from_the_start
 
 
 class Setup(Record):
@@ -37,9 +41,20 @@ class Setup(Record):
     model: ModelSettings = ModelSettings()
     drag_frames: bool = False
     approve_safety_checks: bool = False
+    breaks: tuple[str, ...] = ()
 
-    def prepare(self, gate: Gate | None = None) -> tuple[Episode, Agent]:
-        """Bad input is refused before the run's folder is made."""
+    @classmethod
+    def like(cls, header: Header, task: Task, agent: str) -> Self:
+        """What plays a stored run's task again, in the sandbox and with no guide."""
+        kept = {"seed", "level", "stage", "screen", "theme", "limits", "drag_frames"}
+        return cls(task=task.source, agent=agent, **{name: getattr(header, name) for name in kept})
+
+    def ready(self, report: Callable[[Progress], None], gate: Gate | None = None) -> "Play":
+        episode, agent = self.prepare(gate)
+        return Play(self, episode, from_the_start(episode, agent))
+
+    def prepare(self, gate: Gate | None = None) -> tuple[Episode, Agent | None]:
+        """Bad input is refused before the run's folder is made. `human` is no agent."""
         task = self.load_task()
         place = self.place(task)
         agent = self.make_agent(self.agent, task, place)
@@ -67,16 +82,32 @@ class Setup(Record):
         theme = themed_company(self.theme, self.seed) if self.theme else None
         return SandboxPlace(self.screen or task.screen or DEFAULT_SCREEN, theme)
 
-    def make_agent(self, name: str, task: Task, place: Place) -> Agent:
+    def make_agent(self, name: str, task: Task, place: Place) -> Agent | None:
+        if name == HUMAN and place.kind == "host":
+            raise InputError("the human agent plays through the window, so it needs the sandbox")
         if (name.startswith("oracle") or task.workflow.played) and task.screen not in (None, place.screen):
             raise InputError(f"the oracle of {task.id} needs a {task.screen} screen, not {place.screen}")
+        if name == HUMAN:
+            return None
         agent = make_agent(name, task, self.model, needs_price=self.limits.cost is not None)
         for option, wanted in (("--drag-frames", self.drag_frames), ("--guide video", self.guide == "video")):
             if wanted and not getattr(agent, "takes_extra_pictures", True):
                 raise InputError(f"{name} takes one picture for each call, so it cannot have {option}")
         return agent
 
-    def episode(self, task: Task, place: Place, gate: Gate | None = None) -> Episode:
+    def episode(
+        self,
+        task: Task,
+        place: Place,
+        gate: Gate | None = None,
+        *,
+        origin: Origin | None = None,
+        guide: Guide | None = None,
+    ) -> Episode:
+        names = [each.name for group in task.workflow.wordings() for each in group]
+        breakpoints = {Breakpoint.parse(text, names) for text in self.breaks}
+        gate = gate or Gate()
+        gate.set_breakpoints(gate.state.breakpoints | breakpoints)
         if self.out and self.out.resolve().is_relative_to(task.folder / "input"):
             raise InputError("--out is inside the task's input folder, where the agent would see the run")
         return Episode(
@@ -88,7 +119,9 @@ class Setup(Record):
             gate=gate,
             drag_frames=self.drag_frames,
             judge=make_judge(self.judge, task),
-            guide=self._guide(task),
+            guide=guide or self._guide(task),
+            model=self.model.model_dump(exclude_none=True, exclude={"model", "endpoint", "retries"}),
+            origin=origin,
         )
 
     def _guide(self, task: Task) -> Guide | None:
@@ -100,8 +133,26 @@ class Setup(Record):
 
         return guide_for(task, self.guide)
 
-    def attended_by(self, person: Person | None) -> Person | None:
-        return _ApprovesAll(person) if self.approve_safety_checks else person
+
+@dataclass(frozen=True)
+class Play:
+    """An episode that is ready to be played."""
+
+    setup: Setup
+    episode: Episode
+    script: Script
+
+    def run(self, person: Person | None = None) -> Verdict:
+        return direct(
+            self.episode, self.script, _ApprovesAll(person) if self.setup.approve_safety_checks else person
+        )
+
+
+class Plan(Protocol):
+    """A Setup, or a fork."""
+
+    def ready(self, report: Callable[[Progress], None], gate: Gate | None = None) -> Play:
+        """Bad input is refused before the run's folder is made."""
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wgym_desktop.agents.oracle import oracle_before
-from wgym_desktop.episode.episode import PRELUDE, Episode, EpisodeOver
+from wgym_desktop.episode.episode import Episode, EpisodeOver
 from wgym_desktop.model.actions import Zoom, parse_action
 from wgym_desktop.model.agent import Agent, Reply
 from wgym_desktop.model.errors import InputError, WgymError
-from wgym_desktop.model.events import Event, Progress
+from wgym_desktop.model.events import PRELUDE, Event, Progress
 from wgym_desktop.model.frame import Frame, changed_pixels, to_png
 from wgym_desktop.model.geometry import Box
+from wgym_desktop.runner.attachment import offered
 from wgym_desktop.runner.loop import Loop, perform, set_the_scene
 from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runner.shell_client import Message, address, same_user
@@ -42,6 +43,10 @@ class ShellServer:
         while episode.ending is None and not episode.should_stop():
             if time.monotonic() - self._last_reply > self._idle_seconds or not episode.run.folder.is_dir():
                 episode.gate.stop("abandoned")
+            elif episode.gate.wants_desktop:
+                with contextlib.suppress(EpisodeOver):
+                    episode.attend()
+                self._last_reply = time.monotonic()
             elif select.select([self._listener], [], [], 0.2)[0]:
                 connection, _ = self._listener.accept()
                 # A command that was killed takes only its own answer with it.
@@ -109,6 +114,7 @@ class ShellServer:
             "changed": step.changed,
             "error": step.error,
             "ended": episode.ending.summary if episode.ending else None,
+            "messages": [] if episode.ending else episode.take_messages(),
         }
 
 
@@ -125,6 +131,8 @@ def prepare(request: Message) -> tuple[Episode, Callable[[], None]]:
     place = setup.place(task)
     play, until = request["play"], request["until"]
     prelude = setup.make_agent(play or "oracle", task, place) if play or until else None
+    if play and prelude is None:
+        raise InputError("--play takes an agent that plays by itself")
     hand_over_at = int(until) if until and until.isdecimal() else sys.maxsize
     if until and not until.isdecimal():
         if play not in (None, "oracle"):
@@ -156,7 +164,7 @@ def _serve(episode: Episode, prelude: Agent | None, hand_over_at: int, idle_seco
         if isinstance(event, Progress):
             tell_starter({"progress": vars(event)})
 
-    with episode:
+    with offered(episode), episode:
         server = ShellServer(episode, idle_seconds)
         episode.listeners.append(relay)
         try:

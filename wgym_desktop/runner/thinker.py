@@ -4,8 +4,10 @@ import concurrent.futures
 import queue
 import threading
 import traceback
+from collections.abc import Callable
 
 from wgym_desktop.model.agent import Agent, Reply, Turn
+from wgym_desktop.model.errors import never
 
 
 class Thinker:
@@ -21,13 +23,16 @@ class Thinker:
         )
         threading.Thread(target=self._think, name="agent", daemon=True).start()
 
-    def ask(self, turn: Turn) -> concurrent.futures.Future[Reply] | None:
-        """The finished call, or None if the episode stopped first."""
+    def ask(
+        self, turn: Turn, meanwhile: Callable[[], object] = never
+    ) -> concurrent.futures.Future[Reply] | None:
+        """The finished call, or None if the episode stopped first. `meanwhile` is called often."""
         future: concurrent.futures.Future[Reply] = concurrent.futures.Future()
         self._turns.put((turn, future))
         while not concurrent.futures.wait([future], timeout=0.02).done:
             if turn.stopped():
                 return None
+            meanwhile()
         return future
 
     def close(self) -> None:

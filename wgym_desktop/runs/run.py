@@ -1,15 +1,26 @@
 """Reading a run. It opens at any moment: while being written, or after a crash."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar, get_args
 
 from PIL import Image
 from pydantic import Field, TypeAdapter, ValidationError
 
 from wgym_desktop.model.errors import InputError, field_problems
-from wgym_desktop.model.events import Ended, Header, Judged, Round, Step, StoredEvent, Usage
+from wgym_desktop.model.events import (
+    HUMAN,
+    PERSON,
+    Ended,
+    Header,
+    Judged,
+    Note,
+    Round,
+    Step,
+    StoredEvent,
+    Usage,
+)
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.runs.blobs import Blobs
 from wgym_desktop.runs.frames import load_frame
@@ -21,11 +32,15 @@ EVENTS_FILE = "events.jsonl"
 EventT = TypeVar("EventT", bound=StoredEvent)
 
 
-@dataclass(frozen=True)
 class Run:
-    folder: Path
-    header: Header
-    events: list[StoredEvent]
+    def __init__(self, folder: Path, header: Header, events: Iterable[StoredEvent] = ()) -> None:
+        self.folder = folder
+        self.header = header
+        self.events: list[StoredEvent] = []
+        self._by_kind: dict[type, list[Any]] = {kind: [] for kind in get_args(StoredEvent)}
+        self._rounds: dict[int, Round] = {}
+        for event in events:
+            self.add(event)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -35,11 +50,18 @@ class Run:
     def blobs(self) -> Blobs:
         return Blobs(self.folder)
 
-    def all(self, kind: type[EventT]) -> list[EventT]:
-        return [event for event in self.events if isinstance(event, kind)]
+    def add(self, event: StoredEvent) -> None:
+        """In memory only."""
+        self.events.append(event)
+        self._by_kind[type(event)].append(event)
+        if isinstance(event, Round):
+            self._rounds[event.index] = event
+
+    def all(self, kind: type[EventT]) -> Sequence[EventT]:
+        return self._by_kind[kind]
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> Sequence[Step]:
         return self.all(Step)
 
     @property
@@ -51,9 +73,20 @@ class Run:
         return next((judged.verdict for judged in reversed(self.all(Judged))), None)
 
     @property
+    def assisted(self) -> bool:
+        """Whether the agent had help: a person's hands or words, or a second try from a fork."""
+        if self.header.origin or any(note.kind in ("hint", "answer") for note in self.all(Note)):
+            return True
+        return self.header.agent != HUMAN and any(
+            step.actor == PERSON or step.withheld for step in self.steps
+        )
+
+    @property
     def usage(self) -> Usage | None:
-        """None if no round reported any."""
-        parts = [round_.usage for round_ in self.all(Round) if round_.usage]
+        """None if no round reported any. A fork does not pay for the rounds that it took over."""
+        inherited = self.steps[self.header.origin.step :][:1] if self.header.origin else []
+        paid = self.all(Round)[inherited[0].round if inherited else 0 :]
+        parts = [round_.usage for round_ in paid if round_.usage]
         return Usage.total(parts) if parts else None
 
     def request(self, index: int) -> dict[str, Any] | None:
@@ -70,10 +103,13 @@ class Run:
         return None
 
     def round_of(self, step: Step) -> Round | None:
-        return next((round_ for round_ in self.all(Round) if round_.index == step.round), None)
+        return self._rounds.get(step.round)
 
     def frame(self, step: Step) -> Image.Image:
         return load_frame(self.blobs, step.frame)
+
+    def frame_before(self, step: Step) -> Image.Image:
+        return load_frame(self.blobs, step.before or self.steps[max(0, step.index - 1)].frame)
 
 
 def read_header(folder: Path) -> Header:

@@ -19,7 +19,8 @@ def default_folder(header: Header) -> Path:
 
 class RunWriter:
     def __init__(self, folder: Path, header: Header) -> None:
-        self.run = Run(folder.resolve(), header, [])
+        self.run = Run(folder.resolve(), header)
+        self._withheld: list[StoredEvent] = []
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if any(folder.iterdir()):
@@ -36,6 +37,19 @@ class RunWriter:
         self.frames = FrameStore(self.run.blobs)
 
     def append(self, event: StoredEvent) -> None:
+        self._write(event)
+        self.run.add(event)
+
+    def withhold(self, event: StoredEvent) -> None:
+        """For what an agent must not find in the folder. It reaches the disk on `release`."""
+        self._withheld.append(event)
+        self.run.add(event)
+
+    def release(self) -> None:
+        while self._withheld:
+            self._write(self._withheld.pop(0))
+
+    def _write(self, event: StoredEvent) -> None:
         # ASCII, so that half a surrogate pair from a model is stored like any other text.
         line = redacted(json.dumps(event.model_dump(), separators=(",", ":"))).encode() + b"\n"
         with (self.run.folder / EVENTS_FILE).open("ab", buffering=0) as file:
@@ -43,4 +57,3 @@ class RunWriter:
             if file.write(line) < len(line):
                 file.truncate(size)
                 raise OSError(f"the disk is full: cannot write to {file.name}")
-        self.run.events.append(event)

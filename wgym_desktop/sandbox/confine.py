@@ -38,6 +38,22 @@ def bwrap(*, uid: int, shared: Sequence[str] = ()) -> list[str]:
     ]  # fmt: skip
 
 
+def app_sandbox(root: Path, writable: Mapping[str, int], shared: Sequence[str] = ()) -> list[str]:
+    """An app's root, read-only, and folders in memory that are each capped at so many bytes."""
+    capped = [word for path, size in writable.items() for word in ("--size", str(size), "--tmpfs", path)]
+    return [
+        *bwrap(uid=1000, shared=shared), "--disable-userns", "--ro-bind", str(root), "/", "--proc", "/proc",
+        "--dev", "/dev", *capped, "--remount-ro", "/dev",
+        "--tmpfs", "/etc/apt", "--remount-ro", "/etc/apt",  # A private mirror's address may hold a password.
+    ]  # fmt: skip
+
+
+def with_lifeline(sandbox: Sequence[str], command: Sequence[str]) -> list[str]:
+    """It ends when its standard input closes, and inherits the environment that it is started with."""
+    # Through the environment and not --setenv: a proxy's password must not show in `ps`.
+    return [*(word for word in sandbox if word != "--clearenv"), "/bin/sh", "-c", _LIFELINE, "sh", *command]
+
+
 def setenv(variables: Mapping[str, str]) -> list[str]:
     return [word for name, value in variables.items() for word in ("--setenv", name, value)]
 
@@ -70,11 +86,9 @@ def run_confined(
     stopped: Callable[[], bool] = never,
 ) -> None:
     """Runs to the end, passing on each line of output. A failure carries the last of them."""
-    # Through the environment and not --setenv: a proxy's password must not show in `ps`.
-    argv = [*(word for word in sandbox if word != "--clearenv"), "/bin/sh", "-c", _LIFELINE, "sh", *command]
     tail: collections.deque[str] = collections.deque(maxlen=2000)
     with subprocess.Popen(
-        argv,
+        with_lifeline(sandbox, command),
         bufsize=0,
         env=env,
         stdin=subprocess.PIPE,

@@ -2,11 +2,12 @@
 
 import contextlib
 import itertools
+import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from PIL import Image
 
@@ -16,12 +17,13 @@ from wgym_desktop.agents.models.pictures import Json, Part, Picture, RequestLog,
 from wgym_desktop.agents.models.prices import Pricer
 from wgym_desktop.agents.models.viewport import Viewport, fit
 from wgym_desktop.model.actions import Action, Invalid
-from wgym_desktop.model.agent import ActionResult, Reply, Turn
+from wgym_desktop.model.agent import ActionResult, Past, Reply, Turn
 from wgym_desktop.model.errors import WgymError, never
 from wgym_desktop.model.events import Stop, Usage
 from wgym_desktop.model.frame import to_png
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.guide import thinned
+from wgym_desktop.model.secrets import redacted
 from wgym_desktop.model.settings import ModelSettings
 
 NOT_EXECUTED = "Not executed: an earlier computer action in this turn failed."
@@ -83,6 +85,8 @@ class ModelAgent(ABC):
         self._log = RequestLog(self.history_field)
         self._last = Answer()
         self._fresh: list[Picture] = []
+        self._recorded: Iterator[bytes] | None = None
+        """While restoring, the round's pictures as they were sent."""
         self.guide: list[Part] = []
 
     @abstractmethod
@@ -121,6 +125,26 @@ class ModelAgent(ABC):
         """For a history that needs more than the raw response."""
 
     def act(self, turn: Turn) -> Reply:
+        return self._round(turn, lambda request: self._call(request, turn.notify, turn.stopped))
+
+    def restore(self, past: Past) -> bool:
+        """Goes through the recorded rounds with no call, on a copy that is kept if each request recurs."""
+        again = type(self)(self.model, self.settings, self.price)
+        for turn, reply in past:
+            request, response = reply.request, reply.response
+            if not (isinstance(request, dict) and isinstance(response, dict)):
+                return False
+            with contextlib.suppress(WgymError, LookupError, TypeError, StopIteration):
+                made: Any = request["pictures"]
+                again._recorded = iter([b"" if at is None else reply.images[at] for at in made])
+                repeated = again._round(turn, lambda _, response=response: response)  # type: ignore[misc]
+                if redacted(json.dumps(repeated.request)) == json.dumps(request):
+                    continue
+            return False
+        vars(self).update(vars(again), _recorded=None)
+        return True
+
+    def _round(self, turn: Turn, send: Callable[[Json], Json]) -> Reply:
         screen = turn.frame.screen
         self.view = self.viewport(screen, fit(screen, Screen.parse(self.settings.picture or str(screen))))
         self._fresh = []
@@ -133,11 +157,13 @@ class ModelAgent(ABC):
         ]
         request = self.request(turn, outcomes, self._notes(turn))
         with _in_protocol():
-            response = self._call(request, turn.notify, turn.stopped)
+            response = send(request)
             usage = self.usage(response)
             self._last = answer = self.read(response, Hands(self.view, turn.frame.pointer))
         self.answered(turn, answer, usage)
         sent = set(pictures_in(request))
+        images = [picture for picture in dict.fromkeys(self._fresh) if picture in sent]
+        made: Any = [images.index(picture) if picture in sent else None for picture in self._fresh]
         return Reply(
             actions=[action for call in answer.calls for action in call.actions],
             reasoning=answer.reasoning.strip(),
@@ -145,8 +171,8 @@ class ModelAgent(ABC):
             stop=answer.stop,
             message=answer.message,
             confirmation=answer.confirmation,
-            images=[picture.png for picture in dict.fromkeys(self._fresh) if picture in sent],
-            request=self._log.add(request),
+            images=[picture.png for picture in images],
+            request=self._log.add(request) | {"pictures": made},
             response=response,
         )
 
@@ -169,7 +195,8 @@ class ModelAgent(ABC):
         return [part if isinstance(part, str) else self.picture(part) for part in parts]
 
     def picture(self, image: Image.Image) -> Picture:
-        self._fresh.append(Picture(to_png(self.view.shrink(image))))
+        png = next(self._recorded) if self._recorded else to_png(self.view.shrink(image))
+        self._fresh.append(Picture(png))
         return self._fresh[-1]
 
     def system_prompt(self, own: str) -> str:

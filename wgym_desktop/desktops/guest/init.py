@@ -3,6 +3,7 @@
 The owner's socket is standard input. Ending takes every other process in the sandbox with it.
 """
 
+import contextlib
 import ctypes
 import json
 import os
@@ -114,11 +115,25 @@ class Session:
     def obey(self, request: dict[str, Any], descriptors: list[int]) -> None:
         if "launch" in request:
             self.launch = request
+            if request["companion"]:
+                spawn(request["companion"], env=request["env"])
             self.start_app()
-        else:
-            os.set_inheritable(descriptors[0], False)
+            return
+        os.set_inheritable(descriptors[0], False)
+        if "run" in request:
             spawn(request["run"], descriptors[0])
-            os.close(descriptors[0])
+        else:
+            with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as app:
+                app.setblocking(False)
+                try:
+                    app.connect(str(RUN / "peek"))
+                    socket.send_fds(app, [b"peek"], descriptors)
+                except BlockingIOError:
+                    pass  # It has not read the earlier requests.
+                except OSError:
+                    with contextlib.suppress(OSError):
+                        os.write(descriptors[0], b"closed")
+        os.close(descriptors[0])
 
     def start_app(self) -> None:
         try:

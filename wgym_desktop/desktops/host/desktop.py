@@ -4,7 +4,6 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import mss
 import numpy as np
@@ -15,6 +14,7 @@ from wgym_desktop.desktops.host.monitor import BAR_EDGE, Curtain, Monitor
 from wgym_desktop.desktops.host.pointer import RealPointer
 from wgym_desktop.desktops.host.system import this_system
 from wgym_desktop.desktops.mouse import Mouse
+from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.model import actions, keys
 from wgym_desktop.model.app import App
 from wgym_desktop.model.errors import ActionError, WgymError, never
@@ -33,7 +33,7 @@ _CURTAIN_SECONDS = 5
 
 class HostDesktop(Desktop):
     def __init__(
-        self, app: App, monitor: Monitor, inputs: Path, controls: Controls, curtain: Curtain
+        self, app: App, monitor: Monitor, files: Files, controls: Controls, curtain: Curtain
     ) -> None:
         super().__init__(app, monitor.screen, controls)
         self._monitor = monitor
@@ -55,7 +55,7 @@ class HostDesktop(Desktop):
             self._system = this_system(monitor, self._catch_up, controls.stop)
             resources.callback(self._system.close)
             self._keyboard = self._system.keyboard
-            self.program = self._system.program(app, inputs)
+            self.program = self._system.program(app, files)
             resources.callback(self.program.close)
             self._resources = resources.pop_all()
 

@@ -4,7 +4,6 @@ import os
 import select
 import threading
 from collections.abc import Callable
-from pathlib import Path
 
 import xcffib
 import xcffib.xinput as xinput
@@ -16,6 +15,7 @@ from wgym_desktop.desktops.host.xauthority import authority_file, display_number
 from wgym_desktop.desktops.keyboard import Keyboard
 from wgym_desktop.desktops.rooted import RootedProgram
 from wgym_desktop.desktops.session import ACCESSIBILITY_BUS, HostDisplay
+from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.desktops.x11 import Display, connected
 from wgym_desktop.model import keys
 from wgym_desktop.model.app import App
@@ -42,10 +42,10 @@ class X11System:
             self._users_windows = [] if self._awaits_manager else display.app_windows()
             self._stop_keys = _StopKeys(display.keymap(), on_stop_keys)
 
-    def program(self, app: App, inputs: Path) -> Program:
+    def program(self, app: App, files: Files) -> Program:
         if app.native_command:
             self._awaits_manager = False  # Only a sandbox brings one of its own.
-            return NativeProgram(app, inputs)
+            return NativeProgram(app, files)
         env = {name: os.environ[name] for name in _SCALE_VARIABLES if name in os.environ}
         # The user's own bus is out of reach. Set only then, as Qt 5 exposes nothing when given an address.
         if self._display.names_accessibility_bus() and not self._awaits_manager:
@@ -57,7 +57,7 @@ class X11System:
             needs_window_manager=self._awaits_manager,
             env=env,
         )
-        return RootedProgram(app, inputs, display)
+        return RootedProgram(app, files, display)
 
     def active_window(self) -> object:
         return self._display.active_window()

@@ -7,12 +7,13 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
 
 from wgym_desktop.desktops.settling import BUSY_SHARE
-from wgym_desktop.desktops.workspace import MAX_LOG, Walk, furnish, walk_folder
+from wgym_desktop.desktops.workspace import MAX_LOG, Entry, Files, Walk, furnish, walk_folder
 from wgym_desktop.model.app import App
 from wgym_desktop.model.oracle import Widget
 from wgym_desktop.sandbox.home import scratch
@@ -33,7 +34,7 @@ _WITHHELD = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|^DBUS_SESSION")
 
 
 class NativeProgram:
-    def __init__(self, app: App, inputs: Path) -> None:
+    def __init__(self, app: App, files: Files) -> None:
         self._app = app
         self._process: psutil.Popen | None = None
         self._reaper: subprocess.Popen[bytes] | None = None
@@ -43,7 +44,7 @@ class NativeProgram:
             folder = resources.enter_context(scratch())
             self._home, self._log = folder / "home", folder / "log"
             self._log.touch()
-            furnish(self._home, app.profile, inputs)
+            furnish(self._home, app.profile, files)
             self._resources = resources.pop_all()
         self.walk: Walk = functools.partial(walk_folder, self._home / "Desktop")
 
@@ -66,6 +67,9 @@ class NativeProgram:
                 stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
                 start_new_session=True,
             )  # fmt: skip
+
+    def peek(self) -> Iterator[Entry]:
+        return iter(())
 
     def age(self) -> float:
         return time.monotonic() - self._launched

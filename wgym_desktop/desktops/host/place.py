@@ -4,13 +4,13 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 import mss
 
 from wgym_desktop.desktops.desktop import Controls, Desktop
 from wgym_desktop.desktops.host.desktop import HostDesktop
 from wgym_desktop.desktops.host.monitor import Curtain, Monitor, NoCurtain
+from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
 from wgym_desktop.model.errors import InputError, WgymError
@@ -62,8 +62,8 @@ class HostPlace:
             raise WgymError(f"{app.spec.title} is not installed: there is no {app.native_command[0]}")
         return {}
 
-    def open(self, app: App, inputs: Path, controls: Controls) -> Desktop:
-        return HostDesktop(app, self.monitor, inputs, controls, self.curtain)
+    def open(self, app: App, files: Files, controls: Controls) -> Desktop:
+        return HostDesktop(app, self.monitor, files, controls, self.curtain)
 
 
 def _measure(number: int | None) -> Monitor:

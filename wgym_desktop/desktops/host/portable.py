@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from PIL import Image, ImageDraw
@@ -11,6 +10,7 @@ from pynput import keyboard
 from wgym_desktop.desktops.desktop import Keys, Program
 from wgym_desktop.desktops.host.native import NativeProgram
 from wgym_desktop.desktops.host.pointer import load_pyautogui
+from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.model import keys
 from wgym_desktop.model.app import App
 from wgym_desktop.model.errors import ActionError
@@ -79,8 +79,8 @@ class PortableSystem:
         self._listener.wait()
         self._program: NativeProgram | None = None
 
-    def program(self, app: App, inputs: Path) -> Program:
-        self._program = NativeProgram(app, inputs)
+    def program(self, app: App, files: Files) -> Program:
+        self._program = NativeProgram(app, files)
         return self._program
 
     def ready_for_app(self) -> bool:

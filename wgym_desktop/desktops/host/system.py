@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Protocol
 
 from wgym_desktop.desktops.desktop import Keys, Program
 from wgym_desktop.desktops.host.monitor import Monitor
+from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.model.app import App
 from wgym_desktop.model.frame import Cursor
 
@@ -17,7 +17,7 @@ class System(Protocol):
 
     keyboard: Keys
 
-    def program(self, app: App, inputs: Path) -> Program: ...
+    def program(self, app: App, files: Files) -> Program: ...
 
     def ready_for_app(self) -> bool: ...
 

@@ -1,0 +1,184 @@
+"""Finding what went wrong in a stored run, and trying again from there."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wgym_desktop.cli.options import RUN, judge_option, model_options, model_settings, playing_options
+from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
+from wgym_desktop.model.errors import InputError, WgymError
+
+if TYPE_CHECKING:
+    from wgym_desktop.model.task import Task
+    from wgym_desktop.runs.run import Run
+
+_run_argument = click.argument("folder", metavar="RUN", type=RUN)
+_task_option = click.option("--task", help="The run's task, as when its folder has moved.")
+
+
+def _task_of(run: "Run", source: str | None) -> "Task":
+    from wgym_desktop.catalog.tasks import task_hash
+    from wgym_desktop.runner.stored import task_of
+
+    with prints_to_stderr():
+        task = task_of(run, source)
+    if task_hash(task) != run.header.task_hash:
+        say("The task has changed since this run was played.", colour="yellow", err=True)
+    return task
+
+
+@click.command()
+@_run_argument
+@_task_option
+@judge_option
+@json_option
+def grade(folder: Path, task: str | None, judge: str | None, as_json: bool) -> int:
+    """Grade a stored run again, without replaying or changing it."""
+    from wgym_desktop.agents import make_judge
+    from wgym_desktop.cli.verdict import report
+    from wgym_desktop.episode import verdict
+    from wgym_desktop.runs.run import Run
+
+    stored = Run.open(folder)
+    loaded = _task_of(stored, task)
+    return report(stored, verdict.grade(stored, loaded, make_judge(judge, loaded)), as_json)
+
+
+@click.command()
+@_run_argument
+@click.option("--regrade", is_flag=True, help="Use the task's present checks, at every step.")
+@_task_option
+@judge_option
+@click.option("--ask", metavar="MODEL", help="Also ask a model what it suspects. It is named as an agent is.")
+@json_option
+def explain(
+    folder: Path, regrade: bool, task: str | None, judge: str | None, ask: str | None, as_json: bool
+) -> None:
+    """Name the stage and the step at which a run went wrong."""
+    from wgym_desktop.cli.findings import report_findings
+    from wgym_desktop.diagnosis.explain import explain
+    from wgym_desktop.runs.run import Run
+
+    run = Run.open(folder)
+    if regrade or task or judge:
+        from wgym_desktop.agents import make_judge
+        from wgym_desktop.cli.progress import ProgressPrinter
+        from wgym_desktop.episode.verdict import regraded
+
+        loaded = _task_of(run, task)
+        with ProgressPrinter() as printer:
+            run = regraded(run, loaded, make_judge(judge, loaded), printer)
+    if run.verdict is None:
+        raise InputError("this run has no verdict: it is being played, or wgym was cut off. Add --regrade.")
+    findings = explain(run)
+    if ask:
+        from wgym_desktop.agents.models.diagnostician import suspected_by
+
+        findings += suspected_by(ask, run, findings)
+    report_findings(run, findings, as_json)
+
+
+@click.command()
+@_run_argument
+@click.argument("other", metavar="[RUN]", type=RUN, required=False)
+@_task_option
+@json_option
+def compare(folder: Path, other: Path | None, task: str | None, as_json: bool) -> None:
+    """Align two runs by stage, and show where they part. The second is the oracle's unless given."""
+    from wgym_desktop.cli.findings import report_comparison
+    from wgym_desktop.runs.run import Run
+
+    run = Run.open(folder)
+    if other:
+        partner = Run.open(other)
+    else:
+        from wgym_desktop.cli.progress import ProgressPrinter
+        from wgym_desktop.runner.stored import oracle_run
+
+        with prints_to_stderr(), ProgressPrinter() as printer:
+            partner = oracle_run(run, _task_of(run, task), printer)
+    report_comparison(run, partner, as_json)
+
+
+@click.command()
+@_run_argument
+@_task_option
+@json_option
+def replay(folder: Path, task: str | None, as_json: bool) -> int:
+    """Play a run's actions in a fresh desktop, and verify its frames and stages against the record."""
+    from wgym_desktop.cli.playing import stop_on_signals
+    from wgym_desktop.cli.progress import ProgressPrinter
+    from wgym_desktop.episode.gate import Gate
+    from wgym_desktop.episode.retracing import PICTURE
+    from wgym_desktop.runner import forks
+    from wgym_desktop.runs.run import Run
+
+    original, gate = Run.open(folder), Gate()
+    stop_on_signals(gate)
+    with prints_to_stderr(), ProgressPrinter(steps=False) as printer:
+        run = forks.replay(original, task, printer, gate)
+    ended, picture = run.ended, run.folder / PICTURE
+    assert ended
+    if ended.reason not in ("done", "diverged"):
+        raise WgymError(f"the replay did not finish: {ended.summary}")
+    verified, steps = ended.reason == "done", len(run.steps) - 1
+    if as_json:
+        where = {"step": ended.step, "detail": ended.detail, "run": str(run.folder)}
+        where |= {"picture": str(picture) if picture.exists() else None}
+        print_json({"verified": verified, "steps": steps, "diverged": None if verified else where})
+    elif verified:
+        say(f"VERIFIED: the frames and stages of all {steps} steps match the record.", colour="green")
+    else:
+        say(f"DIVERGED {ended.detail}", colour="red")
+        say(f"The replay: {run.folder}")
+    return 0 if verified else 1
+
+
+@click.command()
+@_run_argument
+@click.option(
+    "--at", type=click.IntRange(min=0), required=True, metavar="STEP", help="The last step to keep."
+)
+@click.option("--agent", metavar="AGENT", help="Who goes on: as for `wgym run`. Default: the same one.")
+@click.option("--hint", metavar="TEXT", help="Told to the agent as it goes on.")
+@click.option("--out", type=RUN, metavar="RUN", help="A new folder for the fork.")
+@_task_option
+@judge_option
+@click.option(
+    "--max-rounds", type=click.IntRange(min=1), metavar="N", help="With those kept. Default: the run's."
+)
+@model_options
+@playing_options
+@json_option
+def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bool, **given: Any) -> int:
+    """Replay RUN up to a step in a fresh desktop, verify it, and go on from there. RUN is not changed."""
+    from wgym_desktop.cli.playing import play_as_asked
+    from wgym_desktop.runner.forks import Fork
+    from wgym_desktop.runs.run import Run
+
+    original = Run.open(folder)
+    limits = original.header.limits
+    changed = {"rounds": given["max_rounds"] or limits.rounds, "cost": given["max_cost"] or limits.cost}
+    options = {name: given[name] for name in ("out", "judge", "approve_safety_checks", "breaks")}
+    options |= {"model": model_settings(given), "limits": limits.model_copy(update=changed)}
+    plan = Fork(original, at, agent, given["task"], hint, options)
+    return play_as_asked(plan, agent or original.header.agent, watch=given["watch"], as_json=as_json)
+
+
+@click.command("open")
+@_run_argument
+@click.option("--at", type=click.IntRange(min=0), metavar="STEP", help="Default: the last.")
+@_task_option
+def open_files(folder: Path, at: int | None, task: str | None) -> None:
+    """Open a copy of a run's files in its app, as they stood at a step, saved or not."""
+    from wgym_desktop.cli.window import require_window
+    from wgym_desktop.runner.visit import Visit
+    from wgym_desktop.runs.run import Run
+
+    run = Run.open(folder)
+    visit = Visit(run, _task_of(run, task), len(run.steps) - 1 if at is None else at)
+    require_window()
+    from wgym_desktop.ui.application import browse
+
+    browse(visit)

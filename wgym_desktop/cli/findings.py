@@ -1,0 +1,70 @@
+"""A diagnosis or a comparison, for a person or as JSON."""
+
+import shlex
+from collections.abc import Sequence
+
+from wgym_desktop.cli.output import print_json, print_table, say
+from wgym_desktop.diagnosis.comparison import Stretch, compare
+from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.runs.run import Run
+
+
+def report_findings(run: Run, findings: Sequence[Finding], as_json: bool) -> None:
+    verdict, ended = run.verdict, run.ended
+    assert verdict
+    if as_json:
+        rows = [each.model_dump() | {"retry_from": each.retry_from} for each in findings]
+        print_json({"outcome": verdict.outcome, "assisted": run.assisted, "findings": rows})
+        return
+    held = sum(result.status == "pass" for result in verdict.stages)
+    how = f"; {ended.summary}" if ended else ""
+    say(
+        f"{verdict.headline}. {held} of {len(verdict.stages)} stages hold{how}",
+        colour="green" if verdict.passed else "red",
+    )
+    for number, finding in enumerate(findings):
+        if finding.label != "error_propagation":
+            _describe(run, finding, is_root=number == 0 and verdict.passed is False)
+    if findings and verdict.passed is False and findings[0].retry_from is not None:
+        say(
+            f"\nTry again: wgym fork {shlex.quote(str(run.folder))} --at {findings[0].retry_from}",
+            colour="cyan",
+        )
+
+
+def _describe(run: Run, finding: Finding, *, is_root: bool) -> None:
+    say(
+        f"\n{'Root cause' if is_root else 'Also'}: {finding.title.lower()}, in {finding.where}",
+        colour="red" if is_root else "yellow",
+    )
+    say(f"  {finding.account}")
+    facts = {
+        "Expected": finding.expected,
+        "Found": finding.found,
+        "Typed": finding.typed_at and f"step {finding.typed_at}: {run.steps[finding.typed_at].summary}",
+        "Appeared": finding.label == "wrong_result"
+        and finding.step
+        and f"step {finding.step}: {run.steps[finding.step].summary}",
+        "Spoiled": ", ".join(finding.spoiled),
+        "Basis": finding.suspected,
+    }
+    for name, fact in facts.items():
+        if fact:
+            say(f"  {name:9} {fact}")
+
+
+def report_comparison(one: Run, other: Run, as_json: bool) -> None:
+    comparison, runs = compare(one, other), (one, other)
+    if as_json:
+        print_json({"runs": [str(run.folder.resolve()) for run in runs], **comparison.model_dump()})
+        return
+    rows = [[row.stage, *map(_cell, row.sides)] for row in comparison.rows]
+    print_table(["Stage", *(run.header.agent for run in runs)], rows)
+    parting = comparison.parting
+    say(f"\n{parting.summary}", colour="yellow")
+    for run, step in zip(runs, parting.steps or (), strict=False):
+        say(f"  {run.header.agent}, step {step}: {run.steps[step].summary}")
+
+
+def _cell(stretch: Stretch) -> str:
+    return f"{stretch.status or '-':7}  {stretch.steps}".rstrip()

@@ -1,0 +1,213 @@
+"""The root cause of a run's outcome, and what followed from it."""
+
+import re
+from collections.abc import Iterator
+
+from wgym_desktop.diagnosis.finding import Finding, Label
+from wgym_desktop.diagnosis.history import History
+from wgym_desktop.diagnosis.loops import Loop, loops
+from wgym_desktop.diagnosis.suspicions import suspicions
+from wgym_desktop.model.actions import Done, Infeasible, Move, Screenshot, Type, Wait, Zoom
+from wgym_desktop.model.numbers import mentions
+from wgym_desktop.model.results import NamedResult
+from wgym_desktop.runs.run import Run
+
+_HELD_STEPS = 10
+"""A stage can pass by chance on the way to a mistake. One that held this long was finished."""
+
+_TIDYING_STEPS = 2
+"""What closing a dialog and saving may take. More than this, after a stage passes, is work on the next."""
+
+
+def explain(run: Run) -> list[Finding]:
+    """The root cause first, and suspicions last. A run that could not be judged has only its loops."""
+    return _Inquiry(run).findings()
+
+
+class _Inquiry:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._history = History(run)
+        self._last = len(run.steps) - 1
+        self._loops = loops(run.steps, self._history)
+        self._needs = {stage.name: stage.needs for stage in run.header.stages}
+        verdict = run.verdict if run.verdict and run.verdict.outcome != "error" else None
+        self._saved = {each.name: each for each in (*verdict.stages, *verdict.guards)} if verdict else {}
+        # What the agent had made, whether or not it saved it.
+        unsaved = self._history.at(self._last) if run.ended and run.ended.unsaved else {}
+        self._made = self._saved | {
+            name: result
+            for name, result in unsaved.items()
+            if result.status != "error" and name in self._saved and self._saved[name].status != "pass"
+        }
+
+    def findings(self) -> list[Finding]:
+        causes = list(self._causes())
+        effects = [
+            self._finding("error_propagation", name, self._appeared(name), f"It needs {cause.stage}.")
+            for cause in causes
+            if cause.label != "unsaved_work"
+            for name in cause.spoiled
+        ]
+        effects = list({effect.stage: effect for effect in reversed(effects)}.values())[::-1]
+        blamed = {cause.step for cause in causes if cause.label == "looping"}
+        looping = [self._looping(loop) for loop in self._loops if loop.last not in blamed]
+        suspected = suspicions(self._run, self._history, self._loops) if causes else []
+        return [*causes, *effects, *looping, *suspected]
+
+    def _causes(self) -> Iterator[Finding]:
+        failed = [name for name, result in self._saved.items() if result.status != "pass"]
+        unsaved = [name for name in failed if self._made[name].status == "pass"]
+        for name in failed:
+            if unsaved and name == unsaved[0]:
+                yield self._unsaved(unsaved)
+            elif name in unsaved or any(
+                self._made[need].status != "pass" for need in self._needs.get(name, ())
+            ):
+                continue
+            elif regression := self._regression(name):
+                yield regression
+            elif self._made[name].status == "wrong":
+                yield self._wrong(name)
+            elif not self._is_in_the_tail(name):
+                yield self._omission(name, "The agent went on to later stages without it.")
+            elif not any(self._is_unreached(earlier) for earlier in self._before(name)):
+                yield from self._stopped_at(name)
+
+    def _unsaved(self, names: list[str]) -> Finding:
+        finding = self._finding(
+            "unsaved_work",
+            names[0],
+            self._appeared(names[0]),
+            f"It held in the app, and was never saved. In the files: {self._saved[names[0]].detail}",
+        )
+        return finding.model_copy(update={"spoiled": tuple(names[1:])})
+
+    def _regression(self, name: str) -> Finding | None:
+        changes = self._history.changes.get(name, [])
+        held = [number for number, (_, result) in enumerate(changes) if result.status == "pass"]
+        if name not in self._needs:
+            step = changes[held[-1] + 1][0] if held and held[-1] + 1 < len(changes) else None
+            return self._finding("regression", name, step, "This guard held at the start.", ranged=True)
+        if not held or held[-1] + 1 == len(changes):
+            return None
+        (start, _), (end, _) = changes[held[-1] : held[-1] + 2]
+        finished = end - start >= _HELD_STEPS or self._history.moved_on(name, start, end)
+        if self._made[name].status == "wrong" and not finished:
+            return None
+        evidence = f"It held from step {start}, until step {end}: {self._run.steps[end].summary}."
+        return self._finding("regression", name, end, evidence, ranged=True)
+
+    def _wrong(self, name: str) -> Finding:
+        finding = self._finding("wrong_result", name, self._appeared(name), "", ranged=True)
+        return finding.model_copy(update={"typed_at": self._typed(self._made[name], finding.step)})
+
+    def _omission(self, name: str, evidence: str) -> Finding:
+        due = min(self._last, self._last_pass(self._before(name)) + 1) if self._history.changes else None
+        return self._finding("stage_omission", name, due, evidence)
+
+    def _stopped_at(self, name: str) -> Iterator[Finding]:
+        """Neither this stage nor any after it was done."""
+        ended, history = self._run.ended, self._history
+        assert ended
+        left = [each for each in self._needs if self._is_unreached(each)]
+        undone = f"{len(left)} of {len(self._needs)} stages undone"
+        progressed = max((step for step, _ in history.progress), default=0)
+        if stuck := [loop for loop in self._loops if loop.last > progressed]:
+            yield self._looping(stuck[0], name)
+        elif ended.unsaved and not self._run.header.live:
+            evidence = "The app still held changes that were never saved. What they were cannot be seen."
+            yield self._finding("unsaved_work", name, self._last, evidence)
+        elif ended.reason not in ("done", "infeasible"):
+            yield self._omission(name, f"The run ended with {undone}: {ended.summary}.")
+        else:
+            said = "gave up" if ended.reason == "infeasible" else "said that it was done"
+            early = self._finding("premature_finish", name, self._last, f"The agent {said}, with {undone}.")
+            one_omission = set(left) == {name, *self._spoiled_by(name)}
+            if one_omission and ended.reason == "done" and not self._was_begun(name):
+                yield self._omission(name, "The agent never began it.")
+                early = early.model_copy(update={"spoiled": ()})
+            yield early
+
+    def _looping(self, loop: Loop, stage: str | None = None) -> Finding:
+        if stage:
+            finding = self._finding("looping", stage, loop.last, f"It repeated {loop.summary}.")
+            return finding.model_copy(update={"since": loop.first})
+        stage = self._history.first_unfinished(loop.first)
+        evidence = f"It repeated {loop.summary}."
+        return Finding(label="looping", stage=stage, step=loop.last, since=loop.first, evidence=evidence)
+
+    def _finding(
+        self, label: Label, name: str, step: int | None, why: str, *, ranged: bool = False
+    ) -> Finding:
+        result, since = self._made[name], None
+        if ranged and step and not self._run.header.live:
+            # Only saved work can be seen, so it was done at some time since the results last changed.
+            since = max((at for at, _ in self._history.progress if at < step), default=0) + 1
+        detail = result.detail if result.status != "pass" else ""
+        return Finding(
+            label=label,
+            stage=name,
+            step=step,
+            since=since,
+            evidence=f"{why} {detail}".strip(),
+            expected=result.expected,
+            found=result.found,
+            spoiled=() if label == "error_propagation" else tuple(self._spoiled_by(name)),
+        )
+
+    def _appeared(self, name: str) -> int | None:
+        """The step since which it has stood as it was finally found."""
+        changes, final = self._history.changes.get(name, []), self._made[name]
+        appeared = None
+        for step, result in reversed(changes):
+            if result.status != final.status or (final.status != "pass" and result.found != final.found):
+                break
+            appeared = step
+        return self._last if changes and appeared is None else appeared or None
+
+    def _typed(self, result: NamedResult, until: int | None) -> int | None:
+        """The latest step to type a number or a word that was found, and was not expected."""
+        words = re.findall(r"\w+(?:[.,]\d+)*", result.found or "")
+        strays = [word for word in words if len(word) > 1 and not mentions(result.expected or "", word)]
+        began = max((step for step, _ in self._history.passes if step < (until or 0)), default=0)
+        for step in reversed(self._run.steps[began + 1 : (until or 0) + 1]):
+            if isinstance(step.action, Type) and any(mentions(step.action.text, word) for word in strays):
+                return step.index
+        return None
+
+    def _was_begun(self, name: str) -> bool:
+        since = self._last_pass(list(self._needs))
+        if any(step > since and stage == name for step, stage in self._history.progress):
+            return True
+        idle = Wait | Screenshot | Zoom | Move | Done | Infeasible
+        steps = self._run.steps
+        working = [
+            step
+            for step in steps[since + 1 :]
+            if not isinstance(step.action, idle) and step.snapshot == steps[step.index - 1].snapshot
+        ]
+        return len(working) > _TIDYING_STEPS
+
+    def _last_pass(self, names: list[str]) -> int:
+        return max((step for step, name in self._history.passes if name in names), default=0)
+
+    def _before(self, name: str) -> list[str]:
+        names = list(self._needs)
+        return names[: names.index(name)]
+
+    def _is_in_the_tail(self, name: str) -> bool:
+        later = list(self._needs)[len(self._before(name)) + 1 :]
+        return all(self._made[each].status == "missing" for each in later)
+
+    def _is_unreached(self, name: str) -> bool:
+        return (
+            self._made[name].status == "missing" and self._is_in_the_tail(name) and not self._regression(name)
+        )
+
+    def _spoiled_by(self, name: str) -> list[str]:
+        spoiled = [name]
+        for stage, needs in self._needs.items():
+            if set(needs) & set(spoiled) and self._made[stage].status != "pass":
+                spoiled.append(stage)
+        return spoiled[1:]

@@ -1,0 +1,102 @@
+"""How each stage and guard stood at every step."""
+
+import bisect
+import itertools
+from collections.abc import Iterator
+from typing import Literal
+
+from wgym_desktop.model.events import Checked
+from wgym_desktop.model.results import NamedResult
+from wgym_desktop.runs.run import Run
+
+Standing = Literal["untouched", "working", "pass", "wrong", "error"]
+"""A result as a person should read it: half-done work can be `wrong` for a while, and is then `working`."""
+
+Change = tuple[int, NamedResult]
+"""A step, and the result that stood from then on."""
+
+
+class History:
+    def __init__(self, run: Run) -> None:
+        self._stages = {stage.name: stage for stage in run.header.stages}
+        self._last_step = len(run.steps) - 1 if run.ended else None
+        self.changes: dict[str, list[Change]] = {}
+        for checked in list(run.all(Checked)):
+            for result in checked.results:
+                changes = self.changes.setdefault(result.name, [])
+                if not changes or not same(changes[-1][1], result):
+                    changes.append((checked.step, result))
+        self.progress = sorted(
+            (step, name) for name in self._stages for step, _ in self.changes.get(name, [])[1:]
+        )
+        """Each step at which a stage's result changed, with the stage."""
+        self.passes = [(step, name) for step, name in self.progress if self.at(step)[name].status == "pass"]
+
+    def at(self, step: int) -> dict[str, NamedResult]:
+        return {name: until[-1][1] for name in self.changes if (until := self.until(name, step))}
+
+    def first_unfinished(self, step: int) -> str | None:
+        results = self.at(step)
+        return next(
+            (name for name in self._stages if name in results and results[name].status != "pass"), None
+        )
+
+    def until(self, name: str, step: int) -> list[Change]:
+        changes = self.changes.get(name, [])
+        return changes[: bisect.bisect(changes, step, key=lambda change: change[0])]
+
+    def standings(self, step: int, *, finished: bool = False) -> dict[str, Standing]:
+        """From what was known at that step, so a stored run reads as it did live."""
+        finished |= step == self._last_step
+        return {name: self._standing(name, step, finished) for name in self.at(step)}
+
+    def spans(self, name: str, last: int) -> Iterator[tuple[int, Standing]]:
+        """Each step at which its standing changes."""
+        changes = {0, last, *(step for each in self.changes.values() for step, _ in each)}
+        standing = None
+        for step in sorted(each for each in changes if each <= last and self.until(name, each)):
+            if (now := self._standing(name, step, step == self._last_step)) != standing:
+                yield step, (standing := now)
+
+    def moved_on(self, name: str, since: int, until: int) -> bool:
+        """Whether, after `since`, the agent brought some other stage to pass or began a later one."""
+        order = list(self._stages)
+        for step, other in self.progress:
+            if since < step <= until and other != name:
+                *earlier, (_, result) = self.until(other, step)
+                begun = len(earlier) == 1 and name in order and order.index(other) > order.index(name)
+                if result.status == "pass" or begun:
+                    return True
+        return False
+
+    def _standing(self, name: str, step: int, finished: bool) -> Standing:
+        changes = self.until(name, step)
+        since, result = changes[-1]
+        if result.status in ("pass", "error"):
+            return "pass" if result.status == "pass" else "error"
+        if len(changes) == 1 and result.status == "missing":
+            return "untouched"
+        held = any(each.status == "pass" for _, each in changes)
+        if not held and result.status == "missing":
+            return "working"
+        if name not in self._stages:
+            return "wrong"
+        return (
+            "wrong"
+            if finished or self.moved_on(name, since, step) or self._was_finished(name, step)
+            else "working"
+        )
+
+    def _was_finished(self, name: str, step: int) -> bool:
+        """Whether it passed and the agent went on to other work, so that it cannot be half done now."""
+        changes = self.until(name, step)
+        return any(
+            result.status == "pass" and self.moved_on(name, start, end)
+            for (start, result), (end, _) in itertools.pairwise(changes)
+        )
+
+
+def same(one: NamedResult, other: NamedResult) -> bool:
+    if one.status == other.status == "pass":
+        return True
+    return (one.status, one.detail) == (other.status, other.detail)

@@ -1,0 +1,38 @@
+"""What a run says of itself before anything is played."""
+
+import uuid
+from datetime import UTC, datetime
+
+from wgym_desktop import __version__
+from wgym_desktop.catalog.tasks import task_hash
+from wgym_desktop.desktops.desktop import Place
+from wgym_desktop.model import events
+from wgym_desktop.model.secrets import redacted_command
+from wgym_desktop.model.task import Task
+
+
+def header_for(task: Task, agent: str, place: Place, limits: events.Limits) -> events.Header:
+    stages, guards = task.workflow.wordings()
+    live = task.app.spec.live
+    return events.Header(
+        id=uuid.uuid4().hex,
+        wgym=__version__,
+        started=datetime.now(UTC),
+        task=task.id,
+        task_source=task.source,
+        task_hash=task_hash(task),
+        title=task.title,
+        instruction=task.workflow.instruction,
+        stages=stages,
+        guards=guards,
+        seed=task.seed,
+        level=task.level,
+        stage=task.stage,
+        app=task.app.id,
+        agent=redacted_command(agent),
+        desktop=place.kind,
+        screen=place.screen,
+        theme=place.theme.id if place.theme else None,
+        limits=limits,
+        live=live == "files" or (live == "peek" and not (place.kind == "host" and task.app.native_command)),
+    )

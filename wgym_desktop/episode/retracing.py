@@ -1,0 +1,168 @@
+"""Plays a record's actions again, and holds each frame and each stage's state against the record."""
+
+import concurrent.futures
+import contextlib
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from wgym_desktop.desktops.desktop import Desktop
+from wgym_desktop.diagnosis.history import History
+from wgym_desktop.episode.recorder import Recorder
+from wgym_desktop.episode.verdict import Grader
+from wgym_desktop.model import events
+from wgym_desktop.model.actions import Invalid, Move, Screenshot, Wait, Zoom
+from wgym_desktop.model.difference import side_by_side
+from wgym_desktop.model.errors import ActionError, Interrupted
+from wgym_desktop.model.frame import Frame, Pixels, changed_pixels, to_image, to_pixels
+from wgym_desktop.model.results import NamedResult
+from wgym_desktop.model.task import Task
+from wgym_desktop.runs.frames import load_frame
+from wgym_desktop.runs.run import Run
+
+PICTURE = "diverged.png"
+
+TOLERATED_SHARE = 0.01
+"""Of the screen: room for carets, clocks and a status line, and less than any menu or dialog."""
+
+_PATIENCE_SECONDS = 8
+"""For a frame that differs to come round, as when the app is slower than it was."""
+
+
+class Diverged(Exception):
+    def __init__(self, step: int, how: str) -> None:
+        super().__init__(f"at step {step}, {how}")
+        self.step = step
+
+
+class Retracing:
+    def __init__(
+        self,
+        original: Run,
+        task: Task,
+        desktop: Desktop,
+        recorder: Recorder,
+        announce: Callable[[events.Event], None],
+        stopped: Callable[[], bool],
+    ) -> None:
+        self._original = original
+        self._task = task
+        self._desktop = desktop
+        self._recorder = recorder
+        self._announce = announce
+        self._stopped = stopped
+
+    def run(self, last: int) -> None:
+        """The opening frame has been recorded. Raises Diverged."""
+        original, recorder = self._original, self._recorder
+        compared = {checked.step for checked in original.all(events.Checked) if checked.step < last} | {last}
+        with concurrent.futures.ThreadPoolExecutor(1) as loader:
+            for event in original.events:
+                if isinstance(event, events.Round | events.Note):
+                    self._inherit(event)
+                elif isinstance(event, events.Step):
+                    self._announce(events.Progress(events.REPLAYING, event.index / max(1, last)))
+                    expected = loader.submit(self._pixels, event.frame)
+                    self._repeat(event, expected.result, peek=event.index in compared)
+                    if event.index == last:
+                        break
+        recorder.checks.catch_up(self._stopped)
+        self._go_on()
+        self._compare_stages(sorted(compared))
+
+    def _inherit(self, event: events.Round | events.Note) -> None:
+        if isinstance(event, events.Round):
+            for blob in filter(None, [*event.images, event.request, event.response]):
+                self._recorder.run.blobs.add(self._original.blobs.read(blob))
+        self._recorder.record(event)
+
+    def _repeat(self, step: events.Step, expected: Callable[[], Pixels], *, peek: bool) -> None:
+        self._go_on()
+        began, desktop = time.monotonic(), self._desktop
+        if step.index == 0:
+            assert self._recorder.last
+            frame = self._recorder.last[1]
+        else:
+            self._perform(step)
+            frame = desktop.capture()
+        if step.settled:
+            frame = self._wait_for(step, expected(), frame)
+        if step.index:
+            action = step.action or Invalid(step.sent or "", step.error or "")
+            marks: dict[str, Any] = {"proposed": step.proposed, "withheld": step.withheld}
+            self._recorder.step(action, step.actor, frame, began, error=step.error, peek=peek, **marks)
+        if step.settled and (how := _difference(step, expected(), frame)):
+            picture = side_by_side(to_image(expected()), to_image(frame.pixels), ("Recorded", "Replayed"))
+            picture.save(self._recorder.run.folder / PICTURE)
+            raise Diverged(step.index, f"{how} (shown in {PICTURE})")
+
+    def _perform(self, step: events.Step) -> None:
+        desktop = self._desktop
+        if step.before:
+            # The screen changed while the agent thought, and the action may have counted on that.
+            previous = self._original.steps[step.index - 1]
+            thought = step.at - previous.at - previous.seconds
+            before = self._pixels(step.before)
+            self._poll(lambda: _alike(before, desktop.live_pixels()), min(thought + 1, _PATIENCE_SECONDS))
+        # Waiting for the recorded frame stands in for a wait.
+        if step.action and not step.withheld and not isinstance(step.action, Wait | Screenshot | Zoom):
+            with contextlib.suppress(ActionError):  # As it did the first time.
+                desktop.perform(step.action, drag_frames=bool(step.during))
+        if step.actor == events.PERSON:
+            desktop.mirror(Move(x=step.pointer[0], y=step.pointer[1]))  # The hand had moved on.
+
+    def _wait_for(self, step: events.Step, expected: Pixels, frame: Frame) -> Frame:
+        waited = step.action.seconds if isinstance(step.action, Wait) else 0
+        deadline = time.monotonic() + _PATIENCE_SECONDS + waited
+        while _difference(step, expected, frame) and time.monotonic() < deadline:
+            self._go_on()
+            frame = self._desktop.capture()
+        return frame
+
+    def _poll(self, condition: Callable[[], bool], seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while not condition() and time.monotonic() < deadline:
+            self._go_on()
+            time.sleep(0.03)
+
+    def _compare_stages(self, steps: Sequence[int]) -> None:
+        recorded, replayed = History(self._original), History(self._recorder.run)
+        with contextlib.closing(Grader(self._original, self._task)) as grader:
+            for index in steps:
+                found = replayed.at(index)
+                if not _first_change(list(recorded.at(index).values()), found) and recorded.at(index):
+                    continue
+                # The checks may have been edited since, so the record's own files have the last word.
+                if change := _first_change(grader.results_at(self._original.steps[index]), found):
+                    raise Diverged(index, change)
+
+    def _pixels(self, frame: events.StoredFrame) -> Pixels:
+        return to_pixels(load_frame(self._original.blobs, frame))
+
+    def _go_on(self) -> None:
+        if self._stopped():
+            raise Interrupted
+
+
+def _alike(expected: Pixels, found: Pixels | None) -> bool:
+    return found is not None and changed_pixels(expected, found) <= TOLERATED_SHARE * expected.size
+
+
+def _difference(step: events.Step, expected: Pixels, frame: Frame) -> str | None:
+    if frame.window != step.window:
+        return f"the window was {step.window!r} and is now {frame.window!r}"
+    if _alike(expected, frame.pixels):
+        return None
+    rows, columns = np.nonzero(expected != frame.pixels)
+    corners = f"{columns.min()}, {rows.min()} and {columns.max()}, {rows.max()}"
+    return f"{len(rows):,} pixels differ from the record, between {corners}"
+
+
+def _first_change(recorded: Sequence[NamedResult], replayed: dict[str, NamedResult]) -> str | None:
+    for before in recorded:
+        now = replayed.get(before.name)
+        if now is None or (before.status, before.found) != (now.status, now.found):
+            return f"{before.name} was {before.summary} and is now {now.summary if now else 'unchecked'}"
+    return None

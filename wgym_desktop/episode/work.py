@@ -1,0 +1,48 @@
+"""The agent's work, copied into the run: the saved files, and what the app has not saved yet."""
+
+from fnmatch import fnmatchcase
+
+from wgym_desktop.desktops.desktop import Program
+from wgym_desktop.desktops.workspace import Copier, Listing
+from wgym_desktop.model.app import App
+from wgym_desktop.runs.blobs import Blobs
+from wgym_desktop.runs.snapshots import store_snapshot
+
+
+class Work:
+    def __init__(self, app: App, program: Program, blobs: Blobs) -> None:
+        self._marker = app.spec.unsaved_file
+        self._program = program
+        self._blobs = blobs
+        self._files, self._copies = Copier(blobs.add_file), Copier(blobs.add_file)
+        self._saved = Listing()
+        self._unsaved: dict[str, str] = {}
+
+    @property
+    def has_unsaved(self) -> bool:
+        """As of the last snapshot."""
+        marked = self._marker and any(fnmatchcase(name, self._marker) for name in self._saved.files)
+        return bool(self._unsaved or marked)
+
+    def snapshots(self, *, peek: bool = True) -> tuple[str, str | None]:
+        """The saved files, and the same with unsaved work laid over them, if there is any."""
+        copies = self._program.peek() if peek else None
+        before, saved = self._saved.files, self._copy_saved()
+        if copies is None:
+            # The last copy of a document stands until the document is saved.
+            unchanged = {name for name in self._unsaved if before.get(name) == saved.files.get(name)}
+            self._unsaved = {name: self._unsaved[name] for name in unchanged}
+        else:
+            self._unsaved = self._copies.copy(copies).files
+        snapshot = store_snapshot(self._blobs, saved.files, saved.refused)
+        if not self._unsaved:
+            return snapshot, None
+        return snapshot, store_snapshot(self._blobs, saved.files | self._unsaved, saved.refused)
+
+    def final_snapshot(self) -> str:
+        saved = self._copy_saved(reread=True)
+        return store_snapshot(self._blobs, saved.files, saved.refused)
+
+    def _copy_saved(self, *, reread: bool = False) -> Listing:
+        self._saved = self._files.copy(self._program.walk(), reread=reread)
+        return self._saved

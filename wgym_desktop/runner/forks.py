@@ -1,0 +1,143 @@
+"""Going back to a step of a stored run, and on from there."""
+
+import contextlib
+import io
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PIL import Image
+
+from wgym_desktop.agents.oracle import oracle_agent
+from wgym_desktop.episode.episode import CUT_SHORT, Episode, EpisodeOver, Guide
+from wgym_desktop.episode.gate import Gate
+from wgym_desktop.model import events
+from wgym_desktop.model.actions import Done, Infeasible
+from wgym_desktop.model.agent import Agent, Person
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.settings import ModelSettings
+from wgym_desktop.model.task import Task
+from wgym_desktop.runner.boundaries import clean_boundary
+from wgym_desktop.runner.loop import Loop, leave_to_the_person
+from wgym_desktop.runner.memory import resume
+from wgym_desktop.runner.setup import Play, Setup
+from wgym_desktop.runner.stored import Report, oracle_run, task_of
+from wgym_desktop.runs.run import Run
+
+
+@dataclass(frozen=True)
+class Fork:
+    original: Run
+    at: int
+    agent: str | None = None
+    """With none, the original's."""
+    task: str | None = None
+    hint: str | None = None
+    options: dict[str, Any] | None = None
+    """Fields of the Setup that are to differ from the original's."""
+
+    def ready(self, report: Report, gate: Gate | None = None) -> Play:
+        def stopped() -> bool:
+            return gate is not None and gate.stop_reason is not None
+
+        original, name = self.original, self.agent or same_agent(self.original)
+        at, notes = _last_open_step(original, self.at)
+        task = task_of(original, self.task)
+        setup = self._setup(task, name)
+        place = setup.place(task)
+        agent = setup.make_agent(name, task, place)
+        if name.startswith("oracle"):
+            at, done = clean_boundary(original, at, lambda: oracle_run(original, task, report, stopped))
+            agent = oracle_agent(task, name.partition(":")[2], done=done)
+            following = [stage.name for stage in task.workflow.stages[done:]] or ["saving"]
+            notes = [
+                f"The oracle goes on from step {at}, the last clean stage boundary, with {following[0]}."
+            ]
+        episode = _episode(setup, task, original, at, gate)
+        if self.hint:
+            episode.gate.hint(self.hint)
+        return Play(setup, episode, lambda person: _go_on(episode, agent, original, at, notes, person))
+
+    def _setup(self, task: Task, name: str) -> Setup:
+        header, options = self.original.header, dict(self.options or {})
+        kept = header.model if name.partition(":")[0] == header.agent.partition(":")[0] else {}
+        model = ModelSettings.model_validate(kept).overridden_by(options.pop("model", ModelSettings()))
+        return Setup.like(header, task, name).model_copy(update=options | {"model": model})
+
+
+def same_agent(run: Run) -> str:
+    """A run from someone else must not name what is executed."""
+    name = run.header.agent
+    if name == "shell" or name.partition(":")[0] in ("py", "cmd", "script"):
+        raise InputError(f"say who is to go on, with --agent. This run was played by {name}.")
+    return name
+
+
+def replay(original: Run, task: str | None, listener: Callable[[events.Event], None], gate: Gate) -> Run:
+    """The new run ends as `diverged`, as our error or as stopped, or else is deleted: it verified."""
+    _check_repeatable(original)
+    last = original.steps[-1].index - (original.steps[-1].error == CUT_SHORT)
+    loaded = task_of(original, task)
+    episode = _episode(Setup.like(original.header, loaded, "replay"), loaded, original, last, gate)
+    episode.listeners.append(listener)
+    with episode, contextlib.suppress(EpisodeOver):
+        episode.open()
+        episode.retrace(original, last)
+        episode.end("done")
+    if episode.ending and episode.ending.reason == "done":
+        shutil.rmtree(episode.run.folder)
+    return episode.run
+
+
+def _check_repeatable(run: Run) -> None:
+    if run.header.desktop == "host":
+        raise InputError(
+            "a run on the host desktop cannot be replayed, as nothing fixes what that screen held"
+        )
+    if not run.steps:
+        raise InputError("this run has no steps: its app never opened")
+
+
+def _last_open_step(run: Run, at: int) -> tuple[int, list[str]]:
+    """The step to go on from, and a note if that is not the one that was asked for."""
+    _check_repeatable(run)
+    if not 0 <= at < len(run.steps):
+        raise InputError(f"there is no step {at}: this run has steps 0 to {len(run.steps) - 1}")
+    prepared = max((step.index for step in run.steps if step.actor == events.PRELUDE), default=0)
+    if run.header.level == 1 and at < prepared:
+        return prepared, [f"The agent's part of this run begins after step {prepared}, so the fork is there."]
+    step = run.steps[at]
+    if step.error == CUT_SHORT or (isinstance(step.action, Done | Infeasible) and not step.withheld):
+        return at - 1, [f"Step {at} ended the run, so the fork is just before it."]
+    return at, []
+
+
+def _episode(setup: Setup, task: Task, original: Run, at: int, gate: Gate | None) -> Episode:
+    if setup.out and setup.out.resolve().is_relative_to(original.folder.resolve()):
+        raise InputError("--out is inside the original run, which is never changed")
+    origin = events.Origin(id=original.header.id, folder=str(original.folder.resolve()), step=at)
+    guide = next((_recorded_guide(original, guided) for guided in original.all(events.Guided)), None)
+    return setup.episode(task, setup.place(task), gate, origin=origin, guide=guide)
+
+
+def _recorded_guide(run: Run, guided: events.Guided) -> Guide:
+    parts = [
+        Image.open(io.BytesIO(run.blobs.read(part.frame)), formats=["PNG"]) if part.frame else part.text or ""
+        for part in guided.parts
+    ]
+    return Guide(guided.kind, guided.seed, lambda episode: parts)
+
+
+def _go_on(
+    episode: Episode, agent: Agent | None, original: Run, at: int, notes: list[str], person: Person | None
+) -> None:
+    episode.open()
+    episode.retrace(original, at)
+    results, messages, how = resume(agent, episode, original) if agent else ([], [], "")
+    verified = f"Replayed to step {at}: every frame and stage matches the record."
+    episode.note("fork", " ".join(filter(None, [verified, *notes, how])))
+    if agent:
+        Loop(episode, agent, person=person, results=results, messages=messages).run()
+    else:
+        leave_to_the_person(episode)

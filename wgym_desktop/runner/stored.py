@@ -1,0 +1,79 @@
+"""What a stored run leads back to: its task, and the oracle's run of the same task."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import filelock
+
+from wgym_desktop.agents.oracle import oracle_agent
+from wgym_desktop.catalog.tasks import load_task, task_ids
+from wgym_desktop.model.errors import InputError, Interrupted, WgymError, never
+from wgym_desktop.model.events import Event, Progress, Round
+from wgym_desktop.model.task import Task
+from wgym_desktop.runner.fingerprints import check_fingerprint, play_fingerprint
+from wgym_desktop.runner.loop import play
+from wgym_desktop.runner.setup import Setup
+from wgym_desktop.runs.run import Run
+from wgym_desktop.sandbox.home import home_folder
+
+Report = Callable[[Progress], None]
+
+
+def task_of(run: Run, source: str | None = None) -> Task:
+    """As it is now. `source` is for a task that has moved, or for other checks."""
+    header = run.header
+    if source is None and header.task_source not in task_ids():
+        # A run from someone else must not get code of its own loaded as the task.
+        place = Path(header.task_source)
+        inside = place.resolve().is_relative_to(run.folder.resolve())
+        if inside or not (place.is_absolute() and place.is_dir()):
+            raise InputError(f"this run's task is not at {place}. Say where it is with --task.")
+    task = load_task(source or header.task_source, header.seed, header.level, header.stage)
+    if not {each.name for each in task.workflow.stages} & {each.name for each in header.stages}:
+        raise InputError(f"{task.id} has none of the stages of {header.task}, which this run played")
+    return task
+
+
+def oracle_run(like: Run, task: Task, report: Report, stopped: Callable[[], bool] = never) -> Run:
+    """On the same seed and level. It is played once, and kept until the task changes."""
+    header = like.header
+    setup = Setup.like(header, task, "oracle")
+    if task.screen or header.desktop == "host":
+        setup = setup.model_copy(update={"screen": None})
+    name = hashlib.sha256(repr((task.source, task.seed, task.stage, setup.screen, setup.theme)).encode())
+    folder = home_folder("oracles") / name.hexdigest()[:16]
+    folder.mkdir(exist_ok=True)
+    with filelock.FileLock(folder / "lock"):
+        stamp = folder / "version"
+        player = oracle_agent(task)
+        if not stamp.exists() or stamp.read_text() != play_fingerprint(task, player) + check_fingerprint(
+            task
+        ):
+            stamp.unlink(missing_ok=True)
+            shutil.rmtree(folder / "run", ignore_errors=True)
+            _play(setup.model_copy(update={"out": folder / "run"}), task, report, stopped)
+            stamp.write_text(play_fingerprint(task, player) + check_fingerprint(task))
+        return Run.open(folder / "run")
+
+
+def _play(setup: Setup, task: Task, report: Report, stopped: Callable[[], bool]) -> None:
+    episode, agent = setup.prepare()
+    names = [stage.name for stage in task.workflow.stages]
+
+    def relay(event: Event) -> None:
+        if stopped():
+            episode.stop()
+        if isinstance(event, Progress) and not episode.run.steps:
+            report(event)
+        elif isinstance(event, Round) and event.stage in names:
+            report(Progress("Playing the oracle", names.index(event.stage) / len(names), event.stage))
+
+    episode.listeners.append(relay)
+    play(episode, agent)
+    assert episode.ending
+    if stopped():
+        raise Interrupted
+    if episode.ending.reason not in ("done", "infeasible"):
+        raise WgymError(f"the oracle did not finish: {episode.ending.summary}")

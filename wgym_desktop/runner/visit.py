@@ -1,0 +1,79 @@
+"""A copy of a run's files at one step, open in the app for a person to look through. Nothing is recorded."""
+
+import contextlib
+import threading
+
+from wgym_desktop.desktops.desktop import Desktop
+from wgym_desktop.episode.episode import Listener
+from wgym_desktop.episode.gate import Gate
+from wgym_desktop.model.actions import Done, Infeasible
+from wgym_desktop.model.errors import ActionError, InputError, Interrupted
+from wgym_desktop.model.events import Progress
+from wgym_desktop.model.frame import Pixels
+from wgym_desktop.model.task import Task
+from wgym_desktop.runner.setup import Setup
+from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.snapshots import unpack_snapshot
+from wgym_desktop.sandbox.home import scratch
+
+
+class Visit:
+    def __init__(self, run: Run, task: Task, step: int) -> None:
+        if not 0 <= step < len(run.steps):
+            raise InputError(f"there is no step {step}: this run has {max(0, len(run.steps) - 1)}")
+        self.run = run
+        self.step = step
+        self.gate = Gate()
+        self.listeners: list[Listener] = []
+        self._task = task
+        self._place = Setup.like(run.header, task, "").place(task)
+        self._desktop: Desktop | None = None
+        self._closing = threading.Lock()
+
+    def stay(self) -> None:
+        """Until the gate is stopped."""
+        task, run = self._task, self.run
+        with contextlib.suppress(Interrupted), contextlib.ExitStack() as resources:
+            self._place.provide(task.app, self._announce, self.interrupted)
+            self._announce(Progress(f"Opening the files of step {self.step} in {task.app.spec.title}"))
+            with scratch() as folder:
+                unpack_snapshot(run.blobs, run.steps[self.step].state, folder)
+                desktop = self._place.open(task.app, {".": folder}, self)
+            resources.callback(self._close, desktop)
+            desktop.launch(task.open)
+            self._desktop = desktop
+            self.gate.take_over()
+            self._pass_input_on(desktop)
+
+    def live_pixels(self) -> Pixels | None:
+        return desktop.live_pixels() if (desktop := self._desktop) else None
+
+    def app_log(self) -> bytes:
+        with self._closing:
+            return self._desktop.program.log() if self._desktop else b""
+
+    def interrupted(self) -> bool:
+        return self.gate.stop_reason is not None
+
+    def pause(self) -> None:
+        """There is no agent to hold."""
+
+    def stop(self) -> None:
+        self.gate.stop()
+
+    def _pass_input_on(self, desktop: Desktop) -> None:
+        while not self.interrupted():
+            self.gate.wait_for_input(0.05)
+            while self.gate.inputs:
+                if not isinstance(event := self.gate.inputs.popleft()[0], Done | Infeasible):
+                    with contextlib.suppress(ActionError):
+                        desktop.mirror(event)
+
+    def _close(self, desktop: Desktop) -> None:
+        with self._closing:
+            self._desktop = None
+            desktop.close()
+
+    def _announce(self, progress: Progress) -> None:
+        for listener in self.listeners:
+            listener(progress)
