@@ -1,0 +1,128 @@
+# mypy: disable-error-code="import-not-found"
+"""Answers wgym's peeks. It runs beside Calc, and reaches it through the pipe that app.toml names."""
+
+import os
+import runpy
+import select
+import threading
+from pathlib import Path
+from typing import Any
+
+import uno
+import unohelper
+from com.sun.star.awt import XCallback
+from com.sun.star.beans import PropertyValue
+from com.sun.star.task import XInteractionHandler, XStatusIndicator
+from com.sun.star.uno import Exception as UnoError
+from com.sun.star.util import XModifyListener
+
+CALC = "uno:pipe,name=wgym-peek;urp;StarOffice.ComponentContext"
+FORMATS = ("calc8", "Calc MS Excel 2007 XML", "Calc Office Open XML")
+"""ODS and XLSX. Storing CSV can open a warning."""
+
+
+class Silence(unohelper.Base, XInteractionHandler, XStatusIndicator):  # type: ignore[misc]
+    """Takes the place of the progress bar and of warnings."""
+
+    def start(self, *_: object) -> None:
+        pass
+
+    handle = end = reset = setText = setValue = start
+
+
+class Copy(unohelper.Base, XModifyListener):  # type: ignore[misc]
+    def __init__(self, document: Any) -> None:
+        self._document = document
+        self._fresh: Path | None = None
+        document.addModifyListener(self)
+
+    def modified(self, _: object) -> None:
+        self._fresh = None
+
+    disposing = modified
+
+    def keep_at(self, place: Path) -> None:
+        if self._fresh == place and place.exists():
+            return
+        options = {
+            "FilterName": format_of(self._document),
+            "DocumentBaseURL": self._document.URL,
+            "InteractionHandler": Silence(),
+            "StatusIndicator": Silence(),
+            "NoThumbnail": True,
+            "NoFileSync": True,
+        }
+        arguments = tuple(PropertyValue(Name=name, Value=value) for name, value in options.items())
+        self._document.storeToURL(place.as_uri(), arguments)
+        self._fresh = place
+
+
+class Calc(unohelper.Base, XCallback):  # type: ignore[misc]
+    def __init__(self, peeks: Any) -> None:
+        local = uno.getComponentContext()
+        context = service(local, "bridge.UnoUrlResolver").resolve(CALC)
+        self._desktop = service(context, "frame.Desktop")
+        self._main_thread = service(context, "awt.AsyncCallback")
+        self._peeks = peeks
+        self._copies: dict[str, Copy] = {}
+        self._answered = threading.Event()
+
+    def answer(self) -> None:
+        """On Calc's main thread, so that no document changes or closes meanwhile."""
+        self._answered.clear()
+        self._main_thread.addCallback(self, None)
+        while not self._answered.wait(1):
+            self._desktop.getImplementationName()  # Raises if Calc has gone.
+
+    def notify(self, _: object) -> None:
+        try:
+            self._peeks.answer(self._take)
+        finally:
+            self._answered.set()
+
+    def _take(self) -> list[Path] | None:
+        places = []
+        for document in self._desktop.Components:
+            if not document.supportsService("com.sun.star.sheet.SpreadsheetDocument"):
+                continue
+            if any(is_occupied(view.Frame) for view in document.Controllers):
+                return None
+            if not document.isModified() or not document.URL.startswith("file:"):
+                continue
+            if format_of(document) not in FORMATS:
+                continue
+            if place := self._peeks.place_for(uno.fileUrlToSystemPath(document.URL)):
+                if document.RuntimeUID not in self._copies:
+                    self._copies[document.RuntimeUID] = Copy(document)
+                self._copies[document.RuntimeUID].keep_at(place)
+                places.append(place)
+        return places
+
+
+def is_occupied(frame: Any) -> bool:
+    """A save disables the window. A chart that is being edited has a frame inside it."""
+    return not frame.ContainerWindow.isEnabled() or frame.Frames.Count > 0
+
+
+def format_of(document: Any) -> str | None:
+    return next((each.Value for each in document.Args if each.Name == "FilterName"), None)
+
+
+def service(context: Any, name: str) -> Any:
+    return context.ServiceManager.createInstanceWithContext(f"com.sun.star.{name}", context)
+
+
+def serve(peeks: Any) -> None:
+    calc = None
+    while select.select([peeks], [], []):
+        try:
+            calc = calc or Calc(peeks)
+            calc.answer()
+        except UnoError:
+            # Calc is closed, so nothing is unsaved. It may be reopened.
+            calc = None
+            peeks.answer(list)
+
+
+if "WGYM_PEEK" in os.environ:
+    serve(runpy.run_path(os.environ["WGYM_PEEK"])["Peeks"]())
