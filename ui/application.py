@@ -5,36 +5,46 @@ import signal
 from PyQt6.QtCore import QSize, QTimer
 from PyQt6.QtWidgets import QApplication
 
-from wgym_desktop.episode.episode import Episode
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.setup import Setup
+from wgym_desktop.runner.setup import Play
+from wgym_desktop.runner.visit import Visit
 from wgym_desktop.runs.run import Run
+from wgym_desktop.ui.failure_demo import FailureDemo
 from wgym_desktop.ui.main_window import MainWindow
 from wgym_desktop.ui.qt import run_until, start_qt
 
 _LINGER_MS = 2500
 
 
-def browse(subject: Task | Run | None) -> None:
+def browse(subject: Task | Run | Visit | None) -> None:
     application, window = _open()
     if isinstance(subject, Task):
         window.show_task(subject)
+    elif isinstance(subject, Visit):
+        window.visit(subject)
     elif subject:
         window.show_run(subject)
     window.refresh_library()
     _run(application, window)
 
 
-def watch(setup: Setup, *, stay: bool) -> Episode:
-    """Plays at once. Bad input is raised before any window shows."""
-    episode, agent = setup.prepare()
+def watch(play: Play, *, stay: bool) -> None:
     application, window = _open()
-    window.show_task(episode.task)
     if not stay:
-        window.player.finished.connect(lambda: QTimer.singleShot(_LINGER_MS, window.close))
-    window.play(setup, (episode, agent))
+        linger = QTimer(window)
+        linger.setSingleShot(True)
+        linger.timeout.connect(lambda: None if window.player.state else window.close())
+        window.player.finished.connect(lambda: linger.start(_LINGER_MS))
+    window.play(play)
     _run(application, window)
-    return episode
+
+
+def show_failure(play: Play) -> list[Run]:
+    """The run that slips and, unless the window was closed first, its fork."""
+    application, window = _open()
+    demo = FailureDemo(window, play)
+    _run(application, window)
+    return demo.runs
 
 
 def _open() -> tuple[QApplication, MainWindow]:

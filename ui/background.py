@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
-from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.errors import Interrupted, WgymError
 
 T = TypeVar("T")
 
@@ -27,6 +27,8 @@ class Background(QObject):
         def attempt() -> None:
             try:
                 result = work()
+            except Interrupted:
+                self.failed.emit("It was stopped.")
             except (WgymError, OSError) as error:
                 self.failed.emit(str(error))
             except Exception:

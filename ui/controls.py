@@ -1,16 +1,20 @@
-"""The bar along the top: what to play, and Run, Pause, Step and Stop."""
+"""The bar along the top: what to play, and the controls for playing it."""
+
+import time
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QToolBar
+from PyQt6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QToolBar, QToolButton
 
 from wgym_desktop.agents import suggestions
-from wgym_desktop.episode.gate import Gate
+from wgym_desktop.episode.gate import GateState
 from wgym_desktop.model.events import GuideKind
 from wgym_desktop.model.settings import ModelSettings, Settings
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.setup import Setup
+from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.breakpoint_menu import BreakpointMenu
 
 _PACES = {"Slow": 1.4, "Watchable": 0.65, "Brisk": 0.3, "Full speed": 0.0}
 
@@ -34,15 +38,23 @@ class Controls(QToolBar):
         self.desktop.addItem("Sandbox", "sandbox")
         self.desktop.addItem("My screen", "host")
         fields = {"Agent": self.agent, "Seed": self.seed, "On": self.desktop, "Pace": self.pace}
+        self._for_choosing: list[QAction] = []
         for name, field in fields.items():
             field.setAccessibleName(name)
-            self.addWidget(theme.label(name, role="muted", wrap=False))
-            self.addWidget(field)
+            added = [self.addWidget(theme.label(name, role="muted", wrap=False)), self.addWidget(field)]
+            self._for_choosing += filter(None, added if field is self.desktop else [])
         self.addWidget(theme.label("  ", wrap=False))
         self.run = self._action("Run", "F5", "Play the task, or go on after a pause")
         self.pause = self._action("Pause", "F6", "Hold the next action")
         self.step = self._action("Step", "F10", "Perform one action, and hold the next")
+        self.take_over = self._action(
+            "Take over", "F8", "Work in the desktop yourself, and then hand it back"
+        )
         self.stop = self._action("Stop", "Shift+F5", "End the episode and grade it")
+        self.breakpoints, self._break = BreakpointMenu(), QToolButton()
+        self._break.setMenu(self.breakpoints.menu)
+        self._break.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.addWidget(self._break)
         primary = self.widgetForAction(self.run)
         assert primary
         primary.setObjectName("primary")
@@ -79,18 +91,37 @@ class Controls(QToolBar):
             changes |= {"model": ModelSettings()}
         return last.model_copy(update=changes)
 
-    def reflect(self, gate: Gate | None, *, has_task: bool) -> None:
-        """`gate` is the playing episode's."""
-        active = gate is not None and gate.stop_reason is None
-        paused = active and gate is not None and gate.paused
-        startable = gate is None and has_task
+    def reflect(self, state: GateState | None, *, has_task: bool, steerable: bool, lends: bool) -> None:
+        """`state` is the live episode's. It is `steerable` with an agent, and `lends` a sandbox."""
+        active = state is not None and state.stop_reason is None
+        taken = state is not None and state.taken_over
+        steered = active and steerable and not taken
+        paused = steered and state is not None and state.paused
+        startable = state is None and has_task
         self.run.setText("Resume" if paused else "Run")
         self.run.setEnabled(startable or paused)
         self.step.setEnabled(startable or paused)
-        self.pause.setEnabled(active and not paused)
+        self.pause.setEnabled(steered and not paused)
+        self.take_over.setText("Hand back" if taken and lends else "Take over")
+        self.take_over.setEnabled(active and lends)
         self.stop.setEnabled(active)
+        count = len(self.breakpoints.chosen)
+        self._break.setText(f"Break on{f' ({count})' if count else ''} ▾")
         for choice in (self.agent, self.seed, self.desktop, self.configure):
-            choice.setEnabled(gate is None)
+            choice.setEnabled(state is None)
+        for only_for_choosing in self._for_choosing:
+            only_for_choosing.setVisible(startable)
+
+    def show_status(self, state: GateState | None, run: Run | None, opened_at: float | None) -> None:
+        facts = []
+        if state and (state.stop_reason or state.paused):
+            facts.append("Stopping" if state.stop_reason else "Paused")
+        if run and (steps := run.steps):
+            seconds = time.monotonic() - opened_at if opened_at else steps[-1].at + steps[-1].seconds
+            facts += [f"step {steps[-1].index}", "{}:{:02}".format(*divmod(int(seconds), 60))]
+        if run and (usage := run.usage):
+            facts.append(usage.summary)
+        self.status.setText(" · ".join(facts))
 
     def _action(self, text: str, shortcut: str, purpose: str) -> QAction:
         action = QAction(text, self)

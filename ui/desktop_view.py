@@ -1,15 +1,16 @@
 """The picture of the desktop, scaled to fit, under the overlay."""
 
-from PyQt6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
-from PyQt6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPixmap
+from PyQt6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, pyqtSignal
+from PyQt6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PyQt6.QtWidgets import QFrame, QGridLayout, QProgressBar, QVBoxLayout, QWidget
 
+from wgym_desktop.model.events import Progress
 from wgym_desktop.model.geometry import Point, Screen
 from wgym_desktop.model.overlay import Overlay
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.overlay import OverlayAnimation
 
-_MARGIN = 12
+_MARGIN = 8
 
 
 class Notice(QFrame):
@@ -41,16 +42,25 @@ class Notice(QFrame):
         self.setFixedHeight(self.heightForWidth(self.width()))
         self.show()
 
+    def show_progress(self, progress: Progress) -> None:
+        self.tell(progress.phase, progress.detail, working=True, fraction=progress.fraction)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        self.setVisible(self.bar.isVisible())  # A message can be clicked away.
+
 
 class DesktopView(QWidget):
+    clicked = pyqtSignal(object, arguments=["pixel"])
+
     def __init__(self) -> None:
         super().__init__()
-        self.setMinimumSize(480, 300)
+        self.setMinimumSize(400, 220)
         self.image = QImage()
         self._desktop = Screen(0, 0)
         self.notice = Notice()
         QGridLayout(self).addWidget(self.notice, 0, 0, Qt.AlignmentFlag.AlignCenter)
         self._scaled: QPixmap | None = None
+        self._taken = False
         self._animation = OverlayAnimation()
         self._ticker = QTimer(self)
         self._ticker.setInterval(25)
@@ -74,6 +84,11 @@ class DesktopView(QWidget):
         self._animation.hold(overlay)
         self.update()
 
+    def mark_as_taken(self, taken: bool) -> None:
+        """The person's own pointer then stands in for the overlay."""
+        self._taken = taken
+        self.update()
+
     def area(self) -> QRectF:
         """Where the desktop is drawn."""
         room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
@@ -90,6 +105,17 @@ class DesktopView(QWidget):
             x * area.width() / self._desktop.width, y * area.height() / self._desktop.height
         )
 
+    def pixel_at(self, position: QPointF) -> Point:
+        """The nearest one of the desktop's."""
+        area, (width, height) = self.area(), self._desktop
+        x = (position.x() - area.left()) * width / area.width()
+        y = (position.y() - area.top()) * height / area.height()
+        return min(max(0, int(x)), width - 1), min(max(0, int(y)), height - 1)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and not self.image.isNull() and self.area().contains(event.position()):
+            self.clicked.emit(self.pixel_at(event.position()))
+
     def paintEvent(self, event: QPaintEvent | None) -> None:
         if self.image.isNull():
             return
@@ -100,9 +126,11 @@ class DesktopView(QWidget):
             self._scaled = QPixmap.fromImage(scaled)
             self._scaled.setDevicePixelRatio(ratio)
         with QPainter(self) as painter:
-            painter.fillRect(area.adjusted(-1, -1, 1, 1), QColor(theme.current().line))
+            edge, colour = (3, theme.current().person) if self._taken else (1, theme.current().line)
+            painter.fillRect(area.adjusted(-edge, -edge, edge, edge), QColor(colour))
             painter.drawPixmap(area.topLeft(), self._scaled)
-            self._animation.paint(painter, self.place, area)
+            if not self._taken:
+                self._animation.paint(painter, self.place, area)
 
     def _tick(self) -> None:
         self.update()

@@ -1,4 +1,4 @@
-"""Wires the parts of the window to a task, a playing episode or a stored run."""
+"""Wires the parts of the window to a task, a live episode or a stored run."""
 
 import sys
 import time
@@ -10,91 +10,109 @@ from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from wgym_desktop.catalog.tasks import DEMO_TASK, load_task, task_ids
 from wgym_desktop.desktops.host.place import CONSENT
-from wgym_desktop.episode.episode import Episode
+from wgym_desktop.episode.gate import Gate
 from wgym_desktop.model import events
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.settings import Settings, load_settings
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.setup import Setup
+from wgym_desktop.runner.attachment import Attachment
+from wgym_desktop.runner.forks import Fork
+from wgym_desktop.runner.setup import Plan, Play, Setup
+from wgym_desktop.runner.visit import Visit
 from wgym_desktop.runs.library import RunSummary, recent_runs
 from wgym_desktop.runs.run import Run
-from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.briefing import Briefing
 from wgym_desktop.ui.controls import Controls
 from wgym_desktop.ui.dialogs import Prompt, WindowPerson
+from wgym_desktop.ui.hands import Hands
 from wgym_desktop.ui.host_controls import MIN_PACE
+from wgym_desktop.ui.inspector import Inspector
 from wgym_desktop.ui.library import Library
-from wgym_desktop.ui.player import Player, Prepared
+from wgym_desktop.ui.player import Player
+from wgym_desktop.ui.run_tools import RunTools
 from wgym_desktop.ui.settings_dialog import SettingsDialog
-from wgym_desktop.ui.stage_board import StageBoard
-from wgym_desktop.ui.step_list import StepList
-from wgym_desktop.ui.viewer import Viewer
+from wgym_desktop.ui.steering import Steering
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.task: Task | None = None
-        self.run: Run | None = None
+        self.closed = False
+        self._builtin_tasks: list[Task] = []
         self._own_tasks: dict[str, Task] = {}
         self._opened_at: float | None = None
-        self.closed = False
         self._setup = Setup(task="", agent="")
         """The last run's options, which the next starts from."""
-        self.player = Player(WindowPerson(self))
+        self._next: Plan | None = None
+        """What to play once the present episode has stopped."""
         self._background = Background()
-
+        self.player = Player(WindowPerson(self))
+        self.inspector = Inspector(self.player)
+        self.viewer = self.inspector.viewer
         self.controls = Controls()
         self.library = Library()
-        self.viewer = Viewer()
         self.briefing = Briefing()
-        self.board = StageBoard()
-        self.steps = StepList()
+        self.steering = Steering(self.player, self.viewer)
+        self.tools = RunTools(self.inspector)
+        self._hands = Hands(self.viewer.desktop)
         self._lay_out()
-
         self._clock = QTimer(self)
-        self._clock.setInterval(250)
+        self._clock.setInterval(500)
         self._clock.timeout.connect(self._reflect)
+        self._clock.timeout.connect(self.inspector.refresh_log)
         self._connect()
         self._reflect()
+
+    @property
+    def run(self) -> Run | None:
+        return self.inspector.run
 
     def _lay_out(self) -> None:
         self.setWindowTitle("wgym")
         self.addToolBar(self.controls)
-        self._side = _split(
-            Qt.Orientation.Vertical,
-            self.briefing,
-            self.board,
-            _titled(self.steps, "Steps"),
-        )
-        self._side.setSizes([280, 300, 220])
-        self._side.setMinimumWidth(280)
-        columns = _split(Qt.Orientation.Horizontal, self.library, self.viewer, self._side)
-        columns.setStretchFactor(1, 1)
-        columns.setSizes([220, 1000, 340])
+        upper = _split(Qt.Orientation.Horizontal, self.library, self.viewer)
+        upper.setStretchFactor(1, 1)
+        upper.setSizes([220, 1000])
+        self._bench = _column(self.steering, self.tools, self.inspector.timeline)
+        self._bench.setObjectName("bench")
+        self._bench.setContentsMargins(0, 1, 0, 0)
+        self._side = _split(Qt.Orientation.Vertical, self.briefing, self.inspector.tabs)
+        self._side.setMinimumWidth(300)
+        left = _column(upper, self._bench)
+        columns = _split(Qt.Orientation.Horizontal, left, self._side)
+        columns.setStretchFactor(0, 1)
+        columns.setSizes([1220, 350])
         self.setCentralWidget(columns)
 
     def _connect(self) -> None:
-        controls = self.controls
+        controls, player = self.controls, self.player
         controls.run.triggered.connect(lambda: self._go(paused=False))
         controls.step.triggered.connect(lambda: self._go(paused=True))
-        controls.pause.triggered.connect(self._pause)
-        controls.stop.triggered.connect(self._stop)
+        controls.pause.triggered.connect(lambda: player.steer(Gate.pause))
+        controls.stop.triggered.connect(lambda: player.steer(Gate.stop))
+        controls.take_over.triggered.connect(self._change_hands)
+        controls.breakpoints.changed.connect(self._set_breakpoints)
         controls.configure.triggered.connect(self._configure)
         controls.pace.currentIndexChanged.connect(self._set_pace)
         controls.seed.valueChanged.connect(self._reload)
+        self._hands.sent.connect(lambda event: player.steer(Gate.send, event))
+        self._hands.let_go.connect(self._let_go)
         self.briefing.level_chosen.connect(self._reload)
         self.library.task_chosen.connect(self._choose_task)
         self.library.run_chosen.connect(self._choose_run)
-        self.steps.chosen.connect(self._inspect)
-        self.steps.wants_room.connect(lambda: self._side.setSizes([100, 150, 550]))
-        self.viewer.went_live.connect(self.steps.deselect)
-        self.player.began.connect(self._on_began)
-        self.player.happened.connect(self._on_event)
-        self.player.picture.connect(self.viewer.show_live_picture)
-        self.player.finished.connect(self._on_finished)
-        for source in (self.player, self._background):
+        self.tools.fork_wanted.connect(self._fork)
+        self.tools.visit_wanted.connect(self.visit)
+        self.tools.regraded.connect(self.show_run)
+        self.inspector.steps.wants_room.connect(lambda: self._side.setSizes([1, 900]))
+        self.viewer.changed_subject.connect(self._reflect)
+        player.began.connect(self._on_began)
+        player.happened.connect(self._on_event)
+        player.picture.connect(self.viewer.show_live_picture)
+        player.state_changed.connect(self._on_state)
+        player.finished.connect(self._on_finished)
+        for source in (player, self._background):
             source.failed.connect(
                 lambda message: self.viewer.desktop.notice.tell("That did not work", message)
             )
@@ -103,8 +121,8 @@ class MainWindow(QMainWindow):
         own = list(self._own_tasks.values())
 
         def read() -> tuple[list[tuple[Task, bool]], list[RunSummary]]:
-            tasks = [*map(load_task, task_ids()), *own]
-            return [(task, _needs_no_install(task)) for task in tasks], recent_runs()
+            self._builtin_tasks = self._builtin_tasks or list(map(load_task, task_ids()))
+            return [(task, _needs_no_install(task)) for task in (*self._builtin_tasks, *own)], recent_runs()
 
         def show(found: tuple[list[tuple[Task, bool]], list[RunSummary]]) -> None:
             tasks, runs = found
@@ -118,39 +136,50 @@ class MainWindow(QMainWindow):
     def show_task(self, task: Task) -> None:
         if self.task is None or (task.source, task.stage) != (self.task.source, self.task.stage):
             self.controls.offer_agents(task, self._read_settings())
-        self.task, self.run = task, None
+        self.task = task
         if not task.builtin:
             self._own_tasks[task.source] = task
-        self._clear_for(task.title, task.seed)
+        self._entitle(task.title, task.seed, [stage.name for stage in task.workflow.stages])
         self.briefing.show_task(task)
-        self.board.show_stages(*task.workflow.wordings())
-        first = (
-            ""
-            if _needs_no_install(task)
-            else f" {task.app.spec.title} will be installed first, for wgym alone."
+        self.inspector.show_task(task)
+        self._side.setSizes([380, 340])
+        first = f" {task.app.spec.title} will be installed first, for wgym alone." * (
+            not _needs_no_install(task)
         )
         self.viewer.desktop.notice.tell(task.title, f"Choose an agent and press Run.{first}")
         self._reflect()
 
     def show_run(self, run: Run) -> None:
-        """Nothing of the run is executed, and its task is not loaded."""
-        self.task, self.run = None, run
-        self._clear_for(run.header.title, run.header.seed)
+        """If another process is playing it, the window attaches to that."""
+        attachment = Attachment.to(run)
+        run, header = attachment.run if attachment else run, run.header
+        self.task = None
+        self._entitle(header.title, header.seed, [stage.name for stage in header.stages])
         self.briefing.show_run(run)
-        self.controls.agent.setCurrentText(run.header.agent)
-        for step in run.steps:
-            self.steps.add(step)
-        self._show_verdict()
+        self.controls.agent.setCurrentText(header.agent)
+        self.inspector.show_run(run, live=attachment is not None)
+        self._side.setSizes([220, 500] if attachment else [1, 900])
+        if attachment:
+            self.controls.pace.setCurrentText("Full speed")
+            self.player.attach(attachment)
+            self._clock.start()
         self._reflect()
 
-    def play(self, setup: Setup, prepared: Prepared | None = None, *, paused: bool = False) -> None:
-        self._setup = setup
-        self.briefing.choose_guide(setup.guide)
-        self.controls.desktop.setCurrentIndex(self.controls.desktop.findData(setup.desktop))
+    def play(self, plan: Plan | Play, *, paused: bool = False) -> None:
         self.viewer.clear()
         self.viewer.desktop.notice.tell("Preparing", working=True)
-        self.player.start(setup, prepared, paused=paused)
-        self._set_pace()
+        self.player.start(plan, paused=paused)
+        self._clock.start()
+        self._reflect()
+
+    def visit(self, visit: Visit) -> None:
+        if self.run is not visit.run:
+            self.show_run(visit.run)
+        self.viewer.clear()
+        self.viewer.show_reasoning(
+            "This is a copy. Nothing that you do here is recorded, or changes the run."
+        )
+        self.player.visit(visit)
         self._clock.start()
         self._reflect()
 
@@ -171,12 +200,11 @@ class MainWindow(QMainWindow):
         dialog.accepted.connect(apply)
         dialog.open()
 
-    def _clear_for(self, title: str, seed: int) -> None:
+    def _entitle(self, title: str, seed: int, stages: list[str]) -> None:
         self.setWindowTitle(f"{title} - wgym")
+        self.controls.breakpoints.offer_stages(stages)
         with QSignalBlocker(self.controls.seed):
             self.controls.seed.setValue(min(seed, self.controls.seed.maximum()))
-        self.viewer.clear()
-        self.steps.clear()
 
     def _choose_task(self, task: Task) -> None:
         seed = self.controls.seed.value()
@@ -185,14 +213,14 @@ class MainWindow(QMainWindow):
             level, stage = 3, None
 
         def show(loaded: Task) -> None:
-            if self.player.gate is None and loaded.seed == self.controls.seed.value():
+            if self.player.state is None and loaded.seed == self.controls.seed.value():
                 self.show_task(loaded)
 
         self._background.run(lambda: load_task(task.source, seed, level, stage), show)
 
     def _choose_run(self, folder: Path) -> None:
         self._background.run(
-            lambda: Run.open(folder), lambda run: None if self.player.gate else self.show_run(run)
+            lambda: Run.open(folder), lambda run: None if self.player.state else self.show_run(run)
         )
 
     def _reload(self) -> None:
@@ -200,10 +228,9 @@ class MainWindow(QMainWindow):
             self._choose_task(self.task)
 
     def _go(self, *, paused: bool) -> None:
-        if gate := self.player.gate:
+        if self.player.state:
             self.viewer.follow_live()
-            (gate.step if paused else gate.resume)()
-            self._reflect()
+            self.player.steer(Gate.step if paused else Gate.resume)
         elif self.task:
             setup = self.controls.chosen(self.task, self._setup, self.briefing.chosen_guide)
             if setup.desktop == "host":
@@ -213,103 +240,120 @@ class MainWindow(QMainWindow):
             else:
                 self.play(setup, paused=paused)
 
-    def _pause(self) -> None:
-        if self.player.gate:
-            self.player.gate.pause()
-        self._reflect()
+    def _fork(self, fork: Fork) -> None:
+        """An agent that this window has just played keeps its endpoint, which no run stores."""
+        if (fork.agent or fork.original.header.agent) == self._setup.agent:
+            fork = fork.reaching(self._setup.model)
+        if self.player.state:
+            self._next = fork
+            self.player.steer(Gate.stop)
+        else:
+            self.play(fork)
 
-    def _stop(self) -> None:
-        if self.player.gate:
-            self.player.gate.stop()
-        self._reflect()
+    def _change_hands(self) -> None:
+        self.viewer.follow_live()
+        taken = self.player.state and self.player.state.taken_over
+        self.player.steer(Gate.hand_back if taken else Gate.take_over)
+
+    def _let_go(self) -> None:
+        if self.controls.take_over.isEnabled():
+            self._change_hands()
+        else:
+            self.steering.answer.setFocus()
 
     def _set_pace(self) -> None:
-        if self.player.gate:
-            least = MIN_PACE if self._setup.desktop == "host" else 0
-            self.player.gate.pace = max(least, self.controls.pace.currentData())
+        least = MIN_PACE if self.run and self.run.header.desktop == "host" else 0
+        self.player.steer(Gate.set_pace, max(least, self.controls.pace.currentData()))
 
-    def _inspect(self, index: int) -> None:
-        assert self.run
-        step = self.run.steps[index]
-        self.viewer.inspect(self.run, step, can_go_live=self.player.gate is not None)
-        self.steps.show_details(self.run, step)
+    def _set_breakpoints(self) -> None:
+        self.player.steer(Gate.set_breakpoints, self.controls.breakpoints.chosen)
+        self._reflect()
 
-    def _on_began(self, episode: Episode) -> None:
+    def _on_began(self, play: Play) -> None:
+        episode, controls = play.episode, self.controls
+        self._setup = play.setup.model_copy(update={"breaks": ()})
         self.show_task(episode.task)
+        self.inspector.show_run(episode.run, live=True)
+        self._side.setSizes([220, 500])
+        self.briefing.choose_guide(play.setup.guide)
         self.viewer.desktop.notice.tell("Preparing", working=True)
-        self.controls.agent.setCurrentText(episode.run.header.agent)
-        self.run = episode.run
+        controls.agent.setCurrentText(episode.run.header.agent)
+        controls.desktop.setCurrentIndex(controls.desktop.findData(play.setup.desktop))
+        controls.breakpoints.choose(controls.breakpoints.chosen | episode.gate.state.breakpoints)
+        self._set_breakpoints()
+        self._set_pace()
         if episode.place.kind == "host":
             self.showMinimized()
         self.refresh_library()
 
     def _on_event(self, event: events.Event) -> None:
-        notice = self.viewer.desktop.notice
+        self.inspector.hear(event)
+        self.viewer.hear(event)
         match event:
-            case events.Progress():
-                notice.tell(event.phase, event.detail, working=True, fraction=event.fraction)
             case events.Guided() if self.run:
                 self.briefing.add_guide(event, self.run)
             case events.Launched():
                 self.refresh_library()  # The app may have just been installed.
-            case events.Round():
-                self.viewer.show_reasoning(event.reasoning)
-                self._reflect()
-            case events.Note():
-                self.viewer.show_reasoning(event.text)
             case events.Pending():
-                self.viewer.show_pending(event)
+                self.steering.show_pending(event)
             case events.Step():
-                self._opened_at = self._opened_at or time.monotonic()
-                notice.hide()
-                self.steps.add(event)
-                self.viewer.show_performed(event)
-                self._reflect()
+                self._opened_at = time.monotonic() - event.at - event.seconds
+                self.steering.show_pending(None)
             case events.Judged():
-                self._show_verdict()
+                self._side.setSizes([1, 900])
+                self.inspector.conclude()
+        if isinstance(event, events.Round | events.Pending):
+            self._reflect()
+
+    def _on_state(self) -> None:
+        if state := self.player.state:
+            if isinstance(self.player.live, Attachment):
+                self.controls.breakpoints.choose(state.breakpoints)
+            if isinstance(self.player.live, Visit) and state.taken_over:
+                self.viewer.desktop.notice.hide()
+        self._reflect()
 
     def _on_finished(self) -> None:
         self._clock.stop()
         self._opened_at = None
+        if self.run and self.viewer.following_live:
+            self.inspector.conclude()
         self.viewer.live.hide()
         self._reflect()
+        following, self._next = self._next, None
         if self.isVisible():
             self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
             self.refresh_library()
-
-    def _show_verdict(self) -> None:
-        run = self.run
-        assert run
-        self.board.show_stages(run.header.stages, run.header.guards, run.verdict, run.ended)
-        self._side.setSizes([160, 390, 250])
-        self.viewer.desktop.notice.hide()
-        if run.steps:
-            ended_itself = run.ended and run.ended.reason in ("done", "infeasible")
-            (self.viewer.before if ended_itself else self.viewer.after).setChecked(True)
-            self.steps.rows.setCurrentRow(len(run.steps) - 1)
-        else:
-            self.viewer.desktop.notice.tell("The app never opened", run.ended.summary if run.ended else "")
+            if following:
+                self.play(following)
 
     def _reflect(self) -> None:
-        gate = self.player.gate
-        self.controls.reflect(gate, has_task=self.task is not None)
-        self.library.setEnabled(gate is None)
-        self.briefing.allow_choices(gate is None and self.task is not None)
-        facts = []
-        if gate and (gate.stop_reason or gate.paused):
-            facts.append("Stopping" if gate.stop_reason else "Paused")
-        if self.run and (steps := self.run.steps):
-            seconds = (
-                time.monotonic() - self._opened_at if self._opened_at else steps[-1].at + steps[-1].seconds
-            )
-            facts += [f"step {steps[-1].index}", "{}:{:02}".format(*divmod(int(seconds), 60))]
-        if self.run and (usage := self.run.usage):
-            facts.append(usage.summary)
-        self.controls.status.setText(" · ".join(facts))
+        state, run = self.player.state, self.run
+        visit = self.player.live if isinstance(self.player.live, Visit) else None
+        steerable = run is not None and not visit and run.header.agent != events.HUMAN
+        lends = steerable and run is not None and run.header.desktop == "sandbox"
+        self.controls.reflect(state, has_task=self.task is not None, steerable=steerable, lends=lends)
+        self.library.setEnabled(state is None)
+        self.briefing.allow_choices(state is None and self.task is not None)
+        self._bench.setVisible(run is not None)
+        self.tools.setVisible(state is None)
+        self.steering.setVisible(state is not None and not visit)
+        self._hands.switch(state is not None and state.taken_over and self.viewer.following_live)
+        if state:
+            self.steering.reflect(state)
+        if visit:
+            self.viewer.fly(f"The files as at step {visit.step}. Stop closes them.", "person")
+        elif state and state.taken_over:
+            self.viewer.fly("You have the desktop." + " Shift+Esc hands it back." * steerable, "person")
+        else:
+            self.viewer.fly(f"Paused: {state.why}" if state and state.why else "", "warn")
+        self.controls.show_status(state, run, self._opened_at)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self.hide()
         self.player.shut_down()
+        self.tools.shut_down()
+        self.inspector.timeline.shut_down()
         self._background.join()
         self.closed = True
 
@@ -330,13 +374,12 @@ def _split(direction: Qt.Orientation, *parts: QWidget) -> QSplitter:
     return splitter
 
 
-def _titled(body: QWidget, title: str) -> QWidget:
-    panel = QWidget()
-    panel.setObjectName("panel")
-    heading = theme.label(title.upper(), role="heading")
-    heading.setContentsMargins(14, 10, 14, 0)
-    layout = QVBoxLayout(panel)
+def _column(*parts: QWidget) -> QWidget:
+    """The first takes the spare room."""
+    column = QWidget()
+    layout = QVBoxLayout(column)
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.addWidget(heading)
-    layout.addWidget(body)
-    return panel
+    layout.setSpacing(0)
+    for part in parts:
+        layout.addWidget(part, int(part is parts[0]))
+    return column

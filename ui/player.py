@@ -1,24 +1,26 @@
-"""Plays an episode in the background, and turns what it does into Qt signals."""
+"""Follows whatever is live, in the background, and turns what it does into Qt signals."""
 
 import threading
 import time
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec
 
 import numpy as np
 from PyQt6.QtCore import QCoreApplication, QObject, pyqtSignal
 from PyQt6.QtGui import QImage
 
-from wgym_desktop.episode.episode import Episode
-from wgym_desktop.episode.gate import Gate
-from wgym_desktop.model.agent import Agent, Person
+from wgym_desktop.episode.gate import Gate, GateState
+from wgym_desktop.model.agent import Person
 from wgym_desktop.model.frame import Pixels
-from wgym_desktop.runner.loop import play
-from wgym_desktop.runner.setup import Setup
+from wgym_desktop.runner.attachment import Attachment, Watchable
+from wgym_desktop.runner.setup import Plan, Play
+from wgym_desktop.runner.visit import Visit
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.host_controls import HostControls
 
-_FRAME_SECONDS = 1 / 30
+P = ParamSpec("P")
 
-Prepared = tuple[Episode, Agent]
+_FRAME_SECONDS = 1 / 30
 
 
 def to_qimage(pixels: Pixels) -> QImage:
@@ -27,17 +29,20 @@ def to_qimage(pixels: Pixels) -> QImage:
 
 
 class Player(QObject):
-    began = pyqtSignal(object, arguments=["episode"])
+    """It plays an episode, follows one in another process, or holds a run's files open in the app."""
+
+    began = pyqtSignal(object, arguments=["play"])
     happened = pyqtSignal(object, arguments=["event"])
     picture = pyqtSignal(QImage, arguments=["image"])
+    state_changed = pyqtSignal(arguments=[])
     failed = pyqtSignal(str, arguments=["message"])
     finished = pyqtSignal(arguments=[])
     _grabbed = pyqtSignal(QImage, arguments=["image"])
 
     def __init__(self, person: Person) -> None:
         super().__init__()
-        self.gate: Gate | None = None
-        """None while nothing is playing."""
+        self.live: Watchable | None = None
+        self._controls: Gate | Attachment | None = None
         self._person = person
         self._host: HostControls | None = None
         self._drawn = threading.Event()
@@ -45,44 +50,72 @@ class Player(QObject):
         self._background.failed.connect(self._fail)
         self._grabbed.connect(self._draw)
 
-    def start(self, setup: Setup, prepared: Prepared | None = None, *, paused: bool = False) -> None:
-        gate = self.gate = prepared[0].gate if prepared else Gate(paused=paused)
-        if prepared:
-            self._begin(setup, *prepared)
+    @property
+    def state(self) -> GateState | None:
+        """None while nothing is live."""
+        return controls.state if (controls := self._controls) else None
+
+    def steer(
+        self, command: Callable[Concatenate[Gate, P], None], *arguments: P.args, **named: P.kwargs
+    ) -> None:
+        if isinstance(self._controls, Attachment):
+            self._controls.steer(command, *arguments, **named)
+        elif self._controls:
+            command(self._controls, *arguments, **named)
+
+    def start(self, plan: Plan | Play, *, paused: bool = False) -> None:
+        if isinstance(plan, Play):
+            self._controls = plan.episode.gate
+            self._begin(plan)
         else:
-            self._background.run(lambda: setup.prepare(gate), lambda made: self._begin(setup, *made))
+            gate = self._controls = Gate(paused=paused)
+            self._background.run(lambda: plan.ready(self.happened.emit, gate), self._begin)
+
+    def attach(self, attachment: Attachment) -> None:
+        self._controls = attachment
+        self._follow(attachment, attachment.follow)
+
+    def visit(self, visit: Visit) -> None:
+        self._controls = visit.gate
+        self._follow(visit, visit.stay)
 
     def shut_down(self) -> None:
-        """Stops the episode, and waits until it is graded and stored."""
-        while self.gate:
-            self.gate.stop()
+        """Our own episode is stopped, graded and stored. Another process's goes on."""
+        while controls := self._controls:
+            controls.leave() if isinstance(controls, Attachment) else controls.stop()
             QCoreApplication.processEvents()
             time.sleep(0.01)
         self._background.join()
 
-    def _begin(self, setup: Setup, episode: Episode, agent: Agent) -> None:
-        self._host = HostControls(episode) if episode.place.kind == "host" else None
+    def _begin(self, play: Play) -> None:
+        self._host = HostControls(play.episode) if play.episode.place.kind == "host" else None
+        self.began.emit(play)
+        self._follow(play.episode, lambda: play.run(self._person))
+
+    def _follow(self, live: Watchable, work: Callable[[], object]) -> None:
+        def watched() -> None:
+            over = threading.Event()
+            viewer = threading.Thread(target=self._view, args=(live, over), name="live view")
+            viewer.start()
+            try:
+                work()
+            finally:
+                over.set()
+                viewer.join()
+
+        self.live = live
         self._drawn.set()
-        self.began.emit(episode)
-        episode.listeners.append(self.happened.emit)
-        person = self._person
-        self._background.run(lambda: self._play(episode, agent, person), lambda _: self._finish())
+        live.listeners.append(self.happened.emit)
+        self._background.run(watched, lambda _: self._finish())
 
-    def _play(self, episode: Episode, agent: Agent, person: Person | None) -> None:
-        over = threading.Event()
-        viewer = threading.Thread(target=self._view, args=(episode, over), name="live view")
-        viewer.start()
-        try:
-            play(episode, agent, person)
-        finally:
-            over.set()
-            viewer.join()
-
-    def _view(self, episode: Episode, over: threading.Event) -> None:
-        shown = None
+    def _view(self, live: Watchable, over: threading.Event) -> None:
+        shown, state = None, None
         while not over.wait(_FRAME_SECONDS):
+            if self.state != state:
+                state = self.state
+                self.state_changed.emit()
             # A frame is skipped, not queued, while the last is still being drawn.
-            pixels = episode.live_pixels() if self._drawn.is_set() else None
+            pixels = live.live_pixels() if self._drawn.is_set() else None
             if pixels is not None and (shown is None or not np.array_equal(pixels, shown)):
                 shown = pixels
                 self._drawn.clear()
@@ -93,11 +126,11 @@ class Player(QObject):
         self._drawn.set()
 
     def _fail(self, message: str) -> None:
-        self.failed.emit(message)
         self._finish()
+        self.failed.emit(message)
 
     def _finish(self) -> None:
         if self._host:
             self._host.close()
-        self.gate = self._host = None
+        self.live = self._controls = self._host = None
         self.finished.emit()

@@ -1,89 +1,95 @@
-"""A task's stages and guards, and once it is graded, the verdict on each."""
+"""A task's stages and guards, and how each stands: live, at a past step, or in the verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
+from PyQt6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from wgym_desktop.model.events import Ended, Wording
-from wgym_desktop.model.results import NamedResult, Verdict
+from wgym_desktop.model.events import Wording
+from wgym_desktop.model.results import NamedResult
 from wgym_desktop.ui import theme
 
-_MARKS = {"pass": ("✓", "good"), "missing": ("○", "warn"), "wrong": ("✗", "bad"), "error": ("!", "warn")}
-_HEADLINES = {
-    "success": ("Passed", "good"),
-    "incorrect": ("Failed: incorrect", "bad"),
-    "incomplete": ("Failed: incomplete", "bad"),
-    "other": ("Failed", "bad"),
-    "error": ("Not judged", "warn"),
+_LOOKS = {
+    "untouched": ("○", "idle", ""),
+    "working": ("◐", "busy", "in progress"),
+    "pass": ("✓", "good", ""),
+    "missing": ("○", "warn", "missing"),
+    "wrong": ("✗", "bad", "wrong"),
+    "error": ("!", "warn", "error"),
 }
+"""A symbol, its tone and a word, for each standing or status."""
 
 
-class StageBoard(QScrollArea):
+class StageBoard(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._grid = QGridLayout()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self._grid.setColumnMinimumWidth(0, 14)
+        self._shown: object = None
+        self._rows = 0
+        self.standings: Mapping[str, str] = {}
 
     def show_stages(
         self,
         stages: Sequence[Wording],
         guards: Sequence[Wording],
-        verdict: Verdict | None = None,
-        ended: Ended | None = None,
+        results: Mapping[str, NamedResult] | None = None,
+        standings: Mapping[str, str] | None = None,
+        when: str = "",
     ) -> None:
-        page = QWidget()
-        page.setObjectName("panel")
-        self._grid = QGridLayout(page)
-        self._grid.setContentsMargins(14, 10, 14, 10)
-        self._grid.setVerticalSpacing(4)
-        self._grid.setColumnStretch(1, 1)
-        results = {result.name: result for result in (*verdict.stages, *verdict.guards)} if verdict else {}
-        if verdict:
-            headline, tone = _HEADLINES[verdict.outcome]
-            held = sum(result.status == "pass" for result in verdict.stages)
-            self._add(theme.label(headline, role="title", tone=tone))
-            why = f"; {ended.summary[-2000:]}" if ended else ""
-            self._add(theme.label(f"{held} of {len(verdict.stages)} stages hold{why}", role="muted"))
-        for heading, entries in (("STAGES", stages), ("GUARDS", guards)):
-            if entries:
-                title = theme.label(heading, role="heading")
-                title.setContentsMargins(0, 8 if self._grid.count() else 0, 0, 2)
-                self._add(title)
-            for entry in entries:
-                self._add_entry(entry, results.get(entry.name))
-        self._grid.setRowStretch(self._grid.rowCount(), 1)
-        self.setWidget(page)
+        """With no `standings`, each result is shown by its own status."""
+        results = results or {}
+        self.standings = standings or {name: result.status for name, result in results.items()}
+        if self._shown == (shown := (stages, guards, results, self.standings, when)):
+            return
+        self._shown, self._rows = shown, 0
+        theme.empty(self._grid)
+        self._heading(f"STAGES {when.upper()}".strip())
+        for stage in stages:
+            self._add_entry(stage, results.get(stage.name))
+        broken = [guard for guard in guards if self.standings.get(guard.name) != "pass"]
+        if broken:
+            self._heading("GUARDS")
+        for guard in broken:
+            self._add_entry(guard, results.get(guard.name))
+        if held := len(guards) - len(broken):
+            summary = theme.label(f"{held} guard{'s hold' if held > 1 else ' holds'}", role="muted")
+            self._add(summary, theme.label("✓", tone="good", wrap=False))
 
-    def text(self) -> str:
-        page = self.widget()
-        return "\n".join(label.text() for label in page.findChildren(QLabel)) if page else ""
+    def _heading(self, text: str) -> None:
+        title = theme.label(text, role="heading")
+        title.setContentsMargins(0, 8 if self._rows else 0, 0, 2)
+        self._add(title)
 
     def _add_entry(self, entry: Wording, result: NamedResult | None) -> None:
-        symbol, tone = _MARKS[result.status] if result else ("•", "idle")
+        standing = self.standings.get(entry.name, "untouched")
+        symbol, tone, word = _LOOKS[standing]
         mark = theme.label(symbol, role="strong", tone=tone, wrap=False)
-        mark.setAccessibleName(result.status if result else "not graded yet")
-        failed = result is not None and result.status != "pass"
-        name = theme.label(
-            f"{entry.name}: {result.status}" if result and failed else entry.name, role="strong"
-        )
-        self._add(name, mark)
-        # Once graded, what went wrong needs the room.
-        if entry.wording and (failed or result is None):
+        mark.setAccessibleName(standing)
+        name = f"{entry.name}: {word}" if word else entry.name
+        self._add(theme.label(name, role="strong", tone="bad" if standing == "wrong" else ""), mark)
+        if entry.wording and standing != "pass":
             self._add(theme.label(entry.wording, role="muted"), indent=True)
         if result and result.remark:
             self._add(theme.label(result.remark, tone="warn"), indent=True)
-        if result and failed:
-            subject = result.detail.removesuffix(f": expected {result.expected}, found {result.found}")
-            self._add(theme.label(subject), indent=True)
+        if result and word:
+            self._add(theme.label(result.subject), indent=True)
             if result.expected is not None:
-                self._add(theme.label(f"Expected: {result.expected}", tone="good"), indent=True)
-                self._add(theme.label(f"Found: {result.found}", tone=tone), indent=True)
+                settled = standing != "working"
+                self._add(
+                    theme.label(f"Expected: {result.expected}", tone="good" if settled else "idle"),
+                    indent=True,
+                )
+                self._add(
+                    theme.label(f"Found: {result.found}", tone=tone if settled else "idle"), indent=True
+                )
 
     def _add(self, label: QLabel, mark: QLabel | None = None, *, indent: bool = False) -> None:
-        row = self._grid.rowCount()
         if mark:
-            self._grid.addWidget(mark, row, 0, Qt.AlignmentFlag.AlignTop)
+            self._grid.addWidget(mark, self._rows, 0, Qt.AlignmentFlag.AlignTop)
         column = int(indent or mark is not None)
-        self._grid.addWidget(label, row, column, 1, 2 - column)
+        self._grid.addWidget(label, self._rows, column, 1, 2 - column)
+        self._rows += 1

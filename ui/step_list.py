@@ -6,8 +6,9 @@ from PyQt6.QtCore import QSignalBlocker, Qt, pyqtSignal
 from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSplitter, QTabWidget
 
+from wgym_desktop.model.actions import describe
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.events import Round, Step
+from wgym_desktop.model.events import PERSON, Note, Round, Step
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 
@@ -50,6 +51,8 @@ class StepList(QSplitter):
         item = QListWidgetItem(f"{step.index:3}  {step.summary}")
         if step.error or not step.settled:
             item.setForeground(QColor(theme.current().bad if step.error else theme.current().warn))
+        elif step.actor == PERSON:
+            item.setForeground(QColor(theme.current().person))
         self.rows.addItem(item)
         if self.rows.currentRow() < 0:
             self.rows.scrollToBottom()
@@ -101,6 +104,8 @@ def _facts(run: Run, step: Step) -> str:
     lines = [
         step.error and f"Error: {step.error}",
         step.sent and f"Sent: {step.sent}",
+        f"The agent had sent: {describe(step.proposed)}" if step.proposed else None,
+        *(f"Then, {note.kind}: {note.text}" for note in run.all(Note) if note.step == step.index),
         f"Round {step.round}, by {step.actor}. The step took {step.seconds:.2f} s{settling}.",
         f"The model took {round_.seconds:.1f} s: {round_.usage.summary}" if round_ and round_.usage else None,
         f"{step.changed:,} pixels changed. Window: {step.window}",

@@ -1,11 +1,12 @@
 """Colours and the style sheet, in light and dark."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from string import Template
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor, QFont, QPalette
-from PyQt6.QtWidgets import QApplication, QLabel
+from PyQt6.QtWidgets import QApplication, QLabel, QLayout, QToolButton
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,13 @@ class Theme:
     good: str
     bad: str
     warn: str
+    person: str
+    faint: str
+    alarm: str
 
 
-LIGHT = Theme("#eef0f4", "#ffffff", "#f5f6f9", "#d7dbe2", "#1b2029", "#626b7a", "#2563eb", "#dfe9fd", "#15803d", "#c81e1e", "#a15c07")  # fmt: skip # noqa: E501
-DARK = Theme("#0f1217", "#181c23", "#222730", "#303743", "#e6e9ef", "#939dad", "#3b82f6", "#1f3558", "#4ade80", "#f87171", "#fbbf24")  # fmt: skip # noqa: E501
+LIGHT = Theme("#eef0f4", "#ffffff", "#f5f6f9", "#d7dbe2", "#1b2029", "#626b7a", "#2563eb", "#dfe9fd", "#15803d", "#c81e1e", "#a15c07", "#7c3aed", "#b3bac6", "#fef2f2")  # fmt: skip # noqa: E501
+DARK = Theme("#0f1217", "#181c23", "#222730", "#303743", "#e6e9ef", "#939dad", "#3b82f6", "#1f3558", "#4ade80", "#f87171", "#fbbf24", "#b69cfb", "#525b6a", "#2b1b1f")  # fmt: skip # noqa: E501
 
 _SHEET = Template("""
 QMainWindow { background: $window; }
@@ -46,7 +50,7 @@ QToolButton { background: $raised; border: 1px solid $line; border-radius: 6px; 
 QToolButton:hover, QToolButton:focus { border-color: $accent; }
 QToolButton:checked { background: $selection; border-color: $accent; }
 QToolButton#primary:enabled { background: $accent; border-color: $accent; color: white; font-weight: 600; }
-QToolButton:disabled { background: transparent; color: $line; }
+QToolButton:disabled { background: transparent; color: $faint; }
 QTabWidget::pane { border: 0; }
 QTabBar::tab { background: $panel; color: $muted; padding: 8px 14px; border-bottom: 2px solid $panel; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
@@ -57,6 +61,18 @@ QScrollBar::handle { background: $line; border-radius: 3px; margin: 2px; min-hei
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 #card { background: $panel; border: 1px solid $line; border-radius: 12px; }
+#cause { background: $alarm; border: 1px solid $bad; border-radius: 8px; }
+#remark { background: $raised; border: 1px solid $line; border-radius: 8px; }
+#bench { background: $panel; border-top: 1px solid $line; }
+QToolButton::menu-indicator { image: none; }
+QMenu { background: $panel; border: 1px solid $line; padding: 4px 0; }
+QMenu::item { padding: 5px 24px 5px 10px; }
+QMenu::item:selected { background: $selection; color: $text; }
+QMenu::indicator { margin-left: 8px; }
+QTreeView { background: $panel; border: 0; border-bottom: 1px solid $line; outline: 0; padding-left: 8px; }
+QTreeView::item { height: 23px; padding-right: 24px; }
+QTreeView::item:selected { background: $selection; color: $text; }
+QHeaderView::section { background: $panel; color: $muted; border: 0; padding: 3px; font-weight: 600; }
 QLabel[role="heading"] { color: $muted; font-size: 8pt; font-weight: 600; letter-spacing: 1px; }
 QLabel[role="title"] { font-size: 13pt; font-weight: 600; }
 QLabel[role="caption"] { font-size: 12pt; }
@@ -65,6 +81,11 @@ QLabel[role="muted"], QLabel[tone="idle"] { color: $muted; }
 QLabel[tone="good"] { color: $good; }
 QLabel[tone="bad"] { color: $bad; }
 QLabel[tone="warn"] { color: $warn; }
+QLabel[tone="busy"] { color: $accent; }
+QLabel[tone="person"] { color: $person; }
+QLabel[role="banner"] { color: $panel; font-weight: 600; border-radius: 6px; padding: 0 10px; }
+QLabel[role="banner"][tone="warn"] { background: $warn; }
+QLabel[role="banner"][tone="person"] { background: $person; }
 """)
 
 
@@ -104,6 +125,27 @@ def label(text: str = "", *, role: str = "", tone: str = "", wrap: bool = True) 
     if wrap:
         widget.setMinimumWidth(1)  # Or one long word would widen the window.
     return widget
+
+
+def set_tone(widget: QLabel, tone: str) -> None:
+    if widget.property("tone") != tone and (style := widget.style()):
+        widget.setProperty("tone", tone)
+        style.polish(widget)
+
+
+def button(text: str, pressed: Callable[[], object], purpose: str = "") -> QToolButton:
+    widget = QToolButton()
+    widget.setText(text)
+    widget.setToolTip(purpose)
+    widget.clicked.connect(lambda: pressed())
+    return widget
+
+
+def empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
 
 
 def font(pixels: int, *, bold: bool = False, mono: bool = False) -> QFont:

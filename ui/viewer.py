@@ -2,11 +2,12 @@
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QImage, QResizeEvent
-from PyQt6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from wgym_desktop.model.actions import describe
+from wgym_desktop.model.difference import difference
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.events import Pending, Round, Step
+from wgym_desktop.model.events import PERSON, REPLAYING, Event, Note, Pending, Progress, Round, Step
 from wgym_desktop.model.frame import to_pixels
 from wgym_desktop.model.overlay import overlay_for
 from wgym_desktop.runs.run import Run
@@ -19,38 +20,45 @@ _CAPTION_LINES = 2
 
 class Viewer(QWidget):
     went_live = pyqtSignal(arguments=[])
+    changed_subject = pyqtSignal(arguments=[])
+    fork_wanted = pyqtSignal(int, arguments=["step"])
 
     def __init__(self) -> None:
         super().__init__()
         self.desktop = DesktopView()
         self.caption = theme.label(role="caption")
-        self.action = theme.label(role="muted")
+        self.action = theme.label(role="muted", wrap=False)
+        self.action.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.banner = theme.label(role="banner", wrap=False)
+        self.offers_fork = True
         self._narration = ""
         self._live_image = QImage()
         self._live_narration = ""
+        self._replaying = False
         self._pending: Pending | None = None
         self._inspected: tuple[Run, Step] | None = None
 
-        self.sent, self.before, self.after, self.live = map(
-            _button, ("Model saw", "Before", "After", "Back to live")
-        )
-        moments = QButtonGroup(self)
-        for button in (self.sent, self.before, self.after):
-            button.setCheckable(True)
-            moments.addButton(button)
+        self.sent = self._moment("Model saw", "M")
+        self.before = self._moment("Before", "B")
+        self.after = self._moment("After", "A")
+        self.difference = self._moment("Difference", "D")
         self.before.setChecked(True)
-        moments.buttonClicked.connect(self._show_inspected)
-        self.live.clicked.connect(self.follow_live)
+        self.fork = self._keyed(theme.button("Fork…", self._fork, "Go on from the screen that is shown"), "F")
+        self.live = self._keyed(theme.button("Back to live", self.follow_live), "L")
+        self._buttons = (self.sent, self.before, self.after, self.difference, self.fork, self.live)
 
         controls = QHBoxLayout()
         controls.setContentsMargins(12, 8, 12, 0)
+        controls.setSpacing(4)
         controls.addStrut(30)
         controls.addWidget(self.action, 1)
-        for button in (self.sent, self.before, self.after, self.live):
+        controls.addWidget(self.banner)
+        for button in self._buttons:
+            controls.addSpacing(8 * (button is self.fork))
             controls.addWidget(button)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         self.caption.setContentsMargins(24, 0, 24, 0)
-        self.caption.setFixedHeight(56)
+        self.caption.setFixedHeight(44)
         self.action.setFixedHeight(30)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 4)
@@ -66,20 +74,48 @@ class Viewer(QWidget):
 
     def clear(self) -> None:
         self._live_image, self._live_narration, self._pending = QImage(), "", None
+        self._replaying = False
         self.desktop.notice.hide()
         self.follow_live()
 
     def follow_live(self) -> None:
         self._inspected = None
-        for button in (self.sent, self.before, self.after, self.live):
+        for button in self._buttons:
             button.hide()
         self.desktop.show_picture(self._live_image)
         self.desktop.hold(None)
         self.action.clear()
-        self._narrate(self._live_narration)
+        self.say(self._live_narration)
         if self._pending:
             self.show_pending(self._pending)
         self.went_live.emit()
+        self.changed_subject.emit()
+
+    def fly(self, text: str, tone: str) -> None:
+        """A banner over the live desktop."""
+        self.banner.setVisible(bool(text) and self.following_live)
+        room = max(200, self.width() * 3 // 5)
+        self.banner.setText(self.banner.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
+        theme.set_tone(self.banner, tone)
+
+    def hear(self, event: Event) -> None:
+        match event:
+            case Progress() if event.phase == REPLAYING:
+                self._replaying = True
+                self.desktop.notice.hide()
+                self.show_reasoning(f"Replaying the record and verifying each step: {event.fraction:.0%}")
+            case Progress():
+                self.desktop.notice.show_progress(event)
+            case Round() if not self._replaying:
+                self.show_reasoning(event.reasoning)
+            case Note():
+                self._replaying &= event.kind != "fork"
+                self.show_reasoning(f"Hint: {event.text}" if event.kind == "hint" else event.text)
+            case Pending():
+                self.show_pending(event)
+            case Step():
+                self.desktop.notice.hide()
+                self.show_performed(event)
 
     def show_live_picture(self, image: QImage) -> None:
         self._live_image = image
@@ -89,7 +125,7 @@ class Viewer(QWidget):
     def show_reasoning(self, text: str) -> None:
         self._live_narration = text
         if self.following_live:
-            self._narrate(text)
+            self.say(text)
 
     def show_pending(self, pending: Pending) -> None:
         self._pending = pending
@@ -108,10 +144,30 @@ class Viewer(QWidget):
         self.sent.setVisible(any(round_.images for round_ in run.all(Round)))
         if self.sent.isHidden() and self.sent.isChecked():
             self.before.setChecked(True)
-        self.before.show()
-        self.after.show()
+        for button in (self.before, self.after, self.difference):
+            button.show()
+        self.fork.setVisible(self.offers_fork and run.header.desktop == "sandbox")
         self.live.setVisible(can_go_live)
         self._show_inspected()
+        self.changed_subject.emit()
+
+    def _fork(self) -> None:
+        assert self._inspected
+        shows_before = self.before.isChecked() or self.sent.isChecked()
+        self.fork_wanted.emit(max(0, self._inspected[1].index - shows_before))
+
+    def _moment(self, text: str, key: str) -> QToolButton:
+        button = self._keyed(theme.button(text, self._show_inspected), key)
+        button.setCheckable(True)
+        button.setAutoExclusive(True)
+        return button
+
+    def _keyed(self, button: QToolButton, key: str) -> QToolButton:
+        """A click leaves the focus where it is, so that the timeline's keys still work."""
+        button.setShortcut(key)
+        button.setToolTip(f"{button.toolTip() or button.text()} ({key})")
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return button
 
     def _show_inspected(self) -> None:
         assert self._inspected
@@ -122,19 +178,21 @@ class Viewer(QWidget):
             if self.sent.isChecked() and round_ and round_.images:
                 image: QImage = QImage.fromData(run.blobs.read(round_.images[0]), "PNG")
                 title += f"  ·  sent as {image.width()}x{image.height()}"
+            elif self.difference.isChecked():
+                image = to_qimage(to_pixels(difference(run.frame_before(step), run.frame(step))))
             else:
-                image = to_qimage(to_pixels(run.frame(step if self.after.isChecked() else previous)))
+                frame = run.frame(step) if self.after.isChecked() else run.frame_before(step)
+                image = to_qimage(to_pixels(frame))
         except (WgymError, OSError) as error:
             self.desktop.notice.tell("This frame cannot be shown", str(error))
             return
         self.desktop.notice.hide()
         self.desktop.show_picture(image, run.header.screen)
-        marked = step.action and not self.after.isChecked()
-        self.desktop.hold(overlay_for(step.action, previous.pointer) if step.action and marked else None)
+        self.desktop.hold(overlay_for(step.action, previous.pointer) if step.action else None)
         self.action.setText(title)
-        self._narrate(round_.reasoning if round_ else "")
+        self.say(round_.reasoning if round_ and (step.actor != PERSON or step.proposed) else "")
 
-    def _narrate(self, text: str) -> None:
+    def say(self, text: str) -> None:
         self._narration = " ".join(text.split())
         room = int(self.caption.contentsRect().width() * (_CAPTION_LINES - 0.25))
         self.caption.setText(
@@ -142,14 +200,9 @@ class Viewer(QWidget):
         )
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self._narrate(self._narration)
+        self.say(self._narration)
 
 
 def _title(step: Step) -> str:
-    return f"Step {step.index}: {step.summary}"
-
-
-def _button(text: str) -> QToolButton:
-    button = QToolButton()
-    button.setText(text)
-    return button
+    who = " (not performed)" if step.withheld else " (by the person)" * (step.actor == PERSON)
+    return f"Step {step.index}{who}: {step.summary}"

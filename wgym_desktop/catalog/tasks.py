@@ -19,6 +19,7 @@ from wgym_desktop.model.oracle import Oracle
 from wgym_desktop.model.task import Guard, Level, Stage, Task, Workflow
 
 DEMO_TASK = "gnucash/supplier-bills"
+DEMO_SLIP = "oracle:slip=bill-2"
 
 _BUILTIN = Path(tasks.__file__).parent
 
@@ -71,6 +72,12 @@ def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = No
         difficulty=None if original else file.difficulty,
         skills=("contextual understanding",) if original else file.skills,
     )
+
+
+def defining_folder(name: str) -> Path:
+    """For a variant, that of the task that it varies. Nothing in it is run."""
+    named = _BUILTIN / name if name in task_ids() else _user_folder(name)
+    return _original(named / "task.toml") or named
 
 
 def task_hash(task: Task) -> str:

@@ -89,7 +89,6 @@ def play_as_asked(plan: "Plan", agent: str, *, watch: bool, as_json: bool) -> in
 def play_headless(plan: "Plan", *, steps: bool) -> "Episode":
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.cli.terminal_person import at_terminal
-    from wgym_desktop.runner.attachment import offered
 
     with prints_to_stderr(), ProgressPrinter(steps=steps) as printer:
         play = plan.ready(printer)
@@ -97,15 +96,18 @@ def play_headless(plan: "Plan", *, steps: bool) -> "Episode":
         stop_on_signals(episode.gate)
         episode.listeners.append(printer)
         if episode.gate.state.breakpoints:
-            say(f"At a breakpoint it waits for you in: wgym ui {episode.run.folder}", colour="yellow")
+            say(
+                f"At a breakpoint it waits for you in: wgym ui {episode.run.folder}",
+                colour="yellow",
+                err=True,
+            )
         work = functools.partial(play.run, at_terminal())
-        with offered(episode):
-            if episode.place.kind == "host":
-                from wgym_desktop.ui.host_session import supervise
+        if episode.place.kind == "host":
+            from wgym_desktop.ui.host_session import supervise
 
-                supervise(episode, work)
-            else:
-                work()
+            supervise(episode, work)
+        else:
+            work()
     return episode
 
 

@@ -45,17 +45,17 @@ class History:
         changes = self.changes.get(name, [])
         return changes[: bisect.bisect(changes, step, key=lambda change: change[0])]
 
-    def standings(self, step: int, *, finished: bool = False) -> dict[str, Standing]:
-        """From what was known at that step, so a stored run reads as it did live."""
-        finished |= step == self._last_step
-        return {name: self._standing(name, step, finished) for name in self.at(step)}
+    def standings(
+        self, step: int, *, known: int | None = None, finished: bool = False
+    ) -> dict[str, Standing]:
+        """`known` is a later step, for hindsight: work that was left wrong has been wrong from the first."""
+        return {name: self._standing(name, step, known or step, finished) for name in self.at(step)}
 
     def spans(self, name: str, last: int) -> Iterator[tuple[int, Standing]]:
-        """Each step at which its standing changes."""
-        changes = {0, last, *(step for each in self.changes.values() for step, _ in each)}
+        """Each step at which its standing changes, with hindsight."""
         standing = None
-        for step in sorted(each for each in changes if each <= last and self.until(name, each)):
-            if (now := self._standing(name, step, step == self._last_step)) != standing:
+        for step, _ in self.until(name, last):
+            if (now := self._standing(name, step, last, False)) != standing:
                 yield step, (standing := now)
 
     def moved_on(self, name: str, since: int, until: int) -> bool:
@@ -69,23 +69,17 @@ class History:
                     return True
         return False
 
-    def _standing(self, name: str, step: int, finished: bool) -> Standing:
+    def _standing(self, name: str, step: int, known: int, finished: bool) -> Standing:
         changes = self.until(name, step)
         since, result = changes[-1]
         if result.status in ("pass", "error"):
             return "pass" if result.status == "pass" else "error"
-        if len(changes) == 1 and result.status == "missing":
-            return "untouched"
-        held = any(each.status == "pass" for _, each in changes)
-        if not held and result.status == "missing":
-            return "working"
-        if name not in self._stages:
-            return "wrong"
-        return (
-            "wrong"
-            if finished or self.moved_on(name, since, step) or self._was_finished(name, step)
-            else "working"
-        )
+        if result.status == "missing" and not any(each.status == "pass" for _, each in changes):
+            return "untouched" if len(changes) == 1 else "working"
+        later = self.until(name, known)[len(changes) :]
+        stood_until = later[0][0] - 1 if later else known
+        left_so = finished or stood_until == self._last_step or self.moved_on(name, since, stood_until)
+        return "wrong" if left_so or name not in self._stages or self._was_finished(name, step) else "working"
 
     def _was_finished(self, name: str, step: int) -> bool:
         """Whether it passed and the agent went on to other work, so that it cannot be half done now."""

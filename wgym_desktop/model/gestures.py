@@ -96,6 +96,8 @@ class Gestures:
 
     def take(self) -> Action | None:
         action, self._action = self._action, None
+        if isinstance(action, Type) and action.text in ("\n", "\t"):
+            return Key(keys="enter" if action.text == "\n" else "tab")
         return action
 
     def _repeats(self, action: Click | Scroll, event: MouseDown | Scroll) -> bool:

@@ -1,11 +1,12 @@
 """Actions as people write them: a JSON object, or shorthand such as `click 766 684`."""
 
+import contextlib
 import json
 import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from wgym_desktop.model.actions import Action, Button, parse_action
+from wgym_desktop.model.actions import Action, Button, parse_action, points
 from wgym_desktop.model.errors import ActionError, unknown
 
 USAGE = {
@@ -65,6 +66,25 @@ def parse_line(line: str) -> Action:
     if verb in _FREE_TEXT:
         return parse_action({"type": verb} | ({_FREE_TEXT[verb]: rest} if rest else {}))
     return parse_action(_pointing(verb, rest.replace(",", " ").split()))
+
+
+def to_line(action: Action) -> str:
+    """Shorthand that reads back as the same action, or else JSON."""
+    fields = action.model_dump(exclude_defaults=True)
+    verb = next(
+        (name for name, given in _CLICKS.items() if given and given.items() <= fields.items()), action.type
+    )
+    words = [verb, *(number for point in points(action) for number in point)]
+    words += [fields.get("dx", 0), fields.get("dy", 0)] * (verb == "scroll") + [*fields.get("region", ())]
+    words += [fields.get("button")] * (verb == action.type) + [*fields.get("modifiers", ())]
+    text = fields.get(_FREE_TEXT.get(verb, ""))
+    if verb == "type":
+        text = action.model_dump()["text"].translate({ord(plain): code for code, plain in _ESCAPES.items()})
+    line = " ".join(str(word) for word in [*words, text] if word is not None)
+    with contextlib.suppress(ActionError):
+        if line.isprintable() and parse_line(line) == action:
+            return line
+    return json.dumps({"type": action.type, **fields})
 
 
 def parse_arguments(arguments: Sequence[str]) -> list[Action]:

@@ -1,6 +1,7 @@
 """Going back to a step of a stored run, and on from there."""
 
 import contextlib
+import dataclasses
 import io
 import shutil
 from collections.abc import Callable
@@ -36,6 +37,12 @@ class Fork:
     hint: str | None = None
     options: dict[str, Any] | None = None
     """Fields of the Setup that are to differ from the original's."""
+
+    def reaching(self, settings: ModelSettings) -> "Fork":
+        """With that endpoint."""
+        options = dict(self.options or {})
+        model = ModelSettings(endpoint=settings.endpoint).overridden_by(options.get("model", ModelSettings()))
+        return dataclasses.replace(self, options=options | {"model": model})
 
     def ready(self, report: Report, gate: Gate | None = None) -> Play:
         def stopped() -> bool:

@@ -21,6 +21,7 @@ from wgym_desktop.model.geometry import DEFAULT_SCREEN, Screen
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.model.settings import ModelSettings
 from wgym_desktop.model.task import Task
+from wgym_desktop.runner.attachment import offered
 from wgym_desktop.runner.loop import Script, direct, from_the_start
 
 
@@ -143,9 +144,13 @@ class Play:
     script: Script
 
     def run(self, person: Person | None = None) -> Verdict:
-        return direct(
-            self.episode, self.script, _ApprovesAll(person) if self.setup.approve_safety_checks else person
-        )
+        """A window in another process can attach meanwhile."""
+        with offered(self.episode):
+            return direct(
+                self.episode,
+                self.script,
+                _ApprovesAll(person) if self.setup.approve_safety_checks else person,
+            )
 
 
 class Plan(Protocol):

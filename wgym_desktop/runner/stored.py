@@ -8,7 +8,7 @@ from pathlib import Path
 import filelock
 
 from wgym_desktop.agents.oracle import oracle_agent
-from wgym_desktop.catalog.tasks import load_task, task_ids
+from wgym_desktop.catalog.tasks import defining_folder, load_task, task_ids
 from wgym_desktop.model.errors import InputError, Interrupted, WgymError, never
 from wgym_desktop.model.events import Event, Progress, Round
 from wgym_desktop.model.task import Task
@@ -21,15 +21,22 @@ from wgym_desktop.sandbox.home import home_folder
 Report = Callable[[Progress], None]
 
 
-def task_of(run: Run, source: str | None = None) -> Task:
-    """As it is now. `source` is for a task that has moved, or for other checks."""
-    header = run.header
-    if source is None and header.task_source not in task_ids():
-        # A run from someone else must not get code of its own loaded as the task.
-        place = Path(header.task_source)
+def task_folder(run: Run) -> Path:
+    """A run from someone else must not get code of its own loaded as the task."""
+    source = run.header.task_source
+    if source not in task_ids():
+        place = Path(source)
         inside = place.resolve().is_relative_to(run.folder.resolve())
         if inside or not (place.is_absolute() and place.is_dir()):
             raise InputError(f"this run's task is not at {place}. Say where it is with --task.")
+    return defining_folder(source)
+
+
+def task_of(run: Run, source: str | None = None) -> Task:
+    """As it is now. `source` is for a task that has moved, or for other checks."""
+    header = run.header
+    if source is None:
+        task_folder(run)
     task = load_task(source or header.task_source, header.seed, header.level, header.stage)
     if not {each.name for each in task.workflow.stages} & {each.name for each in header.stages}:
         raise InputError(f"{task.id} has none of the stages of {header.task}, which this run played")

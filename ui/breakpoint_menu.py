@@ -1,0 +1,70 @@
+"""Choosing where an episode is to pause."""
+
+from collections.abc import Collection, Sequence
+
+from PyQt6.QtCore import QObject, QSignalBlocker, pyqtSignal
+from PyQt6.QtGui import QAction
+from PyQt6.QtWidgets import QHBoxLayout, QMenu, QSpinBox, QWidget, QWidgetAction
+
+from wgym_desktop.model.breakpoints import ANY, Breakpoint
+from wgym_desktop.ui import theme
+
+
+class BreakpointMenu(QObject):
+    changed = pyqtSignal(arguments=[])
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.menu = menu = QMenu()
+        self.choices: dict[Breakpoint, QAction] = {}
+        self._other_steps: set[Breakpoint] = set()
+        self._offer(menu, "Any stage goes wrong", Breakpoint("wrong"))
+        self._offer(menu, "Any stage passes", Breakpoint("pass"))
+        self._offer(menu, "The agent is looping", Breakpoint("loop"))
+        self._offer(menu, "The agent is about to finish", Breakpoint("finish"))
+        menu.addSeparator()
+        self._by_stage = {
+            "wrong": menu.addMenu("This stage goes wrong"),
+            "pass": menu.addMenu("This stage passes"),
+        }
+        self.step = QSpinBox()
+        self.step.setRange(0, 999_999)
+        self.step.setSpecialValueText("none")
+        self.step.setAccessibleName("Before step")
+        self.step.setKeyboardTracking(False)
+        self.step.valueChanged.connect(self.changed)
+        row, holder = QWidget(), QWidgetAction(menu)
+        layout = QHBoxLayout(row)
+        layout.setContentsMargins(26, 4, 10, 6)
+        layout.addWidget(theme.label("Before step", wrap=False))
+        layout.addWidget(self.step)
+        holder.setDefaultWidget(row)
+        menu.addAction(holder)
+
+    @property
+    def chosen(self) -> set[Breakpoint]:
+        chosen = {each for each, action in self.choices.items() if action.isChecked()} | self._other_steps
+        return chosen | ({Breakpoint("step", str(self.step.value()))} if self.step.value() else set())
+
+    def offer_stages(self, names: Sequence[str]) -> None:
+        chosen = self.chosen
+        self.choices = {each: action for each, action in self.choices.items() if each.subject == ANY}
+        for kind, menu in self._by_stage.items():
+            menu.clear()
+            for name in names:
+                self._offer(menu, name.replace("&", "&&"), Breakpoint(kind, name))
+        self.choose(chosen)
+
+    def choose(self, breakpoints: Collection[Breakpoint]) -> None:
+        for each, action in self.choices.items():
+            action.setChecked(each in breakpoints)
+        steps = sorted(int(each.subject) for each in breakpoints if each.kind == "step")
+        self._other_steps = {Breakpoint("step", str(step)) for step in steps[1:]}
+        with QSignalBlocker(self.step):
+            self.step.setValue(steps[0] if steps else 0)
+
+    def _offer(self, menu: QMenu, text: str, breakpoint_: Breakpoint) -> None:
+        action = self.choices[breakpoint_] = QAction(text, menu)
+        action.setCheckable(True)
+        action.triggered.connect(self.changed)
+        menu.addAction(action)

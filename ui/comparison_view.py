@@ -1,0 +1,100 @@
+"""Two runs side by side. Choosing a stage takes each to its own end of that stage."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QColor
+from PyQt6.QtWidgets import (
+    QAbstractItemView,
+    QDialog,
+    QGridLayout,
+    QHeaderView,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from wgym_desktop.diagnosis.comparison import Stretch, compare
+from wgym_desktop.diagnosis.history import History
+from wgym_desktop.runs.run import Run
+from wgym_desktop.ui import theme
+from wgym_desktop.ui.timeline import Timeline
+from wgym_desktop.ui.viewer import Viewer
+
+_SYMBOLS = {"pass": "✓", "missing": "○", "wrong": "✗", "error": "!", None: "·"}
+
+
+class ComparisonView(QDialog):
+    def __init__(self, parent: QWidget, one: Run, other: Run) -> None:
+        self._comparison = comparison = compare(one, other)
+        super().__init__(parent)
+        self._runs = (one, other)
+        self.setWindowTitle(f"{one.header.agent} and {other.header.agent} - {one.header.title}")
+        self.resize(parent.size())
+        self.viewers, self.timelines = (Viewer(), Viewer()), (Timeline(), Timeline())
+        steps = comparison.parting.steps
+        first = " The first actions to differ are steps {} and {}.".format(*steps) if steps else ""
+        self.summary = theme.label(comparison.parting.summary + first, role="strong")
+        self.summary.setContentsMargins(14, 10, 14, 6)
+        self.stages = self._table()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self.summary, 0, 0, 1, 2)
+        grid.addWidget(self.stages, 1, 0, 1, 2)
+        grid.setRowStretch(2, 1)
+        for side, run in enumerate(self._runs):
+            self.timelines[side].show_run(run, History(run), None)
+            self.timelines[side].chosen.connect(lambda step, side=side: self._show(side, step))
+            self.viewers[side].after.setChecked(True)
+            self.viewers[side].offers_fork = False
+            grid.addWidget(self.viewers[side], 2, side)
+            grid.addWidget(self.timelines[side], 3, side, Qt.AlignmentFlag.AlignTop)
+            grid.setColumnStretch(side, 1)
+        names = [row.stage for row in comparison.rows]
+        self.stages.setCurrentItem(
+            self.stages.topLevelItem(names.index(comparison.parting.stage or names[0]))
+        )
+        for side, step in enumerate(steps or ()):
+            self._show(side, step)
+        self.finished.connect(self._let_go)
+
+    def _table(self) -> QTreeWidget:
+        table, colours = QTreeWidget(), theme.current()
+        tones = {"pass": colours.good, "wrong": colours.bad}
+        sides = zip(("Left", "Right"), self._runs, strict=True)
+        table.setHeaderLabels(["Stage", *(f"{side}: {run.header.agent}" for side, run in sides)])
+        table.setRootIsDecorated(False)
+        table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        for row in self._comparison.rows:
+            item = QTreeWidgetItem(table, [row.stage, *map(_cell, row.sides)])
+            for column, stretch in enumerate(row.sides, start=1):
+                item.setForeground(column, QColor(tones.get(stretch.status or "", colours.warn)))
+        header = table.header()
+        assert header
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        table.setFixedHeight(header.sizeHint().height() + 23 * min(6, len(self._comparison.rows)) + 6)
+        table.currentItemChanged.connect(lambda item: self._align(table.indexOfTopLevelItem(item)))
+        return table
+
+    def _align(self, number: int) -> None:
+        for side in (0, 1):
+            ends = [row.sides[side].last for row in self._comparison.rows[: number + 1]]
+            self._show(side, next(filter(None, reversed(ends)), 0))
+
+    def _show(self, side: int, step: int) -> None:
+        run = self._runs[side]
+        if run.steps:
+            self.timelines[side].select(step)
+            self.viewers[side].inspect(run, run.steps[step], can_go_live=False)
+
+    def _let_go(self) -> None:
+        for timeline in self.timelines:
+            timeline.shut_down()
+        self.deleteLater()
+
+
+def _cell(stretch: Stretch) -> str:
+    detail = stretch.detail if stretch.status != "pass" else ""
+    return "  ·  ".join(
+        filter(None, [f"{_SYMBOLS[stretch.status]} {stretch.steps or stretch.status}", detail])
+    )

@@ -1,0 +1,40 @@
+"""An agent slips, the diagnosis is shown, and Retry is pressed for the audience."""
+
+from PyQt6.QtCore import QTimer
+
+from wgym_desktop.runner.setup import Play
+from wgym_desktop.runs.run import Run
+from wgym_desktop.ui.main_window import MainWindow
+
+_READING_MS = 8000
+
+
+class FailureDemo:
+    def __init__(self, window: MainWindow, play: Play, reading_ms: int = _READING_MS) -> None:
+        self.runs: list[Run] = []
+        self._window = window
+        self._reading_ms = reading_ms
+        window.player.began.connect(self._began)
+        window.player.finished.connect(self._finished)
+        window.controls.pace.setCurrentText("Brisk")
+        window.play(play)
+
+    def _began(self, play: Play) -> None:
+        if not self.runs or (len(self.runs) == 1 and play.episode.run.header.origin):
+            self.runs.append(play.episode.run)
+
+    def _finished(self) -> None:
+        self._window.player.finished.disconnect(self._finished)
+        ended = self.runs[0].ended
+        if ended and ended.reason == "done" and self._window.inspector.diagnosis.retry:
+            self._window.viewer.say(
+                "This is the step that broke the run. In a moment, wgym goes back and tries again."
+            )
+            QTimer.singleShot(self._reading_ms, self._retry)
+
+    def _retry(self) -> None:
+        window = self._window
+        retry = window.inspector.diagnosis.retry
+        # The presenter may have got there first, or moved on.
+        if retry and window.isVisible() and window.run is self.runs[0] and window.player.state is None:
+            retry.animateClick()

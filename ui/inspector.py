@@ -1,0 +1,164 @@
+"""Keeps every view of a run on the same step: the desktop, the timeline, the board and the list."""
+
+from PyQt6.QtCore import QObject, QSignalBlocker, Qt, QTimer
+from PyQt6.QtWidgets import QLabel, QPlainTextEdit, QScrollArea, QTabWidget, QVBoxLayout, QWidget
+
+from wgym_desktop.desktops.workspace import MAX_LOG
+from wgym_desktop.diagnosis.explain import explain
+from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.diagnosis.history import History
+from wgym_desktop.model import events
+from wgym_desktop.model.task import Task
+from wgym_desktop.runs.run import Run
+from wgym_desktop.ui import theme
+from wgym_desktop.ui.diagnosis_panel import DiagnosisPanel
+from wgym_desktop.ui.player import Player
+from wgym_desktop.ui.stage_board import StageBoard
+from wgym_desktop.ui.step_list import StepList
+from wgym_desktop.ui.timeline import Timeline
+from wgym_desktop.ui.viewer import Viewer
+
+
+class Inspector(QObject):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self.run: Run | None = None
+        self.findings: list[Finding] = []
+        self._player = player
+        self.viewer, self.timeline, self.steps = Viewer(), Timeline(), StepList()
+        self.diagnosis, self.board, self.log = DiagnosisPanel(), StageBoard(), QPlainTextEdit()
+        self.log.setReadOnly(True)
+        self.log.setFont(theme.font(11, mono=True))
+        self.log.setPlaceholderText("The app has printed nothing.")
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self._stages_page(), "Stages")
+        self.tabs.addTab(self.steps, "Steps")
+        self.tabs.addTab(self.log, "App log")
+        self.tabs.currentChanged.connect(self.refresh_log)
+        for signal in (self.timeline.chosen, self.steps.chosen, self.diagnosis.step_chosen):
+            signal.connect(self.inspect)
+        self.viewer.went_live.connect(self._went_live)
+        # Events come in floods during a replay, and on attaching.
+        self._soon = QTimer(self)
+        self._soon.setSingleShot(True)
+        self._soon.timeout.connect(self._redraw)
+
+    def text(self) -> str:
+        """All that the page of stages says."""
+        parts = [(part, part.findChildren(QLabel)) for part in (self.diagnosis, self.board)]
+        # What has been replaced is hidden, until Qt deletes it.
+        return "\n".join(
+            label.text() for part, labels in parts for label in labels if label.isVisibleTo(part)
+        )
+
+    def show_task(self, task: Task) -> None:
+        self._clear(None)
+        self.board.show_stages(*task.workflow.wordings())
+
+    def show_run(self, run: Run, *, live: bool = False) -> None:
+        """Nothing of the run is executed, and its task is not loaded."""
+        self._clear(run)
+        if live:
+            self._redraw()
+        else:
+            for step in run.steps:
+                self.steps.add(step)
+            self.conclude()
+
+    def hear(self, event: events.Event) -> None:
+        if isinstance(event, events.Step):
+            self.steps.add(event)
+        if isinstance(event, events.Note) and event.kind == "fork":
+            self.diagnosis.show_findings(self.run)
+        if isinstance(event, events.Step | events.Checked) and not self._soon.isActive():
+            self._soon.start(30)
+
+    def conclude(self) -> None:
+        """Goes to the root cause, or else to the end."""
+        run, viewer = self.run, self.viewer
+        assert run
+        self.findings = explain(run)
+        self.diagnosis.show_findings(run, self.findings)
+        viewer.desktop.notice.hide()
+        self._redraw()
+        if not run.steps:
+            viewer.desktop.notice.tell("The app never opened", run.ended.summary if run.ended else "")
+            return
+        step = self._cause.step if self._cause else None
+        ended_itself = run.ended and run.ended.reason in ("done", "infeasible")
+        (viewer.before if step is None and ended_itself else viewer.after).setChecked(True)
+        self.inspect(len(run.steps) - 1 if step is None else step)
+        self.timeline.setFocus()
+
+    def inspect(self, index: int) -> None:
+        assert self.run
+        step = self.run.steps[index]
+        self.timeline.select(index)
+        with QSignalBlocker(self.steps):
+            self.steps.rows.setCurrentRow(index)
+        self.viewer.inspect(self.run, step, can_go_live=self._player.state is not None)
+        self.steps.show_details(self.run, step)
+        self._show_board(History(self.run))
+
+    def refresh_log(self) -> None:
+        if self.tabs.currentWidget() is not self.log:
+            return
+        stored = self.run.folder / "app.log" if self.run else None
+        content = self._player.live.app_log() if self._player.live else b""
+        if not content and stored and stored.is_file():
+            with stored.open("rb") as file:
+                content = file.read(MAX_LOG)
+        if (text := content.decode(errors="replace")) != self.log.property("shown"):
+            self.log.setProperty("shown", text)
+            self.log.setPlainText(text)
+            self.log.moveCursor(self.log.textCursor().MoveOperation.End)
+
+    @property
+    def _cause(self) -> Finding | None:
+        failed = self.run and self.run.verdict and self.run.verdict.passed is False
+        return self.findings[0] if failed and self.findings else None
+
+    def _clear(self, run: Run | None) -> None:
+        self.run, self.findings = None, []
+        self.viewer.clear()
+        self.steps.clear()
+        self.diagnosis.show_findings(None)
+        self.run = run
+        self.timeline.setVisible(run is not None)
+        self.refresh_log()
+
+    def _went_live(self) -> None:
+        self.timeline.select(None)
+        self.steps.deselect()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        if self.run:
+            history = History(self.run)
+            self.timeline.show_run(self.run, history, self._cause)
+            self._show_board(history)
+
+    def _show_board(self, history: History) -> None:
+        assert self.run
+        header, verdict, last = self.run.header, self.run.verdict, len(self.run.steps) - 1
+        step = last if self.timeline.current is None else self.timeline.current
+        if verdict and (step == last or not history.changes):
+            results = {each.name: each for each in (*verdict.stages, *verdict.guards)}
+            self.board.show_stages(header.stages, header.guards, results, when="as saved")
+        else:
+            when = "" if self.timeline.current is None else f"after step {step}"
+            standings = history.standings(step, known=last)
+            self.board.show_stages(header.stages, header.guards, history.at(step), standings, when)
+
+    def _stages_page(self) -> QScrollArea:
+        page, area = QWidget(), QScrollArea()
+        page.setObjectName("panel")
+        column = QVBoxLayout(page)
+        column.setContentsMargins(14, 10, 14, 10)
+        column.addWidget(self.diagnosis)
+        column.addWidget(self.board)
+        column.addStretch()
+        area.setWidgetResizable(True)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setWidget(page)
+        return area
