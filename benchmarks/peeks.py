@@ -3,7 +3,7 @@
 Each task's oracle is played twice, with peeks and without. It then undoes its last edits one at a time, and
 saves again. Frames are compared step by step, and so are the two verdicts on what the undoing left.
 
-usage: python benchmarks/peeks.py [TASK...]
+Usage: python benchmarks/peeks.py [TASK...]
 """
 
 import dataclasses

@@ -26,7 +26,7 @@ class Controls(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.agent = QComboBox()
         self.agent.setEditable(True)
-        self.agent.setFixedWidth(190)
+        self.agent.setFixedWidth(170)
         self.seed = QSpinBox()
         self.seed.setRange(0, 2**31 - 1)
         self.seed.setFixedWidth(60)
@@ -38,12 +38,10 @@ class Controls(QToolBar):
         self.desktop.addItem("Sandbox", "sandbox")
         self.desktop.addItem("My screen", "host")
         fields = {"Agent": self.agent, "Seed": self.seed, "On": self.desktop, "Pace": self.pace}
-        self._for_choosing: list[QAction] = []
         for name, field in fields.items():
             field.setAccessibleName(name)
-            added = [self.addWidget(theme.label(name, role="muted", wrap=False)), self.addWidget(field)]
-            self._for_choosing += filter(None, added if field is self.desktop else [])
-        self.addWidget(theme.label("  ", wrap=False))
+            self.addWidget(theme.label(name, role="muted", wrap=False))
+            self.addWidget(field)
         self.run = self._action("Run", "F5", "Play the task, or go on after a pause")
         self.pause = self._action("Pause", "F6", "Hold the next action")
         self.step = self._action("Step", "F10", "Perform one action, and hold the next")
@@ -109,18 +107,15 @@ class Controls(QToolBar):
         self._break.setText(f"Break on{f' ({count})' if count else ''} ▾")
         for choice in (self.agent, self.seed, self.desktop, self.configure):
             choice.setEnabled(state is None)
-        for only_for_choosing in self._for_choosing:
-            only_for_choosing.setVisible(startable)
 
     def show_status(self, state: GateState | None, run: Run | None, opened_at: float | None) -> None:
-        facts = []
-        if state and (state.stop_reason or state.paused):
-            facts.append("Stopping" if state.stop_reason else "Paused")
+        facts = ["Stopping"] * bool(state and state.stop_reason)
         if run and (steps := run.steps):
             seconds = time.monotonic() - opened_at if opened_at else steps[-1].at + steps[-1].seconds
             facts += [f"step {steps[-1].index}", "{}:{:02}".format(*divmod(int(seconds), 60))]
-        if run and (usage := run.usage):
-            facts.append(usage.summary)
+        if usage := run.usage if run else None:
+            facts.append(usage.summary.rpartition(" · ")[2])
+        self.status.setToolTip(usage.summary if usage else "")
         self.status.setText(" · ".join(facts))
 
     def _action(self, text: str, shortcut: str, purpose: str) -> QAction:

@@ -1,5 +1,7 @@
 """Keeps every view of a run on the same step: the desktop, the timeline, the board and the list."""
 
+from typing import Any
+
 from PyQt6.QtCore import QObject, QSignalBlocker, Qt, QTimer
 from PyQt6.QtWidgets import QLabel, QPlainTextEdit, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
@@ -31,6 +33,7 @@ class Inspector(QObject):
         self.log.setFont(theme.font(11, mono=True))
         self.log.setPlaceholderText("The app has printed nothing.")
         self.tabs = QTabWidget()
+        self.tabs.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.tabs.addTab(self._stages_page(), "Stages")
         self.tabs.addTab(self.steps, "Steps")
         self.tabs.addTab(self.log, "App log")
@@ -45,7 +48,9 @@ class Inspector(QObject):
 
     def text(self) -> str:
         """All that the page of stages says."""
-        parts = [(part, part.findChildren(QLabel)) for part in (self.diagnosis, self.board)]
+        parts: list[tuple[Any, list[QLabel]]] = [
+            (part, part.findChildren(QLabel)) for part in (self.diagnosis, self.board)
+        ]
         # What has been replaced is hidden, until Qt deletes it.
         return "\n".join(
             label.text() for part, labels in parts for label in labels if label.isVisibleTo(part)

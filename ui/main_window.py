@@ -158,7 +158,7 @@ class MainWindow(QMainWindow):
         self.briefing.show_run(run)
         self.controls.agent.setCurrentText(header.agent)
         self.inspector.show_run(run, live=attachment is not None)
-        self._side.setSizes([220, 500] if attachment else [1, 900])
+        self._side.setSizes([220, 500] if attachment else [170, 550])
         if attachment:
             self.controls.pace.setCurrentText("Full speed")
             self.player.attach(attachment)
@@ -300,7 +300,7 @@ class MainWindow(QMainWindow):
                 self._opened_at = time.monotonic() - event.at - event.seconds
                 self.steering.show_pending(None)
             case events.Judged():
-                self._side.setSizes([1, 900])
+                self._side.setSizes([170, 550])
                 self.inspector.conclude()
         if isinstance(event, events.Round | events.Pending):
             self._reflect()
@@ -346,7 +346,9 @@ class MainWindow(QMainWindow):
         elif state and state.taken_over:
             self.viewer.fly("You have the desktop." + " Shift+Esc hands it back." * steerable, "person")
         else:
-            self.viewer.fly(f"Paused: {state.why}" if state and state.why else "", "warn")
+            self.viewer.fly(
+                ": ".join(filter(None, ["Paused", state.why])) if state and state.paused else "", "warn"
+            )
         self.controls.show_status(state, run, self._opened_at)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:

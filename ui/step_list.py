@@ -27,6 +27,7 @@ class StepList(QSplitter):
         self.rows.currentRowChanged.connect(self._choose)
         self.facts, self.reply, self.request = QPlainTextEdit(), QPlainTextEdit(), QPlainTextEdit()
         self.details = QTabWidget()
+        self.details.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         for page, title in ((self.facts, "Step"), (self.reply, "Raw reply"), (self.request, "Request")):
             page.setReadOnly(True)
             page.setFont(theme.font(12, mono=page is not self.facts))

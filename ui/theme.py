@@ -33,7 +33,7 @@ DARK = Theme("#0f1217", "#181c23", "#222730", "#303743", "#e6e9ef", "#939dad", "
 _SHEET = Template("""
 QMainWindow { background: $window; }
 QDialog, QTabBar, QTabWidget { background: $panel; }
-QToolBar { background: $panel; border: 0; border-bottom: 1px solid $line; padding: 7px 10px; spacing: 7px; }
+QToolBar { background: $panel; border: 0; border-bottom: 1px solid $line; padding: 7px 10px; spacing: 5px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QCheckBox::indicator:unchecked { border: 1px solid $muted; border-radius: 2px; }
 QSplitter::handle { background: $line; }
@@ -46,7 +46,7 @@ QLineEdit, #field { background: $raised; border: 1px solid $line; border-radius:
 QLineEdit:focus { border-color: $accent; }
 QComboBox, QAbstractSpinBox { min-height: 26px; }
 QComboBox QLineEdit, QAbstractSpinBox QLineEdit { background: transparent; border: 0; padding: 0; }
-QToolButton { background: $raised; border: 1px solid $line; border-radius: 6px; padding: 5px 11px; }
+QToolButton { background: $raised; border: 1px solid $line; border-radius: 6px; padding: 4px 8px; }
 QToolButton:hover, QToolButton:focus { border-color: $accent; }
 QToolButton:checked { background: $selection; border-color: $accent; }
 QToolButton#primary:enabled { background: $accent; border-color: $accent; color: white; font-weight: 600; }

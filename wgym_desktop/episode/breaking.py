@@ -31,10 +31,10 @@ def _happenings(run: Run, pending: Action | None) -> Iterator[tuple[str, str, st
         if standing == "pass":
             yield "pass", name, f"{name} passed"
         elif standing == "wrong":
-            yield "wrong", name, f"{name} went wrong: {history.at(last)[name].detail}"
+            yield "wrong", name, f"{name} went wrong"
     for loop in loops(run.steps, history):
         if loop.noticed == last:
-            yield "loop", ANY, f"the agent is looping: {loop.summary}"
+            yield "loop", ANY, "the agent is looping"
     if finishing:
         yield "finish", ANY, "the agent is about to finish"
     yield "step", str(last + 1), f"step {last + 1} is next"

@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import contextlib
+import dataclasses
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -15,7 +16,7 @@ from wgym_desktop.episode.verdict import Grader
 from wgym_desktop.model import events
 from wgym_desktop.model.actions import Invalid, Move, Screenshot, Wait, Zoom
 from wgym_desktop.model.difference import side_by_side
-from wgym_desktop.model.errors import ActionError, Interrupted
+from wgym_desktop.model.errors import ActionError, Interrupted, never
 from wgym_desktop.model.frame import Frame, Pixels, changed_pixels, to_image, to_pixels
 from wgym_desktop.model.results import NamedResult
 from wgym_desktop.model.task import Task
@@ -26,6 +27,9 @@ PICTURE = "diverged.png"
 
 TOLERATED_SHARE = 0.01
 """Of the screen: room for carets, clocks and a status line, and less than any menu or dialog."""
+
+_CARET_PIXELS = 100
+_ARRIVAL_POLLS = 3
 
 _PATIENCE_SECONDS = 8
 """For a frame that differs to come round, as when the app is slower than it was."""
@@ -86,7 +90,7 @@ class Retracing:
             frame = self._recorder.last[1]
         else:
             self._perform(step)
-            frame = desktop.capture()
+            frame = self._capture(step, expected())
         if step.settled:
             frame = self._wait_for(step, expected(), frame)
         if step.index:
@@ -112,6 +116,18 @@ class Retracing:
                 desktop.perform(step.action, drag_frames=bool(step.during))
         if step.actor == events.PERSON:
             desktop.mirror(Move(x=step.pointer[0], y=step.pointer[1]))  # The hand had moved on.
+
+    def _capture(self, step: events.Step, expected: Pixels) -> Frame:
+        """Settling is cut short once the recorded change is on the screen, and stays there."""
+        desktop, polls = self._desktop, []
+
+        def arrived() -> bool:
+            pixels = desktop.live_pixels()
+            polls.append(pixels is not None and np.array_equal(pixels, expected))
+            return polls[-_ARRIVAL_POLLS:].count(True) == _ARRIVAL_POLLS
+
+        frame = desktop.capture(arrived if step.settled and step.changed > _CARET_PIXELS else never)
+        return dataclasses.replace(frame, settled=frame.settled or all(polls[-1:] or [False]))
 
     def _wait_for(self, step: events.Step, expected: Pixels, frame: Frame) -> Frame:
         waited = step.action.seconds if isinstance(step.action, Wait) else 0

@@ -40,7 +40,7 @@ class Prover:
     judge: str | None = None
 
     def prove(self, trial: Trial) -> Finding:
-        folder = _folder(trial)
+        folder = proof_folder(trial)
         level = 1 if trial.stage else 3
         setup = Setup(
             task=trial.task,
@@ -83,7 +83,7 @@ class Prover:
             return replace(finding, problem=problem, basis="played", seconds=seconds, run=kept)
 
 
-def _folder(trial: Trial) -> Path:
+def proof_folder(trial: Trial) -> Path:
     """One for each trial, so that the store never grows with the number of validations."""
     folder = home_folder("validation")
     for name in (trial.task, trial.label):

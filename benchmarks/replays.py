@@ -1,0 +1,70 @@
+"""How many replays verify, and how soon a fork reaches its step beside the oracle.
+
+Usage: python benchmarks/replays.py verify|fork [TASK...]
+"""
+
+import sys
+import time
+from multiprocessing.pool import ThreadPool
+
+from faults import faults, run_of
+
+from wgym_desktop.catalog.tasks import load_task, task_ids
+from wgym_desktop.episode.gate import Gate
+from wgym_desktop.model.events import Note, Step
+from wgym_desktop.runner.forks import Fork, replay
+from wgym_desktop.runner.setup import Setup
+from wgym_desktop.sandbox.home import scratch
+
+JOBS = 3
+FORK_STEP = 30
+
+
+def verifies(fault):
+    original = run_of(fault)
+    ended = (run := replay(original, None, lambda event: None, Gate())).ended
+    if ended.reason != "done":
+        print(f"{fault.task.id}, {fault.label}: {ended.summary}\n  {run.folder}", flush=True)
+    return fault.thinks, ended.reason == "done"
+
+
+def verify(names):
+    with ThreadPool(JOBS) as pool:
+        results = pool.map(verifies, list(faults(names)), chunksize=1)
+    for thinks, kind in ((False, "at full speed"), (True, "with thinking")):
+        held = [verified for thought, verified in results if thought == thinks]
+        print(f"Recorded {kind}: {sum(held)} of {len(held)} verify")
+
+
+def seconds_to(plan, reached):
+    """From the plan to the event, with the app's start. The episode is then stopped."""
+    began, times = time.monotonic(), []
+    play = plan.ready(lambda progress: None)
+
+    def listen(event):
+        if reached(event):
+            times.append(time.monotonic() - began)
+            play.episode.stop()
+
+    play.episode.listeners.append(listen)
+    play.run()
+    assert times, play.episode.ending.summary
+    return times[0], play.episode.run
+
+
+def time_forks(names):
+    """With no names, the first workflow of each app."""
+    tasks = [task for task in map(load_task, names or task_ids()) if task.feasible]
+    for task in tasks if names else {task.app.id: task for task in reversed(tasks)}.values():
+        with scratch() as folder:
+            setup = Setup(task=task.source, agent="oracle", out=folder / "oracle")
+            oracle, run = seconds_to(
+                setup, lambda event: isinstance(event, Step) and event.index == FORK_STEP
+            )
+            fork = Fork(run, FORK_STEP, "noop", options={"out": folder / "fork"})
+            forked, _ = seconds_to(fork, lambda event: isinstance(event, Note) and event.kind == "fork")
+        print(f"{task.id}, step {FORK_STEP}: the oracle {oracle:.1f} s, a fork {forked:.1f} s", flush=True)
+
+
+if __name__ == "__main__":
+    {"verify": verify, "fork": time_forks}[sys.argv[1]](sys.argv[2:])
