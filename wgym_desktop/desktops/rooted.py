@@ -48,7 +48,8 @@ class RootedProgram:
         if spec.date:
             env |= {
                 "LD_PRELOAD": "/usr/$LIB/faketime/libfaketimeMT.so.1",
-                "FAKETIME": f"@{spec.date:%Y-%m-%d %H:%M:%S}",
+                "FAKETIME": f"@{spec.date:%Y-%m-%d %H:%M:%S}"
+                + f" x{spec.clock_rate}" * (spec.clock_rate > 1),
                 "FAKETIME_DONT_FAKE_MONOTONIC": "1",
             }
         command = [*spec.command, *[f"{HOME}/Desktop/{document}"] * bool(document)]

@@ -84,7 +84,7 @@ class Retracing:
 
     def _repeat(self, step: events.Step, expected: Callable[[], Pixels], *, peek: bool) -> None:
         self._go_on()
-        began, desktop = time.monotonic(), self._desktop
+        began = time.monotonic()
         if step.index == 0:
             assert self._recorder.last
             frame = self._recorder.last[1]
@@ -118,16 +118,18 @@ class Retracing:
             desktop.mirror(Move(x=step.pointer[0], y=step.pointer[1]))  # The hand had moved on.
 
     def _capture(self, step: events.Step, expected: Pixels) -> Frame:
-        """Settling is cut short once the recorded change is on the screen, and stays there."""
-        desktop, polls = self._desktop, []
+        """Settling is cut short once the recorded change is on the screen, and the app is idle."""
+        desktop, polls = self._desktop, 0
 
         def arrived() -> bool:
+            nonlocal polls
             pixels = desktop.live_pixels()
-            polls.append(pixels is not None and np.array_equal(pixels, expected))
-            return polls[-_ARRIVAL_POLLS:].count(True) == _ARRIVAL_POLLS
+            there = pixels is not None and np.array_equal(pixels, expected) and not desktop.program.busy()
+            polls = polls + 1 if there else 0
+            return polls == _ARRIVAL_POLLS
 
         frame = desktop.capture(arrived if step.settled and step.changed > _CARET_PIXELS else never)
-        return dataclasses.replace(frame, settled=frame.settled or all(polls[-1:] or [False]))
+        return dataclasses.replace(frame, settled=frame.settled or polls == _ARRIVAL_POLLS)
 
     def _wait_for(self, step: events.Step, expected: Pixels, frame: Frame) -> Frame:
         waited = step.action.seconds if isinstance(step.action, Wait) else 0

@@ -27,6 +27,8 @@ class AppSpec(Spec):
     env: dict[str, str] = Field(default_factory=dict)
     date: NaiveDatetime | None = None
     """Where the app's clock starts. Some apps do not work under a changed clock."""
+    clock_rate: int = Field(default=1, ge=1, le=100)
+    """How many times faster that clock runs, for an app that behaves differently within one second."""
     quiet_ms: int = Field(default=100, ge=20, le=5000)
     """How long pixels and CPU must rest before a step counts as settled."""
     enter_ms: int = Field(default=0, ge=0, le=5000)
