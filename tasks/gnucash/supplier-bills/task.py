@@ -11,7 +11,7 @@ from wgym_desktop.apps_setup.gnucash.book import BOOK
 from wgym_desktop.apps_setup.gnucash.company import CHECKING, SAVINGS, TODAY, Firm
 from wgym_desktop.apps_setup.gnucash.invoice_pdf import write_invoices
 from wgym_desktop.checkers.gnucash_guards import payables_guards
-from wgym_desktop.checkers.gnucash_payables import PAYABLE, Batch, Invoice, Payment
+from wgym_desktop.checkers.gnucash_payables import PAYABLE, Batch, Invoice, Payment, Supplier
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.task import Workflow
 
@@ -29,6 +29,15 @@ paid in full from {bank}, dated today. Every other open bill stays unpaid.
 Change nothing else. GnuCash cannot delete a vendor or a bill, so correct a mistaken one, or leave it \
 unposted and inactive. The book saves itself as you work."""
 
+DORMANT = (
+    Supplier("Larkhollow Legal", "41 Quarry Lane", "Alder Bay, OR 97411", "office@larkhollow.example"),
+    Supplier("Sedgemere Travel", "207 Ferry Road", "Port Ansel, OR 97146", "desk@sedgemere.example"),
+    Supplier("Umberlea Recruiting", "88 Kiln Street", "Vesper Hill, WA 98642", "office@umberlea.example"),
+    Supplier("Yarrowby Locksmiths", "530 Weir Road", "Alder Bay, OR 97411", "shop@yarrowby.example"),
+)
+"""They make eight vendors, which leaves room in GnuCash's hash table of them. With fewer, a new vendor
+may cause a rehash, and that shuffles the rows of the Vendors tab at random."""
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -42,6 +51,8 @@ class Scenario:
         vendors = [supplier for supplier in self.firm.suppliers if supplier not in self.batch.suppliers]
         with self.firm.book(folder / Path(BOOK).name, vendors) as book:
             book.bill(self.outstanding)
+            for supplier in DORMANT:
+                book.vendor(supplier)
         write_invoices(folder / "bills.pdf", self.batch.invoices, self.firm.address)
 
 
