@@ -104,6 +104,12 @@ def test_unfinished_work_is_missing_and_does_no_damage(shaft_failures):
     assert shaft_failures(solid(SHAFT.blank, SHAFT.keyway)) == {"bore": "missing"}
 
 
+def test_a_tool_that_awaits_its_cut_is_no_mistaken_feature(shaft_failures):
+    tool = replace(SHAFT.bore, surfaces=[replace(each, facing=1) for each in SHAFT.bore.surfaces])
+    found = shaft_failures(solid(SHAFT.blank, SHAFT.keyway), solid(tool))
+    assert found == {"bore": "missing", "only-the-part": "wrong"}
+
+
 @pytest.mark.parametrize("size", ["bore_diameter", "bore_depth"])
 def test_a_near_miss_is_blamed_on_its_own_stage(shaft_failures, size):
     mistaken = replace(SHAFT, **{size: getattr(SHAFT, size) - 0.1})
