@@ -50,7 +50,6 @@ class Copy(unohelper.Base, XModifyListener):  # type: ignore[misc]
             "InteractionHandler": Silence(),
             "StatusIndicator": Silence(),
             "NoThumbnail": True,
-            "NoFileSync": True,
         }
         arguments = tuple(PropertyValue(Name=name, Value=value) for name, value in options.items())
         self._document.storeToURL(place.as_uri(), arguments)
