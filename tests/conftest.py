@@ -5,7 +5,7 @@ import uuid
 import pytest
 
 from tests.services import KEY, service_for
-from tests.support import PROBE, REPOSITORY, Probe, probe_task, x_server
+from tests.support import PROBE, REPOSITORY, Probe, notepad_task, probe_task, x_server
 from wgym_desktop.catalog.apps import load_app
 from wgym_desktop.sandbox.install import install
 
@@ -68,6 +68,11 @@ def ledger(base_root, tmp_path):
 
 
 @pytest.fixture
+def notepad(base_root, tmp_path):
+    return notepad_task(tmp_path / f"notes-{uuid.uuid4().hex[:8]}")
+
+
+@pytest.fixture
 def ledger_variant(ledger):
     (folder := ledger.with_name(f"{ledger.name}-infeasible")).mkdir()
     (folder / "task.toml").write_text(f"infeasible_variant_of = '../{ledger.name}'")
@@ -90,3 +95,14 @@ def x_display():
 @pytest.fixture(scope="session")
 def qapp_args(x_display):
     return ["wgym", "-platform", "xcb", "-display", x_display]
+
+
+@pytest.fixture
+def driver(qapp, qtbot):
+    from tests.window_driver import Driver
+    from wgym_desktop.ui import theme
+
+    theme.apply(qapp, theme.LIGHT)
+    driving = Driver(qtbot)
+    yield driving
+    driving.window.close()

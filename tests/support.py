@@ -41,6 +41,18 @@ def probe_task(folder, code=SAY_HELLO):
     return folder
 
 
+def notepad_task(folder):
+    """The ledger, in an app that has to be saved."""
+    code = (REPOSITORY / "tests/ledger.py").read_text()
+    code = code.replace("Say, write", "Say, press, write").replace(
+        "write_inputs=", "save=[press('ctrl+s')], write_inputs="
+    )
+    (probe_task(folder, code) / "task.toml").write_text(
+        f"title = 'Notes'\napp = '{REPOSITORY}/tests/notepad'\n"
+    )
+    return folder
+
+
 def wgym(*arguments, status=None, env=None, cwd=None, typed=""):
     done = subprocess.run(
         [*WGYM, *map(str, arguments)],

@@ -5,7 +5,7 @@ import uuid
 
 import pytest
 
-from wgym_desktop.checkers.through_app import read_with
+from wgym_desktop.checkers.through_app import close_readers, read_with
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.results import Conclusive
 from wgym_desktop.model.snapshot import Snapshot
@@ -13,39 +13,48 @@ from wgym_desktop.sandbox import headless
 from wgym_desktop.sandbox.roots import BASE
 
 READER = """
-import json, os, socket, sys
+import os, socket
 def reaches(attempt):
     try:
         attempt()
     except OSError:
         return False
     return True
-text = open("output/model.txt").read()
-open("output/model.txt", "w").write("spoiled")
-found = {
-    "text": text,
-    "file": reaches(lambda: open(sys.argv[1])),
-    "network": reaches(lambda: socket.create_connection(("127.0.0.1", int(sys.argv[2])))),
-    "environment": "MARKER" in os.environ,
-}
-json.dump({"unreadable": "it is torn"} if text == "torn" else found, open("result.json", "w"))
+earlier = []
+def read(name):
+    text = open(name).read()
+    open(name, "w").write("spoiled")
+    earlier.append(text)
+    found = {
+        "texts": earlier,
+        "file": reaches(lambda: open(HOST_FILE)),
+        "network": reaches(lambda: socket.create_connection(("127.0.0.1", PORT))),
+        "environment": "MARKER" in os.environ,
+    }
+    assert text != "fatal", "the reader has a bug"
+    return {"unreadable": "it is torn"} if text == "torn" else found
 """
 
 
 def test_a_reader_sees_a_copy_of_its_file_and_nothing_of_the_host(base_root, tmp_path, monkeypatch):
     monkeypatch.setenv("MARKER", "1")
-    (script := tmp_path / "reader.py").write_text(READER)
-    (model := tmp_path / "output/model.txt").parent.mkdir()
-    model.write_text("whole")
+    script, model = tmp_path / "reader.py", tmp_path / "output/model.txt"
+    model.parent.mkdir()
+
+    def read(text):
+        model.write_text(text)
+        return read_with(BASE, ["python3"], script, Snapshot(tmp_path), "output/model.txt")
+
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        command = ["python3", "reader.py", str(script), str(listener.getsockname()[1])]
-        found = read_with(BASE, command, script, Snapshot(tmp_path), "output/model.txt")
-    assert found == {"text": "whole", "file": False, "network": False, "environment": False}
-    assert model.read_text() == "whole"
-    model.write_text("torn")
+        script.write_text(f"HOST_FILE, PORT = {str(script)!r}, {listener.getsockname()[1]}{READER}")
+        assert read("whole") == {"texts": ["whole"], "file": False, "network": False, "environment": False}
+    assert (model.read_text(), read("next")["texts"]) == ("whole", ["next"])
+    with pytest.raises(WgymError, match="the reader has a bug"):
+        read("fatal")
     with pytest.raises(Conclusive) as conclusion:
-        read_with(BASE, command, script, Snapshot(tmp_path), "output/model.txt")
+        read("torn")
     assert (conclusion.value.result.status, conclusion.value.result.found) == ("wrong", "it is torn")
+    close_readers()
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,13 @@ import os
 import threading
 
 import pytest
-from PyQt6.QtCore import QPointF, Qt
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QImage
 from PyQt6.QtWidgets import QLabel
 
 from tests.services import Failure, Says
 from tests.support import EXAMPLE, descendants, survivors, wgym, wgym_json
-from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.episode import episode as episode_module
+from wgym_desktop.episode.verdict import Grader
 from wgym_desktop.model.actions import Click, Drag, Key, Scroll, Type, Wait
 from wgym_desktop.model.events import Progress
 from wgym_desktop.model.overlay import overlay_for
@@ -20,65 +19,8 @@ from wgym_desktop.model.settings import load_settings
 from wgym_desktop.runner.loop import play
 from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
-from wgym_desktop.ui import theme
 from wgym_desktop.ui.dialogs import Prompt
-from wgym_desktop.ui.main_window import MainWindow
-from wgym_desktop.ui.overlay import MARK
 from wgym_desktop.ui.settings_dialog import SettingsDialog
-
-
-class Driver:
-    def __init__(self, qtbot):
-        self.qtbot = qtbot
-        self.window = MainWindow()
-        self.window.resize(1366, 768)
-        self.window.controls.pace.setCurrentText("Full speed")
-        with qtbot.waitExposed(self.window):
-            self.window.show()
-
-    def choose(self, task, agent):
-        self.window.show_task(load_task(str(task)))
-        self.window.controls.agent.setCurrentText(agent)
-
-    def press(self, name):
-        controls = self.window.controls
-        self.click(controls.widgetForAction(getattr(controls, name)))
-
-    def click(self, button):
-        assert button.isEnabled()
-        assert button.isVisible()
-        self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
-
-    def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
-        return condition()
-
-    def finished(self):
-        self.until(lambda: self.window.player.gate is None)
-        return self.window.board.text()
-
-    def dialog(self, kind):
-        return self.until(
-            lambda: next((each for each in self.window.findChildren(kind) if each.isVisible()), None)
-        )
-
-    def marks(self):
-        """Where the overlay's colour is painted."""
-        image = self.window.viewer.desktop.grab().toImage()
-        return [
-            QPointF(x + 0.5, y + 0.5)
-            for y in range(image.height())
-            for x in range(image.width())
-            if image.pixel(x, y) == MARK.rgb()
-        ]
-
-
-@pytest.fixture
-def driver(qapp, qtbot):
-    theme.apply(qapp, theme.LIGHT)
-    driving = Driver(qtbot)
-    yield driving
-    driving.window.close()
 
 
 def test_a_slip_ends_in_expected_against_found_and_the_run_can_be_reopened(sqlitebrowser, driver):
@@ -88,7 +30,7 @@ def test_a_slip_ends_in_expected_against_found_and_the_run_can_be_reopened(sqlit
     driver.press("run")
     verdict = driver.finished()
     assert all(part in verdict for part in ("Failed: incorrect", "price: wrong", "Expected: 12", "Found: 21"))
-    assert window.steps.rows.item(3).text().endswith('type "21\\n"')
+    assert window.inspector.steps.rows.item(3).text().endswith('type "21\\n"')
 
     folder, rows = window.run.folder, window.library.runs
     driver.choose(EXAMPLE, "noop")
@@ -101,7 +43,7 @@ def test_a_slip_ends_in_expected_against_found_and_the_run_can_be_reopened(sqlit
         ]
 
     rows.setCurrentItem(driver.until(listed)[0])
-    driver.until(lambda: window.board.text() == verdict)
+    driver.until(lambda: window.inspector.text() == verdict)
 
 
 def test_step_pause_and_stop(task_folder, tmp_path, driver):
@@ -110,10 +52,10 @@ def test_step_pause_and_stop(task_folder, tmp_path, driver):
     driver.choose(task_folder, f"script:{tmp_path}/script")
     driver.press("step")
     driver.until(lambda: window.viewer.action.text() == 'Next: type "h"')
-    assert window.steps.rows.count() == 1
+    assert window.inspector.steps.rows.count() == 1
     driver.press("step")
     driver.until(lambda: window.viewer.action.text() == 'Next: type "e"')
-    assert (window.steps.rows.count(), "Paused" in window.controls.status.text()) == (2, True)
+    assert (window.inspector.steps.rows.count(), window.viewer.banner.text() == "Paused") == (2, True)
     driver.press("run")
     driver.until(lambda: window.viewer.action.text() == "Next: wait 300 s")
     driver.press("pause")
@@ -185,7 +127,7 @@ def test_the_window_answers_during_an_install_a_model_call_and_grading(
     service = serve("claude", [holding("model", lambda: Type(text="hello"))])
     settings_file.write_text(f"[claude]\nendpoint = '{service.endpoint}'")
     monkeypatch.setattr("wgym_desktop.desktops.sandboxed.SandboxPlace.provide", staticmethod(provide))
-    monkeypatch.setattr(episode_module, "grade", holding("grading", episode_module.grade))
+    monkeypatch.setattr(Grader, "verdict", holding("grading", Grader.verdict))
     driver.choose(task_folder, "claude")
     driver.press("run")
     notice = window.viewer.desktop.notice
@@ -228,9 +170,11 @@ def test_a_models_round_shows_its_cost_its_picture_and_its_raw_reply_and_asks_th
     assert "$0.0" in window.controls.status.text()
     driver.click(check.yes)
     assert "Passed" in driver.finished()
-    assert {label.textFormat() for label in window.board.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    assert {label.textFormat() for label in window.inspector.board.findChildren(QLabel)} == {
+        Qt.TextFormat.PlainText
+    }
 
-    window.steps.rows.setCurrentRow(2)
+    window.inspector.steps.rows.setCurrentRow(2)
     driver.click(window.viewer.sent)
     assert (window.viewer.desktop.image.width(), "sent as 1280x800" in window.viewer.action.text()) == (
         1280,
@@ -239,10 +183,10 @@ def test_a_models_round_shows_its_cost_its_picture_and_its_raw_reply_and_asks_th
     assert window.viewer.desktop.place((720, 200)).x() == pytest.approx(
         window.viewer.desktop.area().center().x(), abs=1
     )
-    window.steps.details.setCurrentWidget(window.steps.reply)
-    assert json.loads(window.steps.reply.toPlainText())["output"][1]["actions"][0]["x"] == 640
-    window.steps.details.setCurrentWidget(window.steps.request)
-    assert "blob:" in window.steps.request.toPlainText()
+    window.inspector.steps.details.setCurrentWidget(window.inspector.steps.reply)
+    assert json.loads(window.inspector.steps.reply.toPlainText())["output"][1]["actions"][0]["x"] == 640
+    window.inspector.steps.details.setCurrentWidget(window.inspector.steps.request)
+    assert "blob:" in window.inspector.steps.request.toPlainText()
 
 
 def test_bad_input_is_shown_and_the_window_stays_usable(task_folder, driver):
@@ -260,7 +204,7 @@ def test_my_screen_starts_nothing_without_consent(task_folder, driver):
     consent = driver.dialog(Prompt)
     assert "whole screen" in consent.message.text()
     driver.qtbot.keyClick(consent, Qt.Key.Key_Return)
-    assert (consent.isVisible(), driver.window.player.gate) == (False, None)
+    assert (consent.isVisible(), driver.window.player.state) == (False, None)
 
 
 def test_the_task_list_is_searchable_and_choosing_shows_the_task(driver):
@@ -280,7 +224,7 @@ def test_closing_the_window_stops_the_episode_and_leaves_a_graded_run(task_folde
     before = descendants(os.getpid())
     driver.choose(task_folder, "oracle")
     driver.press("step")
-    driver.until(driver.window.steps.rows.count)
+    driver.until(driver.window.inspector.steps.rows.count)
     family = descendants(os.getpid()) - before
     driver.window.close()
     assert not survivors(family)

@@ -1,9 +1,7 @@
 """Keeps every view of a run on the same step: the desktop, the timeline, the board and the list."""
 
-from typing import Any
-
 from PyQt6.QtCore import QObject, QSignalBlocker, Qt, QTimer
-from PyQt6.QtWidgets import QLabel, QPlainTextEdit, QScrollArea, QTabWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QPlainTextEdit, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
 from wgym_desktop.desktops.workspace import MAX_LOG
 from wgym_desktop.diagnosis.explain import explain
@@ -48,13 +46,7 @@ class Inspector(QObject):
 
     def text(self) -> str:
         """All that the page of stages says."""
-        parts: list[tuple[Any, list[QLabel]]] = [
-            (part, part.findChildren(QLabel)) for part in (self.diagnosis, self.board)
-        ]
-        # What has been replaced is hidden, until Qt deletes it.
-        return "\n".join(
-            label.text() for part, labels in parts for label in labels if label.isVisibleTo(part)
-        )
+        return "\n".join(text for part in (self.diagnosis, self.board) for text in theme.texts(part))
 
     def show_task(self, task: Task) -> None:
         self._clear(None)

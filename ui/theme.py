@@ -6,7 +6,7 @@ from string import Template
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor, QFont, QPalette
-from PyQt6.QtWidgets import QApplication, QLabel, QLayout, QToolButton
+from PyQt6.QtWidgets import QApplication, QLabel, QLayout, QToolButton, QWidget
 
 
 @dataclass(frozen=True)
@@ -146,6 +146,14 @@ def empty(layout: QLayout) -> None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
+
+
+def texts(panel: QWidget) -> list[str]:
+    """Of the labels that are in its layout. What `empty` took out lingers until Qt deletes it."""
+    layout = panel.layout()
+    items = filter(None, map(layout.itemAt, range(layout.count()))) if layout else ()
+    parts = filter(None, (item.widget() for item in items))
+    return [text for part in parts for text in ([part.text()] if isinstance(part, QLabel) else texts(part))]
 
 
 def font(pixels: int, *, bold: bool = False, mono: bool = False) -> QFont:

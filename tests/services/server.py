@@ -102,6 +102,10 @@ class Service:
         self._server.shutdown()
         self._server.server_close()
 
+    def recall(self, earlier, *, rounds):
+        """As the same service would, it knows what it answered in another's first rounds."""
+        self.histories = earlier.histories[:rounds]
+
     def handle(self, path, headers, raw):
         def error(status, message):
             return status, {"type": "error", "error": {"type": "error", "code": status, "message": message}}

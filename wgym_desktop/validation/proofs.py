@@ -64,7 +64,11 @@ class Prover:
                     return replace(finding, basis="unchanged", seconds=proof.seconds)
                 with contextlib.suppress(InputError):
                     run = Run.open(folder / "run")
-                    if run.ended and trial.problem(grade(run, task, judge), run.ended) is None:
+                    if (
+                        run.ended
+                        and trial.problem(grade(run, task, judge), run.ended) is None
+                        and not trial.live_problem(run)
+                    ):
                         _keep(record, proof.model_copy(update={"checks": checks}), run)
                         return replace(finding, basis="regraded", seconds=proof.seconds)
             record.unlink(missing_ok=True)
@@ -74,6 +78,7 @@ class Prover:
             verdict = play(episode, player)
             assert episode.ending
             problem, seconds = trial.problem(verdict, episode.ending), round(time.monotonic() - began, 1)
+            problem = problem or trial.live_problem(episode.run)
             if episode.ending.reason == "our_error" and not episode.run.steps:
                 raise WgymError(episode.ending.detail)
             _keep(

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wgym_desktop.agents.oracle import OracleAgent, oracle_agent
+from wgym_desktop.diagnosis.history import History, same
 from wgym_desktop.model.actions import Infeasible
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import Ended
 from wgym_desktop.model.results import Status, Verdict
 from wgym_desktop.model.task import Task
+from wgym_desktop.runs.run import Run
 
 _PASS: Status = "pass"
 _MISSING: Status = "missing"
@@ -49,6 +51,16 @@ class Trial:
         if self.damages and all(guard.status == "pass" for guard in verdict.guards):
             problems.append("no guard noticed the damage")
         return "; ".join(problems) or None
+
+    def live_problem(self, run: Run) -> str | None:
+        """In an app with live state, what the oracle has made must show before it saves."""
+        if self.agent != "oracle" or not run.header.live:
+            return None
+        made = [step for step in run.steps if (round_ := run.round_of(step)) and round_.stage]
+        history = History(run)
+        before_saving, saved = history.at(made[-1].index if made else 0), history.at(len(run.steps) - 2)
+        unseen = [name for name, result in saved.items() if not same(result, before_saving[name])]
+        return f"{unseen[0]} shows only once saved: {before_saving[unseen[0]].detail}" if unseen else None
 
 
 def trials(task: Task, seeds: Sequence[int]) -> Iterator[Trial]:

@@ -124,6 +124,9 @@ class ModelAgent(ABC):
     def answered(self, turn: Turn, answer: Answer, usage: Usage) -> None:  # noqa: B027
         """For a history that needs more than the raw response."""
 
+    def recall(self, options: Json) -> None:  # noqa: B027
+        """For what a restored agent must take from its recorded requests, as it cannot work that out again."""
+
     def act(self, turn: Turn) -> Reply:
         return self._round(turn, lambda request: self._call(request, turn.notify, turn.stopped))
 
@@ -131,12 +134,13 @@ class ModelAgent(ABC):
         """Goes through the recorded rounds with no call, on a copy that is kept if each request recurs."""
         again = type(self)(self.model, self.settings, self.price)
         for turn, reply in past:
-            request, response = reply.request, reply.response
-            if not (isinstance(request, dict) and isinstance(response, dict)):
-                return False
-            with contextlib.suppress(WgymError, LookupError, TypeError, StopIteration):
-                made: Any = request["pictures"]
-                again._recorded = iter([b"" if at is None else reply.images[at] for at in made])
+            request: Any = reply.request
+            response: Any = reply.response
+            with contextlib.suppress(WgymError, LookupError, TypeError, AttributeError, StopIteration):
+                again.recall(request.get("options", {}))
+                again._recorded = iter(
+                    [b"" if at is None else reply.images[at] for at in request["pictures"]]
+                )
                 repeated = again._round(turn, lambda _, response=response: response)  # type: ignore[misc]
                 if redacted(json.dumps(repeated.request)) == json.dumps(request):
                     continue

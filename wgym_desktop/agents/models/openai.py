@@ -37,6 +37,9 @@ class Adapter(ConversationAgent):
         )
         self._cache_key = f"wgym-{uuid.uuid4().hex}"
 
+    def recall(self, options: Json) -> None:
+        self._cache_key = options.get("prompt_cache_key", self._cache_key)
+
     def viewport(self, screen: Screen, largest: Screen) -> Viewport:
         return Viewport(screen, fit_patches(fit(largest, Screen(6000, 6000)), 32, 10_000))
 
