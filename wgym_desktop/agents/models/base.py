@@ -125,7 +125,7 @@ class ModelAgent(ABC):
         """For a history that needs more than the raw response."""
 
     def recall(self, options: Json) -> None:  # noqa: B027
-        """For what a restored agent must take from its recorded requests, as it cannot work that out again."""
+        """For what a restored agent cannot work out again, and must take from a recorded request."""
 
     def act(self, turn: Turn) -> Reply:
         return self._round(turn, lambda request: self._call(request, turn.notify, turn.stopped))
