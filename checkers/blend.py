@@ -1,5 +1,6 @@
 """Reading a Blender file, checks of its plain values, and guards. blend_dump.py names the values."""
 
+import itertools
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,7 +38,10 @@ def read_blend(snapshot: Snapshot, file: str) -> Blend:
 
 def facts(owner: str, wanted: Values, found: Values, before: Values) -> Iterator[Fact]:
     for key, value in wanted.items():
-        yield Fact(f"the {key} of {owner}", value, found.get(key), [before.get(key)])
+        unset = [first := before.get(key)]
+        if isinstance(value, list | tuple) and first:
+            unset += itertools.product(*zip(first, value, strict=True))  # Each axis has a field of its own.
+        yield Fact(f"the {key} of {owner}", value, found.get(key), unset)
 
 
 def scene_has(file: str, wanted: Values) -> Check:

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wgym_desktop.checkers.blend import Values, facts, read_blend
-from wgym_desktop.checkers.scene_facts import CLOSE, Fact, hex_colour, judged, shown
+from wgym_desktop.checkers.scene_facts import CLOSE, Fact, hex_colour, judged, same, shown
 from wgym_desktop.model.results import Conclusive, Result, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check, Guard
 
 BOX_TOLERANCE = 0.01
 _CLEAN = {"location": (0, 0, 0), "rotation": (0, 0, 0), "scale": (1, 1, 1), "parent": None}
+_NEW_CUBE = list(itertools.product((-1, 1), repeat=3))
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,12 @@ class Prop:
 def prop_posed(prop: Prop) -> Check:
     def check(now: Snapshot, start: Snapshot) -> Result:
         (name, found), (_, before) = _find(prop, now), _find(prop, start)
-        shape = [Fact(f"the height of {name}", prop.height, None)]
-        if found["vertices"] != before["vertices"]:
-            shape = list(_shape(prop, name, found["vertices"]))
         naming = Fact("the prop's name", prop.name, name, [prop.imported_as])
-        return judged([*facts(name, _CLEAN, found, before), *shape, naming])
+        if found["vertices"] == before["vertices"]:
+            # Until they are applied, any transforms may be a step on the way.
+            height = Fact(f"the height of {name}", prop.height, None)
+            return judged([*facts(name, _CLEAN, found, found), height, naming])
+        return judged([*facts(name, _CLEAN, found, before), *_shape(prop, name, found["vertices"]), naming])
 
     return check
 
@@ -110,10 +112,11 @@ def collider_fitted(prop: Prop) -> Check:
             return wrong(name, expected="a mesh", found=box["type"])
         corners = list(itertools.product(sides, sides, (0, prop.height)))
         found = sorted(box["vertices"], key=lambda at: (at[0] > 0, at[1] > 0, at[2]))
+        unapplied = box if same(found, _NEW_CUBE) else {}
         return judged(
             [
-                *facts(name, _CLEAN | {"triangles": 12}, box, {}),
-                Fact(f"the corners of {name}", corners, found, within=BOX_TOLERANCE),
+                *facts(name, _CLEAN | {"triangles": 12}, box, unapplied),
+                Fact(f"the corners of {name}", corners, found, [_NEW_CUBE], within=BOX_TOLERANCE),
             ]
         )
 

@@ -63,12 +63,23 @@ def turns_once(file: str, names: Sequence[str], axis: Sequence[float], frames: i
         for name in names:
             motion = blend.named(name)["motion"] or []
             still += [name] * (not motion)
+            if _eased(name, motion, axis, frames):
+                return missing(f"the pace of the turn of {name}", expected="even", found="eased in and out")
             for index, pose in enumerate(motion[:frames]):
                 if fault := _off_course(name, index + 1, motion[0], pose, axis, 360 * index / frames):
                     return fault
         return missing(f"the animation of {still[0]}", expected="one full turn") if still else passed()
 
     return check
+
+
+def _eased(name: str, motion: Sequence[Sequence[float]], axis: Sequence[float], frames: int) -> bool:
+    """The right two keys, with the interpolation that new keys have."""
+    times = (index / frames for index in range(frames))
+    return bool(motion) and not any(
+        _off_course(name, 0, motion[0], pose, axis, 360 * time**2 * (3 - 2 * time))
+        for pose, time in zip(motion, times, strict=False)
+    )
 
 
 def _off_course(

@@ -168,6 +168,8 @@ def test_finished_work_passes(job, request):
 @pytest.mark.parametrize(
     ("job", "name", "change", "failures"),
     [
+        ("shoot", "Bottle", {"location": [*SHOT.plinth.top[:2], 0]}, {"placing": "missing"}),
+        ("shoot", "Bottle", {"location": [*SHOT.plinth.top[:2], 0.1]}, {"placing": "wrong"}),
         ("shoot", "Camera", {"f-stop": 2.8}, {"lens": "missing"}),
         ("shoot", "Camera", {"focus object": "Backdrop"}, {"lens": "wrong"}),
         ("shoot", "Camera", {"location": [0, -4, 1.3]}, {"objects": "wrong"}),
@@ -199,12 +201,24 @@ def test_guards_notice_deleted_and_stray_objects_and_other_settings(shoot):
 
 @pytest.mark.parametrize(
     "share",
-    [lambda t: -t, lambda t: t * t * (3 - 2 * t), lambda t: t * FILM.frames / (FILM.frames - 1)],
-    ids=["clockwise", "eased", "a frame early"],
+    [lambda t: -t, lambda t: t * t, lambda t: t * FILM.frames / (FILM.frames - 1)],
+    ids=["clockwise", "speeding up", "a frame early"],
 )
 def test_another_turn_is_wrong(loop, share):
     spin(loop, share)
     assert loop.failures() == {"turn": "wrong"}
+
+
+def test_keys_that_are_not_yet_linear_are_missing(loop):
+    spin(loop, lambda t: t * t * (3 - 2 * t))
+    assert loop.failures() == {"turn": "missing"}
+
+
+def test_transforms_that_are_not_yet_applied_are_missing(asset):
+    moved = {"location": [0, 0, 0.5], "scale": [0.4, 0.4, 0.4]}
+    asset.objects[PROP.name] |= moved | {"vertices": list(DELIVERY.things[0].shape.vertices)}
+    asset.objects[PROP.collider] |= moved | {"vertices": list(itertools.product((1, -1), repeat=3))}
+    assert asset.failures() == {"pose": "missing", "collider": "missing"}
 
 
 def test_some_of_the_cuts_are_missing_and_one_too_many_is_wrong(loop):
