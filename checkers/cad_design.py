@@ -48,9 +48,9 @@ def feature_modelled(file: str, design: Design, feature: Feature) -> Check:
         model = read_model(now, file)
         if not (absent := _absent(model, [feature])):
             return passed()
-        if len(model.solids) > 1:  # They may be the tools of a union or cut that is still to come.
-            return missing(feature.name, expected=_listed(absent), found=f"{len(model.solids)} solids")
-        attempts = [face for face in _strays(model, design) if any(_in(face, each) for each in feature.zones)]
+        # Smaller solids may be the tools of a cut that is still to come.
+        part = Model(sorted(model.solids, key=lambda solid: solid.volume)[-1:])
+        attempts = [face for face in _strays(part, design) if any(_in(face, each) for each in feature.zones)]
         if attempts:
             return wrong(feature.name, expected=_listed(absent), found=_listed(attempts))
         return missing(feature.name, expected=_listed(absent))

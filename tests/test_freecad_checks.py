@@ -108,6 +108,8 @@ def test_a_tool_that_awaits_its_cut_is_no_mistaken_feature(shaft_failures):
     tool = replace(SHAFT.bore, surfaces=[replace(each, facing=1) for each in SHAFT.bore.surfaces])
     found = shaft_failures(solid(SHAFT.blank, SHAFT.keyway), solid(tool))
     assert found == {"bore": "missing", "only-the-part": "wrong"}
+    mistaken = solid(*replace(SHAFT, bore_diameter=3).design)
+    assert shaft_failures(mistaken, solid(tool))["bore"] == "wrong"
 
 
 @pytest.mark.parametrize("size", ["bore_diameter", "bore_depth"])
