@@ -82,11 +82,16 @@ class Steering(QWidget):
 
     def _perform(self) -> None:
         if action := self._edited():
-            self._player.steer(Gate.rule, action)
+            self._rule(action)
 
     def _reject(self) -> None:
-        self._player.steer(Gate.rule, Rejection(self.words.text().strip()))
+        self._rule(Rejection(self.words.text().strip()))
         self.words.clear()
+
+    def _rule(self, ruling: Action | Rejection) -> None:
+        if self._pending:
+            self._player.steer(Gate.rule, ruling)
+            self.show_pending(None)  # Or a second click would fall on the next action.
 
     def _hint(self) -> None:
         if text := self.words.text().strip():

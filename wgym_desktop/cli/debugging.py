@@ -70,7 +70,7 @@ def explain(
         with ProgressPrinter() as printer:
             run = regraded(run, loaded, make_judge(judge, loaded), printer)
     if run.verdict is None:
-        raise InputError("this run has no verdict: it is being played, or wgym was cut off. Add --regrade.")
+        raise InputError("this run has no verdict: it is being played, or wgym was cut off. Try `wgym ui`.")
     findings = explain(run)
     if ask:
         from wgym_desktop.agents.models.diagnostician import suspected_by

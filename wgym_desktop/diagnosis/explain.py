@@ -30,9 +30,13 @@ class _Inquiry:
         self._history = History(run)
         self._last = len(run.steps) - 1
         self._loops = loops(run.steps, self._history)
-        self._needs = {stage.name: stage.needs for stage in run.header.stages}
-        verdict = run.verdict if run.verdict and run.verdict.outcome != "error" else None
+        verdict = run.verdict if run.ended and run.verdict and run.verdict.outcome != "error" else None
         self._saved = {each.name: each for each in (*verdict.stages, *verdict.guards)} if verdict else {}
+        self._needs = {
+            stage.name: [need for need in stage.needs if need in self._saved]
+            for stage in run.header.stages
+            if stage.name in self._saved
+        }
         # What the agent had made, whether or not it saved it.
         unsaved = self._history.at(self._last) if run.ended and run.ended.unsaved else {}
         self._made = self._saved | {

@@ -21,8 +21,8 @@ class History:
         self._stages = {stage.name: stage for stage in run.header.stages}
         self._last_step = len(run.steps) - 1 if run.ended else None
         self.changes: dict[str, list[Change]] = {}
-        for checked in list(run.all(Checked)):
-            for result in checked.results:
+        for checked in sorted(run.all(Checked), key=lambda each: each.step):
+            for result in checked.results if 0 <= checked.step < len(run.steps) else ():
                 changes = self.changes.setdefault(result.name, [])
                 if not changes or not same(changes[-1][1], result):
                     changes.append((checked.step, result))
@@ -79,7 +79,7 @@ class History:
         later = self.until(name, known)[len(changes) :]
         stood_until = later[0][0] - 1 if later else known
         left_so = finished or stood_until == self._last_step or self.moved_on(name, since, stood_until)
-        return "wrong" if left_so or name not in self._stages or self._was_finished(name, step) else "working"
+        return "wrong" if left_so or (name in self._stages and self._was_finished(name, step)) else "working"
 
     def _was_finished(self, name: str, step: int) -> bool:
         """Whether it passed and the agent went on to other work, so that it cannot be half done now."""

@@ -52,9 +52,11 @@ def _same(one: Step, other: Step) -> bool:
         return (first, one.sent) == (second, other.sent)
     where = {"x", "y", "path"}
     ends = ((*points(each)[:1], *points(each)[-1:]) for each in (first, second))
-    return first.model_dump(exclude=where) == second.model_dump(exclude=where) and all(
-        math.dist(*pair) <= _SAME_PLACE for pair in zip(*ends, strict=True)
-    )
+    if type(first) is not type(second) or any(
+        math.dist(*pair) > _SAME_PLACE for pair in zip(*ends, strict=True)
+    ):
+        return False
+    return first.model_dump(exclude=where) == second.model_dump(exclude=where)
 
 
 def _gets_nowhere(span: Sequence[Step], period: int) -> bool:

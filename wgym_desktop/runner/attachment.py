@@ -26,6 +26,7 @@ P = ParamSpec("P")
 
 _FRAME_SECONDS = 1 / 30
 _LOG_FRAMES = 30
+_GREETING_SECONDS = 10
 
 
 class Watchable(Protocol):
@@ -161,7 +162,8 @@ class Attachment:
             peer.connect(_address(run))
             if same_user(peer):
                 connection: Connection[object, object] = Connection(peer.detach())
-                if connection.recv() == run.folder.resolve():  # A copy of the run has its id too.
+                # A copy of the run has its id too.
+                if connection.poll(_GREETING_SECONDS) and connection.recv() == run.folder.resolve():
                     return cls(run, connection)
                 connection.close()
         return None

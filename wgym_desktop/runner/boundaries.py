@@ -24,29 +24,29 @@ def clean_boundary(run: Run, latest: int, oracle_run: Callable[[], Run]) -> tupl
         standings = history.standings(step)
         done = [*(standings.get(name) == "pass" for name in names), False].index(False)
         results = history.at(step)
-        untouched = all(results[name].status == "missing" for name in names[done:] if name in results)
+        since = max((at for at, name in history.passes if at <= step and name in names[:done]), default=0)
+        begun = any(since < at <= step and name in names[done:] for at, name in history.progress)
+        untouched = not begun and all(
+            results[name].status == "missing" for name in names[done:] if name in results
+        )
         if done and untouched and all(standings.get(each.name) == "pass" for each in run.header.guards):
             clean.setdefault(done, []).append(step)
     own = _stage_ends(run)
     for done in sorted(clean, reverse=True):
-        if names[done - 1] in own:
-            if own[names[done - 1]] in clean[done]:
-                return own[names[done - 1]], done
-        else:
-            reference = oracle_run()
-            wanted = to_pixels(reference.frame(reference.steps[_stage_ends(reference)[names[done - 1]]]))
-            # Once the next stage has moved, the agent is at work on it.
-            moved = [
-                step for step, name in history.progress if step > clean[done][0] and name in names[done:]
-            ]
-            frames = {
-                step: run.frame(run.steps[step])
-                for step in clean[done]
-                if step < min(moved, default=latest + 1)
-            }
-            if frames and reference.header.screen == run.header.screen:
-                return min(frames, key=lambda step: changed_pixels(wanted, to_pixels(frames[step]))), done
+        last = names[done - 1]
+        end = own[last] if last in own else _most_alike(run, clean[done], oracle_run(), last)
+        if end is not None and end in clean[done]:
+            return end, done
     return start, 0
+
+
+def _most_alike(run: Run, steps: list[int], reference: Run, stage: str) -> int | None:
+    """The step whose screen is nearest to the oracle's at the end of that stage."""
+    end = _stage_ends(reference).get(stage)
+    if end is None or reference.header.screen != run.header.screen:
+        return None
+    wanted = to_pixels(reference.frame(reference.steps[end]))
+    return min(steps, key=lambda step: changed_pixels(wanted, to_pixels(run.frame(run.steps[step]))))
 
 
 def _stage_ends(run: Run) -> dict[str, int]:

@@ -26,6 +26,8 @@ from wgym_desktop.runner.setup import Play, Setup
 from wgym_desktop.runner.stored import Report, oracle_run, task_of
 from wgym_desktop.runs.run import Run
 
+_NOBODY = "replay"
+
 
 @dataclass(frozen=True)
 class Fork:
@@ -76,7 +78,7 @@ class Fork:
 def same_agent(run: Run) -> str:
     """A run from someone else must not name what is executed."""
     name = run.header.agent
-    if name == "shell" or name.partition(":")[0] in ("py", "cmd", "script"):
+    if name in ("shell", _NOBODY) or name.partition(":")[0] in ("py", "cmd", "script"):
         raise InputError(f"say who is to go on, with --agent. This run was played by {name}.")
     return name
 
@@ -86,7 +88,7 @@ def replay(original: Run, task: str | None, listener: Callable[[events.Event], N
     _check_repeatable(original)
     last = original.steps[-1].index - (original.steps[-1].error == CUT_SHORT)
     loaded = task_of(original, task)
-    episode = _episode(Setup.like(original.header, loaded, "replay"), loaded, original, last, gate)
+    episode = _episode(Setup.like(original.header, loaded, _NOBODY), loaded, original, last, gate)
     episode.listeners.append(listener)
     with episode, contextlib.suppress(EpisodeOver):
         episode.open()
@@ -125,7 +127,9 @@ def _episode(setup: Setup, task: Task, original: Run, at: int, gate: Gate | None
         raise InputError("--out is inside the original run, which is never changed")
     origin = events.Origin(id=original.header.id, folder=str(original.folder.resolve()), step=at)
     guide = next((_recorded_guide(original, guided) for guided in original.all(events.Guided)), None)
-    return setup.episode(task, setup.place(task), gate, origin=origin, guide=guide)
+    return setup.episode(
+        task, setup.place(task), gate, origin=origin, guide=guide, judged=setup.agent != _NOBODY
+    )
 
 
 def _recorded_guide(run: Run, guided: events.Guided) -> Guide:

@@ -104,6 +104,7 @@ class Setup(Record):
         *,
         origin: Origin | None = None,
         guide: Guide | None = None,
+        judged: bool = True,
     ) -> Episode:
         names = [each.name for group in task.workflow.wordings() for each in group]
         breakpoints = {Breakpoint.parse(text, names) for text in self.breaks}
@@ -119,7 +120,7 @@ class Setup(Record):
             limits=self.limits,
             gate=gate,
             drag_frames=self.drag_frames,
-            judge=make_judge(self.judge, task),
+            judge=make_judge(self.judge, task) if judged else None,
             guide=guide or self._guide(task),
             model=self.model.model_dump(exclude_none=True, exclude={"model", "endpoint", "retries"}),
             origin=origin,

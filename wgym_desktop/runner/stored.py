@@ -66,7 +66,7 @@ def oracle_run(like: Run, task: Task, report: Report, stopped: Callable[[], bool
 
 
 def _play(setup: Setup, task: Task, report: Report, stopped: Callable[[], bool]) -> None:
-    episode, agent = setup.prepare()
+    episode = setup.episode(task, setup.place(task), judged=False)
     names = [stage.name for stage in task.workflow.stages]
 
     def relay(event: Event) -> None:
@@ -78,7 +78,7 @@ def _play(setup: Setup, task: Task, report: Report, stopped: Callable[[], bool])
             report(Progress("Playing the oracle", names.index(event.stage) / len(names), event.stage))
 
     episode.listeners.append(relay)
-    play(episode, agent)
+    play(episode, oracle_agent(task))
     assert episode.ending
     if stopped():
         raise Interrupted

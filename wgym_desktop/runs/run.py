@@ -12,6 +12,7 @@ from wgym_desktop.model.errors import InputError, field_problems
 from wgym_desktop.model.events import (
     HUMAN,
     PERSON,
+    PRELUDE,
     Ended,
     Header,
     Judged,
@@ -74,12 +75,12 @@ class Run:
 
     @property
     def assisted(self) -> bool:
-        """Whether the agent had help: a person's hands or words, or a second try from a fork."""
-        if self.header.origin or any(note.kind in ("hint", "answer") for note in self.all(Note)):
+        """Whether the agent had help: a person's hands or words, a head start, or a fork's second try."""
+        header = self.header
+        if header.origin or any(note.kind in ("hint", "answer") for note in self.all(Note)):
             return True
-        return self.header.agent != HUMAN and any(
-            step.actor == PERSON or step.withheld for step in self.steps
-        )
+        helpers = [PERSON] * (header.agent != HUMAN) + [PRELUDE] * (header.level != 1)
+        return any(step.actor in helpers or step.withheld for step in self.steps)
 
     @property
     def usage(self) -> Usage | None:
