@@ -6,7 +6,7 @@ from wgym_desktop.diagnosis.history import History
 from wgym_desktop.model.actions import Screenshot, Wait, Zoom
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import Round, Step
+from wgym_desktop.model.events import Step
 from wgym_desktop.model.results import Status
 from wgym_desktop.runs.run import Run
 
@@ -82,17 +82,11 @@ def _stretches(run: Run) -> list[Stretch]:
     for stage in run.header.stages:
         result, last = results.get(stage.name), ends.get(stage.name)
         first = max((end for end in ends.values() if end and end < last), default=0) + 1 if last else None
-        if played := _played(run, stage.name):
+        if played := [step.index for step in run.steps if run.stage_of(step) == stage.name]:
             first, last = played[0], played[-1] if run.header.live else last or played[-1]
         status, detail = (result.status, result.detail) if result else (None, "")
         stretches.append(Stretch(status=status, detail=detail, first=first, last=last))
     return stretches
-
-
-def _played(run: Run, stage: str) -> list[int]:
-    """An oracle says which stage each of its steps is for."""
-    rounds = {each.index for each in run.all(Round) if each.stage == stage}
-    return [step.index for step in run.steps if step.round in rounds]
 
 
 def _first_difference(one: Sequence[Step], other: Sequence[Step]) -> tuple[int, int] | None:

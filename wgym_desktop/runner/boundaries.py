@@ -53,6 +53,6 @@ def _stage_ends(run: Run) -> dict[str, int]:
     """The last step that an oracle played for each stage, for as long as nobody else had a hand in it."""
     ends = {}
     for step in itertools.takewhile(lambda step: step.actor != PERSON and not step.withheld, run.steps):
-        if (round_ := run.round_of(step)) and round_.stage:
-            ends[round_.stage] = step.index
+        if stage := run.stage_of(step):
+            ends[stage] = step.index
     return ends

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self, TypeVar, get_args
 from PIL import Image
 from pydantic import Field, TypeAdapter, ValidationError
 
+from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.errors import InputError, field_problems
 from wgym_desktop.model.events import (
     HUMAN,
@@ -105,6 +106,11 @@ class Run:
 
     def round_of(self, step: Step) -> Round | None:
         return self._rounds.get(step.round)
+
+    def stage_of(self, step: Step) -> str | None:
+        """The one that an oracle played it for. Saving and finishing belong to none."""
+        round_ = self.round_of(step)
+        return (round_.stage or None) if round_ and not isinstance(step.action, Done | Infeasible) else None
 
     def frame(self, step: Step) -> Image.Image:
         return load_frame(self.blobs, step.frame)

@@ -56,7 +56,7 @@ class Trial:
         """In an app with live state, what the oracle has made must show before it saves."""
         if self.agent != "oracle" or not run.header.live:
             return None
-        made = [step for step in run.steps if (round_ := run.round_of(step)) and round_.stage]
+        made = [step for step in run.steps if run.stage_of(step)]
         history = History(run)
         before_saving, saved = history.at(made[-1].index if made else 0), history.at(len(run.steps) - 2)
         unseen = [name for name, result in saved.items() if not same(result, before_saving[name])]
