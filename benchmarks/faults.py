@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 
 from wgym_desktop.agents.oracle import OracleAgent
-from wgym_desktop.apps_setup.gnucash.gestures import button
+from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.model.actions import Click, Done
 from wgym_desktop.model.oracle import Expect, effort, press, write

@@ -7,6 +7,7 @@ lookup in this window is slow, so only what is in a panel or a dialog is found b
 from collections.abc import Sequence
 
 from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.model.actions import Click, Move
 from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, Say, press, write
 
@@ -67,11 +68,11 @@ def sketch(shape: str, figures: Sequence[Numbers]) -> Steps:
         _tool("Create sketch"),
         ClickOn(Find("XY-plane*", "list item"), count=2),
         Say(f"Take the {shape} tool, and move the pointer over an empty part of the view."),
-        _button(button),
+        button(button),
         Move(x=1250, y=380),
         Say(f"The fields that appear take {fields}."),
         *(write(_fields(figure) + "\n") for figure in figures),
-        _button("Close"),
+        button("Close"),
     ]
 
 
@@ -136,11 +137,11 @@ def show_volume(finding: str) -> Steps:
         Say("Select the part in the tree, and click Check Geometry on the toolbar."),
         _tree(1),
         _tool("Check Geometry"),
-        _button("Run check"),
-        _button("Shape Content"),
+        button("Run check"),
+        button("Shape Content"),
         Expect(widget=Find(role="text", text="*Volume:*")),
         Say(finding),
-        _button("Close"),
+        button("Close"),
     ]
 
 
@@ -156,7 +157,7 @@ def export_step(tree_row: int, file: str) -> Steps:
         ClickOn(Find("File name:", "text"), count=3),
         write(f"../{file}\n"),
         Expect("STEP"),
-        _button("OK"),
+        button("OK"),
         _MAIN,
     ]
 
@@ -168,7 +169,7 @@ def _primitives(kind: str, creating: Steps) -> Steps:
         ClickOn(Find("Plane", "combo box")),
         write(f"{kind}\n"),
         *creating,
-        _button("Close"),
+        button("Close"),
     ]
 
 
@@ -184,10 +185,6 @@ def _tool(name: str) -> Click:
 def _tree(row: int, *, count: int = 1, modifiers: tuple[str, ...] = ()) -> Click:
     """Row 0 is the document."""
     return Click(x=150, y=210 + 18 * row, count=count, modifiers=modifiers)
-
-
-def _button(name: str) -> ClickOn:
-    return ClickOn(Find(name, "button"))
 
 
 def _panel(title: str) -> Expect:

@@ -4,6 +4,7 @@ They use the Vendors tab, which the profile opens, and click each button, as Ent
 """
 
 from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.checkers.gnucash import money
 from wgym_desktop.checkers.gnucash_payables import Invoice, Payment, Supplier
 from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, Say, press, write
@@ -91,10 +92,6 @@ def pay_bill(payment: Payment, *, offered: str | None) -> list[OracleStep]:
         button("OK"),
         _VENDORS,
     ]
-
-
-def button(name: str) -> ClickOn:
-    return ClickOn(Find(name, "button"))
 
 
 def cell(text: str) -> ClickOn:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
-from wgym_desktop.apps_setup.gnucash.gestures import button, cell, leaf
+from wgym_desktop.apps_setup.gnucash.gestures import cell, leaf
+from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.checkers.gnucash import money
 from wgym_desktop.checkers.gnucash_ledger import ChartAccount, JournalEntry
 from wgym_desktop.model.actions import Click

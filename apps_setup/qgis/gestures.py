@@ -8,6 +8,7 @@ Dialogs do not always open in the same place, so theirs are found by name.
 from collections.abc import Mapping
 
 from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.model.actions import Click
 from wgym_desktop.model.oracle import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 
@@ -124,7 +125,3 @@ def shade_and_label(field: str, classes: int, label: str) -> Oracle:
         button("OK"),
         MAIN_WINDOW,
     ]
-
-
-def button(name: str) -> ClickOn:
-    return ClickOn(Find(name, "button"))

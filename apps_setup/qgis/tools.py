@@ -6,7 +6,8 @@ The tool offers the active layer for every input, and its result becomes the act
 
 from pathlib import PurePosixPath
 
-from wgym_desktop.apps_setup.qgis.gestures import MAIN_WINDOW, button, on_desktop
+from wgym_desktop.apps_setup.qgis.gestures import MAIN_WINDOW, on_desktop
+from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.model.oracle import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 
 

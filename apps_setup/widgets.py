@@ -1,0 +1,7 @@
+"""Clicks on widgets that every toolkit names alike."""
+
+from wgym_desktop.model.oracle import ClickOn, Find
+
+
+def button(name: str) -> ClickOn:
+    return ClickOn(Find(name, "button"))
