@@ -135,6 +135,11 @@ def test_a_wrong_value_is_traced_to_where_it_appeared_and_was_typed_and_what_it_
     assert (spoiled.label, spoiled.stage, spoiled.step) == ("error_propagation", "c", 6)
 
 
+def test_a_wrong_choice_that_was_not_typed_is_retried_from_the_start_of_its_stage():
+    [root] = explain(story(A, B, C, *clicks(5), does("d", found(7), "click 9 9")))
+    assert (root.step, root.typed_at, root.retry_from) == (9, None, 3)
+
+
 def test_with_only_saved_files_the_step_is_a_range_that_ends_at_the_save():
     run = story(A, *clicks(5), ("key ctrl+s", {"b": PASS, "c": PASS, "d": found(3)}), live=False)
     assert explain(run)[0].where == "d, steps 2 to 7"

@@ -62,13 +62,13 @@ def create_body() -> Steps:
 
 def sketch(shape: str, figures: Sequence[Numbers]) -> Steps:
     """On the XY plane. Typing a figure's numbers also constrains it."""
-    button, fields = _SKETCH_TOOLS[shape]
+    tool, fields = _SKETCH_TOOLS[shape]
     return [
         Say("Click Create sketch on the toolbar, and choose the XY plane."),
         _tool("Create sketch"),
         ClickOn(Find("XY-plane*", "list item"), count=2),
         Say(f"Take the {shape} tool, and move the pointer over an empty part of the view."),
-        button(button),
+        button(tool),
         Move(x=1250, y=380),
         Say(f"The fields that appear take {fields}."),
         *(write(_fields(figure) + "\n") for figure in figures),

@@ -13,7 +13,7 @@ def report_findings(run: Run, findings: Sequence[Finding], as_json: bool) -> Non
     verdict, ended = run.verdict, run.ended
     assert verdict
     if as_json:
-        rows = [each.model_dump() | {"retry_from": each.retry_from} for each in findings]
+        rows = [each.model_dump() for each in findings]
         print_json({"outcome": verdict.outcome, "assisted": run.assisted, "findings": rows})
         return
     held = sum(result.status == "pass" for result in verdict.stages)

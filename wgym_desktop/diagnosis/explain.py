@@ -57,7 +57,21 @@ class _Inquiry:
         blamed = {cause.step for cause in causes if cause.label == "looping"}
         looping = [self._looping(loop) for loop in self._loops if loop.last not in blamed]
         suspected = suspicions(self._run, self._history, self._loops) if causes else []
-        return [*causes, *effects, *looping, *suspected]
+        return [self._with_retry(each) for each in (*causes, *effects, *looping, *suspected)]
+
+    def _with_retry(self, finding: Finding) -> Finding:
+        if finding.step is None:
+            return finding
+        began = min(filter(None, (finding.typed_at, finding.since)), default=finding.step)
+        if finding.label == "wrong_result" and finding.typed_at is None:
+            # A wrong choice may be made long before it shows, as when a selection is given its name.
+            began = min(began, self._last_pass_before(finding.step) + 1)
+        elif finding.label == "unsaved_work":
+            began = self._last
+        return finding.model_copy(update={"retry_from": max(0, began - 1)})
+
+    def _last_pass_before(self, step: int) -> int:
+        return max((at for at, _ in self._history.passes if at < step), default=0)
 
     def _causes(self) -> Iterator[Finding]:
         failed = [name for name, result in self._saved.items() if result.status != "pass"]
@@ -174,7 +188,7 @@ class _Inquiry:
         """The latest step to type a number or a word that was found, and was not expected."""
         words = re.findall(r"\w+(?:[.,]\d+)*", result.found or "")
         strays = [word for word in words if len(word) > 1 and not mentions(result.expected or "", word)]
-        began = max((step for step, _ in self._history.passes if step < (until or 0)), default=0)
+        began = self._last_pass_before(until or 0)
         for step in reversed(self._run.steps[began + 1 : (until or 0) + 1]):
             if isinstance(step.action, Type) and any(mentions(step.action.text, word) for word in strays):
                 return step.index

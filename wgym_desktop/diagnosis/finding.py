@@ -42,6 +42,8 @@ class Finding(Record):
     found: str | None = None
     typed_at: int | None = None
     """The step that typed what was found."""
+    retry_from: int | None = None
+    """The last step that is known to be before the trouble."""
     spoiled: tuple[str, ...] = ()
     suspected: str | None = None
     """What suspects it, a rule or a model, when it is not established by the checks."""
@@ -61,9 +63,3 @@ class Finding(Record):
             f"step {self.step}" if self.since in (None, self.step) else f"steps {self.since} to {self.step}"
         )
         return ", ".join(filter(None, [self.stage, steps if self.step is not None else None]))
-
-    @property
-    def retry_from(self) -> int | None:
-        """The last step before the trouble."""
-        starts = [step for step in (self.typed_at, self.since, self.step) if step is not None]
-        return max(0, min(starts) - 1) if starts else None
