@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from wgym_desktop.agents.oracle import OracleAgent
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.catalog.tasks import load_task, task_ids
+from wgym_desktop.episode.verdict import regraded
 from wgym_desktop.model.actions import Click, Done
 from wgym_desktop.model.oracle import Expect, effort, press, write
 from wgym_desktop.model.task import Task
@@ -97,19 +98,18 @@ def _damage(task):
 
 
 def run_of(fault):
-    """It is kept until the task or the script changes."""
-    folder = home_folder("benchmarks") / fault.task.id.replace("/", "-") / fault.label
-    player = OracleAgent([("fault", fault.script)])
-    version = play_fingerprint(fault.task, player) + check_fingerprint(fault.task)
+    """It is kept until the script, the inputs or the app change. Changed checks regrade it."""
+    task, player = fault.task, OracleAgent([("fault", fault.script)])
+    folder = home_folder("benchmarks") / task.id.replace("/", "-") / fault.label
+    played, checks = play_fingerprint(task, player), check_fingerprint(task)
     stamp = folder / "version"
-    if not (stamp.exists() and stamp.read_text() == version):
+    if not (stamp.exists() and played in stamp.read_text()):
         shutil.rmtree(folder, ignore_errors=True)
-        setup = Setup(task=fault.task.source, seed=SEED, agent="fault", out=folder / "run")
-        play(
-            setup.episode(fault.task, setup.place(fault.task)), _Thinking(player) if fault.thinks else player
-        )
-        stamp.write_text(version)
-    return Run.open(folder / "run")
+        setup = Setup(task=task.source, seed=SEED, agent="fault", out=folder / "run")
+        play(setup.episode(task, setup.place(task)), _Thinking(player) if fault.thinks else player)
+        stamp.write_text(f"{played} {checks}")
+    run = Run.open(folder / "run")
+    return run if checks in stamp.read_text() else regraded(run, task, None, lambda progress: None)
 
 
 class _Thinking:
