@@ -1,5 +1,6 @@
 """Checks of a game prop in a Blender file."""
 
+import cmath
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 
 from wgym_desktop.checkers.blend import Values, facts, read_blend
 from wgym_desktop.checkers.scene_facts import CLOSE, Fact, hex_colour, judged, same, shown
-from wgym_desktop.model.results import Conclusive, Result, passed, wrong
+from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check, Guard
 
@@ -62,8 +63,11 @@ def prop_posed(prop: Prop) -> Check:
         naming = Fact("the prop's name", prop.name, name, [prop.imported_as])
         if found["vertices"] == before["vertices"]:
             # Until they are applied, any transforms may be a step on the way.
-            height = Fact(f"the height of {name}", prop.height, None)
-            return judged([*facts(name, _CLEAN, found, found), height, naming])
+            heights = [z for _, _, z in _placed(found)]
+            span = max(heights) - min(heights)
+            height = Fact(f"the height of {name}", prop.height, span, [span])
+            applied = Fact(f"the transforms of {name}", "applied", None)
+            return judged([height, *facts(name, _CLEAN, found, found), applied, naming])
         return judged([*facts(name, _CLEAN, found, before), *_shape(prop, name, found["vertices"]), naming])
 
     return check
@@ -107,11 +111,17 @@ def prop_surfaced(prop: Prop) -> Check:
 def collider_fitted(prop: Prop) -> Check:
     def check(now: Snapshot, start: Snapshot) -> Result:
         name, sides = prop.collider, (-prop.radius, prop.radius)
-        box = read_blend(now, prop.file).named(name)
+        corners, blend = list(itertools.product(sides, sides, (0, prop.height))), read_blend(now, prop.file)
+        for draft in sorted(blend.objects.keys() - read_blend(start, prop.file).objects.keys()):
+            if name not in blend.objects and len(blend.objects[draft].get("vertices") or ()) == len(corners):
+                found = sorted(_placed(blend.objects[draft]), key=_corner_order)
+                if not same(corners, found, BOX_TOLERANCE):
+                    subject = f"the corners of {draft}, which is not yet named {name}"
+                    return missing(subject, expected=shown(corners), found=shown(found))
+        box = blend.named(name)
         if box["type"] != "mesh":
             return wrong(name, expected="a mesh", found=box["type"])
-        corners = list(itertools.product(sides, sides, (0, prop.height)))
-        found = sorted(box["vertices"], key=lambda at: (at[0] > 0, at[1] > 0, at[2]))
+        found = sorted(box["vertices"], key=_corner_order)
         unapplied = box if same(found, _NEW_CUBE) else {}
         return judged(
             [
@@ -143,6 +153,23 @@ def _find(prop: Prop, snapshot: Snapshot) -> tuple[str, Values]:
         if name in meshes:
             return name, meshes[name]
     raise Conclusive(wrong("the prop", expected="it to be in the scene", found=shown(sorted(objects))))
+
+
+def _corner_order(at: Sequence[float]) -> tuple[bool, bool, float]:
+    return at[0] > 0, at[1] > 0, at[2]
+
+
+def _placed(mesh: Values) -> list[list[float]]:
+    """Its vertices as they will be once its transforms are applied."""
+    placed = []
+    for vertex in mesh["vertices"]:
+        point = [value * scale for value, scale in zip(vertex, mesh["scale"], strict=True)]
+        for axis, degrees in enumerate(mesh["rotation"]):
+            one, other = (axis + 1) % 3, (axis + 2) % 3
+            turned = complex(point[one], point[other]) * cmath.rect(1, math.radians(degrees))
+            point[one], point[other] = turned.real, turned.imag
+        placed.append([value + shift for value, shift in zip(point, mesh["location"], strict=True)])
+    return placed
 
 
 def _shape(prop: Prop, name: str, vertices: Sequence[Sequence[float]]) -> Iterator[Fact]:

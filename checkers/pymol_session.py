@@ -68,6 +68,22 @@ def in_object(name: str, judge: Judge) -> Check:
     return lambda now, start: judge(name, read_session(now).atoms(name))
 
 
+def in_new_object(name: str, judge: Judge) -> Check:
+    """Until there is one of that name, what is wrong with any other new object is told as missing."""
+
+    def check(now: Snapshot, start: Snapshot) -> Result:
+        session = read_session(now)
+        if name not in session.molecules:
+            for draft in sorted(session.molecules.keys() - read_session(start).molecules.keys()):
+                if (
+                    result := judge(f"{draft}, not yet named {name}", session.atoms(draft))
+                ).status == "wrong":
+                    return result.model_copy(update={"status": "missing"})
+        return judge(name, session.atoms(name))
+
+    return check
+
+
 def all_of(*checks: Check) -> Check:
     def check(now: Snapshot, start: Snapshot) -> Result:
         results = []
@@ -155,12 +171,19 @@ def selected(selection: str, name: str, expected: Sequence[Atom]) -> Check:
     wanted = {(name, atom.number, atom.name) for atom in expected}
 
     def check(now: Snapshot, start: Snapshot) -> Result:
-        subject, members = f"the selection {selection}", read_session(now).selections.get(selection)
-        if not members:
+        subject, selections = f"the selection {selection}", read_session(now).selections
+        named = bool(selections.get(selection))
+        found = {
+            (owner, number, atom)
+            for owner, number, atom in selections.get(selection if named else "sele", ())
+        }
+        if (extra := sorted({f"{number} of {owner}" for owner, number, _ in found - wanted})) and (
+            named or found > wanted
+        ):
+            kind, subject = (wrong, subject) if named else (missing, f"sele, not yet named {selection}")
+            return kind(subject, expected=f"only {sites(expected)}", found=f"also {', '.join(extra)}")
+        if not named:
             return missing(subject, expected=sites(expected))
-        found = {(owner, number, atom) for owner, number, atom in members}
-        if extra := sorted({f"{number} of {owner}" for owner, number, _ in found - wanted}):
-            return wrong(subject, expected=f"only {sites(expected)}", found=f"also {', '.join(extra)}")
         if lacking := [atom for atom in expected if (name, atom.number, atom.name) not in found]:
             return missing(subject, expected=f"all of {sites(lacking)}", found="atoms left out")
         return passed()

@@ -140,6 +140,13 @@ def test_a_wrong_choice_that_was_not_typed_is_retried_from_the_start_of_its_stag
     assert (root.step, root.typed_at, root.retry_from) == (9, None, 3)
 
 
+def test_a_wrong_value_is_traced_back_to_the_draft_that_held_it():
+    draft = missing("a draft", expected=1240, found=7)
+    assert summary(story(A, B, C, does("d", draft), *clicks(5), does("d", found(7)))) == [
+        ("wrong_result", "d", 4)
+    ]
+
+
 def test_with_only_saved_files_the_step_is_a_range_that_ends_at_the_save():
     run = story(A, *clicks(5), ("key ctrl+s", {"b": PASS, "c": PASS, "d": found(3)}), live=False)
     assert explain(run)[0].where == "d, steps 2 to 7"

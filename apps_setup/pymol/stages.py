@@ -11,7 +11,14 @@ from wgym_desktop.apps_setup.pymol.residues import INHIBITOR_HYDROGENS
 from wgym_desktop.apps_setup.pymol.viewer import Viewer
 from wgym_desktop.checkers.molecules import Atom, Judge, all_hydrogens, exported, holding, polar_hydrogens
 from wgym_desktop.checkers.pymol_figure import in_sticks
-from wgym_desktop.checkers.pymol_session import all_of, in_object, mutated, selected, superposed
+from wgym_desktop.checkers.pymol_session import (
+    all_of,
+    in_new_object,
+    in_object,
+    mutated,
+    selected,
+    superposed,
+)
 from wgym_desktop.model.oracle import Oracle, OracleStep, Say
 from wgym_desktop.model.task import Stage
 
@@ -62,7 +69,7 @@ def extracted(
     return Stage(
         name,
         f"Put the better-resolved copy of the inhibitor into an object of its own, named {name}.",
-        in_object(name, holding(ligand)),
+        in_new_object(name, holding(ligand)),
         oracle=play(ligand[0]),
         slip=play(slip),
     )

@@ -178,8 +178,9 @@ class _Inquiry:
         """The step since which it has stood as it was finally found."""
         changes, final = self._history.changes.get(name, []), self._made[name]
         appeared = None
-        for step, result in reversed(changes):
-            if result.status != final.status or (final.status != "pass" and result.found != final.found):
+        for step, result in reversed(changes[final.status == "wrong" :]):
+            # A check may already give a draft's value, as `missing`.
+            if (result.status == "pass", result.found) != (final.status == "pass", final.found):
                 break
             appeared = step
         return self._last if changes and appeared is None else appeared or None
