@@ -221,6 +221,14 @@ def test_transforms_that_are_not_yet_applied_are_missing(asset):
     assert asset.failures() == {"pose": "missing", "collider": "missing"}
 
 
+def test_a_draft_is_missing_and_gives_the_value_that_it_will_have(asset):
+    cube = asset.objects.pop(PROP.collider) | {"vertices": list(itertools.product((1, -1), repeat=3))}
+    asset.objects["Cube"] = cube | {"location": [0, 0, 3], "rotation": [90, 0, 0], "scale": [1, 3, 2]}
+    check = asset.workflow.stages[asset.workflow.index("collider")].check
+    result = check(Snapshot(asset.folder), Snapshot(asset.folder / "start"))
+    assert (result.status, result.found[:26]) == ("missing", "((-1, -2, 0), (-1, -2, 6),")
+
+
 def test_some_of_the_cuts_are_missing_and_one_too_many_is_wrong(loop):
     loop.scene["cuts"] = FILM.cuts[:2]
     assert loop.failures() == {"cuts": "missing"}

@@ -230,6 +230,24 @@ def test_a_mutant_has_its_substitutions_in_any_shape_and_no_others():
         assert judge("it", damaged).status == "wrong"
 
 
+def test_a_draft_is_missing_and_gives_the_value_that_it_will_have(monkeypatch):
+    def found(check, name, held):
+        dump = {"shown": [], "distances": [], "background": (0, 0, 0), "centre": (0, 0, 0), "height": 40}
+        start = dump | {"molecules": {"complex": rows()}, "selections": {}}
+        now = start | {held: start[held] | {name: rows() if held == "molecules" else members}}
+        monkeypatch.setattr(pymol_session, "read_with", lambda *given: given[3])
+        result = check(now, start)
+        return result.status, result.found
+
+    members = [("complex", atom.number, atom.name) for atom in ATOMS]
+    for check, name, draft, held in [
+        (pymol_session.selected("pocket", "complex", BOUND.ligand), "pocket", "sele", "selections"),
+        (pymol_session.in_new_object("it", molecules.holding(BOUND.ligand)), "it", "obj01", "molecules"),
+    ]:
+        status, value = found(check, name, held)
+        assert (status, found(check, draft, held)) == ("wrong", ("missing", value))
+
+
 def test_the_reader_runs_nothing_that_a_session_names(tmp_path, monkeypatch):
     class Folder:
         def __reduce__(self):
