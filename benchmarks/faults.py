@@ -10,7 +10,7 @@ from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.episode.verdict import regraded
 from wgym_desktop.model.actions import Click, Done
-from wgym_desktop.model.oracle import Expect, effort, press, write
+from wgym_desktop.model.oracle import ClickOn, Find, effort, press, write
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.fingerprints import check_fingerprint, play_fingerprint
 from wgym_desktop.runner.loop import play
@@ -23,6 +23,7 @@ SEED = 1
 
 THINKING_SECONDS = (1, 4)
 
+_UNPOST = [ClickOn(Find("Edit", "menu")), ClickOn(Find("Unpost*", "menu item")), button("OK")]
 _UNDO = [press("ctrl+z")] * 3
 _DELETE_FEATURES = [press("ctrl+a"), Click(x=309, y=97), press("delete"), press("enter"), Click(x=309, y=97), press("enter")]  # fmt: skip # noqa: E501
 _TASKBAR = [Click(x=1000 + jitter, y=885) for jitter in (0, 3, -2)]
@@ -87,7 +88,7 @@ def _damage(task):
     return {
         "gnucash/bank-reconciliation": (2, slips[1]),
         "gnucash/quarter-close": (3, slips[1]),
-        "gnucash/supplier-bills": (1, [button("Unpost"), Expect("Unpost*"), button("OK")]),
+        "gnucash/supplier-bills": (1, _UNPOST),
         "pymol/binding-site-figure": (3, [write("color red\n")]),
         "pymol/docking-prep": (2, [write("delete ligand\n")]),
         "pymol/resistance-model": (2, [write("delete pocket\n")]),

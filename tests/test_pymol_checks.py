@@ -258,7 +258,7 @@ def test_the_reader_runs_nothing_that_a_session_names(tmp_path, monkeypatch):
     (tmp_path / "a.pse").write_bytes(pickle.dumps({"names": [Folder()], "wizard": pickle.dumps(Folder())}))
     monkeypatch.setitem(sys.modules, "pymol", MagicMock(cmd=cmd))
     monkeypatch.chdir(tmp_path)
-    runpy.run_path(str(Path(pymol_session.__file__).with_name("pymol_dump.py")))["read"]("a.pse")
+    result = runpy.run_path(str(Path(pymol_session.__file__).with_name("pymol_dump.py")))["read"]("a.pse")
     assert not (tmp_path / "made").exists()
     assert list(cmd.set_session.call_args.args[0]) == ["names"]
-    assert "unreadable" in json.loads((tmp_path / "result.json").read_text())
+    assert "unreadable" in result
