@@ -147,6 +147,11 @@ def test_a_wrong_value_is_traced_back_to_the_draft_that_held_it():
     ]
 
 
+def test_later_work_that_rewords_a_mistake_is_not_blamed_for_it():
+    run = story(A, B, does("c", found("7")), *clicks(5), ("type d", {"d": PASS, "c": found("7, and 2 more")}))
+    assert summary(run) == [("wrong_result", "c", 3)]
+
+
 def test_with_only_saved_files_the_step_is_a_range_that_ends_at_the_save():
     run = story(A, *clicks(5), ("key ctrl+s", {"b": PASS, "c": PASS, "d": found(3)}), live=False)
     assert explain(run)[0].where == "d, steps 2 to 7"

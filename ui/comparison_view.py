@@ -31,7 +31,11 @@ class ComparisonView(QDialog):
         self.resize(parent.size())
         self.viewers, self.timelines = (Viewer(), Viewer()), (Timeline(), Timeline())
         steps = comparison.parting.steps
-        first = " The first actions to differ are steps {} and {}.".format(*steps) if steps else ""
+        first = (
+            " The first actions to differ: step {} on the left, and {} on the right.".format(*steps)
+            if steps
+            else ""
+        )
         self.summary = theme.label(comparison.parting.summary + first, role="strong")
         self.summary.setContentsMargins(14, 10, 14, 6)
         self.stages = self._table()

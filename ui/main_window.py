@@ -177,7 +177,7 @@ class MainWindow(QMainWindow):
             self.show_run(visit.run)
         self.viewer.clear()
         self.viewer.show_reasoning(
-            "This is a copy. Nothing that you do here is recorded, or changes the run."
+            "This is a copy, so nothing here changes the run. If the app says that it is locked, open it anyway."
         )
         self.player.visit(visit)
         self._clock.start()

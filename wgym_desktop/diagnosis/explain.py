@@ -177,10 +177,15 @@ class _Inquiry:
     def _appeared(self, name: str) -> int | None:
         """The step since which it has stood as it was finally found."""
         changes, final = self._history.changes.get(name, []), self._made[name]
-        appeared = None
+        appeared, found = None, final.found
         for step, result in reversed(changes[final.status == "wrong" :]):
+            # Finishing other work can reword what is found here, and leave the mistake as it was.
+            if result.status == final.status == "wrong" and any(
+                at == appeared for at, _ in self._history.passes
+            ):
+                found = result.found
             # A check may already give a draft's value, as `missing`.
-            if (result.status == "pass", result.found) != (final.status == "pass", final.found):
+            if (result.status == "pass", result.found) != (final.status == "pass", found):
                 break
             appeared = step
         return self._last if changes and appeared is None else appeared or None

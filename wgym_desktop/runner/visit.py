@@ -28,6 +28,7 @@ class Visit:
         self._task = task
         self._place = Setup.like(run.header, task, "").place(task)
         self._desktop: Desktop | None = None
+        self._mirroring = False
         self._closing = threading.Lock()
 
     def stay(self) -> None:
@@ -40,10 +41,11 @@ class Visit:
                 unpack_snapshot(run.blobs, run.steps[self.step].state, folder)
                 desktop = self._place.open(task.app, {".": folder}, self)
             resources.callback(self._close, desktop)
-            desktop.launch(task.open)
             self._desktop = desktop
             self.gate.take_over()
-            self._pass_input_on(desktop)
+            desktop.launch(task.open)
+            while not self.interrupted():
+                self.gate.wait_for_input(0.05)
 
     def live_pixels(self) -> Pixels | None:
         return desktop.live_pixels() if (desktop := self._desktop) else None
@@ -53,6 +55,9 @@ class Visit:
             return self._desktop.program.log() if self._desktop else b""
 
     def interrupted(self) -> bool:
+        """The desktop asks this while it waits, so the person can answer a dialog that holds up the start."""
+        if self._desktop and not self._mirroring:
+            self._pass_input_on(self._desktop)
         return self.gate.stop_reason is not None
 
     def pause(self) -> None:
@@ -62,12 +67,12 @@ class Visit:
         self.gate.stop()
 
     def _pass_input_on(self, desktop: Desktop) -> None:
-        while not self.interrupted():
-            self.gate.wait_for_input(0.05)
-            while self.gate.inputs:
-                if not isinstance(event := self.gate.inputs.popleft()[0], Done | Infeasible):
-                    with contextlib.suppress(ActionError):
-                        desktop.mirror(event)
+        self._mirroring = True
+        while self.gate.inputs:
+            if not isinstance(event := self.gate.inputs.popleft()[0], Done | Infeasible):
+                with contextlib.suppress(ActionError):
+                    desktop.mirror(event)
+        self._mirroring = False
 
     def _close(self, desktop: Desktop) -> None:
         with self._closing:
