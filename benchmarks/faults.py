@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass
 
 from wgym_desktop.agents.oracle import OracleAgent
+from wgym_desktop.apps_setup.sqlitebrowser.gestures import execute_sql
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.episode.verdict import regraded
@@ -95,6 +96,7 @@ def _damage(task):
         "qgis/collision-map": (4, [press("ctrl+d"), press("enter")]),
         "qgis/flood-exposure": (2, _DELETE_FEATURES),
         "qgis/works-notice": (2, _DELETE_FEATURES),
+        "sqlitebrowser/customer-cleanup": (2, execute_sql("UPDATE customers SET email = upper(email)")),
     }.get(task.id, (2, _UNDO))
 
 

@@ -25,6 +25,13 @@ def played(trials):
     return {name for name, trial in trials.items() if trial["basis"] == "played"}
 
 
+def test_a_peek_that_shows_nothing_fails_the_oracles_trial(notepad):
+    edit(notepad, '[Say(f"The {name} is {each}."), write', "[press('f6'), write")
+    assert (
+        "rent shows only once saved" in validate(notepad, "--only", "oracle,", status=1)["oracle"]["problem"]
+    )
+
+
 def test_a_killed_validation_resumes_and_only_what_changed_is_played_again(ledger):
     with subprocess.Popen([*WGYM, "validate", ledger, "--seeds", "1"], stdout=subprocess.PIPE) as first:
         next(line for line in first.stdout if b"noop" in line)

@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QApplication
 from tests.support import WGYM, wait_until, wgym, wgym_json
 from wgym_desktop.model.actions import Click, Key, Type
 from wgym_desktop.model.breakpoints import Breakpoint
+from wgym_desktop.model.events import Checked, Note
 from wgym_desktop.model.shorthand import to_line
 from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
@@ -148,6 +149,8 @@ def test_a_persons_gestures_reach_the_app_and_are_recorded_as_actions(task_folde
     qtbot.keyClicks(view, "hellox")
     qtbot.keyClick(view, Qt.Key.Key_Backspace)
     qtbot.keyClick(view, Qt.Key.Key_F10, Qt.KeyboardModifier.ControlModifier)
+    driver.until(lambda: len(window.run.all(Checked)) > 1)
+    assert not window.inspector.board.standings
     driver.click(window.steering.finish)
     assert "Passed" in driver.finished()
     verbs = [line.split()[0] for line in lines(window.run)]
@@ -262,3 +265,23 @@ def test_the_window_attaches_to_another_process_steers_it_and_leaves_it_running(
         finally:
             player.kill()
     assert (run / "files/output/text.txt").read_text() == "rent=700;seen;tax=40;"
+
+
+def test_an_agent_in_a_shell_is_told_of_a_takeover_and_its_blind_action_is_withheld(
+    notepad, tmp_path, driver
+):
+    window, run = driver.window, tmp_path / "run"
+    wgym("start", notepad, "--out", run, status=0)
+    try:
+        window.show_run(Run.open(run))
+        driver.press("take_over")
+        driver.qtbot.keyClicks(has_the_desktop(driver), "rent=700;")
+        driver.press("take_over")
+        driver.until(lambda: window.run.all(Note))
+        view = wgym_json("act", run, "type blind", status=2)
+        assert ("took over" in view["error"], "rent=700;" in view["messages"][0]) == (True, True)
+        wgym("act", run, "key ctrl+s", status=0)
+    finally:
+        result = wgym_json("finish", run)
+    assert (result["assisted"], (run / "files/output/text.txt").read_text()) == (True, "rent=700;")
+    assert "1 of 3 stages hold" in driver.finished()

@@ -115,13 +115,18 @@ class Inspector(QObject):
         failed = self.run and self.run.verdict and self.run.verdict.passed is False
         return self.findings[0] if failed and self.findings else None
 
+    @property
+    def _sits_a_test(self) -> bool:
+        """A person who plays a whole task is an agent like any other, and is shown no results meanwhile."""
+        run = self.run
+        return bool(run and run.header.agent == events.HUMAN and not run.header.origin and not run.ended)
+
     def _clear(self, run: Run | None) -> None:
         self.run, self.findings = None, []
         self.viewer.clear()
         self.steps.clear()
         self.diagnosis.show_findings(None)
         self.run = run
-        self.timeline.setVisible(run is not None)
         self.refresh_log()
 
     def _went_live(self) -> None:
@@ -132,14 +137,19 @@ class Inspector(QObject):
     def _redraw(self) -> None:
         if self.run:
             history = History(self.run)
-            self.timeline.show_run(self.run, history, self._cause)
+            unchecked = Run(self.run.folder, self.run.header)
+            self.timeline.show_run(
+                self.run, History(unchecked) if self._sits_a_test else history, self._cause
+            )
             self._show_board(history)
 
     def _show_board(self, history: History) -> None:
         assert self.run
         header, verdict, last = self.run.header, self.run.verdict, len(self.run.steps) - 1
         step = last if self.timeline.current is None else self.timeline.current
-        if verdict and (step == last or not history.changes):
+        if self._sits_a_test:
+            self.board.show_stages(header.stages, header.guards)
+        elif verdict and (step == last or not history.changes):
             results = {each.name: each for each in (*verdict.stages, *verdict.guards)}
             self.board.show_stages(header.stages, header.guards, results, when="as saved")
         else:

@@ -177,7 +177,7 @@ class MainWindow(QMainWindow):
             self.show_run(visit.run)
         self.viewer.clear()
         self.viewer.show_reasoning(
-            "This is a copy, so nothing here changes the run. If the app says that it is locked, open it anyway."
+            "This is a copy, so the run cannot change. If the app says that it is locked, open it anyway."
         )
         self.player.visit(visit)
         self._clock.start()
@@ -309,8 +309,10 @@ class MainWindow(QMainWindow):
         if state := self.player.state:
             if isinstance(self.player.live, Attachment):
                 self.controls.breakpoints.choose(state.breakpoints)
-            if isinstance(self.player.live, Visit) and state.taken_over:
+            if state.taken_over:
                 self.viewer.desktop.notice.hide()
+            if state.taken_over and not isinstance(self.player.live, Visit):
+                self.viewer.set_the_agent_aside()
         self._reflect()
 
     def _on_finished(self) -> None:
@@ -338,7 +340,10 @@ class MainWindow(QMainWindow):
         self._bench.setVisible(run is not None)
         self.tools.setVisible(state is None)
         self.steering.setVisible(state is not None and not visit)
-        self._hands.switch(state is not None and state.taken_over and self.viewer.following_live)
+        hands_on = state is not None and state.taken_over and self.viewer.following_live
+        self._hands.switch(hands_on)
+        for part in (self.library, self.inspector.timeline):
+            part.setVisible(not hands_on)  # To work in, the desktop needs the room.
         if state:
             self.steering.reflect(state)
         if visit:

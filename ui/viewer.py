@@ -133,6 +133,13 @@ class Viewer(QWidget):
             self.desktop.announce(overlay_for(pending.action, pending.pointer))
             self.action.setText(f"Next: {describe(pending.action)}")
 
+    def set_the_agent_aside(self) -> None:
+        """Its held action is announced again, if it still stands after a takeover."""
+        self._pending = None
+        self.show_reasoning("")
+        if self.following_live:
+            self.action.clear()
+
     def show_performed(self, step: Step) -> None:
         self._pending = None
         if self.following_live:
