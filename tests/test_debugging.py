@@ -176,6 +176,22 @@ def test_a_bad_fork_is_refused(slipped, flags, message):
     assert message in wgym("fork", slipped, *flags, status=2).stderr
 
 
+def test_a_run_cannot_say_where_a_key_is_sent_and_a_damaged_one_is_refused(slipped, serve, tmp_path):
+    named, mine = serve("claude"), serve("claude")
+    run = shutil.copytree(slipped, tmp_path / "run")
+    header = json.loads((run / "run.json").read_text()) | {
+        "agent": "claude",
+        "model": {"endpoint": named.endpoint},
+    }
+    (run / "run.json").write_text(json.dumps(header))
+    (settings := tmp_path / "settings.toml").write_text(f"[claude]\nendpoint = '{mine.endpoint}'")
+    wgym("fork", run, "--at", 0, env={"WGYM_SETTINGS": str(settings)}, status=1)
+    assert (len(named.histories), len(mine.histories)) == (0, 1)
+    lines = (run / "events.jsonl").read_text().splitlines(keepends=True)
+    (run / "events.jsonl").write_text("".join(line for line in lines if '"step","index":1,' not in line))
+    assert "step 2 comes where 1 should" in wgym("explain", run, status=2).stderr
+
+
 def test_a_changed_check_regrades_every_step_and_is_no_divergence(slipped, tmp_path):
     task = shutil.copytree(slipped.parent / "task", tmp_path / "task")
     (task / "task.py").write_text((task / "task.py").read_text().replace("700 + seed % 7, 40", "699, 41"))

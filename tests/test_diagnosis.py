@@ -107,6 +107,16 @@ A, B, C, D = map(does, STAGES)
         ([A, B, C, *["type 5", "key tab", "key enter"] * 6, D], {}, []),
         ([A, B, C, *[("click 9 9", 1), ("click 9 90", 2), ("key esc", 3)] * 4], {}, [("looping", "d", 15)]),
         ([A, B], {"ending": "our_error"}, []),
+        (
+            [D, A, *["click 5 5"] * 20],
+            {"ending": "round_limit"},
+            [("looping", "b", 22), ("error_propagation", "c", None)],
+        ),
+        (
+            [A, B, C, *[("wait 1", 7)] * 10, *clicks(12)],
+            {},
+            [("premature_finish", "d", 26), ("looping", "d", 13)],
+        ),
     ],
 )
 def test_each_fault_is_named_from_evidence(steps, options, expected):

@@ -31,6 +31,7 @@ def gathered(inputs):
         ([*CLICK, 0.5, *CLICK], ["click 10 10"] * 2),
         ([*CLICK, "move 90 10", *CLICK], ["click 10 10", "click 90 10"]),
         ([*CLICK, "mouse_down right", "mouse_up right"], ["click 10 10", "right_click 10 10"]),
+        ([*CLICK, "mouse_down", "move 90 10", "mouse_up"], ["click 10 10", "drag 10 10 90 10"]),
         (["mouse_down ctrl", "mouse_up"], ["click 10 10 ctrl"]),
         (
             ["mouse_down", "move 50 11", "type x", "move 90 10", "move 90 70", "mouse_up"],

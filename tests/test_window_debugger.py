@@ -98,7 +98,7 @@ def test_an_action_is_edited_aimed_or_rejected_and_the_agent_is_told(notepad, dr
     driver.qtbot.mouseClick(window.viewer.desktop, LEFT, pos=at(driver, 900, 500))
     driver.qtbot.keyClicks(bar.words, "Mind the tax.")
     driver.click(bar.send)
-    driver.click(bar.perform)
+    driver.press("step")
     driver.until(lambda: held(driver) == "type forged")
     driver.qtbot.keyClicks(bar.words, "No forging.")
     driver.click(bar.reject)

@@ -27,7 +27,9 @@ class DiagnosisPanel(QWidget):
     def show_findings(self, run: Run | None, findings: Sequence[Finding] = ()) -> None:
         theme.empty(self._column)
         self.retry = None
-        forks = [note.text for note in run.all(Note) if note.kind == "fork"][-1:] if run else []
+        origin = run.header.origin if run else None
+        notes = run.all(Note) if run else ()
+        forks = [note.text for note in notes if note.kind == "fork" and origin and note.step == origin.step]
         self.setVisible(bool(run and (run.verdict or forks)))
         if run and (verdict := run.verdict):
             held = sum(result.status == "pass" for result in verdict.stages)

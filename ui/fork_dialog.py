@@ -39,13 +39,16 @@ class ForkDialog(QDialog):
         self.go = buttons.addButton("Fork", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
+        fate = (
+            "This run is not changed." if run.ended else "If this window is playing the run, it is stopped."
+        )
         form = QFormLayout(self)
         form.setContentsMargins(20, 18, 20, 16)
         form.setSpacing(10)
         form.addRow(theme.label("Go back, and try again", role="title"))
         form.addRow(
             theme.label(
-                "The steps are replayed in a fresh desktop and verified. This run is not changed.",
+                f"The steps are replayed in a fresh desktop and verified. {fate}",
                 role="muted",
             )
         )

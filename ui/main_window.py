@@ -45,7 +45,7 @@ class MainWindow(QMainWindow):
         self._opened_at: float | None = None
         self._setup = Setup(task="", agent="")
         """The last run's options, which the next starts from."""
-        self._next: Plan | None = None
+        self._next: Play | None = None
         """What to play once the present episode has stopped."""
         self._background = Background()
         self.player = Player(WindowPerson(self))
@@ -230,7 +230,8 @@ class MainWindow(QMainWindow):
     def _go(self, *, paused: bool) -> None:
         if self.player.state:
             self.viewer.follow_live()
-            self.player.steer(Gate.step if paused else Gate.resume)
+            if not (self.steering.perform_edit() and paused):
+                self.player.steer(Gate.step if paused else Gate.resume)
         elif self.task:
             setup = self.controls.chosen(self.task, self._setup, self.briefing.chosen_guide)
             if setup.desktop == "host":
@@ -245,10 +246,17 @@ class MainWindow(QMainWindow):
         if (fork.agent or fork.original.header.agent) == self._setup.agent:
             fork = fork.reaching(self._setup.model)
         if self.player.state:
-            self._next = fork
-            self.player.steer(Gate.stop)
+            # Prepared first, so that a fork which is refused costs nothing.
+            self._background.run(lambda: fork.ready(lambda progress: None), self._switch_to)
         else:
             self.play(fork)
+
+    def _switch_to(self, play: Play) -> None:
+        if self.player.state:
+            self._next = play
+            self.player.let_go()
+        elif self.isVisible():
+            self.play(play)
 
     def _change_hands(self) -> None:
         self.viewer.follow_live()
@@ -302,7 +310,7 @@ class MainWindow(QMainWindow):
             case events.Judged():
                 self._side.setSizes([170, 550])
                 self.inspector.conclude()
-        if isinstance(event, events.Round | events.Pending):
+        if isinstance(event, events.Round | events.Pending | events.Step):
             self._reflect()
 
     def _on_state(self) -> None:
@@ -333,7 +341,7 @@ class MainWindow(QMainWindow):
         state, run = self.player.state, self.run
         visit = self.player.live if isinstance(self.player.live, Visit) else None
         steerable = run is not None and not visit and run.header.agent != events.HUMAN
-        lends = steerable and run is not None and run.header.desktop == "sandbox"
+        lends = steerable and run is not None and run.header.desktop == "sandbox" and run.has_begun
         self.controls.reflect(state, has_task=self.task is not None, steerable=steerable, lends=lends)
         self.library.setEnabled(state is None)
         self.briefing.allow_choices(state is None and self.task is not None)

@@ -79,10 +79,14 @@ class Player(QObject):
         self._controls = visit.gate
         self._follow(visit, visit.stay)
 
-    def shut_down(self) -> None:
+    def let_go(self) -> None:
         """Our own episode is stopped, graded and stored. Another process's goes on."""
-        while controls := self._controls:
+        if controls := self._controls:
             controls.leave() if isinstance(controls, Attachment) else controls.stop()
+
+    def shut_down(self) -> None:
+        while self._controls:
+            self.let_go()
             QCoreApplication.processEvents()
             time.sleep(0.01)
         self._background.join()

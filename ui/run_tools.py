@@ -40,7 +40,8 @@ class RunTools(QWidget):
         self._closing = threading.Event()
         self._background = Background()
         self._background.failed.connect(self._fail)
-        self._progressed.connect(self._notice.show_progress)
+        self._progressed.connect(self._show_progress)
+        self._working_on: Run | None = None
         self.open_files = theme.button("Open files in the app", self._visit, "A copy, as at this step")
         self.with_oracle = theme.button("Compare with the oracle", self._compare_with_oracle)
         self.with_other = theme.button("Compare with…", self._choose_partner)
@@ -124,8 +125,12 @@ class RunTools(QWidget):
             raise Interrupted
         self._progressed.emit(progress)
 
+    def _show_progress(self, progress: Progress) -> None:
+        if self._inspector.run is self._working_on:
+            self._notice.show_progress(progress)
+
     def _work(self, work: Callable[[Run], T], then: Callable[[T], None]) -> None:
-        run = self._run
+        run = self._working_on = self._run
 
         def deliver(result: T) -> None:
             self.setEnabled(True)

@@ -58,6 +58,13 @@ class Steering(QWidget):
             for part in group:
                 part.setVisible(shown)
 
+    def perform_edit(self) -> bool:
+        """Whether the held action had been edited, and is now let through as it is shown."""
+        edited = self.action.isModified() and self.perform.isEnabled()
+        if edited:
+            self._perform()
+        return edited
+
     def _edited(self) -> Action | None:
         try:
             action = parse_line(self.action.text())

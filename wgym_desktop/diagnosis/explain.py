@@ -15,6 +15,9 @@ from wgym_desktop.runs.run import Run
 _HELD_STEPS = 10
 """A stage can pass by chance on the way to a mistake. One that held this long was finished."""
 
+_ESCAPE_STEPS = 10
+"""An agent that goes on for this long after a loop has got out of it."""
+
 _TIDYING_STEPS = 2
 """What closing a dialog and saving may take. More than this, after a stage passes, is work on the next."""
 
@@ -131,7 +134,7 @@ class _Inquiry:
         left = [each for each in self._needs if self._is_unreached(each)]
         undone = f"{len(left)} of {len(self._needs)} stages undone"
         progressed = max((step for step, _ in history.progress), default=0)
-        if stuck := [loop for loop in self._loops if loop.last > progressed]:
+        if stuck := [loop for loop in self._loops if loop.last > max(progressed, self._last - _ESCAPE_STEPS)]:
             yield self._looping(stuck[0], name)
         elif ended.unsaved and not self._run.header.live:
             evidence = "The app still held changes that were never saved. What they were cannot be seen."
@@ -221,8 +224,13 @@ class _Inquiry:
         return names[: names.index(name)]
 
     def _is_in_the_tail(self, name: str) -> bool:
-        later = list(self._needs)[len(self._before(name)) + 1 :]
-        return all(self._made[each].status == "missing" for each in later)
+        """Whether no later stage was done once this one was due."""
+        earlier = self._before(name)
+        due = self._last_pass(earlier)
+        later = list(self._needs)[len(earlier) + 1 :]
+        return all(
+            self._made[each].status == "missing" or (self._appeared(each) or due) < due for each in later
+        )
 
     def _is_unreached(self, name: str) -> bool:
         return (

@@ -129,6 +129,7 @@ class Episode:
         with self._ending_on_failure():
             desktop = self._open_desktop()
             Retracing(original, self.task, desktop, self._recorder, self.announce, self.should_stop).run(last)
+            self.gate.inputs.clear()  # They were meant for an earlier screen.
 
     @property
     def last_step(self) -> events.Step:

@@ -74,7 +74,9 @@ class Retracing:
                         break
         recorder.checks.catch_up(self._stopped)
         self._go_on()
-        self._compare_stages(sorted(compared))
+        # A gesture that the next one cut short was recorded with no peek.
+        hurried = {step.index for step in original.steps if step.actor == events.PERSON and not step.settled}
+        self._compare_stages(sorted(compared - hurried))
 
     def _inherit(self, event: events.Round | events.Note) -> None:
         if isinstance(event, events.Round):

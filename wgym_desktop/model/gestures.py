@@ -48,6 +48,8 @@ class Gestures:
 
     def is_ended_by(self, event: Input, now: float) -> bool:
         """If so, `take` the gesture before adding the event."""
+        if self._action and self.holds_a_button and isinstance(event, Move):
+            return math.dist(self._path[0], (event.x, event.y)) > _SAME_PLACE  # No double click, but a drag.
         if self._action is None or self.holds_a_button or isinstance(event, Move | MouseUp):
             return False
         match self._action, event:

@@ -90,6 +90,7 @@ class _Guest:
         self._passing: queue.SimpleQueue[events.Event] = queue.SimpleQueue()
         self._shown: dict[type, object] = {}
         self._sent = 0
+        self._has_hands = False
 
     def serve(self) -> None:
         episode = self._episode
@@ -97,6 +98,7 @@ class _Guest:
             if not same_user(self._peer):
                 return
             connection = Connection(self._peer.detach())
+        pace = episode.gate.pace
         episode.listeners.append(self._passing.put)
         if episode.pending:
             self._passing.put(episode.pending)
@@ -106,8 +108,9 @@ class _Guest:
                 self._converse(connection)
         finally:
             episode.listeners.remove(self._passing.put)
-            if episode.gate.state.taken_over and episode.run.header.agent != events.HUMAN:
-                episode.gate.hand_back()  # Or nobody ever could.
+            episode.gate.set_pace(pace)
+            if self._has_hands and episode.run.header.agent != events.HUMAN:
+                episode.gate.hand_back()
 
     def _converse(
         self, connection: "Connection[object, tuple[Callable[..., None], tuple[object, ...]]]"
@@ -122,6 +125,9 @@ class _Guest:
             while connection.poll(max(0, end - time.monotonic())):
                 command, arguments = connection.recv()
                 command(self._episode.gate, *arguments)
+                self._has_hands = command is Gate.take_over or (
+                    self._has_hands and command is not Gate.hand_back
+                )
 
     def _news(self, *, with_log: bool) -> Iterator[object]:
         episode = self._episode

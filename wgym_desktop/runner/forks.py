@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PIL import Image
+from pydantic import ValidationError
 
 from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.episode.episode import CUT_SHORT, Episode, EpisodeOver, Guide
@@ -16,13 +17,13 @@ from wgym_desktop.episode.gate import Gate
 from wgym_desktop.model import events
 from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.agent import Agent, Person
-from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.errors import InputError, field_problems
 from wgym_desktop.model.settings import ModelSettings
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.boundaries import clean_boundary
 from wgym_desktop.runner.loop import Loop, leave_to_the_person
 from wgym_desktop.runner.memory import resume
-from wgym_desktop.runner.setup import Play, Setup
+from wgym_desktop.runner.setup import RECORDED_SETTINGS, Play, Setup
 from wgym_desktop.runner.stored import Report, oracle_run, task_of
 from wgym_desktop.runs.run import Run
 
@@ -71,7 +72,12 @@ class Fork:
     def _setup(self, task: Task, name: str) -> Setup:
         header, options = self.original.header, dict(self.options or {})
         kept = header.model if name.partition(":")[0] == header.agent.partition(":")[0] else {}
-        model = ModelSettings.model_validate(kept).overridden_by(options.pop("model", ModelSettings()))
+        try:
+            # A run from someone else must not say where a key is sent.
+            model = ModelSettings.model_validate({key: kept[key] for key in kept.keys() & RECORDED_SETTINGS})
+        except ValidationError as error:
+            raise InputError(f"{self.original.folder}: model: {field_problems(error)}") from None
+        model = model.overridden_by(options.pop("model", ModelSettings()))
         return Setup.like(header, task, name).model_copy(update=options | {"model": model})
 
 

@@ -84,7 +84,11 @@ def _result(run: Run, step: Step) -> ActionResult:
 
 def _recap(run: Run) -> str:
     lines, thought = [], ""
-    for step in run.steps[1:]:
+    for step in run.events:
+        if isinstance(step, Note) and step.kind in ("hint", "answer"):
+            lines.append(f"The user said: {step.text}")
+        if not (isinstance(step, Step) and step.index):
+            continue
         round_ = run.round_of(step)
         if round_ and round_.reasoning not in ("", thought):
             thought = round_.reasoning

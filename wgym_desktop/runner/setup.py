@@ -24,6 +24,8 @@ from wgym_desktop.model.task import Task
 from wgym_desktop.runner.attachment import offered
 from wgym_desktop.runner.loop import Script, direct, from_the_start
 
+RECORDED_SETTINGS = {"effort", "system_prompt", "picture", "coordinates"}
+
 
 class Setup(Record):
     task: str
@@ -122,7 +124,7 @@ class Setup(Record):
             drag_frames=self.drag_frames,
             judge=make_judge(self.judge, task) if judged else None,
             guide=guide or self._guide(task),
-            model=self.model.model_dump(exclude_none=True, exclude={"model", "endpoint", "retries"}),
+            model=self.model.model_dump(exclude_none=True, include=RECORDED_SETTINGS),
             origin=origin,
         )
 

@@ -75,6 +75,11 @@ class Run:
         return next((judged.verdict for judged in reversed(self.all(Judged))), None)
 
     @property
+    def has_begun(self) -> bool:
+        """Whether the app has opened and, in a fork, the replay has reached its step."""
+        return len(self.steps) > (self.header.origin.step if self.header.origin else 0)
+
+    @property
     def assisted(self) -> bool:
         """Whether the agent had help: a person's hands or words, a head start, or a fork's second try."""
         header = self.header
@@ -86,8 +91,9 @@ class Run:
     @property
     def usage(self) -> Usage | None:
         """None if no round reported any. A fork does not pay for the rounds that it took over."""
-        inherited = self.steps[self.header.origin.step :][:1] if self.header.origin else []
-        paid = self.all(Round)[inherited[0].round if inherited else 0 :]
+        if not self.has_begun:
+            return None
+        paid = self.all(Round)[self.steps[self.header.origin.step].round if self.header.origin else 0 :]
         parts = [round_.usage for round_ in paid if round_.usage]
         return Usage.total(parts) if parts else None
 
@@ -142,7 +148,7 @@ def _read_events(path: Path) -> list[StoredEvent]:
     if not path.is_file():
         raise InputError(f"{path.parent} is not a whole run: it has no {path.name}")
     adapter: TypeAdapter[StoredEvent] = TypeAdapter(Annotated[StoredEvent, Field(discriminator="event")])
-    events = []
+    events, steps = [], 0
     with path.open("rb") as file:
         for number, line in enumerate(file, start=1):
             if not line.endswith(b"\n"):
@@ -153,4 +159,8 @@ def _read_events(path: Path) -> list[StoredEvent]:
                 raise InputError(f"{path}, line {number}: {field_problems(error)}") from None
             except (ValueError, RecursionError):
                 raise InputError(f"{path}, line {number}: not valid JSON") from None
+            if isinstance(step := events[-1], Step):
+                if step.index != steps:
+                    raise InputError(f"{path}, line {number}: step {step.index} comes where {steps} should")
+                steps += 1
     return events
