@@ -2,11 +2,13 @@
 
 Each task's oracle is played twice, with peeks and without. It then undoes its last edits one at a time, and
 saves again. Frames are compared step by step, and so are the two verdicts on what the undoing left.
+Frames that differ are left under $WGYM_HOME/benchmarks, to be looked at.
 
 Usage: python benchmarks/peeks.py [TASK...]
 """
 
 import dataclasses
+import shutil
 import statistics
 import sys
 import time
@@ -15,11 +17,12 @@ from wgym_desktop.agents.oracle import OracleAgent, oracle_agent
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.desktops.rooted import RootedProgram
 from wgym_desktop.model.actions import Wait
-from wgym_desktop.model.frame import changed_pixels, to_pixels
+from wgym_desktop.model.difference import side_by_side
+from wgym_desktop.model.frame import changed_pixels, to_image, to_pixels
 from wgym_desktop.model.oracle import press
 from wgym_desktop.runner.loop import play
 from wgym_desktop.runner.setup import Setup
-from wgym_desktop.sandbox.home import scratch
+from wgym_desktop.sandbox.home import home_folder, scratch
 
 UNDOS = 6
 CARET_PIXELS = 100
@@ -58,6 +61,12 @@ def measure(task):
         run, frames, results = played(task, folder / "with")
     changes = [changed_pixels(*pair) for pair in zip(plain_frames, frames, strict=True)]
     notable = {number: pixels for number, pixels in enumerate(changes) if pixels > CARET_PIXELS}
+    folder = home_folder("benchmarks") / task.id.replace("/", "-") / "peeks"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for number in notable:
+        pair = map(to_image, (plain_frames[number], frames[number]))
+        side_by_side(*pair, ("Without peeks", "With peeks")).save(folder / f"{number}.png")
     print(
         f"{task.id}: {len({step.peek for step in run.steps} - {None})} copies in {len(seconds)} peeks,"
         f" median {statistics.median(seconds):.3f} s, longest {max(seconds):.3f} s."
