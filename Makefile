@@ -24,6 +24,11 @@ validate: setup
 benchmark: setup
 	$(BIN)/python benchmarks/steps.py
 	$(BIN)/python benchmarks/host_stop.py
+	$(BIN)/python benchmarks/diagnosis.py
+	$(BIN)/python benchmarks/replays.py verify
+	$(BIN)/python benchmarks/replays.py fork
+	$(BIN)/python benchmarks/peeks.py
+	QT_QPA_PLATFORM=offscreen $(BIN)/python benchmarks/opening.py
 
 setup:
 	@PYTHON="$(PYTHON)" sh scripts/setup.sh

@@ -1,4 +1,4 @@
-"""How soon the window shows a failed run of 400 steps. It needs a display.
+"""How soon the window shows a failed run of 400 steps.
 
 Usage: python benchmarks/opening.py
 """

@@ -10,7 +10,7 @@ from wgym_desktop.model.events import Step
 from wgym_desktop.runs.run import Run
 
 STALL_STEPS = 30
-"""Longer than any built-in oracle goes without a change in some stage's result."""
+"""A built-in oracle goes up to 27 steps with no change in any stage's result."""
 
 _SEARCHES = 4
 _OPENED_SHARE = 0.015
