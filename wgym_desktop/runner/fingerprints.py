@@ -9,7 +9,6 @@ from wgym_desktop.agents.oracle import OracleAgent, oracle_prelude
 from wgym_desktop.catalog.tasks import task_hash
 from wgym_desktop.episode.inputs import prepared_inputs
 from wgym_desktop.model.task import Task
-from wgym_desktop.sandbox.install import installed
 
 _PACKAGE = Path(wgym_desktop.__file__).parent
 _PLAYS = ("desktops/*.py", "desktops/guest/*", "agents/oracle.py", "model/oracle.py", "model/keys.py")
@@ -18,6 +17,8 @@ _GRADES = ("checkers/**/*", "grading/*", "model/*", "catalog/*", "apps_setup/*",
 
 def play_fingerprint(task: Task, player: OracleAgent) -> str:
     """Of the inputs and the steps themselves, so that an edit to a check or to wording replays nothing."""
+    from wgym_desktop.sandbox.install import installed  # Only Linux has it, and the window imports us.
+
     app = task.app
     with prepared_inputs(task) as inputs:
         files = [_files(inputs, ["**/*"]), _files(app.profile, ["**/*"]), _files(_PACKAGE, _PLAYS)]
