@@ -151,11 +151,12 @@ class _Inquiry:
             yield early
 
     def _looping(self, loop: Loop, stage: str | None = None) -> Finding:
-        if stage:
-            finding = self._finding("looping", stage, loop.last, f"It repeated {loop.summary}.")
-            return finding.model_copy(update={"since": loop.first})
-        stage = self._history.first_unfinished(loop.first)
         evidence = f"It repeated {loop.summary}."
+        if stage:
+            return self._finding("looping", stage, loop.last, evidence).model_copy(
+                update={"since": loop.first}
+            )
+        stage = self._history.first_unfinished(loop.first)
         return Finding(label="looping", stage=stage, step=loop.last, since=loop.first, evidence=evidence)
 
     def _finding(

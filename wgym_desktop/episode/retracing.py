@@ -93,13 +93,12 @@ class Retracing:
         else:
             self._perform(step)
             frame = self._capture(step, expected())
-        if step.settled:
-            frame = self._wait_for(step, expected(), frame)
+        frame, how = self._wait_for(step, expected(), frame) if step.settled else (frame, None)
         if step.index:
             action = step.action or Invalid(step.sent or "", step.error or "")
             marks: dict[str, Any] = {"proposed": step.proposed, "withheld": step.withheld}
             self._recorder.step(action, step.actor, frame, began, error=step.error, peek=peek, **marks)
-        if step.settled and (how := _difference(step, expected(), frame)):
+        if how:
             picture = side_by_side(to_image(expected()), to_image(frame.pixels), ("Recorded", "Replayed"))
             picture.save(self._recorder.run.folder / PICTURE)
             raise Diverged(step.index, f"{how} (shown in {PICTURE})")
@@ -133,13 +132,14 @@ class Retracing:
         frame = desktop.capture(arrived if step.settled and step.changed > _CARET_PIXELS else never)
         return dataclasses.replace(frame, settled=frame.settled or polls == _ARRIVAL_POLLS)
 
-    def _wait_for(self, step: events.Step, expected: Pixels, frame: Frame) -> Frame:
+    def _wait_for(self, step: events.Step, expected: Pixels, frame: Frame) -> tuple[Frame, str | None]:
+        """The last frame that was seen, and how it still differs."""
         waited = step.action.seconds if isinstance(step.action, Wait) else 0
         deadline = time.monotonic() + _PATIENCE_SECONDS + waited
-        while _difference(step, expected, frame) and time.monotonic() < deadline:
+        while (how := _difference(step, expected, frame)) and time.monotonic() < deadline:
             self._go_on()
             frame = self._desktop.capture()
-        return frame
+        return frame, how
 
     def _poll(self, condition: Callable[[], bool], seconds: float) -> None:
         deadline = time.monotonic() + seconds

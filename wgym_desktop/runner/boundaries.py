@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable
 
 from wgym_desktop.diagnosis.history import History
-from wgym_desktop.model.events import PERSON, PRELUDE
+from wgym_desktop.model.events import PERSON
 from wgym_desktop.model.frame import changed_pixels, to_pixels
 from wgym_desktop.runs.run import Run
 
@@ -16,9 +16,7 @@ def clean_boundary(run: Run, latest: int, oracle_run: Callable[[], Run]) -> tupl
     where its stages end. In any other, it is the clean step that looks most as the oracle's screen did.
     """
     history, names = History(run), [stage.name for stage in run.header.stages]
-    start = (
-        max((step.index for step in run.steps if step.actor == PRELUDE), default=0) if run.header.stage else 0
-    )
+    start = run.prepared_until
     clean: dict[int, list[int]] = {}
     for step in range(start + 1, latest + 1):
         standings = history.standings(step)

@@ -119,8 +119,7 @@ def _last_open_step(run: Run, at: int) -> tuple[int, list[str]]:
     _check_repeatable(run)
     if not 0 <= at < len(run.steps):
         raise InputError(f"there is no step {at}: this run has steps 0 to {len(run.steps) - 1}")
-    prepared = max((step.index for step in run.steps if step.actor == events.PRELUDE), default=0)
-    if run.header.level == 1 and at < prepared:
+    if at < (prepared := run.prepared_until):
         return prepared, [f"The agent's part of this run begins after step {prepared}, so the fork is there."]
     step = run.steps[at]
     if step.error == CUT_SHORT or (isinstance(step.action, Done | Infeasible) and not step.withheld):

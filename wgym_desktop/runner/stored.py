@@ -54,15 +54,16 @@ def oracle_run(like: Run, task: Task, report: Report, stopped: Callable[[], bool
     folder.mkdir(exist_ok=True)
     with filelock.FileLock(folder / "lock"):
         stamp = folder / "version"
-        player = oracle_agent(task)
-        if not stamp.exists() or stamp.read_text() != play_fingerprint(task, player) + check_fingerprint(
-            task
-        ):
+        if not stamp.exists() or stamp.read_text() != _version(task):
             stamp.unlink(missing_ok=True)
             shutil.rmtree(folder / "run", ignore_errors=True)
             _play(setup.model_copy(update={"out": folder / "run"}), task, report, stopped)
-            stamp.write_text(play_fingerprint(task, player) + check_fingerprint(task))
+            stamp.write_text(_version(task))  # Anew, as playing may have installed the app.
         return Run.open(folder / "run")
+
+
+def _version(task: Task) -> str:
+    return play_fingerprint(task, oracle_agent(task)) + check_fingerprint(task)
 
 
 def _play(setup: Setup, task: Task, report: Report, stopped: Callable[[], bool]) -> None:

@@ -80,6 +80,12 @@ class Run:
         return len(self.steps) > (self.header.origin.step if self.header.origin else 0)
 
     @property
+    def prepared_until(self) -> int:
+        """The last step of what level 1 plays before the agent's stage. At other levels, 0."""
+        prepared = (step.index for step in self.steps if step.actor == PRELUDE and self.header.level == 1)
+        return max(prepared, default=0)
+
+    @property
     def assisted(self) -> bool:
         """Whether the agent had help: a person's hands or words, a head start, or a fork's second try."""
         header = self.header

@@ -39,11 +39,6 @@ def _manifest(blobs: Blobs, digest: str) -> _Manifest:
         raise WgymError(f"the run is damaged: {blobs.folder / digest} is not a snapshot") from None
 
 
-def snapshot_files(blobs: Blobs, digest: str) -> dict[str, str]:
-    """Each file's blob, by path."""
-    return dict(_manifest(blobs, digest).files)
-
-
 def snapshot_blobs(blobs: Blobs, digest: str) -> list[str]:
     return [digest, *(content for _, content in _manifest(blobs, digest).files)]
 
