@@ -10,7 +10,7 @@ packages="bubblewrap mmdebstrap debian-archive-keyring libxcb1
   libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1
   libxcb-shape0 libxkbcommon-x11-0 fonts-dejavu-core"
 "$python" -c 'import ensurepip' 2>/dev/null || packages="$packages python3-venv ca-certificates"
-[ "$extra" != dev ] || packages="$packages xvfb xkb-data x11-xkb-utils xcompmgr"
+[ "$extra" != dev ] || packages="$packages xvfb xkb-data x11-xkb-utils xcompmgr chromium"
 
 if command -v apt-get >/dev/null; then
   # Provided names count too: libglib2.0-0 is libglib2.0-0t64 on newer releases.
