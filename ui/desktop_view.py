@@ -6,6 +6,7 @@ from PyQt6.QtWidgets import QFrame, QGridLayout, QProgressBar, QVBoxLayout, QWid
 
 from wgym_desktop.model.events import Progress
 from wgym_desktop.model.geometry import Point, Screen
+from wgym_desktop.model.marks import placing
 from wgym_desktop.model.overlay import Overlay
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.overlay import OverlayAnimation
@@ -100,10 +101,7 @@ class DesktopView(QWidget):
     def place(self, point: Point) -> QPointF:
         """The centre of a desktop pixel, in this widget."""
         area = self.area()
-        x, y = (min(max(value, -10_000), 10_000) + 0.5 for value in point)  # A model may send anything.
-        return area.topLeft() + QPointF(
-            x * area.width() / self._desktop.width, y * area.height() / self._desktop.height
-        )
+        return QPointF(*placing(self._desktop, (area.left(), area.top(), area.right(), area.bottom()))(point))
 
     def pixel_at(self, position: QPointF) -> Point:
         """The nearest one of the desktop's."""
@@ -130,7 +128,7 @@ class DesktopView(QWidget):
             painter.fillRect(area.adjusted(-edge, -edge, edge, edge), QColor(colour))
             painter.drawPixmap(area.topLeft(), self._scaled)
             if not self._taken:
-                self._animation.paint(painter, self.place, area)
+                self._animation.paint(painter, self._desktop, area)
 
     def _tick(self) -> None:
         self.update()

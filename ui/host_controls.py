@@ -2,7 +2,7 @@
 
 import threading
 
-from PyQt6.QtCore import QObject, QPoint, QPointF, QRect, QRectF, Qt, QTimer, pyqtSignal
+from PyQt6.QtCore import QObject, QPoint, QRect, QRectF, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QBitmap, QGuiApplication, QImage, QPainter, QPaintEvent, QRegion, QScreen
 from PyQt6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
@@ -54,7 +54,7 @@ class OverlayWindow(QWidget):
         marks = OverlayAnimation(draws_pointer=False)
         marks.hold(overlay)
         with QPainter(self._image) as painter:
-            marks.paint(painter, self._place, QRectF(self.rect()))
+            marks.paint(painter, (self._image.width(), self._image.height()), QRectF(self.rect()))
         shape = QRegion(QBitmap.fromImage(self._image.scaled(self.size()).createAlphaMask()))
         # An empty mask would mean no mask, and cover the whole screen.
         if not shape.isEmpty():
@@ -62,9 +62,6 @@ class OverlayWindow(QWidget):
         self.setVisible(not shape.isEmpty())
         self.raise_()
         self.update()
-
-    def _place(self, point: tuple[int, int]) -> QPointF:
-        return QPointF(*(min(max(value, -10_000), 10_000) + 0.5 for value in point)) / self._scale
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         with QPainter(self) as painter:

@@ -1,4 +1,4 @@
-"""What to draw for an action, in desktop pixels. Whoever draws it decides the look and the timing."""
+"""What to draw for an action, in desktop pixels. `marks` gives it its look and timing."""
 
 from dataclasses import dataclass
 
