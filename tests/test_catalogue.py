@@ -46,7 +46,7 @@ def test_the_app_opens_maximised_with_no_dialog_and_doing_nothing_fails(task, tm
     with Probe(task, tmp_path / "run") as opened:
         left, _, right, bottom = Find(role="frame").among(opened.episode.widgets()).box
         assert (left, right, bottom) == (0, 1440, 868)
-        assert opened.episode.task.open.removeprefix("input/") in opened.episode.last_step.window
+        assert opened.episode.task.documents[0].removeprefix("input/") in opened.episode.last_step.window
     verdict = opened.episode.finish()
     assert {stage.status for stage in verdict.stages} == {"missing"}
     assert {guard.status for guard in verdict.guards} == {"pass"}

@@ -8,7 +8,7 @@ from tests.support import EXAMPLE, wgym, wgym_json
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.model.actions import Click, Done, Drag, Key, Scroll, Type, Wait, Zoom
 from wgym_desktop.model.errors import ActionError, InputError
-from wgym_desktop.model.files import read_script
+from wgym_desktop.model.scripts import read_script
 from wgym_desktop.model.shorthand import parse_arguments
 
 SMALLEST = """title = "Raise the price of bolts"

@@ -8,7 +8,7 @@ from wgym_desktop.agents.python import PythonAgent
 from wgym_desktop.agents.script import ScriptAgent
 from wgym_desktop.model.agent import Agent, Judge
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.files import read_script
+from wgym_desktop.model.scripts import read_script
 from wgym_desktop.model.settings import FAMILIES, ModelSettings, Settings, load_settings
 from wgym_desktop.model.task import Task
 

@@ -9,10 +9,8 @@ from wgym_desktop.model.actions import Click, Done, Infeasible, Wait
 from wgym_desktop.model.agent import Reply, Turn
 from wgym_desktop.model.errors import AgentError, InputError, WgymError
 from wgym_desktop.model.oracle import ClickOn, Expect, Oracle, OracleStep, Say, Widget
+from wgym_desktop.model.scripts import SAVE_PART
 from wgym_desktop.model.task import Stage, Task
-
-SAVING = ""
-"""In place of a stage's name, for the epilogue."""
 
 _PATIENCE = 15
 """In waits. An app's own timer can open a window after the frame has settled. The waits show as steps."""
@@ -40,7 +38,7 @@ class OracleAgent:
 
     @property
     def _where(self) -> str:
-        return "while saving" if self._stage == SAVING else f"in stage {self._stage}"
+        return "while saving" if self._stage == SAVE_PART else f"in stage {self._stage}"
 
     def act(self, turn: Turn) -> Reply:
         return dataclasses.replace(self._next(turn), stage=self._stage)
@@ -120,7 +118,7 @@ def oracle_agent(task: Task, variant: str = "", *, done: int = 0) -> OracleAgent
     parts = [_part(task, stage, slip=mode == "slip" and stage is chosen) for stage in stages]
     # The answers of the stages that are done already have still to be given.
     given = [step for each in stages[:done] for step in each.oracle or () if isinstance(step, Done)]
-    return OracleAgent([*parts[done:], (SAVING, [*given, *task.workflow.save])])
+    return OracleAgent([*parts[done:], (SAVE_PART, [*given, *task.workflow.save])])
 
 
 def oracle_before(task: Task, stage: str) -> OracleAgent:
@@ -130,7 +128,9 @@ def oracle_before(task: Task, stage: str) -> OracleAgent:
 
 def oracle_prelude(task: Task) -> OracleAgent:
     """Plays and saves what level 1 starts with."""
-    return OracleAgent([*(_part(task, each) for each in task.workflow.played), (SAVING, task.workflow.save)])
+    return OracleAgent(
+        [*(_part(task, each) for each in task.workflow.played), (SAVE_PART, task.workflow.save)]
+    )
 
 
 def _part(task: Task, stage: Stage, *, slip: bool = False) -> tuple[str, Oracle]:

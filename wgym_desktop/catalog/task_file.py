@@ -20,6 +20,10 @@ def _under_desktop(text: str) -> str:
     return str(path)
 
 
+def _one_or_more(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
 def _valid_sql(query: str) -> str:
     if problem := sqlite.syntax_error(query):
         raise ValueError(problem)
@@ -79,8 +83,17 @@ class GuardEntry(Spec):
 
 class TaskFile(Spec):
     title: Text
-    app: Text
-    open: DesktopPath | None = None
+    app: Annotated[
+        tuple[Text, ...],
+        Field(min_length=1, max_length=2),
+        BeforeValidator(_one_or_more, json_schema_input_type=str | list[str]),
+    ]
+    """A built-in id, or the path of a folder with an app.toml. A list of two shares one desktop."""
+    open: Annotated[
+        tuple[Annotated[str, AfterValidator(lambda text: text and _under_desktop(text))], ...],
+        BeforeValidator(_one_or_more, json_schema_input_type=str | list[str]),
+    ] = ()
+    """The file that the app opens. For two apps a list, in which an empty text is no file."""
     screen: Annotated[Screen, BeforeValidator(lambda size: Screen.parse(str(size)))] | None = None
     domain: str | None = None
     subdomain: str | None = None

@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wgym_desktop import tasks
-from wgym_desktop.catalog.apps import load_app
+from wgym_desktop.catalog.apps import load_apps
 from wgym_desktop.catalog.levels import posed
 from wgym_desktop.catalog.task_file import GuardEntry, StageEntry, TaskFile, VariantFile
 from wgym_desktop.checkers import sqlite
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.files import read_script, read_table, read_text, read_toml
+from wgym_desktop.model.files import read_table, read_text, read_toml
 from wgym_desktop.model.oracle import Oracle
+from wgym_desktop.model.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.task import Guard, Level, Stage, Task, Workflow
 
 DEMO_TASK = "gnucash/supplier-bills"
@@ -36,7 +37,7 @@ def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = No
     path = folder / "task.toml"
     file = read_toml(path, TaskFile)
     try:
-        app = load_app(file.app, relative_to=folder)
+        app = load_apps(file.app, relative_to=folder)
     except InputError as error:
         raise InputError(f"{path}: app: {error}") from None
     if (folder / "task.py").exists():
@@ -49,10 +50,15 @@ def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = No
     else:
         workflow = _declared(file, path)
         _check_names(workflow, path)
-    if file.open and not workflow.write_inputs and not (folder / file.open).exists():
-        raise InputError(f"{path}: open: there is no {file.open} in the task's folder")
-    if file.open and not file.open.startswith("input/"):
-        raise InputError(f"{path}: open: only the input folder reaches the desktop; move {file.open} into it")
+    if len(file.open) > len(app.members):
+        raise InputError(f"{path}: open: each app opens one file")
+    for document in filter(None, file.open):
+        if not workflow.write_inputs and not (folder / document).exists():
+            raise InputError(f"{path}: open: there is no {document} in the task's folder")
+        if not document.startswith("input/"):
+            raise InputError(
+                f"{path}: open: only the input folder reaches the desktop; move {document} into it"
+            )
     return Task(
         id=name if builtin else named.name,
         source=name if builtin else str(named),
@@ -65,7 +71,7 @@ def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = No
         title=file.title,
         app=app,
         workflow=posed(workflow, level, stage),
-        open=file.open,
+        documents=(*(name or None for name in file.open), None, None)[: len(app.members)],
         screen=file.screen,
         domain=file.domain or app.spec.domain,
         subdomain=file.subdomain,
@@ -111,10 +117,10 @@ def _original(path: Path) -> Path | None:
 
 
 def _declared(file: TaskFile, path: Path) -> Workflow:
-    def script(name: str | None, field: str) -> Oracle | None:
+    def script(name: str | None, field: str, part: str) -> Oracle | None:
         if name is not None and not (path.parent / name).is_file():
             raise InputError(f"{path}: {field}: there is no {name} in the task's folder")
-        return None if name is None else read_script(path.parent / name, known_keys_only=True)
+        return None if name is None else read_oracle(path.parent / name, part)
 
     if file.instruction is None:
         raise InputError(f"{path}: instruction: is required")
@@ -124,8 +130,8 @@ def _declared(file: TaskFile, path: Path) -> Workflow:
             name=entry.name,
             wording=entry.wording,
             check=entry.check.build() if entry.check else None,
-            oracle=script(entry.oracle, f"stage[{number}].oracle"),
-            slip=script(entry.slip, f"stage[{number}].slip"),
+            oracle=script(entry.oracle, f"stage[{number}].oracle", entry.name),
+            slip=script(entry.slip, f"stage[{number}].slip", entry.name),
             needs=entry.needs,
             answers=entry.answers,
             rubric=entry.rubric,
@@ -133,7 +139,7 @@ def _declared(file: TaskFile, path: Path) -> Workflow:
         for number, entry in enumerate(file.stage, start=1)
     ]
     guards = [Guard(entry.name, entry.wording, entry.check.build()) for entry in file.guard]
-    return Workflow(file.instruction, stages, guards, save=script(file.save, "save") or ())
+    return Workflow(file.instruction, stages, guards, save=script(file.save, "save", SAVE_PART) or ())
 
 
 def _check_against_inputs(file: TaskFile, path: Path) -> None:

@@ -7,7 +7,17 @@ import traceback
 import click
 
 from wgym_desktop import __version__
-from wgym_desktop.cli import debugging, machine, playing, shell, validating, window
+from wgym_desktop.cli import (
+    authoring,
+    checking,
+    debugging,
+    machine,
+    playing,
+    sharing,
+    shell,
+    validating,
+    window,
+)
 from wgym_desktop.cli.output import say
 from wgym_desktop.model.errors import WgymError, unknown
 
@@ -40,7 +50,7 @@ def wgym(context: click.Context) -> None:
         context.invoke(window.ui)
 
 
-for _module in (window, machine, playing, debugging, shell, validating):
+for _module in (window, machine, playing, debugging, shell, authoring, checking, validating, sharing):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             wgym.add_command(_command)

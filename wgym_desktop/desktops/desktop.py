@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -59,7 +60,7 @@ class Program(Protocol):
 
     walk: Walk
 
-    def launch(self, document: str | None) -> None: ...
+    def launch(self, member: int, document: str | None) -> None: ...
 
     def peek(self) -> Iterator[Entry] | None:
         """Copies of the documents that have unsaved changes. None if the app cannot say just now."""
@@ -112,8 +113,8 @@ class Desktop(ABC):
         self._modifiers = contextlib.ExitStack()
 
     @abstractmethod
-    def launch(self, document: str | None) -> Frame:
-        """The opening frame, once the main window is up, maximised and at rest."""
+    def launch(self, documents: Sequence[str | None]) -> Frame:
+        """The opening frame, once each app's main window is up, maximised and at rest."""
 
     @abstractmethod
     def live_pixels(self) -> Pixels | None:
@@ -217,7 +218,7 @@ class Desktop(ABC):
         if not status:
             return None
         how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-        return f"{self.app.spec.title} {how}"
+        return f"{'one of ' * bool(self.app.pair)}{self.app.spec.title} {how}"
 
     def close(self) -> None:
         self._resources.close()
@@ -242,12 +243,14 @@ class Desktop(ABC):
                 raise WgymError(f"{crash or complaint}\n{log}".strip())
             self._sleep(0.02)
 
-    def _await_window(self, opened: Callable[[], object]) -> None:
-        spec = self.app.spec
-        self._await(opened, f"{spec.title} opened no window whose title matches {spec.window!r}")
-
-    def _opening_frame(self) -> Frame:
-        return self._capture(max(_READY_QUIET, self._quiet), deadline=_READY_SECONDS / 2)
+    def _open_apps(self, documents: Sequence[str | None], claim_window: Callable[[str], object]) -> Frame:
+        """The first is opened last, so that it is in front."""
+        for member, app in reversed(list(enumerate(self.app.members))):
+            self.program.launch(member, documents[member])
+            complaint = f"{app.spec.title} opened no window whose title matches {app.spec.window!r}"
+            self._await(functools.partial(claim_window, app.spec.window), complaint)
+            frame = self._capture(max(_READY_QUIET, self._quiet), deadline=_READY_SECONDS / 2)
+        return frame
 
     def _keep_frame(self) -> None:
         self._during.append(self._capture(self._quiet, deadline=1))

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
@@ -36,15 +37,16 @@ class RootedProgram:
             self._root = root = resources.enter_context(roots.using(roots.root_name(app)))
             self.session = Session(root, display, app.spec.title, theme)
             resources.callback(self.session.close)
-            furnish(Path(f"/proc/self/fd/{self.session.home}"), app.profile, files)
-            shaders.restore(root, Path(f"/proc/self/fd/{self.session.home}"))
+            home = Path(f"/proc/self/fd/{self.session.home}")
+            furnish(home, [each.profile for each in app.members], files)
+            shaders.restore(root, home)
             self._resources = resources.pop_all()
         self.walk: Walk = functools.partial(walk_confined, self.session.home)
         self._demand = Demand(self.session.proc, ignored=[1])
 
-    def launch(self, document: str | None) -> None:
-        spec = self._app.spec
-        env = dict(spec.env)
+    def launch(self, member: int, document: str | None) -> None:
+        spec = self._app.members[member].spec
+        env = {"WGYM_PEEK": "/opt/wgym/peeking.py", "WGYM_MEMBER": str(member)} | spec.env
         if spec.date:
             env |= {
                 "LD_PRELOAD": "/usr/$LIB/faketime/libfaketimeMT.so.1",
@@ -56,10 +58,12 @@ class RootedProgram:
         self.session.launch(command, env, spec.companion)
 
     def peek(self) -> Iterator[Entry] | None:
-        answer = self.session.peek() if self._app.spec.live == "peek" else b"closed"
-        if answer == b".taken":
-            return walk_confined(self.session.home, ".peek")
-        return iter(()) if answer == b"closed" else None
+        members = [number for number, each in enumerate(self._app.members) if each.spec.live == "peek"]
+        answers = {member: self.session.peek(member) for member in members}
+        if not set(answers.values()) <= {b".taken", b"closed"}:
+            return None
+        taken = [member for member, answer in answers.items() if answer == b".taken"]
+        return itertools.chain(*(walk_confined(self.session.home, f".peek{member}") for member in taken))
 
     def keep_shaders(self) -> None:
         shaders.keep(self._root, self.session.home)

@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 from wgym_desktop.desktops import rooted
@@ -50,15 +51,13 @@ class SandboxDesktop(Desktop):
             self._mouse = Mouse(self._display, self._sleep, self._catch_up)
             self._resources = resources.pop_all()
 
-    def launch(self, document: str | None) -> Frame:
+    def launch(self, documents: Sequence[str | None]) -> Frame:
         display = self._display
         with connected():
             # Out of the way, so that the first frame has no hover effect or tooltip.
             display.move((self.screen.width * 2 // 3, self.screen.height - 24))
             self._await(display.has_taskbar, "the window manager and taskbar did not start")
-            self.program.launch(document)
-            self._await_window(lambda: display.maximise_first(self.app.spec.window))
-            frame = self._opening_frame()
+            frame = self._open_apps(documents, display.maximise_first)
         if frame.settled:
             self._keep_shaders()
         return frame

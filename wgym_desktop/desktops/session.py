@@ -36,7 +36,7 @@ _PEEK_SECONDS = 2
 _MAX_OUTPUT = 16 * _MB
 
 _ENV = {
-    "PATH": "/usr/bin:/usr/games",
+    "PATH": "/usr/local/bin:/usr/bin:/usr/games",
     "HOME": HOME,
     "USER": "user",
     "LANG": "C.UTF-8",
@@ -47,7 +47,6 @@ _ENV = {
     "GSETTINGS_BACKEND": "keyfile",
     "GTK_IM_MODULE": "gtk-im-context-simple",
     "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
-    "WGYM_PEEK": "/opt/wgym/peeking.py",
 }
 
 
@@ -148,9 +147,9 @@ class Session:
         """Runs a helper inside. What it prints is the sandbox's word, so treat it as untrusted."""
         return self._ask({"run": command}, _COMMAND_SECONDS)
 
-    def peek(self) -> bytes:
+    def peek(self, member: int) -> bytes:
         """The app's answer, as guest/peeking.py gives it, or `closed` if the app is not running."""
-        return self._ask({"peek": True}, _PEEK_SECONDS)
+        return self._ask({"peek": member}, _PEEK_SECONDS)
 
     def _ask(self, request: Mapping[str, object], seconds_to_begin: float) -> bytes:
         reader, writer = os.pipe()
@@ -184,7 +183,7 @@ class Session:
                 message = b""
             report: dict[str, Any] = json.loads(message) if message else {"failed": "the sandbox has ended"}
             self.failure = report.get("failed")
-            self.app_exit = report.get("app_exit", self.app_exit)
+            self.app_exit = self.app_exit or report.get("app_exit", self.app_exit)
 
     def log(self) -> bytes:
         """The end of what the app and the session printed."""

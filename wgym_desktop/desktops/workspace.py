@@ -4,7 +4,7 @@ import functools
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -16,6 +16,9 @@ MAX_TOTAL_BYTES = 2048 * 2**20
 MAX_ENTRIES = 20_000
 MAX_DEPTH = 32
 MAX_LOG = 2**20
+
+UNDOTTED = ("config", "local")
+"""Packaging tools skip dot folders, so profiles spell these without the dot."""
 
 _SPECIAL = {stat.S_IFLNK: "a link", stat.S_IFIFO: "a pipe", stat.S_IFSOCK: "a socket"}
 
@@ -29,11 +32,10 @@ Files = Mapping[str, Path]
 """What ~/Desktop starts with: a file or a folder for each name."""
 
 
-def furnish(home: Path, profile: Path, files: Files) -> None:
+def furnish(home: Path, profiles: Sequence[Path], files: Files) -> None:
     _copy(GUEST / "gtk-settings.ini", home / ".config/gtk-3.0/settings.ini")
-    for entry in profile.glob("*"):
-        # Packaging tools skip dot folders, so profiles spell these without the dot.
-        _copy(entry, home / (f".{entry.name}" if entry.name in ("config", "local") else entry.name))
+    for entry in (each for profile in profiles for each in profile.glob("*")):
+        _copy(entry, home / (f".{entry.name}" if entry.name in UNDOTTED else entry.name))
     (home / "Desktop/output").mkdir(parents=True, exist_ok=True)
     for name, source in files.items():
         _copy(source, home / "Desktop" / name)

@@ -47,6 +47,7 @@ class Display:
         self._test.GrabControl(True)
         self._setup = self._connection.get_setup()
         self._root: int = self._setup.roots[0].root
+        self._claimed: list[int] = []
         self._atom = functools.cache(lambda name: self._core.InternAtom(False, len(name), name).reply().atom)
 
     def close(self) -> None:
@@ -169,11 +170,11 @@ class Display:
         self._ask_manager(window, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
 
     def maximise_first(self, pattern: str, ignored: Collection[int] = (), at: Point | None = None) -> bool:
-        """The first main window with such a title, on the monitor at `at`. False if there is none yet."""
+        """The first new main window with such a title, on the monitor at `at`. False if there is none."""
         windows = [
             each
             for each in self.app_windows()
-            if each not in ignored and fnmatchcase(self.title(each), pattern)
+            if each not in (*ignored, *self._claimed) and fnmatchcase(self.title(each), pattern)
         ]
         states = [self._atom(f"_NET_WM_STATE_MAXIMIZED_{axis}") for axis in ("VERT", "HORZ")]
         for window in windows[:1]:
@@ -182,6 +183,7 @@ class Display:
                 self._ask_manager(window, "_NET_MOVERESIZE_WINDOW", _FROM_PAGER << 12 | 0b11 << 8, *at)
             self._ask_manager(window, "_NET_WM_STATE", _ADD, *states, _FROM_PAGER)
             self.activate(window)
+            self._claimed.append(window)
         return bool(windows)
 
     def _ask_manager(self, window: int, request: str, *numbers: int) -> None:

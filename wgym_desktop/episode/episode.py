@@ -119,7 +119,7 @@ class Episode:
             with prepared_inputs(self.task) as inputs:
                 self._desktop = self.place.open(app, {"input": inputs}, self)
             self._recorder.work = Work(app, self._desktop.program, self.run.blobs)
-            frame = self._desktop.launch(self.task.open)
+            frame = self._desktop.launch(self.task.documents)
             self._recorder.record(events.Launched(versions=dict(versions)))
             self._deadline = self.gate.clock() + self.run.header.limits.seconds
             self._recorder.step(None, "wgym", frame, time.monotonic())

@@ -25,6 +25,7 @@ def prepared_inputs(task: Task) -> Iterator[Path]:
             task.workflow.write_inputs(folder)
         except Exception as error:
             raise WgymError(f"{task.folder / 'task.py'} could not write its inputs: {error!r}") from error
-        if task.open and not (folder.joinpath(*Path(task.open).parts[1:])).exists():
-            raise WgymError(f"{task.folder / 'task.py'} wrote no {task.open}, which task.toml opens")
+        for document in filter(None, task.documents):
+            if not folder.joinpath(*Path(document).parts[1:]).exists():
+                raise WgymError(f"{task.folder / 'task.py'} wrote no {document}, which task.toml opens")
         yield folder

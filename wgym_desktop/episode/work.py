@@ -11,7 +11,7 @@ from wgym_desktop.runs.snapshots import store_snapshot
 
 class Work:
     def __init__(self, app: App, program: Program, blobs: Blobs) -> None:
-        self._marker = app.spec.unsaved_file
+        self._markers = [each.spec.unsaved_file for each in app.members if each.spec.unsaved_file]
         self._program = program
         self._blobs = blobs
         self._files, self._copies = Copier(blobs.add_file), Copier(blobs.add_file)
@@ -21,8 +21,8 @@ class Work:
     @property
     def has_unsaved(self) -> bool:
         """As of the last snapshot."""
-        marked = self._marker and any(fnmatchcase(name, self._marker) for name in self._saved.files)
-        return bool(self._unsaved or marked)
+        marked = any(fnmatchcase(name, marker) for marker in self._markers for name in self._saved.files)
+        return bool(self._unsaved) or marked
 
     def snapshots(self, *, peek: bool = True) -> tuple[str, str | None]:
         """The saved files, and the same with unsaved work laid over them, if there is any."""

@@ -9,15 +9,23 @@ from pydantic import Field, NaiveDatetime
 
 from wgym_desktop.model.data import Spec
 
+PAIR_SIGN = "+"
+
 Package = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9+.-]+$")]
 Command = Annotated[tuple[str, ...], Field(min_length=1)]
 
 
 class AppSpec(Spec):
     title: str = Field(pattern=r"^[^\r\n]+$")
+    """Its name, for people."""
     domain: str = "other"
+    """The field of work, for listings."""
     packages: tuple[Package, ...] = ()
     """Debian 13 packages. The first one's version is the app's."""
+    deb: str | None = None
+    """A .deb file, relative to this folder. What it depends on comes from Debian 13."""
+    archive: str | None = None
+    """A tar or zip file, relative to this folder. It is unpacked into /opt/ and this folder's name."""
     command: Command
     """The file that a task opens is appended."""
     native: dict[Literal["linux", "macos", "windows"], Command] = Field(default_factory=dict)
@@ -25,6 +33,7 @@ class AppSpec(Spec):
     window: str = "*"
     """A shell-style pattern for the main window's title once the app is ready."""
     env: dict[str, str] = Field(default_factory=dict)
+    """More environment variables."""
     date: NaiveDatetime | None = None
     """Where the app's clock starts. Some apps do not work under a changed clock."""
     clock_rate: int = Field(default=1, ge=1, le=100)
@@ -50,6 +59,34 @@ class App:
     id: str
     folder: Path
     spec: AppSpec
+    pair: tuple["App", "App"] | None = None
+    """Two apps that share a desktop. `spec` then holds only what is true of the desktop as a whole."""
+
+    @classmethod
+    def paired(cls, first: "App", second: "App") -> "App":
+        specs = (first.spec, second.spec)
+        live = {spec.live for spec in specs}
+        paces = ("quiet_ms", "enter_ms", "click_ms", "hover_first")
+        shared: dict[str, object] = {name: max(getattr(spec, name) for spec in specs) for name in paces}
+        shared |= {
+            "title": " and ".join(spec.title for spec in specs),
+            "packages": tuple(dict.fromkeys(first.spec.packages + second.spec.packages)),
+            "native": {},
+            "live": None if None in live else "peek" if "peek" in live else "files",
+        }
+        spec = first.spec.model_copy(update=shared)
+        return cls(f"{first.id}{PAIR_SIGN}{second.id}", first.folder, spec, (first, second))
+
+    @property
+    def members(self) -> tuple["App", ...]:
+        return self.pair or (self,)
+
+    @property
+    def local_files(self) -> list[Path]:
+        """What is installed from the user's own disk."""
+        return [
+            each.folder / name for each in self.members for name in (each.spec.deb, each.spec.archive) if name
+        ]
 
     @property
     def native_command(self) -> tuple[str, ...] | None:

@@ -61,7 +61,7 @@ Stop = Literal["refusal", "truncated", "question"]
 DesktopKind = Literal["sandbox", "host"]
 Level = Literal[1, 2, 3]
 GuideKind = Literal["text", "video"]
-NoteKind = Literal["notice", "answer", "approval", "hint", "takeover", "fork"]
+NoteKind = Literal["notice", "answer", "approval", "hint", "takeover", "fork", "stage"]
 
 
 class Limits(Record):

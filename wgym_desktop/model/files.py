@@ -1,4 +1,4 @@
-"""Reading the text files that users write: TOML and scripts of actions."""
+"""Reading the text files that users write."""
 
 import tomllib
 from pathlib import Path
@@ -6,11 +6,8 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from wgym_desktop.model.actions import Action, Key
 from wgym_desktop.model.data import Spec
-from wgym_desktop.model.errors import ActionError, InputError, field_problems
-from wgym_desktop.model.keys import keysym, split_chord
-from wgym_desktop.model.shorthand import parse_line
+from wgym_desktop.model.errors import InputError, field_problems
 
 MAX_TEXT_FILE = 16 * 2**20
 
@@ -43,18 +40,3 @@ def read_toml(path: Path, spec: type[SpecT]) -> SpecT:
         return spec.model_validate(read_table(path))
     except ValidationError as error:
         raise InputError(f"{path}: {field_problems(error)}") from None
-
-
-def read_script(path: Path, *, known_keys_only: bool = False) -> tuple[Action, ...]:
-    """As from any agent, an unknown key is an error at its step. An oracle may not have one."""
-    actions = []
-    # Not splitlines, which would also break at characters that a JSON string may hold.
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        if line.strip() and not line.lstrip().startswith("#"):
-            try:
-                actions.append(action := parse_line(line))
-                if known_keys_only and isinstance(action, Key):
-                    list(map(keysym, split_chord(action.keys)))
-            except ActionError as error:
-                raise InputError(f"{path}, line {number}: {error}") from None
-    return tuple(actions)

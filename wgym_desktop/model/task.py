@@ -121,7 +121,8 @@ class Task:
     title: str
     app: App
     workflow: Workflow
-    open: str | None
+    documents: tuple[str | None, ...]
+    """What each of the app's members opens."""
     screen: Screen | None
     """The size that the oracle is pinned to, if it is."""
     domain: str

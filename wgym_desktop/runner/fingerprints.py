@@ -21,14 +21,16 @@ def play_fingerprint(task: Task, player: OracleAgent) -> str:
 
     app = task.app
     with prepared_inputs(task) as inputs:
-        files = [_files(inputs, ["**/*"]), _files(app.profile, ["**/*"]), _files(_PACKAGE, _PLAYS)]
+        files = [_files(inputs, ["**/*"]), _files(_PACKAGE, _PLAYS)]
+    files += [_files(each.profile, ["**/*"]) for each in app.members]
     prelude = oracle_prelude(task).script if task.workflow.played else None
-    spec = app.spec.model_dump(exclude_defaults=True, exclude={"title", "domain"})
-    return _hash([*files, spec, installed(app), task.open, task.screen, prelude, player.script])
+    specs = [each.spec.model_dump(exclude_defaults=True, exclude={"title", "domain"}) for each in app.members]
+    return _hash([*files, specs, installed(app), task.documents, task.screen, prelude, player.script])
 
 
 def check_fingerprint(task: Task) -> str:
-    return _hash([task_hash(task), _files(task.app.folder, ["**/*.py"]), _files(_PACKAGE, _GRADES)])
+    stages = [_files(each.folder, ["**/*.py"]) for each in task.app.members]
+    return _hash([task_hash(task), stages, _files(_PACKAGE, _GRADES)])
 
 
 def _files(folder: Path, patterns: Iterable[str]) -> list[tuple[str, str]]:

@@ -43,7 +43,7 @@ class Visit:
             resources.callback(self._close, desktop)
             self._desktop = desktop
             self.gate.take_over()
-            desktop.launch(task.open)
+            desktop.launch(task.documents)
             while not self.interrupted():
                 self.gate.wait_for_input(0.05)
 

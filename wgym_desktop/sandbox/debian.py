@@ -7,7 +7,7 @@ fakeroot, so no subordinate ids are needed and every file belongs to the user.
 import os
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -110,8 +110,17 @@ class Builder:
         (self.root / "usr/sbin/policy-rc.d").chmod(0o755)
         self._run(["sh", "-c", _CONFIGURE], on_line)
 
-    def install(self, packages: Sequence[str], report: Callable[[float, str], None]) -> dict[str, str]:
-        """Reports the fraction done and what apt is doing. Returns each package's version."""
+    def install(
+        self,
+        packages: Sequence[str],
+        report: Callable[[float, str], None],
+        debs: Sequence[Path] = (),
+        archives: Mapping[str, Path] | None = None,
+    ) -> dict[str, str]:
+        """Reports the fraction done and what apt is doing. Returns each package's version.
+
+        Each archive is unpacked into its name under /opt.
+        """
 
         def on_status(line: str) -> None:
             if status := re.match(r"(dl|pm)status:.*?:([\d.]+):(.*)", line):
@@ -124,19 +133,33 @@ class Builder:
         self._run(["apt-get", "update"])
         # apt hides its status descriptor from package scripts, so that cannot be standard output itself.
         with_status = 'apt-get install --yes --quiet -o APT::Status-Fd=3 "$@" 3>&1'
-        self._run(["sh", "-c", with_status, "sh", *packages], on_status)
+        given = {f"/tmp/{number}/{deb.stem}.deb": deb for number, deb in enumerate(debs)}
+        unpacker = ["libarchive-tools"] * bool(archives)  # It reads every format, and keeps a zip's modes.
+        self._run(["sh", "-c", with_status, "sh", *packages, *unpacker, *given], on_status, given)
+        for name, archive in (archives or {}).items():
+            report(1, f"Unpacking {archive.name}")
+            unpack = 'mkdir -p "$1" && bsdtar -xf "$2" --no-same-owner -C "$1"'
+            inside = f"/tmp/{archive.name}"
+            self._run(["sh", "-c", unpack, "sh", f"/opt/{name}", inside], given={inside: archive})
         self._run(["apt-get", "clean"])
         lines: list[str] = []
         self._run(["dpkg-query", "--show", "--showformat=${Package} ${Version}\\n"], lines.append)
         versions = dict(line.split(" ", 1) for line in lines)
         return {package: versions.get(package, "virtual") for package in packages}
 
-    def _run(self, command: Sequence[str], on_line: Callable[[str], None] = lambda line: None) -> None:
+    def _run(
+        self,
+        command: Sequence[str],
+        on_line: Callable[[str], None] = lambda line: None,
+        given: Mapping[str, Path] | None = None,
+    ) -> None:
+        """`given` are files of the host's to read, by their path inside."""
         sandbox = [
             *bwrap(uid=0, shared=["net"]), "--bind", str(self.root), "/", "--dev", "/dev", "--proc", "/proc",
             "--tmpfs", "/tmp", "--chdir", "/", "--ro-bind-try", "/etc/hosts", "/etc/hosts",
             "--ro-bind-try", "/etc/resolv.conf", "/etc/resolv.conf",
             "--ro-bind-try", "/etc/ssl/certs/ca-certificates.crt", "/tmp/host.crt",
+            *(word for inside, file in (given or {}).items() for word in ("--ro-bind", str(file), inside)),
         ]  # fmt: skip
         env = {
             "DEBIAN_FRONTEND": "noninteractive",

@@ -64,7 +64,7 @@ def _write(files: Files, folder: Path) -> None:
 
 def run_headless(app: str, command: Sequence[str], files: Files, result: str) -> bytes:
     """Runs in a folder that holds `files` by name, and returns the file `result` that it leaves there."""
-    with roots.using(app) as root, scratch() as folder:
+    with roots.using(roots.root_with(app)) as root, scratch() as folder:
         _manifest(app)
         sandbox = _sandbox(root, folder)
         _write(files, folder / "given")
@@ -90,7 +90,7 @@ class Resident:
         """`command` runs the Python file that is named after it."""
         self._name = command[0]
         with contextlib.ExitStack() as resources:
-            root = resources.enter_context(roots.using(app))
+            root = resources.enter_context(roots.using(roots.root_with(app)))
             _manifest(app)
             self._folder = folder = resources.enter_context(scratch())
             sandbox = _sandbox(root, folder)
@@ -161,6 +161,6 @@ def made_by(app: str, command: Sequence[str], files: Files, result: str) -> byte
 
 def _manifest(app: str) -> bytes:
     try:
-        return roots.manifest_path(roots.root_folder(app)).read_bytes()
+        return roots.manifest_path(roots.root_folder(roots.root_with(app))).read_bytes()
     except FileNotFoundError:
         raise WgymError(f"{app} is needed for this, and is not installed. Fix: wgym install {app}") from None

@@ -31,7 +31,17 @@ Report = Callable[[Progress], None]
 
 
 def installed(app: App) -> roots.Manifest | None:
-    return roots.read_manifest(roots.root_name(app), app.spec.packages or DESKTOP_PACKAGES)
+    name = roots.root_name(app)
+    return roots.read_manifest(
+        name, DESKTOP_PACKAGES if name == roots.BASE else app.spec.packages, _stamps(app)
+    )
+
+
+def _stamps(app: App) -> tuple[str, ...]:
+    """Hashing a large archive would slow every start."""
+    return tuple(
+        sorted(f"{file.name} {file.stat().st_size} {file.stat().st_mtime}" for file in app.local_files)
+    )
 
 
 def install(
@@ -104,14 +114,19 @@ def _build_app(builder: Builder, app: App, report: Report) -> None:
     copy = subprocess.run(["cp", "-a", "--reflink=auto", base, builder.root], capture_output=True, text=True)
     if copy.returncode:
         raise WgymError(copy.stderr.partition("\n")[0])
+    stamps = _stamps(app)
     versions = builder.install(
-        app.spec.packages, lambda done, doing: report(Progress(phase, 0.05 + 0.9 * done, doing))
+        app.spec.packages,
+        lambda done, doing: report(Progress(phase, 0.05 + 0.9 * done, doing)),
+        debs=[each.folder / each.spec.deb for each in app.members if each.spec.deb],
+        archives={each.id: each.folder / each.spec.archive for each in app.members if each.spec.archive},
     )
     report(Progress(phase, 0.95, "Sharing files with the base"))
     shutil.rmtree(builder.root / "var/lib/apt/lists")
     shutil.rmtree(builder.root / roots.SHADERS, ignore_errors=True)
-    share_identical_files(builder.root / "usr", base / "usr")
-    _publish(builder.root, app.id, versions)
+    for twin in (*(roots.root_folder(each.id) for each in app.pair or ()), base):
+        share_identical_files(builder.root / "usr", twin / "usr")
+    _publish(builder.root, roots.root_name(app), versions, stamps)
     report(Progress(phase, 1, "Done"))
 
 
@@ -131,7 +146,7 @@ def share_identical_files(folder: Path, original: Path) -> None:
                 copy.hardlink_to(twin)
 
 
-def _publish(root: Path, name: str, versions: dict[str, str]) -> None:
-    manifest = roots.Manifest(base_revision=roots.BASE_REVISION, versions=versions)
+def _publish(root: Path, name: str, versions: dict[str, str], local: tuple[str, ...] = ()) -> None:
+    manifest = roots.Manifest(base_revision=roots.BASE_REVISION, versions=versions, local=local)
     roots.manifest_path(root).write_text(manifest.model_dump_json())
     roots.replace(name, root)

@@ -8,7 +8,7 @@ from typing import IO
 
 from pydantic import ValidationError
 
-from wgym_desktop.model.app import App
+from wgym_desktop.model.app import PAIR_SIGN, App
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.sandbox.home import home, home_folder, scratch
@@ -26,6 +26,8 @@ class Manifest(Record):
     base_revision: int
     versions: dict[str, str]
     """Of the packages that were asked for, in that order."""
+    local: tuple[str, ...] = ()
+    """The name, size and time of each file that was installed from the user's disk."""
 
 
 def root_folder(name: str) -> Path:
@@ -36,18 +38,28 @@ def manifest_path(root: Path) -> Path:
     return root / "etc/wgym-root.json"
 
 
-def read_manifest(name: str, packages: tuple[str, ...]) -> Manifest | None:
-    """None unless the root is there and was built from these packages."""
+def read_manifest(name: str, packages: tuple[str, ...], local: tuple[str, ...] = ()) -> Manifest | None:
+    """None unless the root is there and was built from these packages and files."""
     try:
         manifest = Manifest.model_validate_json(manifest_path(root_folder(name)).read_bytes())
     except (FileNotFoundError, NotADirectoryError, ValidationError):
         return None
     current = manifest.base_revision == BASE_REVISION and manifest.versions.keys() == set(packages)
-    return manifest if current else None
+    return manifest if current and manifest.local == local else None
 
 
 def root_name(app: App) -> str:
-    return app.id if app.spec.packages else BASE
+    """A pair has one root, whichever of the two comes first."""
+    return (
+        PAIR_SIGN.join(sorted(each.id for each in app.members if each.spec.packages or each.local_files))
+        or BASE
+    )
+
+
+def root_with(app: str) -> str:
+    """The app's own root or, failing that, one that it shares."""
+    names = installed_names()
+    return next((name for name in names if app not in names and app in name.split(PAIR_SIGN)), app)
 
 
 def installed_names() -> list[str]:

@@ -66,8 +66,8 @@ class Session:
     def __init__(self, owner: socket.socket, plan: dict[str, Any]) -> None:
         """With no screen in the plan, the display is the user's own."""
         self.owner = owner
-        self.app = 0
-        self.launch: dict[str, Any] = {}
+        self.running: dict[int, dict[str, Any]] = {}
+        self.closed: list[dict[str, Any]] = []
         self.essential: dict[int, str] = {}
         if plan["screen"]:
             display = start_server([
@@ -104,8 +104,9 @@ class Session:
             self.reap()
             ready = select.select([0, signals], [], [])[0]
             # The taskbar's button sends SIGUSR1, to reopen an app that was closed.
-            if signals in ready and signal.SIGUSR1 in os.read(signals, 1024) and self.launch and not self.app:
-                self.start_app()
+            if signals in ready and signal.SIGUSR1 in os.read(signals, 1024):
+                while self.closed:
+                    self.start_app(self.closed.pop())
             if 0 in ready:
                 message, descriptors, _, _ = socket.recv_fds(self.owner, 2**17, 1)
                 if not message:
@@ -114,10 +115,9 @@ class Session:
 
     def obey(self, request: dict[str, Any], descriptors: list[int]) -> None:
         if "launch" in request:
-            self.launch = request
             if request["companion"]:
                 spawn(request["companion"], env=request["env"])
-            self.start_app()
+            self.start_app(request)
             return
         os.set_inheritable(descriptors[0], False)
         if "run" in request:
@@ -126,7 +126,7 @@ class Session:
             with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as app:
                 app.setblocking(False)
                 try:
-                    app.connect(str(RUN / "peek"))
+                    app.connect(str(RUN / f"peek{request['peek']}"))
                     socket.send_fds(app, [b"peek"], descriptors)
                 except BlockingIOError:
                     pass  # It has not read the earlier requests.
@@ -135,17 +135,17 @@ class Session:
                         os.write(descriptors[0], b"closed")
         os.close(descriptors[0])
 
-    def start_app(self) -> None:
+    def start_app(self, request: dict[str, Any]) -> None:
         try:
-            self.app = spawn(self.launch["launch"], env=self.launch["env"])
+            self.running[spawn(request["launch"], env=request["env"])] = request
         except OSError as error:
-            self.tell({"failed": f"cannot run {self.launch['launch'][0]}: {error.strerror}"})
+            self.tell({"failed": f"cannot run {request['launch'][0]}: {error.strerror}"})
 
     def reap(self) -> None:
         while (ended := os.waitpid(-1, os.WNOHANG))[0]:
             pid, status = ended[0], os.waitstatus_to_exitcode(ended[1])
-            if pid == self.app:
-                self.app = 0
+            if pid in self.running:
+                self.closed.append(self.running.pop(pid))
                 self.tell({"app_exit": status})
             elif pid in self.essential:
                 self.tell({"failed": f"{self.essential[pid]} ended with status {status}"})

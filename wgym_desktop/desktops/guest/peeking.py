@@ -1,7 +1,7 @@
 """An app's side of a peek. Its start-up script loads this file, which $WGYM_PEEK names.
 
-Between two actions wgym asks, and the app leaves a copy of each document with unsaved changes under ~/.peek,
-at the path that the document has under ~/Desktop.
+Between two actions wgym asks, and the app leaves a copy of each document with unsaved changes in a folder
+of its own, at the path that the document has under ~/Desktop.
 """
 
 import contextlib
@@ -11,8 +11,10 @@ import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-ADDRESS = "/run/user/1000/peek"
-DESKTOP, COPIES = Path("/home/user/Desktop"), Path("/home/user/.peek")
+MEMBER = os.environ["WGYM_MEMBER"]
+"""Which of the desktop's apps this is."""
+ADDRESS = f"/run/user/1000/peek{MEMBER}"
+DESKTOP, COPIES = Path("/home/user/Desktop"), Path(f"/home/user/.peek{MEMBER}")
 
 
 class Peeks:

@@ -59,12 +59,10 @@ class HostDesktop(Desktop):
             resources.callback(self.program.close)
             self._resources = resources.pop_all()
 
-    def launch(self, document: str | None) -> Frame:
+    def launch(self, documents: Sequence[str | None]) -> Frame:
         with self._connected():
             self._await(self._system.ready_for_app, "the window manager did not start")
-            self.program.launch(document)
-            self._await_window(lambda: self._system.claim_window(self.app.spec.window))
-            frame = self._opening_frame()
+            frame = self._open_apps(documents, self._system.claim_window)
         # Only from now on is the mouse the agent's. Until then the person was still using it.
         self._pointer.moved_by_hand()
         watcher = threading.Thread(target=self._watch_mouse, name="mouse watch", daemon=True)

@@ -44,11 +44,11 @@ class NativeProgram:
             folder = resources.enter_context(scratch())
             self._home, self._log = folder / "home", folder / "log"
             self._log.touch()
-            furnish(self._home, app.profile, files)
+            furnish(self._home, [app.profile], files)
             self._resources = resources.pop_all()
         self.walk: Walk = functools.partial(walk_folder, self._home / "Desktop")
 
-    def launch(self, document: str | None) -> None:
+    def launch(self, member: int, document: str | None) -> None:
         assert self._app.native_command
         env = {name: value for name, value in os.environ.items() if not _WITHHELD.search(name.upper())}
         env.setdefault("XAUTHORITY", str(Path.home() / ".Xauthority"))

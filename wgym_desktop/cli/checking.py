@@ -1,0 +1,1 @@
+"""What checks see, and the schemas of the files that declare them."""
