@@ -189,10 +189,10 @@ def _region(one: Spot, other: Spot) -> Iterator[Shape]:
 
 def _key_caps(area: Area, caps: tuple[str, ...]) -> Iterator[Shape]:
     room = (area[2] - area[0] - 40) / max(1, len(caps)) - 34
-    fitted = [_fitted(cap, 17, room) for cap in caps]
-    widths = [max(42, width + 26) for _, width in fitted]
+    faces = [fitted(cap, 17, room) for cap in caps]
+    widths = [max(42, width + 26) for _, width in faces]
     left, top = (area[0] + area[2] - sum(widths) - 8 * (len(caps) - 1)) / 2, area[3] - 88
-    for (cap, _), width in zip(fitted, widths, strict=True):
+    for (cap, _), width in zip(faces, widths, strict=True):
         yield RoundedBox((left, top + 4, left + width, top + 44), 8, INK, INK, 1.5)
         yield RoundedBox((left, top, left + width, top + 40), 8, WHITE, INK, 1.5)
         yield Label((left + width / 2, top + 20), cap, 17, INK, bold=True)
@@ -201,13 +201,13 @@ def _key_caps(area: Area, caps: tuple[str, ...]) -> Iterator[Shape]:
 
 def _typed(area: Area, text: str) -> Iterator[Shape]:
     if text:
-        text, width = _fitted(text, 16, area[2] - area[0] - 80)
+        text, width = fitted(text, 16, area[2] - area[0] - 80)
         middle, top = (area[0] + area[2]) / 2, area[3] - 88
         yield RoundedBox((middle - width / 2 - 16, top, middle + width / 2 + 16, top + 42), 10, INK, MARK, 2)
         yield Label((middle, top + 21), text, 16, WHITE)
 
 
-def _fitted(text: str, size: float, room: float) -> tuple[str, float]:
+def fitted(text: str, size: float, room: float) -> tuple[str, float]:
     """As much as there is room for, and its width."""
     kept, width, cell = "", 0.0, size * _ADVANCE
     for letter in text:
