@@ -1,4 +1,4 @@
-"""The bar under a finished run: forking, comparing, opening its files, and changing its checks."""
+"""The bar under a finished run: forking, comparing, exporting, opening its files, and changing its checks."""
 
 import threading
 from collections.abc import Callable
@@ -7,10 +7,11 @@ from typing import TypeVar
 
 from PyQt6.QtCore import QUrl, pyqtSignal
 from PyQt6.QtGui import QDesktopServices
-from PyQt6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
+from PyQt6.QtWidgets import QFileDialog, QHBoxLayout, QMenu, QToolButton, QWidget
 
 from wgym_desktop.agents import make_judge
 from wgym_desktop.episode.verdict import regraded
+from wgym_desktop.export import formats
 from wgym_desktop.model.errors import InputError, Interrupted
 from wgym_desktop.model.events import HUMAN, Progress
 from wgym_desktop.model.settings import FAMILIES
@@ -45,11 +46,16 @@ class RunTools(QWidget):
         self.open_files = theme.button("Open files in the app", self._visit, "A copy, as at this step")
         self.with_oracle = theme.button("Compare with the oracle", self._compare_with_oracle)
         self.with_other = theme.button("Compare with…", self._choose_partner)
+        self.export = theme.button("Export…", lambda: None, "As a page, a film or a script")
+        self.export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.export.setMenu(menu := QMenu(self))
+        for name, each in formats.FORMATS.items():
+            menu.addAction(f"{each.title} ({each.suffix})", lambda name=name: self._choose_export(name))
         self.edit = theme.button("Edit checks", self._edit, "Open the task's file in your editor")
         self.regrade = theme.button("Regrade", self._regrade, "Every step, under the present checks")
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 6, 12, 6)
-        for button in (self.open_files, self.with_oracle, self.with_other):
+        for button in (self.open_files, self.with_oracle, self.with_other, self.export):
             row.addWidget(button)
         row.addStretch()
         row.addWidget(self.edit)
@@ -99,6 +105,23 @@ class RunTools(QWidget):
     def _choose_partner(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The other run", str(self._run.folder.parent)):
             self._work(lambda _: Run.open(Path(folder)), self.compare_with)
+
+    def _choose_export(self, name: str) -> None:
+        chosen = formats.FORMATS[name]
+        dialog = QFileDialog(self, "Export", filter=f"{chosen.title} (*{chosen.suffix})")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(chosen.suffix)
+        dialog.selectFile(self._run.folder.resolve().name.removesuffix(".zip") + chosen.suffix)
+        dialog.fileSelected.connect(lambda path: self._export(name, Path(path)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _export(self, name: str, path: Path) -> None:
+        def write(run: Run) -> str:
+            formats.export(formats.Job(run, self._report), name, path)
+            return formats.written(path)
+
+        self._work(write, lambda message: self._notice.tell("Exported", message))
 
     def _edit(self) -> None:
         def source(run: Run) -> Path:

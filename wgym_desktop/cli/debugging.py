@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wgym_desktop.cli.options import RUN, judge_option, model_options, model_settings, playing_options
+from wgym_desktop.cli.options import (
+    RUN,
+    judge_option,
+    model_options,
+    model_settings,
+    playing_options,
+    web_options,
+    web_port,
+)
 from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
 from wgym_desktop.model.errors import InputError, WgymError
 
@@ -83,21 +91,31 @@ def explain(
 @_run_argument
 @click.argument("other", metavar="[RUN]", type=RUN, required=False)
 @_task_option
+@click.option("--out", type=RUN, metavar="FILE.html", help="Also write a page with the two side by side.")
 @json_option
-def compare(folder: Path, other: Path | None, task: str | None, as_json: bool) -> None:
+def compare(folder: Path, other: Path | None, task: str | None, out: Path | None, as_json: bool) -> None:
     """Align two runs by stage, and show where they part. The second is the oracle's unless given."""
     from wgym_desktop.cli.findings import report_comparison
+    from wgym_desktop.cli.progress import ProgressPrinter
+    from wgym_desktop.export import formats
     from wgym_desktop.runs.run import Run
 
+    if out and formats.format_of(out) not in (None, "html"):
+        raise click.UsageError("A comparison is written only as a page. End --out in .html.")
     run = Run.open(folder)
     if other:
         partner = Run.open(other)
     else:
-        from wgym_desktop.cli.progress import ProgressPrinter
         from wgym_desktop.runner.stored import oracle_run
 
         with prints_to_stderr(), ProgressPrinter() as printer:
             partner = oracle_run(run, _task_of(run, task), printer)
+    if out:
+        from wgym_desktop.export.page import page_of
+
+        with formats.whole(out, run, partner) as partial, ProgressPrinter() as printer:
+            partial.write_bytes(page_of([run, partner], printer))
+        say(formats.written(out), err=True)
     report_comparison(run, partner, as_json)
 
 
@@ -150,6 +168,7 @@ def replay(folder: Path, task: str | None, as_json: bool) -> int:
 )
 @model_options
 @playing_options
+@web_options
 @json_option
 def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bool, **given: Any) -> int:
     """Replay RUN up to a step in a fresh desktop, verify it, and go on from there. RUN is not changed."""
@@ -163,7 +182,9 @@ def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bo
     options = {name: given[name] for name in ("out", "judge", "approve_safety_checks", "breaks")}
     options |= {"model": model_settings(given), "limits": limits.model_copy(update=changed)}
     plan = Fork(original, at, agent, given["task"], hint, options)
-    return play_as_asked(plan, agent or original.header.agent, watch=given["watch"], as_json=as_json)
+    return play_as_asked(
+        plan, agent or original.header.agent, watch=given["watch"], as_json=as_json, port=web_port(given)
+    )
 
 
 @click.command("open")

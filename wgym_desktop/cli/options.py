@@ -99,6 +99,23 @@ playing_options = _together(
 )
 
 
+web_options = _together(
+    click.option("--web", is_flag=True, help="Show it live on a page, served on loopback alone."),
+    click.option(
+        "--web-port",
+        type=click.IntRange(1, 65535),
+        metavar="PORT",
+        help="Implies --web. Default: a free one.",
+    ),
+)
+
+
+def web_port(options: dict[str, Any]) -> int | None:
+    """None for no page, and 0 for any free port."""
+    port: int | None = options["web_port"]
+    return port or (0 if options["web"] else None)
+
+
 def model_settings(options: dict[str, Any]) -> "ModelSettings":
     from pydantic import ValidationError
 

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wgym_desktop.cli.options import episode_options, model_options, playing_options, setup_from
+from wgym_desktop.cli.options import (
+    episode_options,
+    model_options,
+    playing_options,
+    setup_from,
+    web_options,
+    web_port,
+)
 from wgym_desktop.cli.output import json_option, print_json, print_table, prints_to_stderr, say
 
 if TYPE_CHECKING:
@@ -61,6 +68,7 @@ def tasks(as_json: bool) -> None:
 @episode_options
 @model_options
 @playing_options
+@web_options
 @json_option
 def run(task: str, agent: str | None, watch: bool, as_json: bool, **options: Any) -> int:
     """Play TASK with an agent, and grade the result.
@@ -72,10 +80,16 @@ def run(task: str, agent: str | None, watch: bool, as_json: bool, **options: Any
     agent = agent or load_settings().agent
     if not agent:
         raise click.UsageError(f"Give --agent, or set `agent` in {settings_path()}.")
-    return play_as_asked(setup_from(task, agent, options), agent, watch=watch, as_json=as_json)
+    setup = setup_from(task, agent, options)
+    return play_as_asked(setup, agent, watch=watch, as_json=as_json, port=web_port(options))
 
 
-def play_as_asked(plan: "Plan", agent: str, *, watch: bool, as_json: bool) -> int:
+def play_as_asked(plan: "Plan", agent: str, *, watch: bool, as_json: bool, port: int | None = None) -> int:
+    if port is not None:
+        from wgym_desktop.cli.web import served
+
+        with served(plan, port) as shown:
+            return play_as_asked(shown, agent, watch=watch, as_json=as_json)
     if watch or agent == "human":
         from wgym_desktop.cli.window import play_in_window
 

@@ -3,23 +3,38 @@
 import json
 import signal
 import sys
+from collections.abc import Callable
 
+from wgym_desktop.episode.episode import Episode
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.runner.shell_server import prepare, tell_starter
 
 
 def main() -> None:
+    request = json.loads(sys.argv[1])
     try:
-        episode, serve = prepare(json.loads(sys.argv[1]))
-        signal.signal(signal.SIGTERM, lambda *_: episode.stop())
-        if episode.place.kind == "host":
-            from wgym_desktop.ui.host_session import supervise
+        if request["web_port"] is None:
+            _play(*prepare(request))
+            return
+        from wgym_desktop.export.live_server import LiveServer
 
-            supervise(episode, serve)
-        else:
-            serve()
+        with LiveServer(request["web_port"]) as server:
+            episode, serve = prepare(request)
+            server.show(episode)
+            tell_starter({"invitation": server.invitation})
+            _play(episode, serve)
     except WgymError as error:
         tell_starter({"failure": str(error), "status": error.exit_status})
+
+
+def _play(episode: Episode, serve: Callable[[], None]) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: episode.stop())
+    if episode.place.kind == "host":
+        from wgym_desktop.ui.host_session import supervise
+
+        supervise(episode, serve)
+    else:
+        serve()
 
 
 if __name__ == "__main__":

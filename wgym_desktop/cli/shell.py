@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from wgym_desktop.cli.options import RUN, above_zero, episode_options, setup_from
+from wgym_desktop.cli.options import RUN, above_zero, episode_options, setup_from, web_options, web_port
 from wgym_desktop.cli.output import json_option, print_json, print_table, say
 from wgym_desktop.model.errors import ActionError, InputError, WgymError
 from wgym_desktop.runner.shell_client import Message, ask, raise_if_failed, spawn_server
@@ -31,6 +31,7 @@ _widgets_option = click.option(
     metavar="M",
     help="End if left alone. Default 30.",
 )
+@web_options
 @json_option
 def start(
     task: str, play: str | None, until: str | None, idle_minutes: float, as_json: bool, **options: Any
@@ -40,7 +41,8 @@ def start(
     from wgym_desktop.model.events import Progress
 
     setup = setup_from(task, "shell", options).model_dump(mode="json")
-    server = spawn_server({"setup": setup, "play": play, "until": until, "idle_seconds": idle_minutes * 60})
+    request = {"setup": setup, "play": play, "until": until, "idle_seconds": idle_minutes * 60}
+    server = spawn_server(request | {"web_port": web_port(options)})
     assert server.stdout
     with ProgressPrinter() as printer:
         try:
@@ -49,6 +51,8 @@ def start(
                     say(line.decode(errors="replace").rstrip(), err=True)
                 elif "progress" in (message := raise_if_failed(json.loads(line))):
                     printer(Progress(**message["progress"]))
+                elif "invitation" in message:
+                    say(message["invitation"], colour="cyan", err=True)
                 else:
                     break
             else:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wgym_desktop.model.errors import WgymError
+from wgym_desktop.runs.store import read_file
 
 
 class Blobs:
@@ -29,7 +30,7 @@ class Blobs:
 
     def read(self, digest: str) -> bytes:
         path = self.folder / digest
-        data = path.read_bytes() if path.is_file() else None
+        data = read_file(self.folder.parent, f"blobs/{digest}")
         if data is None or hashlib.sha256(data).hexdigest() != digest:
             raise WgymError(f"the run is damaged: {path} is {'missing' if data is None else 'altered'}")
         return data

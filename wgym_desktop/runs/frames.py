@@ -3,13 +3,15 @@
 import io
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
+from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import StoredFrame
 from wgym_desktop.model.frame import Pixels, to_image, to_png
 from wgym_desktop.runs.blobs import Blobs
 
 _MAX_PATCH_SHARE = 0.2
+_MAX_PIXELS = 64_000_000
 _OPAQUE = np.uint32(0xFF000000)
 
 
@@ -37,9 +39,21 @@ class FrameStore:
         return StoredFrame(base=self._base[1])
 
 
+def load_picture(blobs: Blobs, digest: str, mode: str) -> Image.Image:
+    content = blobs.read(digest)
+    try:
+        # Its size is read from its heading, before any memory is spent on it.
+        image = PngImagePlugin.PngImageFile(io.BytesIO(content))
+        if image.width * image.height > _MAX_PIXELS:
+            raise ValueError(f"it has more than {_MAX_PIXELS:,} pixels")
+        return image.convert(mode)
+    except (OSError, SyntaxError, ValueError) as error:
+        raise WgymError(f"the run is damaged: {blobs.folder / digest} is no frame: {error}") from None
+
+
 def load_frame(blobs: Blobs, frame: StoredFrame) -> Image.Image:
-    image = Image.open(io.BytesIO(blobs.read(frame.base)), formats=["PNG"]).convert("RGB")
+    image = load_picture(blobs, frame.base, "RGB")
     if frame.patch:
-        patch = Image.open(io.BytesIO(blobs.read(frame.patch)), formats=["PNG"])
+        patch = load_picture(blobs, frame.patch, "RGBA")
         image.paste(patch, frame.at, patch)
     return image

@@ -1,5 +1,6 @@
 """Reading a run. It opens at any moment: while being written, or after a crash."""
 
+import io
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -26,9 +27,10 @@ from wgym_desktop.model.events import (
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.runs.blobs import Blobs
 from wgym_desktop.runs.frames import load_frame
+from wgym_desktop.runs.store import HEADER_FILE as HEADER_FILE
+from wgym_desktop.runs.store import read_file
 
 FORMAT = 1
-HEADER_FILE = "run.json"
 EVENTS_FILE = "events.jsonl"
 
 EventT = TypeVar("EventT", bound=StoredEvent)
@@ -46,11 +48,18 @@ class Run:
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        return cls(folder, read_header(folder), _read_events(folder / EVENTS_FILE))
+        """`folder` may be a .zip of one, and stays the run's `folder`."""
+        return cls(folder, read_header(folder), _read_events(folder))
 
     @property
     def blobs(self) -> Blobs:
         return Blobs(self.folder)
+
+    def app_log(self) -> bytes:
+        try:
+            return read_file(self.folder, "app.log") or b""
+        except InputError as error:
+            return str(error).encode(errors="replace")
 
     def add(self, event: StoredEvent) -> None:
         """In memory only."""
@@ -131,12 +140,17 @@ class Run:
         return load_frame(self.blobs, step.before or self.steps[max(0, step.index - 1)].frame)
 
 
+def is_run(path: Path) -> bool:
+    """Whether it is meant as one. Opening it says what is wrong with it."""
+    return (path / HEADER_FILE).exists() or (path.suffix.lower() == ".zip" and not path.is_dir())
+
+
 def read_header(folder: Path) -> Header:
     path = folder / HEADER_FILE
-    if not path.is_file():
+    if (content := read_file(folder, HEADER_FILE)) is None:
         raise InputError(f"{folder} is not a run: it has no {HEADER_FILE}")
     try:
-        data = json.loads(path.read_bytes())
+        data = json.loads(content)
         if not isinstance(data, dict) or not isinstance(data.get("format"), int):
             raise InputError(f"{path}: format: is required")
         if data["format"] > FORMAT:
@@ -150,12 +164,13 @@ def read_header(folder: Path) -> Header:
         raise InputError(f"{path}: not valid JSON: {error}") from None
 
 
-def _read_events(path: Path) -> list[StoredEvent]:
-    if not path.is_file():
-        raise InputError(f"{path.parent} is not a whole run: it has no {path.name}")
+def _read_events(folder: Path) -> list[StoredEvent]:
+    path = folder / EVENTS_FILE
+    if (content := read_file(folder, EVENTS_FILE)) is None:
+        raise InputError(f"{folder} is not a whole run: it has no {path.name}")
     adapter: TypeAdapter[StoredEvent] = TypeAdapter(Annotated[StoredEvent, Field(discriminator="event")])
     events, steps = [], 0
-    with path.open("rb") as file:
+    with io.BytesIO(content) as file:
         for number, line in enumerate(file, start=1):
             if not line.endswith(b"\n"):
                 break  # Its writer is at it now, or died at it.

@@ -12,6 +12,9 @@ from wgym_desktop.model.events import Digest
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.runs.blobs import Blobs
 
+_MAX_BYTES = 4 * 2**30
+"""Twice what is ever stored. A stranger's could name one blob over and over."""
+
 
 class _Manifest(Record):
     files: list[tuple[str, Digest]]
@@ -47,7 +50,11 @@ def unpack_snapshot(blobs: Blobs, digest: str, folder: Path) -> Snapshot:
     """Writes real copies, which a reader may open as it likes without harming the run."""
     manifest = _manifest(blobs, digest)
     folder.mkdir(parents=True, exist_ok=True)
-    for name, content in manifest.files:
+    room = _MAX_BYTES
+    for name, digest in manifest.files:
+        room -= len(content := blobs.read(digest))
+        if room < 0:
+            raise WgymError(f"the run is damaged: a snapshot holds more than {_MAX_BYTES // 2**30} GB")
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(blobs.read(content))
+        (folder / name).write_bytes(content)
     return Snapshot(folder, dict(manifest.refused))

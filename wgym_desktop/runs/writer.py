@@ -8,7 +8,8 @@ from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import Header, StoredEvent
 from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.frames import FrameStore
-from wgym_desktop.runs.run import EVENTS_FILE, FORMAT, HEADER_FILE, Run
+from wgym_desktop.runs.run import EVENTS_FILE, FORMAT, Run
+from wgym_desktop.runs.store import HEADER_FILE
 from wgym_desktop.sandbox.home import home_folder
 
 

@@ -1,0 +1,114 @@
+"""What the window and the page say of a run, as lines of plain text with a look."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.model.actions import describe
+from wgym_desktop.model.events import PERSON, Note, Step, Wording
+from wgym_desktop.model.results import NamedResult
+from wgym_desktop.runs.run import Run
+
+LOOKS = {
+    "untouched": ("○", "idle", ""),
+    "working": ("◐", "busy", "in progress"),
+    "pass": ("✓", "good", ""),
+    "missing": ("○", "warn", "missing"),
+    "wrong": ("✗", "bad", "wrong"),
+    "error": ("!", "warn", "error"),
+}
+"""A symbol, its tone and a word, for each standing or status."""
+
+_TONES = {True: "good", False: "bad", None: "warn"}
+
+
+class Line(NamedTuple):
+    text: str
+    role: str = ""
+    tone: str = ""
+    standing: str = ""
+    """On the board, the one whose symbol goes beside it."""
+
+
+def board_lines(
+    stages: Sequence[Wording],
+    guards: Sequence[Wording],
+    results: Mapping[str, NamedResult],
+    standings: Mapping[str, str],
+) -> Iterator[Line]:
+    for stage in stages:
+        yield from _entry(stage, results.get(stage.name), standings.get(stage.name, "untouched"))
+    broken = [guard for guard in guards if standings.get(guard.name) != "pass"]
+    if broken:
+        yield Line("GUARDS", "heading")
+    for guard in broken:
+        yield from _entry(guard, results.get(guard.name), standings.get(guard.name, "untouched"))
+    if held := len(guards) - len(broken):
+        yield Line(f"{held} guard{'s hold' if held > 1 else ' holds'}", "muted", standing="pass")
+
+
+def _entry(entry: Wording, result: NamedResult | None, standing: str) -> Iterator[Line]:
+    _, tone, word = LOOKS[standing]
+    name = f"{entry.name}: {word}" if word else entry.name
+    yield Line(name, "strong", "bad" if standing == "wrong" else "", standing)
+    if entry.wording and standing != "pass":
+        yield Line(entry.wording, "muted")
+    if result and result.remark:
+        yield Line(result.remark, tone="warn")
+    if result and word:
+        yield Line(result.subject)
+        if result.expected is not None:
+            settled = standing != "working"
+            yield Line(f"Expected: {result.expected}", tone="good" if settled else "idle")
+            yield Line(f"Found: {result.found}", tone=tone if settled else "idle")
+
+
+def outcome_lines(run: Run) -> Iterator[Line]:
+    if verdict := run.verdict:
+        held = sum(result.status == "pass" for result in verdict.stages)
+        why = f"; {run.ended.summary[-2000:]}" if run.ended else ""
+        yield Line(verdict.headline + " · assisted" * run.assisted, "title", _TONES[verdict.passed])
+        yield Line(f"{held} of {len(verdict.stages)} stages hold{why}", "muted")
+    for note in run.all(Note):
+        if note.kind == "fork" and run.header.origin and note.step == run.header.origin.step:
+            yield Line(note.text, tone="person")
+
+
+def finding_lines(run: Run, finding: Finding, is_root: bool) -> Iterator[Line]:
+    yield Line("ROOT CAUSE", "heading", "bad") if is_root else Line("ALSO", "heading")
+    yield Line(f"{finding.title} in {finding.where}" if finding.where else finding.title, "strong")
+    if finding.account:
+        yield Line(finding.account)
+    if finding.expected:
+        yield Line(f"Expected: {finding.expected}", tone="good")
+    if finding.found:
+        yield Line(f"Found: {finding.found}", tone="bad")
+    if finding.typed_at and finding.typed_at != finding.step:
+        yield Line(f"Typed at step {finding.typed_at}: {run.steps[finding.typed_at].summary}", "muted")
+    if finding.spoiled:
+        yield Line(f"It spoiled {', '.join(finding.spoiled)}.", "muted")
+    if finding.suspected:
+        yield Line(f"Suspected from {finding.suspected}. No check establishes it.", "muted")
+
+
+def step_title(step: Step) -> str:
+    who = " (not performed)" if step.withheld else " (by the person)" * (step.actor == PERSON)
+    return f"Step {step.index}{who}: {step.summary}"
+
+
+def step_facts(run: Run, step: Step) -> Iterator[Line]:
+    round_ = run.round_of(step)
+    if step.error:
+        yield Line(f"Error: {step.error}", tone="bad")
+    if step.sent:
+        yield Line(f"Sent: {step.sent}")
+    if step.proposed:
+        yield Line(f"The agent had sent: {describe(step.proposed)}", tone="person")
+    for note in run.all(Note):
+        if note.step == step.index:
+            yield Line(f"Then, {note.kind}: {note.text}", tone="person")
+    settling = "" if step.settled else ", and the screen did not settle"
+    yield Line(f"Round {step.round}, by {step.actor}. The step took {step.seconds:.2f} s{settling}.", "muted")
+    if round_ and round_.usage:
+        yield Line(f"The model took {round_.seconds:.1f} s: {round_.usage.summary}", "muted")
+    yield Line(f"{step.changed:,} pixels changed. Window: {step.window}", "muted")

@@ -1,0 +1,48 @@
+// A frame is a list of layers, each the number of a picture and where its corner goes.
+
+const DECODED_KEPT = 32;
+
+class Pictures {
+  /** `source` gives a picture's address, or a promise of it. */
+  constructor(source) {
+    this.source = source;
+    this.decoded = new Map();
+  }
+
+  image(number) {
+    const image = this.decoded.get(number) ?? Promise.resolve(this.source(number)).then(loadImage);
+    this.decoded.delete(number);
+    this.decoded.set(number, image);
+    if (this.decoded.size > DECODED_KEPT) this.decoded.delete(this.decoded.keys().next().value);
+    return image;
+  }
+
+  /** Whatever was asked of a canvas last is what it shows. */
+  async paint(canvas, layers, veil) {
+    const request = (canvas.request = {});
+    const numbers = [...layers.map(([number]) => number), ...(veil === undefined ? [] : [veil])];
+    const images = await Promise.all(numbers.map((number) => this.image(number)));
+    if (canvas.request !== request) return;
+    const context = canvas.getContext("2d");
+    const scale = canvas.width / images[0].width;
+    context.save();
+    context.imageSmoothingQuality = "high";
+    context.scale(scale, scale);
+    layers.forEach(([, x, y], index) => context.drawImage(images[index], x, y));
+    context.restore();
+    // The veil is not opaque, so it takes several coats to drain the colour from what it dims.
+    for (const blend of veil === undefined ? [] : ["saturation", "saturation", "saturation", "source-over"]) {
+      context.globalCompositeOperation = blend;
+      context.drawImage(images.at(-1), 0, 0, canvas.width, canvas.height);
+    }
+  }
+}
+
+function loadImage(address) {
+  return new Promise((resolve, reject) => {
+    const image = new Image();
+    image.onload = () => resolve(image);
+    image.onerror = () => reject(new Error("The browser could not decode it."));
+    image.src = address;
+  });
+}

@@ -1,0 +1,65 @@
+// The instruction, and the tabs: the diagnosis with the stages, the steps, and the app's log.
+
+class Side {
+  constructor(player) {
+    this.player = player;
+    this.instruction = set(el("p.instruction"), { tabindex: 0 });
+    const briefing = set(el("details", el("summary.heading", "INSTRUCTION"), this.instruction), { open: "" });
+    [this.diagnosis, this.board, this.rows, this.facts] = ["diagnosis", "board", "rows", "facts"].map((name) => el(`div.${name}`));
+    set(this.rows, { role: "listbox", "aria-label": "Steps" });
+    this.log = el("pre.log");
+    this.pages = {
+      Stages: el("div.stages", this.diagnosis, this.board),
+      Steps: el("div.steps", this.rows, this.facts),
+      "App log": this.log,
+    };
+    this.tabs = Object.keys(this.pages).map((name) => set(button(name, () => this.open(name)), { role: "tab" }));
+    const pages = Object.entries(this.pages).map(([name, page]) =>
+      set(page, { role: "tabpanel", "aria-label": name, tabindex: 0 }),
+    );
+    this.node = el("aside", briefing, set(el("div.tabs", this.tabs), { role: "tablist" }), pages);
+    player.listeners.push(() => this.draw());
+    this.open("Stages");
+  }
+
+  open(name) {
+    for (const tab of this.tabs) set(tab, { "aria-selected": tab.textContent === name });
+    for (const [each, page] of Object.entries(this.pages)) page.hidden = each !== name;
+    this.draw();
+    this.log.scrollTop = this.log.scrollHeight;
+  }
+
+  draw() {
+    const { run, step, here } = this.player;
+    fill(this.instruction, run.instruction, String);
+    fill(this.log, run.log || "The app has printed nothing.", String);
+    fill(this.diagnosis, [run.outcome, run.cards], () => [run.outcome.map(line), run.cards.map((card) => this.card(card))]);
+    const board = run.boards.findLast((each) => each.step <= Math.max(0, here));
+    const when = board.saved ? " AS SAVED" : step === null ? "" : ` AFTER STEP ${step}`;
+    const withheld = run.withholds ? [["Results are shown at the end, as the player could see this page.", "heading.aside", ""]] : [];
+    fill(this.board, [[`STAGES${when}`, "heading", ""], ...withheld, ...board.lines], (lines) => lines.map(line));
+    this.drawSteps();
+  }
+
+  card({ root, step, lines }) {
+    const show = step !== null && button(`Show step ${step}`, () => this.player.go(step, "after"));
+    return el(root ? "div.card.cause" : "div.card", lines.map(line), show);
+  }
+
+  drawSteps() {
+    const { run, step, here } = this.player;
+    for (let index = this.rows.children.length; index < run.steps.length; index++) {
+      const { tone, summary } = run.steps[index];
+      const row = set(el(`p.${tone}`, el("span.muted", index), summary), { role: "option" });
+      row.onclick = () => this.player.go(index);
+      this.rows.append(row);
+    }
+    [...this.rows.children].forEach((row, index) => set(row, { "aria-selected": index === step }));
+    const [row, shown] = [this.rows.children[here], run.steps[here]];
+    if (!row) return;
+    // Not scrollIntoView, which on a phone would take the whole page away from the desktop.
+    const lowest = row.offsetTop + row.offsetHeight - this.rows.clientHeight;
+    this.rows.scrollTop = clamp(this.rows.scrollTop, lowest, row.offsetTop);
+    fill(this.facts, [[shown.title, "strong", ""], [shown.reasoning, "", ""], ...shown.facts], (lines) => lines.map(line));
+  }
+}

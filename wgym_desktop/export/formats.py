@@ -1,0 +1,87 @@
+"""What a run can be exported as. The command and the window both offer this table."""
+
+import contextlib
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wgym_desktop.model.errors import InputError
+
+if TYPE_CHECKING:
+    from wgym_desktop.model.events import Progress
+    from wgym_desktop.runs.run import Run
+
+
+@dataclass(frozen=True)
+class Job:
+    run: "Run"
+    report: "Callable[[Progress], None]"
+    speed: float = 1
+    width: int | None = None
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    suffix: str
+    write: Callable[[Job, Path], None]
+    """It imports what it needs, as `wgym --help` reads this table."""
+    is_film: bool = False
+
+
+def _page(job: Job, path: Path) -> None:
+    from wgym_desktop.export.page import page_of
+
+    path.write_bytes(page_of([job.run], job.report))
+
+
+def _script(job: Job, path: Path) -> None:
+    from wgym_desktop.export.script import as_script
+
+    path.write_text(as_script(job.run), "utf-8", newline="\n")
+
+
+FORMATS = {
+    "html": Format("Page", ".html", _page),
+    "script": Format("Script of actions", ".jsonl", _script),
+}
+
+
+def format_of(path: Path) -> str | None:
+    return next((name for name, each in FORMATS.items() if each.suffix == path.suffix.lower()), None)
+
+
+def export(job: Job, name: str, path: Path) -> None:
+    with whole(path, job.run) as partial:
+        FORMATS[name].write(job, partial)
+
+
+def written(path: Path) -> str:
+    size = path.stat().st_size
+    return f"Wrote {path} ({f'{size / 1e6:.1f} MB' if size >= 1e5 else f'{size / 1e3:.1f} kB'})."
+
+
+@contextlib.contextmanager
+def whole(path: Path, *runs: "Run") -> Iterator[Path]:
+    """Gives a place to write, which becomes `path` only if all goes well."""
+    from wgym_desktop.runs.run import EVENTS_FILE, HEADER_FILE
+
+    target = path.resolve()
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is a folder or a device. Name a file to write.")
+    for folder in (run.folder.resolve() for run in runs):
+        if (
+            target in (folder, folder / HEADER_FILE, folder / EVENTS_FILE)
+            or target.parent == folder / "blobs"
+        ):
+            raise InputError(f"{path} is part of the run. Name another file.")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        beside = tempfile.TemporaryDirectory(dir=target.parent, prefix=".wgym-")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    with beside as name:
+        yield (partial := Path(name, target.name))
+        partial.replace(target)

@@ -1,0 +1,166 @@
+"""All that a page says of a run. Its script only shows this, and decides nothing."""
+
+import dataclasses
+from typing import Any
+
+from wgym_desktop.diagnosis import words
+from wgym_desktop.diagnosis.comparison import Stretch, compare
+from wgym_desktop.diagnosis.explain import explain
+from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.diagnosis.history import History
+from wgym_desktop.diagnosis.loops import loops
+from wgym_desktop.export.page_pictures import Picture, Stored, Veil
+from wgym_desktop.model import marks
+from wgym_desktop.model.actions import Action
+from wgym_desktop.model.events import PERSON, PRELUDE, Guided, Step, StoredFrame
+from wgym_desktop.model.geometry import Point, Screen
+from wgym_desktop.model.overlay import overlay_for
+from wgym_desktop.runs.run import Run
+
+Data = dict[str, Any]
+
+_CANVAS_WIDTH = 760
+"""The overlay is laid out for a picture this wide, and scales with it."""
+_LOG_BYTES = 64 * 2**10
+_OWN_ENDINGS = ("done", "infeasible")
+
+
+class Album:
+    """Numbers each picture as it is first mentioned."""
+
+    def __init__(self) -> None:
+        self.pictures: list[Picture] = []
+        self._numbers: dict[object, int] = {}
+
+    def layers(self, run: Run, frame: StoredFrame) -> list[tuple[int, int, int]]:
+        """Each is a picture, and where its corner goes."""
+        base = (self._number(frame.base, Stored(run, StoredFrame(base=frame.base))), 0, 0)
+        return [base, (self._number(frame, Stored(run, frame)), *frame.at)] if frame.patch else [base]
+
+    def veil(self, run: Run, step: Step, before: StoredFrame) -> int:
+        return self._number((before, step.frame) if before != step.frame else None, Veil(run, step))
+
+    def _number(self, key: object, picture: Picture) -> int:
+        if key not in self._numbers:
+            self._numbers[key] = len(self.pictures)
+            self.pictures.append(picture)
+        return self._numbers[key]
+
+
+def run_data(run: Run, album: Album, *, first_step: int = 0) -> Data:
+    header, verdict, history, last = run.header, run.verdict, History(run), len(run.steps) - 1
+    findings = explain(run) if verdict else []
+    cause = findings[0] if findings and verdict and verdict.passed is False else None
+    lanes = {each.name: list(history.spans(each.name, last)) for each in (*header.stages, *header.guards)}
+    guide = [part.text for guided in run.all(Guided) for part in guided.parts if part.text]
+    cards = [each for each in findings if each.label != "error_propagation"]
+    at_end = cause is None or cause.step is None
+    return {
+        "title": header.title,
+        "agent": header.agent,
+        "about": [header.task, header.agent, f"seed {header.seed}", f"level {header.level}"],
+        "status": _status(run),
+        "verdict": next(words.outcome_lines(run)) if verdict else None,
+        "instruction": "\n\n".join([header.instruction, *guide]),
+        "screen": header.screen,
+        "canvas": _canvas(header.screen),
+        "ended": run.ended and run.ended.summary,
+        "outcome": list(words.outcome_lines(run)),
+        "cards": [_card(run, each, each is cause) for each in cards],
+        "cause": cause and {"step": cause.step, "stage": cause.stage},
+        "opening": {
+            "step": last if at_end else cause and cause.step,
+            "moment": "before" if at_end and run.ended and run.ended.reason in _OWN_ENDINGS else "after",
+        },
+        "fork": header.origin and header.origin.step,
+        "lanes": [
+            {"name": name, "spans": spans}
+            for name, spans in lanes.items()
+            if len(spans) > 1 or name in (stage.name for stage in header.stages)
+        ],
+        "loops": [(loop.first, loop.last) for loop in loops(run.steps, history)],
+        "boards": _boards(run, history),
+        "steps": [_step(run, step, album) for step in run.steps[first_step:]],
+        "log": run.app_log()[-_LOG_BYTES:].decode(errors="replace"),
+    }
+
+
+def comparison_data(one: Run, other: Run) -> Data:
+    comparison = compare(one, other)
+    rows, ends = [], [0, 0]
+    for row in comparison.rows:
+        ends = [stretch.last or end for stretch, end in zip(row.sides, ends, strict=True)]
+        rows.append({"stage": row.stage, "cells": list(map(_cell, row.sides)), "steps": ends})
+    return {"summary": comparison.parting.summary, "parting": comparison.parting.model_dump(), "rows": rows}
+
+
+def overlay_data(action: Action, pointer: Point, screen: Screen) -> Data:
+    """The pointer's `way` is where it is as the action plays, from where it comes to rest."""
+    overlay, area = overlay_for(action, pointer), (0, 0, *_canvas(screen))
+    place = marks.placing(screen, area)
+    resting = marks.pointer(overlay, place)
+    way = [marks.pointer(overlay, place, glide=0), resting]
+    way += [marks.pointer(overlay, place, drag=part / 8) for part in range(1, 9) if overlay.arrow]
+    x, y = resting.points[0]
+    return {
+        "marks": list(map(dataclasses.asdict, marks.marks(overlay, place, area))),
+        "pointer": dataclasses.asdict(resting),
+        "way": [(each.points[0][0] - x, each.points[0][1] - y) for each in way],
+    }
+
+
+def _canvas(screen: Screen) -> tuple[float, float]:
+    return _CANVAS_WIDTH, _CANVAS_WIDTH * screen.height / max(1, screen.width)
+
+
+def _status(run: Run) -> str:
+    if not run.steps:
+        return ""
+    last = run.steps[-1]
+    facts = [f"step {last.index}", "{:.0f}:{:02.0f}".format(*divmod((last.at + last.seconds) // 1, 60))]
+    return " · ".join([*facts, *([run.usage.summary] if run.usage else [])])
+
+
+def _card(run: Run, finding: Finding, is_root: bool) -> Data:
+    return {"root": is_root, "step": finding.step, "lines": list(words.finding_lines(run, finding, is_root))}
+
+
+def _boards(run: Run, history: History) -> list[Data]:
+    """Each stands from its step until the next one's."""
+    header, last = run.header, len(run.steps) - 1
+    boards = []
+    for step in sorted({0, *(step for changes in history.changes.values() for step, _ in changes)}):
+        standings = history.standings(step, known=last)
+        lines = words.board_lines(header.stages, header.guards, history.at(step), standings)
+        boards.append({"step": step, "saved": False, "lines": list(lines)})
+    if verdict := run.verdict:
+        results = {each.name: each for each in (*verdict.stages, *verdict.guards)}
+        statuses = {name: result.status for name, result in results.items()}
+        lines = words.board_lines(header.stages, header.guards, results, statuses)
+        boards.append({"step": last if history.changes else 0, "saved": True, "lines": list(lines)})
+    return boards
+
+
+def _step(run: Run, step: Step, album: Album) -> Data:
+    previous, round_ = run.steps[max(0, step.index - 1)], run.round_of(step)
+    before = step.before or previous.frame
+    by_person = step.actor == PERSON
+    return {
+        "title": words.step_title(step),
+        "summary": step.summary,
+        "reasoning": round_.reasoning if round_ and (not by_person or step.proposed) else "",
+        "facts": list(words.step_facts(run, step)),
+        "tone": "bad" if step.error else "warn" if not step.settled else "person" * by_person,
+        "track": "warn" if step.error else {PERSON: "person", PRELUDE: "prelude"}.get(step.actor),
+        "before": album.layers(run, before),
+        "after": album.layers(run, step.frame),
+        "veil": album.veil(run, step, before),
+        "overlay": step.action and overlay_data(step.action, previous.pointer, run.header.screen),
+    }
+
+
+def _cell(stretch: Stretch) -> words.Line:
+    symbol, tone, _ = words.LOOKS[stretch.status or "untouched"]
+    detail = stretch.detail if stretch.status != "pass" else ""
+    parts = [f"{symbol} {stretch.steps or stretch.status or 'not checked'}", detail]
+    return words.Line(" · ".join(filter(None, parts)), tone=tone)
