@@ -16,7 +16,7 @@ from wgym_desktop.ui.qt import run_until, start_qt
 _LINGER_MS = 2500
 
 
-def browse(subject: Task | Run | Visit | None) -> None:
+def browse(subject: Task | Run | Visit | None, *, present: bool = False) -> None:
     application, window = _open()
     if isinstance(subject, Task):
         window.show_task(subject)
@@ -25,10 +25,10 @@ def browse(subject: Task | Run | Visit | None) -> None:
     elif subject:
         window.show_run(subject)
     window.refresh_library()
-    _run(application, window)
+    _run(application, window, present)
 
 
-def watch(play: Play, *, stay: bool) -> None:
+def watch(play: Play, *, stay: bool, present: bool = False) -> None:
     application, window = _open()
     if not stay:
         linger = QTimer(window)
@@ -36,14 +36,14 @@ def watch(play: Play, *, stay: bool) -> None:
         linger.timeout.connect(lambda: None if window.player.state else window.close())
         window.player.finished.connect(lambda: linger.start(_LINGER_MS))
     window.play(play)
-    _run(application, window)
+    _run(application, window, present)
 
 
-def show_failure(play: Play) -> list[Run]:
+def show_failure(play: Play, *, present: bool) -> list[Run]:
     """The run that slips and, unless the window was closed first, its fork."""
     application, window = _open()
     demo = FailureDemo(window, play)
-    _run(application, window)
+    _run(application, window, present)
     return demo.runs
 
 
@@ -57,7 +57,9 @@ def _open() -> tuple[QApplication, MainWindow]:
     return application, window
 
 
-def _run(application: QApplication, window: MainWindow) -> None:
+def _run(application: QApplication, window: MainWindow, present: bool) -> None:
+    if present:
+        window.presentation.enter()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     run_until(application, lambda: window.closed)

@@ -37,10 +37,12 @@ class Controls(QToolBar):
         self.desktop = QComboBox()
         self.desktop.addItem("Sandbox", "sandbox")
         self.desktop.addItem("My screen", "host")
-        fields = {"Agent": self.agent, "Seed": self.seed, "On": self.desktop, "Pace": self.pace}
+        fields = {"Agent": self.agent, "Seed": self.seed, "Desktop": self.desktop, "Pace": self.pace}
         for name, field in fields.items():
             field.setAccessibleName(name)
-            self.addWidget(theme.label(name, role="muted", wrap=False))
+            field.setToolTip(name)
+            if field in (self.agent, self.seed):  # The others' values say what they are.
+                self.addWidget(theme.label(name, role="muted", wrap=False))
             self.addWidget(field)
         self.run = self._action("Run", "F5", "Play the task, or go on after a pause")
         self.pause = self._action("Pause", "F6", "Hold the next action")
@@ -62,6 +64,7 @@ class Controls(QToolBar):
         self.status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.status.setMinimumWidth(1)
         self.addWidget(self.status)
+        self.present = self._action("Present", "F11", "Fill the screen, for an audience")
         self.configure = self._action("Settings", "Ctrl+,", "Models, endpoints and limits")
 
     def offer_agents(self, task: Task, settings: Settings) -> None:

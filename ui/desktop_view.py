@@ -62,7 +62,7 @@ class DesktopView(QWidget):
         QGridLayout(self).addWidget(self.notice, 0, 0, Qt.AlignmentFlag.AlignCenter)
         self._scaled: QPixmap | None = None
         self._taken = False
-        self._animation = OverlayAnimation()
+        self.animation = OverlayAnimation()
         self._ticker = QTimer(self)
         self._ticker.setInterval(25)
         self._ticker.timeout.connect(self._tick)
@@ -74,15 +74,15 @@ class DesktopView(QWidget):
         self.update()
 
     def announce(self, overlay: Overlay) -> None:
-        self._animation.announce(overlay)
+        self.animation.announce(overlay)
         self._ticker.start()
 
     def performed(self) -> None:
-        self._animation.performed()
+        self.animation.performed()
         self._ticker.start()
 
     def hold(self, overlay: Overlay | None) -> None:
-        self._animation.hold(overlay)
+        self.animation.hold(overlay)
         self.update()
 
     def mark_as_taken(self, taken: bool) -> None:
@@ -128,9 +128,9 @@ class DesktopView(QWidget):
             painter.fillRect(area.adjusted(-edge, -edge, edge, edge), QColor(colour))
             painter.drawPixmap(area.topLeft(), self._scaled)
             if not self._taken:
-                self._animation.paint(painter, self._desktop, area)
+                self.animation.paint(painter, self._desktop, area)
 
     def _tick(self) -> None:
         self.update()
-        if not self._animation.moving:
+        if not self.animation.moving:
             self._ticker.stop()

@@ -7,6 +7,7 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.ui.main_window import MainWindow
 
 _READING_MS = 8000
+_PROMISE = "In a moment, wgym goes back and tries again."
 
 
 class FailureDemo:
@@ -27,13 +28,16 @@ class FailureDemo:
         self._window.player.finished.disconnect(self._finished)
         ended = self.runs[0].ended
         if ended and ended.reason == "done" and self._window.inspector.diagnosis.retry:
-            self._window.viewer.say(
-                "This is the step that broke the run. In a moment, wgym goes back and tries again."
-            )
+            self._window.viewer.say(f"This is the step that broke the run. {_PROMISE}")
+            self._window.presentation.footnote = _PROMISE
             QTimer.singleShot(self._reading_ms, self._retry)
 
     def _retry(self) -> None:
         window = self._window
+        if window.presentation.held:
+            QTimer.singleShot(1000, self._retry)
+            return
+        window.presentation.footnote = ""
         retry = window.inspector.diagnosis.retry
         # The presenter may have got there first, or moved on.
         if retry and window.isVisible() and window.run is self.runs[0] and window.player.state is None:

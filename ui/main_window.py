@@ -30,6 +30,7 @@ from wgym_desktop.ui.host_controls import MIN_PACE
 from wgym_desktop.ui.inspector import Inspector
 from wgym_desktop.ui.library import Library
 from wgym_desktop.ui.player import Player
+from wgym_desktop.ui.presentation import Presentation
 from wgym_desktop.ui.run_tools import RunTools
 from wgym_desktop.ui.settings_dialog import SettingsDialog
 from wgym_desktop.ui.steering import Steering
@@ -58,6 +59,7 @@ class MainWindow(QMainWindow):
         self.tools = RunTools(self.inspector)
         self._hands = Hands(self.viewer.desktop)
         self._lay_out()
+        self.presentation = Presentation(self, self.controls, self.inspector, self.player)
         self._clock = QTimer(self)
         self._clock.setInterval(500)
         self._clock.timeout.connect(self._reflect)

@@ -31,7 +31,7 @@ class Viewer(QWidget):
         self.action.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.banner = theme.label(role="banner", wrap=False)
         self.offers_fork = True
-        self._narration = ""
+        self.narration = ""
         self._live_image = QImage()
         self._live_narration = ""
         self._replaying = False
@@ -200,14 +200,14 @@ class Viewer(QWidget):
         self.say(round_.reasoning if round_ and (step.actor != PERSON or step.proposed) else "")
 
     def say(self, text: str) -> None:
-        self._narration = " ".join(text.split())
+        self.narration = " ".join(text.split())
         room = int(self.caption.contentsRect().width() * (_CAPTION_LINES - 0.25))
         self.caption.setText(
-            self.caption.fontMetrics().elidedText(self._narration[:1000], Qt.TextElideMode.ElideRight, room)
+            self.caption.fontMetrics().elidedText(self.narration[:1000], Qt.TextElideMode.ElideRight, room)
         )
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self.say(self._narration)
+        self.say(self.narration)
 
 
 def _title(step: Step) -> str:

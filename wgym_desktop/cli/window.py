@@ -13,6 +13,8 @@ from wgym_desktop.model.errors import InputError, WgymError
 if TYPE_CHECKING:
     from wgym_desktop.runner.setup import Plan, Setup
 
+_present_option = click.option("--present", is_flag=True, help="Fill the screen, for an audience.")
+
 
 def is_folder(name: str) -> bool:
     return Path(name).is_dir()
@@ -20,7 +22,8 @@ def is_folder(name: str) -> bool:
 
 @click.command()
 @click.argument("target", metavar="[TASK|RUN]", required=False)
-def ui(target: str | None = None) -> None:
+@_present_option
+def ui(target: str | None = None, present: bool = False) -> None:
     """Open the window, on a task or a run. It attaches to a run that is still being played."""
     from wgym_desktop.catalog.tasks import load_task
     from wgym_desktop.runs.run import HEADER_FILE, Run
@@ -31,53 +34,52 @@ def ui(target: str | None = None) -> None:
     require_window()
     from wgym_desktop.ui.application import browse
 
-    browse(subject)
+    browse(subject, present=present)
 
 
 @click.command()
 @click.option("--failure", is_flag=True, help="An agent slips, wgym names the step, and a fork passes.")
+@click.option("--check", is_flag=True, help="Install and rehearse, so that the demo then needs no network.")
+@_present_option
 @json_option
-def demo(failure: bool, as_json: bool) -> int:
+def demo(failure: bool, check: bool, present: bool, as_json: bool) -> int:
     """Install GnuCash and watch a bookkeeping workflow. It needs no API key."""
     from wgym_desktop.catalog.tasks import DEMO_SLIP, DEMO_TASK
     from wgym_desktop.cli.playing import play_as_asked
     from wgym_desktop.runner.setup import Setup
 
     setup = Setup(task=DEMO_TASK, agent=DEMO_SLIP if failure else "oracle")
-    if not _has_display():
+    if check:
+        from wgym_desktop.cli.rehearsal import check_demo
+
+        return check_demo(setup, display=_has_display(), present=present, as_json=as_json)
+    in_window = present or _has_display()
+    if not in_window:
         say("There is no display, so the demo plays without the window.", err=True)
     if failure:
-        return _show_failure(setup, as_json)
-    if _has_display():
-        return play_in_window(setup, as_json=as_json, stay=True)
+        return _show_failure(setup, in_window=in_window, present=present, as_json=as_json)
+    if in_window:
+        return play_in_window(setup, as_json=as_json, stay=True, present=present)
     return play_as_asked(setup, setup.agent, watch=False, as_json=as_json)
 
 
-def _show_failure(setup: "Setup", as_json: bool) -> int:
+def _show_failure(setup: "Setup", *, in_window: bool, present: bool, as_json: bool) -> int:
     """Reports the fork, or the first run if it came to none."""
-    from wgym_desktop.cli.findings import report_findings
-    from wgym_desktop.cli.playing import play_headless
+    from wgym_desktop.cli.rehearsal import slip_and_retry
     from wgym_desktop.cli.verdict import report
-    from wgym_desktop.diagnosis.explain import explain
-    from wgym_desktop.runner.forks import Fork
 
-    if _has_display():
+    if in_window:
         require_window()
         from wgym_desktop.ui.application import show_failure
 
-        run = show_failure(setup.ready(lambda progress: None))[-1]
+        run = show_failure(setup.ready(lambda progress: None), present=present)[-1]
     else:
-        run = play_headless(setup, steps=not as_json).run
-        findings = explain(run)
-        if run.ended and run.ended.reason == "done" and findings and findings[0].retry_from is not None:
-            with prints_to_stderr():
-                report_findings(run, findings, as_json=False)
-            run = play_headless(Fork(run, findings[0].retry_from, "oracle"), steps=not as_json).run
+        run = slip_and_retry(setup, steps=not as_json)[-1]
     assert run.verdict
     return report(run, run.verdict, as_json)
 
 
-def play_in_window(plan: "Plan", *, as_json: bool, stay: bool) -> int:
+def play_in_window(plan: "Plan", *, as_json: bool, stay: bool, present: bool = False) -> int:
     """Reports the run that was planned, whatever else the person goes on to play."""
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.cli.verdict import report
@@ -88,7 +90,7 @@ def play_in_window(plan: "Plan", *, as_json: bool, stay: bool) -> int:
     with prints_to_stderr():
         with ProgressPrinter() as printer:
             play = plan.ready(printer)
-        watch(play, stay=stay)
+        watch(play, stay=stay, present=present)
     return report(play.episode.run, play.episode.finish(), as_json)
 
 

@@ -1,6 +1,5 @@
 """Text in the system's fonts. Pillow uses one font at a time, so each letter is given one that has it."""
 
-import bisect
 import contextlib
 import functools
 import shutil
@@ -30,31 +29,17 @@ def write(
     colour: Colour,
     *,
     bold: bool,
-    mono: bool = False,
-    centred: bool = True,
+    mono: bool,
 ) -> None:
-    """`spot` is half way up the line, at its middle or its left end."""
+    """`spot` is half way up the line, at the middle of a monospaced label or the left end of other text."""
     if stencil := _stencil(text, size, bold, mono):
         alpha = int(colour[7:], 16)
-        corner = (round(spot[0] - stencil.width / 2 * centred), round(spot[1] - stencil.height / 2))
+        corner = (round(spot[0] - stencil.width / 2 * mono), round(spot[1] - stencil.height / 2))
         image.paste(colour[:7], corner, stencil.point([level * alpha // 255 for level in range(256)]))
 
 
-def wrapped(text: str, size: float, width: float, rows: int, *, bold: bool) -> Iterator[str]:
-    """It breaks at spaces where there are any. What is left after the last row becomes an ellipsis."""
-
-    def length(part: str) -> float:
-        return sum(font.getlength(run) for font, run in _runs(part, size, bold, mono=False))
-
-    for row in range(rows):
-        if length(text) <= width:
-            yield from [text] * bool(text)
-            return
-        tail = "…" * (row == rows - 1)
-        fits = max(1, bisect.bisect(range(1, len(text)), width, key=lambda end: length(text[:end] + tail)))
-        cut = space if (space := text.rfind(" ", 0, fits + 1)) > fits // 2 else fits
-        yield text[:cut] + tail
-        text = text[cut:].lstrip()
+def length(text: str, size: float, *, bold: bool) -> float:
+    return sum(font.getlength(run) for font, run in _runs(text, size, bold, mono=False))
 
 
 @functools.lru_cache(64)
@@ -62,11 +47,11 @@ def _stencil(text: str, size: float, bold: bool, mono: bool) -> Image.Image | No
     runs = [(font, run, font.getlength(run)) for font, run in _runs(text, size, bold, mono)]
     if not runs:
         return None
-    stencil = Image.new("L", (round(sum(length for *_, length in runs)) + 1, round(size * 1.6)))
+    stencil = Image.new("L", (round(sum(advance for *_, advance in runs)) + 1, round(size * 1.6)))
     left = 0.0
-    for font, run, length in runs:
+    for font, run, advance in runs:
         ImageDraw.Draw(stencil).text((left, round(size * 1.15)), run, 255, font, anchor="ls")
-        left += length
+        left += advance
     return stencil
 
 

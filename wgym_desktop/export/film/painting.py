@@ -6,16 +6,26 @@ from collections.abc import Iterable
 from PIL import Image, ImageDraw
 
 from wgym_desktop.export.film.lettering import write
+from wgym_desktop.export.telling.layout import Row
 from wgym_desktop.model.marks import Circle, Colour, Label, Polygon, Polyline, RoundedBox, Shape, Spot
 
 _FINENESS = 3
 
 
-def paint(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
+def paint(image: Image.Image, shapes: Iterable[Shape | Row], scale: float) -> None:
     for shape in shapes:
-        if isinstance(shape, Label):
-            centre = (shape.centre[0] * scale, shape.centre[1] * scale)
-            write(image, centre, shape.text, shape.size * scale, shape.fill, bold=shape.bold, mono=True)
+        if isinstance(shape, Label | Row):
+            x, y = shape.centre if isinstance(shape, Label) else shape.start
+            mono = isinstance(shape, Label)
+            write(
+                image,
+                (x * scale, y * scale),
+                shape.text,
+                shape.size * scale,
+                shape.fill,
+                bold=shape.bold,
+                mono=mono,
+            )
             continue
         if not isinstance(shape, Polyline):
             _lay(image, shape, scale, shape.fill, 0)

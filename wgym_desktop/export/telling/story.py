@@ -1,7 +1,4 @@
-"""A run told to an audience: what is said at each step, for how long, and how it ends.
-
-The film and the presentation both tell it.
-"""
+"""What is said at each step of a run, for how long, and how it opens and closes."""
 
 import itertools
 from dataclasses import dataclass, replace
@@ -19,7 +16,6 @@ from wgym_desktop.runs.run import Run
 Tone = Literal["text", "muted", "good", "bad", "warn", "person", "accent"]
 Standings = tuple[tuple[str, Standing], ...]
 
-CANVAS_WIDTH = 1120
 DRAG_SECONDS = 0.5
 _MAX_LETTERS = 500
 _LETTERS_A_SECOND = 25
@@ -32,8 +28,7 @@ _RESULT_SECONDS = 0.3
 class Line:
     text: str
     tone: Tone = "text"
-    size: int = 22
-    """In pixels, on a canvas that is `CANVAS_WIDTH` wide."""
+    size: int = 24
     bold: bool = False
     rows: int = 2
     """The most that it may wrap to."""
@@ -68,17 +63,10 @@ def beats(run: Run) -> list[Beat]:
         performed = step.action if not step.withheld else None
         overlay = overlay_for(performed or Wait(), previous.pointer)
         before, after = (standings(run, history, each.index) for each in (previous, step))
-        alarm = next(
-            (
-                Line(f"{name}: {history.at(step.index)[name].detail}", "bad", bold=True)
-                for name, standing in after
-                if standing == "wrong" and (name, standing) not in before
-            ),
-            None,
-        )
+        news = alarm(history, step.index, before, after)
         lead = _lead(overlay)
-        hold = _ALARM_SECONDS if alarm else _RESULT_SECONDS * bool(lead or step.changed)
-        told.append(Beat(step, overlay, caption(run, step), lead, hold, after, alarm))
+        hold = _ALARM_SECONDS if news else _RESULT_SECONDS * bool(lead or step.changed)
+        told.append(Beat(step, overlay, caption(run, step), lead, hold, after, news))
     paced = []
     for line, group in itertools.groupby(told, key=lambda beat: beat.caption):
         first, *rest = group
@@ -105,6 +93,12 @@ def caption(run: Run, step: Step) -> Line:
     if said := [told for note in run.all(Note) if note.step == step.index - 1 and (told := remark(note))]:
         return said[-1]
     return Line(round_.reasoning if round_ and round_.reasoning.strip() else step.summary)
+
+
+def alarm(history: History, step: int, before: Standings, after: Standings) -> Line | None:
+    """What is wrong, if a stage or a guard has just turned red."""
+    name = next((name for name, now in after if now == "wrong" and (name, now) not in before), None)
+    return None if name is None else Line(f"{name}: {history.at(step)[name].detail}", "bad", bold=True)
 
 
 def remark(note: Note) -> Line | None:
@@ -164,7 +158,7 @@ def closing(run: Run) -> list[Line]:
         lines += [
             Line("ROOT CAUSE", "bad", 15, bold=True, gap=14),
             Line(" in ".join(filter(None, [cause.title, cause.where])), size=28, bold=True, rows=1, gap=2),
-            Line(cause.account, gap=2),
+            Line(cause.account, size=22, gap=2),
         ]
         if cause.expected is not None:
             lines += [

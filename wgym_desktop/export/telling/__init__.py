@@ -1,0 +1,1 @@
+"""A run told to an audience, as data. The film and the presentation each only paint it."""
