@@ -53,6 +53,8 @@ class Feed:
             if pixels is not None and (version := str(zlib.crc32(pixels.tobytes()))) != seen:
                 to_image(pixels).save(buffer := io.BytesIO(), "JPEG", quality=85)
                 return version, buffer.getvalue()
+            if self.episode.ending:
+                break
         return seen, b""
 
     def _hear(self, event: Event) -> None:

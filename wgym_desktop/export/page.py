@@ -14,6 +14,7 @@ from wgym_desktop.export.page_pictures import encoded
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import colours, marks
 from wgym_desktop.model.events import Progress
+from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.run import Run
 
 BYTES_PER_STEP = 95_000
@@ -50,7 +51,7 @@ def as_json(data: Data, hide: Callable[[str], str]) -> str:
                 return list(map(shared, value))
         return value
 
-    return json.dumps(shared(data), separators=(",", ":")).replace("<", r"\u003c")
+    return redacted(json.dumps(shared(data), separators=(",", ":"))).replace("<", r"\u003c")
 
 
 def document(title: str, data: str | None, pictures: Sequence[bytes] = ()) -> bytes:

@@ -2,27 +2,25 @@
 
 import re
 import sys
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import wgym_desktop
 from wgym_desktop.model.events import Checked
-from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import home
 
 _AGENTS_DESKTOP = "/home/user/Desktop"
 """It is in the sandbox, and part of the task."""
-_START = r"(?<![\w/.~…-])"
+_START = r"(?:(?<=file://)|(?<![\w/.~…-]))"
 _REST = r"""[^\s"'<>|:,;()]*"""
 _ABSOLUTE = re.compile(rf"{_START}(?:/|[A-Za-z]:\\)[\w.]{_REST}")
 
 
 def path_hider(runs: Sequence[Run]) -> Callable[[str], str]:
-    """Shortens each such path to its last part, as in `…/agent.py`, and strikes out keys."""
+    """Shortens each such path to its last part, as in `…/agent.py`."""
     here = [home(), Path.home(), Path(sys.prefix), Path(wgym_desktop.__file__).parent.parent]
-    named = {*map(str, here), tempfile.gettempdir(), *(path for run in runs for path in _paths_of(run))}
+    named = {*map(str, here), *(path for run in runs for path in _paths_of(run))}
     roots = sorted((root for root in named if _ABSOLUTE.match(root)), key=len, reverse=True)
     pattern = re.compile(
         rf"{_START}(?!{_AGENTS_DESKTOP})(?:{'|'.join(map(re.escape, roots))})(?![\w-])(?:[/\\]{_REST})?"
@@ -33,7 +31,7 @@ def path_hider(runs: Sequence[Run]) -> Callable[[str], str]:
         path = match[0].rstrip("/\\")
         return "~" if path == str(Path.home()) else "…/" + re.split(r"[/\\]", path)[-1]
 
-    return lambda text: pattern.sub(shortened, redacted(text))
+    return lambda text: pattern.sub(shortened, text)
 
 
 def _paths_of(run: Run) -> Iterator[str]:

@@ -20,6 +20,7 @@ function svg(tag, attributes = {}) {
 function button(text, pressed, hint) {
   const node = el("button", text);
   node.onclick = pressed;
+  node.onmousedown = (event) => event.preventDefault(); // A click leaves the focus alone, so Space still plays.
   return hint ? set(node, { title: hint }) : node;
 }
 

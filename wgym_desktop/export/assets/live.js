@@ -53,7 +53,7 @@ class Live {
       this.player.viewer.banner.textContent = "The connection to wgym was lost";
       return;
     }
-    await this.queue;
+    await Promise.all([this.queue, this.watching]);
     this.ask("leave", {}, "POST").catch(() => {});
   }
 
@@ -67,7 +67,7 @@ class Live {
       this.player = open(run, this.pictures, this.controls);
       this.player.viewer.bar.append(this.back);
       this.player.listeners.push(() => this.draw());
-      this.watch();
+      this.watching = this.watch();
     } else if (run) {
       Object.assign(this.player.run, run, { steps: [...this.player.run.steps.slice(0, first), ...run.steps] });
     }
@@ -91,9 +91,7 @@ class Live {
         const picture = await response.blob();
         if (!picture.size) continue;
         seen = response.headers.get("ETag");
-        const earlier = this.screen;
         this.screen = await createImageBitmap(picture);
-        earlier?.close();
         if (this.present && this.player.step === null) this.player.viewer.showLive(this.screen);
       } catch {
         await sleep(500); // Whether it is over is for the news to say.
@@ -104,6 +102,7 @@ class Live {
   draw() {
     const [live, { viewer, run, step, here }] = [this.present, this.player];
     this.controls.hidden = !live;
+    this.player.toggle.classList.toggle("primary", !live);
     this.back.hidden = !live || step === null;
     const held = live?.paused && ["Paused", live.why].filter(Boolean).join(": ");
     viewer.banner.textContent = !live ? "" : live.stopping ? "Stopping" : live.taken ? "A person has the desktop" : held || "";

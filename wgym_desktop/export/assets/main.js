@@ -23,16 +23,17 @@ function openComparison(runs, pictures, { summary, parting, rows }) {
   const players = runs.map((run) => new Player(run, pictures));
   const goTo = (steps) => players.forEach((player, side) => player.go(steps[side]));
   const lines = rows.map(({ stage, cells, steps }) => {
-    const cell = ([text, , tone]) => set(el(`td.${tone}`, text), { title: text });
+    const cell = ([text, , tone]) => el(`td.${tone}`, text);
     const row = el(stage === parting.stage ? "tr.parting" : "tr", el("th", el("button", stage)), cells.map(cell));
     row.onclick = () => goTo(steps);
     return row;
   });
   const titles = ["Stage", `Left: ${runs[0].agent}`, `Right: ${runs[1].agent}`].map((text) => el("th", text));
   const first = parting.steps && `The first actions to differ: step ${parting.steps[0]} on the left, and ${parting.steps[1]} on the right.`;
+  const show = first && button("Show them", () => goTo(parting.steps));
   const top = el(
     "section.comparison",
-    el("div.bar", el("p.strong", summary), el("p.muted", first), first && button("Show them", () => goTo(parting.steps))),
+    el("div.bar", el("p.strong", summary), el("p.muted", first), show, el("span.keys", el("span", el("kbd", "Shift ← →"), "step both"))),
     el("div.table", el("table", el("thead", el("tr", titles)), el("tbody", lines))),
   );
   let active = 0;
@@ -48,16 +49,17 @@ function openComparison(runs, pictures, { summary, parting, rows }) {
   });
   const about = runs[0].about.filter((fact) => runs[1].about.includes(fact));
   document.body.append(heading(runs[0].title, about.join(" · ")), el("main.two", top, sides));
-  onKeys((event) => players[active].press(event.key.toLowerCase()));
+  onKeys(({ key, shiftKey }) => (shiftKey ? players : [players[active]]).map((each) => each.press(key.toLowerCase()))[0]);
   const opening = parting.steps ?? (rows.find((row) => row.stage === parting.stage) ?? rows[0])?.steps ?? [0, 0];
   link({ step: players[0], other: players[1] });
+  top.querySelector(".parting")?.scrollIntoView({ block: "nearest" });
   players.forEach((player, side) => player.step ?? (player.last < 0 ? player.conclude() : player.go(opening[side])));
 }
 
 function onKeys(press) {
   addEventListener("keydown", (event) => {
     const { target, key } = event;
-    const isTheirs = target.matches?.("select") || (key === " " && target.matches?.("button, summary"));
+    const isTheirs = key === " " && target.matches?.("button, summary, select");
     if (!isTheirs && !event.ctrlKey && !event.metaKey && !event.altKey && press(event)) event.preventDefault();
   });
 }

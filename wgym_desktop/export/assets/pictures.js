@@ -7,6 +7,7 @@ class Pictures {
   constructor(source) {
     this.source = source;
     this.decoded = new Map();
+    this.easel = el("canvas");
   }
 
   image(number) {
@@ -23,19 +24,26 @@ class Pictures {
     const numbers = [...layers.map(([number]) => number), ...(veil === undefined ? [] : [veil])];
     const images = await Promise.all(numbers.map((number) => this.image(number)));
     if (canvas.request !== request) return;
-    const context = canvas.getContext("2d");
-    const scale = canvas.width / images[0].width;
-    context.save();
-    context.imageSmoothingQuality = "high";
-    context.scale(scale, scale);
+    const { width, height } = images[0];
+    const context = Object.assign(this.easel, { width, height }).getContext("2d");
     layers.forEach(([, x, y], index) => context.drawImage(images[index], x, y));
-    context.restore();
     // The veil is not opaque, so it takes several coats to drain the colour from what it dims.
     for (const blend of veil === undefined ? [] : ["saturation", "saturation", "saturation", "source-over"]) {
       context.globalCompositeOperation = blend;
-      context.drawImage(images.at(-1), 0, 0, canvas.width, canvas.height);
+      context.drawImage(images.at(-1), 0, 0, width, height);
     }
+    shrinkOnto(canvas, this.easel);
   }
+}
+
+/** To the pixels that the canvas really has on screen. Left to CSS, small text would break up. */
+function shrinkOnto(canvas, picture) {
+  const shown = canvas.clientWidth * devicePixelRatio * visualViewport.scale;
+  canvas.width = clamp(Math.round(shown), 1, picture.width);
+  canvas.height = Math.ceil((canvas.width * picture.height) / picture.width);
+  const context = canvas.getContext("2d");
+  context.imageSmoothingQuality = "high";
+  context.drawImage(picture, 0, 0, canvas.width, canvas.height);
 }
 
 function loadImage(address) {

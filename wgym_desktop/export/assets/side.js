@@ -18,6 +18,12 @@ class Side {
       set(page, { role: "tabpanel", "aria-label": name, tabindex: 0 }),
     );
     this.node = el("aside", briefing, set(el("div.tabs", this.tabs), { role: "tablist" }), pages);
+    this.pages.Steps.onkeydown = (event) => {
+      const move = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+      if (!move || event.target === this.facts) return;
+      event.preventDefault();
+      player.go(player.here + move);
+    };
     player.listeners.push(() => this.draw());
     this.open("Stages");
   }
@@ -36,7 +42,7 @@ class Side {
     fill(this.diagnosis, [run.outcome, run.cards], () => [run.outcome.map(line), run.cards.map((card) => this.card(card))]);
     const board = run.boards.findLast((each) => each.step <= Math.max(0, here));
     const when = board.saved ? " AS SAVED" : step === null ? "" : ` AFTER STEP ${step}`;
-    const withheld = run.withholds ? [["Results are shown at the end, as the player could see this page.", "heading.aside", ""]] : [];
+    const withheld = run.withholds ? [["Results are shown at the end, as the player could see this page.", "muted.aside", ""]] : [];
     fill(this.board, [[`STAGES${when}`, "heading", ""], ...withheld, ...board.lines], (lines) => lines.map(line));
     this.drawSteps();
   }
@@ -58,8 +64,9 @@ class Side {
     const [row, shown] = [this.rows.children[here], run.steps[here]];
     if (!row) return;
     // Not scrollIntoView, which on a phone would take the whole page away from the desktop.
-    const lowest = row.offsetTop + row.offsetHeight - this.rows.clientHeight;
-    this.rows.scrollTop = clamp(this.rows.scrollTop, lowest, row.offsetTop);
+    const margin = 2 * row.offsetHeight;
+    const lowest = row.offsetTop + row.offsetHeight + margin - this.rows.clientHeight;
+    this.rows.scrollTop = clamp(this.rows.scrollTop, lowest, row.offsetTop - margin);
     fill(this.facts, [[shown.title, "strong", ""], [shown.reasoning, "", ""], ...shown.facts], (lines) => lines.map(line));
   }
 }

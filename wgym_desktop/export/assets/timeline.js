@@ -67,6 +67,7 @@ class Timeline {
 
   drawFilm() {
     const { screen, steps } = this.run;
+    if (!this.strip.clientWidth) return;
     const width = (FILM_HEIGHT * screen[0]) / screen[1];
     const count = clamp(Math.floor(this.strip.clientWidth / (width + 3)), 1, this.columns);
     while (this.film.children.length > count) this.film.lastChild.remove();
@@ -74,7 +75,7 @@ class Timeline {
     [...this.film.children].forEach((slot, number) => {
       const [first, middle] = [0, 0.5].map((part) => Math.floor(((number + part) * this.columns) / count));
       fill(slot, [first, (steps[middle] ?? steps[first])?.after], ([, layers]) => {
-        const canvas = set(el("canvas"), { width: Math.round(2 * width), height: 2 * FILM_HEIGHT });
+        const canvas = el("canvas");
         if (layers) this.pictures.paint(canvas, layers).catch(() => {}); // Choosing the step says what is wrong.
         return [el("span", first), canvas];
       });
@@ -83,16 +84,16 @@ class Timeline {
 
   drawFlags(hovered) {
     const { cause, fork, steps } = this.run;
-    const flag = (step, text, look) => {
+    const flag = (step, text, look, slide = -50) => {
       const label = el("span", text);
       // Near an end, the label slides along its pole to stay in sight.
-      label.style.translate = `${step < 0.1 * this.columns ? -15 : step > 0.85 * this.columns ? -92 : -50}%`;
+      label.style.translate = `${step < 0.1 * this.columns ? -15 : step > 0.85 * this.columns ? -92 : slide}%`;
       return this.placed(el(`div.flag.${look}`, label), step);
     };
     const [current, atCause] = [this.current, this.current === cause?.step];
     const flags = [
       fork !== null && fork < steps.length && flag(fork + 1, "fork", "person.dashed"),
-      Number.isInteger(cause?.step) && !atCause && flag(cause.step + 0.5, "root cause", "bad.dashed"),
+      Number.isInteger(cause?.step) && !atCause && flag(cause.step + 0.5, "root cause", "bad.dashed", current > cause.step ? -97 : -3),
       current !== null && flag(current + 0.5, atCause ? `${current} · root cause` : `${current}`, atCause ? "bad" : "busy"),
       hovered !== undefined && hovered !== current && flag(hovered + 0.5, `${hovered}  ${steps[hovered].summary}`, "muted"),
     ];

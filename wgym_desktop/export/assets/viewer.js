@@ -12,7 +12,7 @@ class Viewer {
     );
     this.choices = set(el("div.choices", this.moments), { role: "group", "aria-label": "Moment" });
     const [width, height] = run.screen;
-    this.canvas = set(el("canvas"), { width, height, role: "img", "aria-label": "The desktop" });
+    this.canvas = set(el("canvas"), { role: "img", "aria-label": "The desktop" });
     this.overlay = svg("svg", { viewBox: `0 0 ${run.canvas.join(" ")}`, "aria-hidden": true });
     this.notice = el("div.notice");
     const stage = el("div.stage", el("div.desktop", this.canvas, this.overlay), this.notice);
@@ -20,29 +20,39 @@ class Viewer {
     this.caption = el("p.caption");
     this.bar = el("div.bar", this.action, this.banner, this.choices);
     this.node = el("section.viewer", this.bar, stage, this.caption);
+    stage.ondblclick = () => (document.fullscreenElement ? document.exitFullscreen() : this.node.requestFullscreen?.());
+    new ResizeObserver(() => this.repaint?.()).observe(this.canvas);
+    visualViewport.addEventListener("resize", () => this.repaint?.());
   }
 
   /** `speed` is given while playing, when the pointer moves. */
-  async show(step, moment, speed) {
+  show(step, moment, speed) {
     this.choices.hidden = false;
     for (const each of this.moments) set(each, { "aria-pressed": each.dataset.moment === moment });
     this.say(step.title, step.reasoning);
     this.draw(step.overlay, speed);
     this.tell();
     const veil = moment === "difference" ? step.veil : undefined;
+    this.repaint = () => this.paint(moment === "before" ? step.before : step.after, veil);
+    return this.repaint();
+  }
+
+  async paint(layers, veil) {
+    const repaint = this.repaint;
     set(this.canvas, { "aria-busy": true });
     try {
-      await this.pictures.paint(this.canvas, moment === "before" ? step.before : step.after, veil);
+      await this.pictures.paint(this.canvas, layers, veil);
     } catch (error) {
       this.tell("This frame cannot be shown", error.message);
     }
-    set(this.canvas, { "aria-busy": false });
+    if (repaint === this.repaint) set(this.canvas, { "aria-busy": false });
   }
 
   showLive(picture) {
     this.canvas.request = null;
     this.choices.hidden = true;
-    if (picture) this.canvas.getContext("2d").drawImage(picture, 0, 0, this.canvas.width, this.canvas.height);
+    this.repaint = () => picture && shrinkOnto(this.canvas, picture);
+    this.repaint();
   }
 
   say(action, reasoning) {
