@@ -1,11 +1,12 @@
 """What a run can be exported as. The command and the window both offer this table."""
 
 import contextlib
+import functools
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from wgym_desktop.model.errors import InputError
 
@@ -37,6 +38,12 @@ def _page(job: Job, path: Path) -> None:
     path.write_bytes(page_of([job.run], job.report))
 
 
+def _film(kind: Literal["mp4", "gif"], job: Job, path: Path) -> None:
+    from wgym_desktop.export.film import write_film
+
+    write_film(job.run, path, kind, speed=job.speed, width=job.width, report=job.report)
+
+
 def _script(job: Job, path: Path) -> None:
     from wgym_desktop.export.script import as_script
 
@@ -45,6 +52,8 @@ def _script(job: Job, path: Path) -> None:
 
 FORMATS = {
     "html": Format("Page", ".html", _page),
+    "mp4": Format("Film", ".mp4", functools.partial(_film, "mp4"), is_film=True),
+    "gif": Format("Animation", ".gif", functools.partial(_film, "gif"), is_film=True),
     "script": Format("Script of actions", ".jsonl", _script),
 }
 

@@ -19,6 +19,8 @@ from wgym_desktop.runs.run import Run
 
 BYTES_PER_STEP = 95_000
 """So 100 steps stay under 10 MB. A shorter run has the room of 100."""
+_LEAST_FOR_FRAMES = 5_000_000
+"""However much a model has written."""
 
 _ASSETS = Path(__file__).parent / "assets"
 _SCRIPTS = ("dom", "pictures", "viewer", "timeline", "player", "side", "live", "main")
@@ -30,9 +32,9 @@ def page_of(runs: Sequence[Run], report: Callable[[Progress], None]) -> bytes:
     data = {"comparison": comparison, "runs": [run_data(run, album) for run in runs]}
     title, text = hide(runs[0].header.title), as_json(data, hide)
     room = BYTES_PER_STEP * max(100, sum(len(run.steps) - 1 for run in runs))
-    room -= len(document(title, text))
-    # Base64 makes four bytes of three. Frames keep half of the room, however much a model has written.
-    pictures = encoded(album.pictures, max(room, BYTES_PER_STEP * 50) * 3 // 4, report)
+    room -= len(document(title, text)) + 8 * len(album.pictures)
+    # Base64 makes four bytes of three, and each picture has its padding and quotes.
+    pictures = encoded(album.pictures, max(room, _LEAST_FOR_FRAMES) * 3 // 4, report)
     return document(title, text, pictures)
 
 

@@ -14,14 +14,15 @@ _AGENTS_DESKTOP = "/home/user/Desktop"
 """It is in the sandbox, and part of the task."""
 _START = r"(?:(?<=file://)|(?<![\w/.~…-]))"
 _REST = r"""[^\s"'<>|:,;()]*"""
-_ABSOLUTE = re.compile(rf"{_START}(?:/|[A-Za-z]:\\)[\w.]{_REST}")
+_ABSOLUTE = re.compile(rf"{_START}(?:/[\w.-]+/|[A-Za-z]:\\){_REST}")
 
 
 def path_hider(runs: Sequence[Run]) -> Callable[[str], str]:
     """Shortens each such path to its last part, as in `…/agent.py`."""
     here = [home(), Path.home(), Path(sys.prefix), Path(wgym_desktop.__file__).parent.parent]
     named = {*map(str, here), *(path for run in runs for path in _paths_of(run))}
-    roots = sorted((root for root in named if _ABSOLUTE.match(root)), key=len, reverse=True)
+    # A built-in task's source is its id, and a user's home may be the root.
+    roots = sorted((root for root in named if re.match(r"/.|.:\\.", root)), key=len, reverse=True)
     pattern = re.compile(
         rf"{_START}(?!{_AGENTS_DESKTOP})(?:{'|'.join(map(re.escape, roots))})(?![\w-])(?:[/\\]{_REST})?"
     )
@@ -42,5 +43,7 @@ def _paths_of(run: Run) -> Iterator[str]:
     results = [result for checked in run.all(Checked) for result in checked.results]
     results += [*verdict.stages, *verdict.guards] if verdict else []
     tracebacks = {result.detail for result in results if result.status == "error"}
-    for text in (header.task, header.agent, run.ended.detail if run.ended else "", *tracebacks):
+    if run.ended and run.ended.reason in ("agent_crashed", "app_crashed", "diverged", "our_error"):
+        tracebacks.add(run.ended.detail)
+    for text in (header.task, header.agent, *tracebacks):
         yield from _ABSOLUTE.findall(text)
