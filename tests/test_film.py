@@ -78,7 +78,7 @@ def test_the_telling_turns_stages_and_closes_with_expected_against_found(tmp_pat
     scenes = distinct(shot.scene for shot in shots(told_run(tmp_path, *SLIP, said="Because.")))
     assert distinct(dict(scene.standings)["a"] for scene in scenes) == ["untouched", "pass"]
     assert distinct(dict(scene.standings)["b"] for scene in scenes) == ["untouched", "wrong"]
-    alarm = "b: it: expected 1240, found 1420"
+    alarm = "b is wrong · it: expected 1240, found 1420"
     assert distinct(scene.caption.text for scene in scenes) == ["", "Because.", alarm, "Because.", ""]
     closing = {line.text for line in scenes[-1].card}
     assert {"Failed: incorrect", "Wrong result in b, step 2", "Expected: 1240", "Found: 1420"} <= closing

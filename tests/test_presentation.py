@@ -46,6 +46,8 @@ def test_a_stored_run_plays_pauses_steps_and_ends_on_its_root_cause(driver, tmp_
     driver.until(lambda: screen.hint == "Pace: Brisk")
     driver.until(lambda: "Found: 1420" in card(screen))
     assert not window.presentation.held
+    press(KEY.Key_R)
+    driver.until(lambda: screen.shot.scene.counter == "step 2/4" and not card(screen))
     press(KEY.Key_Escape)
     assert (window.isFullScreen(), window.controls.isVisible(), screen.isVisible()) == (False, True, False)
 

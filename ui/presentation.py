@@ -41,7 +41,7 @@ class Presentation(QObject):
         self._paused = False
         self._hint = ""
         self._frame: tuple[StoredFrame | None, QImage] = (None, QImage())
-        self._state_before = window.windowState()
+        self._geometry_before = window.saveGeometry()
         self._timer = QTimer(self)
         self._timer.setInterval(25)
         self._timer.timeout.connect(self._tick)
@@ -52,6 +52,7 @@ class Presentation(QObject):
             ("Down", "-"): lambda: self._change_pace(-1),
             ("Right", "PgDown"): lambda: self._seek(lambda reel: reel.beside(self._position, 1)),
             ("Left", "PgUp"): lambda: self._seek(lambda reel: reel.beside(self._position, -1)),
+            ("R",): lambda: self._seek(lambda reel: reel.blamed_at),
             ("Home",): lambda: self._seek(lambda reel: 0),
             ("End",): lambda: self._seek(lambda reel: reel.closes_at),
         }
@@ -72,17 +73,19 @@ class Presentation(QObject):
         )
 
     def enter(self) -> None:
-        self._state_before, self._reel = self._window.windowState(), None
+        self._geometry_before, self._reel = self._window.saveGeometry(), None
         if self._player.state:
             self._inspector.viewer.follow_live()
         self._show(True)
         self._window.showFullScreen()
+        if (handle := self._window.windowHandle()) and (monitor := handle.screen()):
+            handle.setGeometry(monitor.geometry())  # There may be no window manager to do it.
         self._tell("Space pause  ·  ↑↓ pace" + "  ·  ←→ step" * self._is_stored + "  ·  Esc leave")
         self._tick()
 
     def leave(self) -> None:
         self._show(False)
-        self._window.setWindowState(self._state_before)
+        self._window.restoreGeometry(self._geometry_before)
         self._inspector.timeline.setFocus()
 
     def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:

@@ -48,7 +48,9 @@ def furnishing(scene: Scene, canvas: Spot, theme: Theme, measure: Measure) -> li
         *stage_strip(scene.standings, scene.counter, (0, 0, width, STRIP_HEIGHT), colours)
     ]
     if not scene.card:
-        rows, tall = _set([scene.caption], width - 48, colours, measure)
+        room, length = width - 48, measure(scene.caption.printable, scene.caption.size, scene.caption.bold)
+        even = min(room, 0.65 * length) if length > room else room  # No word is left alone on the second row.
+        rows, tall = _set([scene.caption], even, colours, measure)
         top = height - (CAPTION_HEIGHT + tall) / 2
         return parts + [_moved(row, (width - measure(row.text, row.size, row.bold)) / 2, top) for row in rows]
     rows, tall = _set(scene.card, _CARD_WIDTH - 2 * _CARD_PADDING, colours, measure)

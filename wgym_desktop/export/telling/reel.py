@@ -53,6 +53,7 @@ class Reel:
         aims = (start + beat.lead * 0.99 for start, beat in zip(self._starts, self._beats, strict=False))
         self.stops = [0, *map(self._seconds, aims), self.closes_at]
         """The two ends, and each moment at which an action is about to be performed."""
+        self.blamed_at = self.stops[max(0, story.closing_step(run) - first)]
 
     def beside(self, seconds: float, way: Literal[-1, 1]) -> float:
         """The next stop before or after."""

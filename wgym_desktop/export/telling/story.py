@@ -98,7 +98,9 @@ def caption(run: Run, step: Step) -> Line:
 def alarm(history: History, step: int, before: Standings, after: Standings) -> Line | None:
     """What is wrong, if a stage or a guard has just turned red."""
     name = next((name for name, now in after if now == "wrong" and (name, now) not in before), None)
-    return None if name is None else Line(f"{name}: {history.at(step)[name].detail}", "bad", bold=True)
+    return (
+        None if name is None else Line(f"{name} is wrong · {history.at(step)[name].detail}", "bad", bold=True)
+    )
 
 
 def remark(note: Note) -> Line | None:
