@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from operator import add
 from pathlib import Path
 
+from wgym_desktop.checkers.reading import opened_zip, parsed_xml, parsing, read_bytes
 from wgym_desktop.checkers.through_app import read_with
 from wgym_desktop.model.snapshot import Snapshot
 
@@ -73,6 +74,9 @@ class Model:
 
 
 def read_model(snapshot: Snapshot, name: str) -> Model:
+    if name.lower().endswith(".fcstd"):
+        with parsing(name, "a file that opens"):
+            parsed_xml(opened_zip(read_bytes(snapshot, name)).read("Document.xml"))
     content = read_with("freecad", ["freecadcmd"], _SCRIPT, snapshot, name)
     solids = [
         Solid(solid["valid"], solid["volume"], [Face(**face) for face in solid["faces"]])

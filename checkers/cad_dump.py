@@ -87,7 +87,7 @@ def stored_shape(name: str, content: bytes) -> Any:
 
 def read(path: str) -> dict[str, Any]:
     try:
-        if path.endswith(".FCStd"):
+        if path.lower().endswith(".fcstd"):
             return described_document(path)
         return {"solids": described_solids(Part.read(path))}
     except (OSError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError) as error:

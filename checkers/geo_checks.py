@@ -122,7 +122,7 @@ def _differences(subject: str, feature: Feature, record: Record, epsg: int | Non
         found, shown = record.values.get(field), round(value, 3) if isinstance(value, float) else value
         if found in (None, ""):
             problems.append(missing(f"{field} of {subject}", expected=shown))
-        elif not _agrees(value, found):
+        elif not (_agrees(value, found) or _agrees(value, record.numbers.get(field) or found)):
             problems.append(wrong(f"{field} of {subject}", expected=shown, found=found))
     if feature.shape and (found := _misplacement(feature.shape, record, epsg)):
         problems.append(wrong(subject, expected=f"its {feature.shape.kind.lower()} in place", found=found))

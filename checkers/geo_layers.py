@@ -1,14 +1,15 @@
 """Vector layers, read from GeoPackage, GeoJSON and CSV files."""
 
-import csv
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from wgym_desktop.checkers.sqlite import Absent, database, select
+from wgym_desktop.checkers.delimited import read_delimited
+from wgym_desktop.checkers.reading import parsing, read_json
+from wgym_desktop.checkers.sqlite import database, select
 from wgym_desktop.model.results import Conclusive, missing, wrong
 from wgym_desktop.model.snapshot import Snapshot
 
@@ -24,6 +25,8 @@ class Record:
     values: Mapping[str, Any]
     """By the field's name in lower case."""
     geometry: "BaseGeometry | None" = None
+    numbers: Mapping[str, float | None] = field(default_factory=dict, compare=False)
+    """What the fields of a CSV file come to."""
 
 
 @dataclass(frozen=True)
@@ -34,18 +37,14 @@ class Table:
 
 def read_layer(snapshot: Snapshot, file: str, layer: str | None = None) -> Table:
     """`layer` picks one from a GeoPackage. Without it the file must hold one, or one named as the file is."""
-    from shapely.errors import ShapelyError
-
-    try:
-        match PurePosixPath(file).suffix:
+    with parsing(file, "a layer that can be read"):
+        match PurePosixPath(file).suffix.lower():
             case ".gpkg":
                 return _geopackage(snapshot, file, layer)
-            case ".geojson":
+            case ".geojson" | ".json":
                 return _geojson(snapshot, file)
             case _:
                 return _csv(snapshot, file)
-    except (Absent, ShapelyError, csv.Error, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise Conclusive(wrong(file, expected="a layer that can be read", found=error)) from None
 
 
 def _geopackage(snapshot: Snapshot, file: str, layer: str | None) -> Table:
@@ -85,7 +84,7 @@ def _from_blob(blob: object) -> "BaseGeometry | None":
 def _geojson(snapshot: Snapshot, file: str) -> Table:
     from shapely.geometry import shape
 
-    content = json.loads(snapshot.file(file).read_bytes())
+    content = read_json(snapshot, file)
     code = re.search(r"EPSG:+(\d+)", json.dumps(content.get("crs")))
     records = [
         Record(_lowered(each["properties"] or {}), shape(each["geometry"]) if each["geometry"] else None)
@@ -95,10 +94,18 @@ def _geojson(snapshot: Snapshot, file: str) -> Table:
 
 
 def _csv(snapshot: Snapshot, file: str) -> Table:
-    with snapshot.file(file).open(encoding="utf-8-sig", newline="") as text:
-        separator = max(",;\t", key=text.readline().count)
-        text.seek(0)
-        return Table([Record(_lowered(row)) for row in csv.DictReader(text, delimiter=separator)])
+    sheet = read_delimited(snapshot, file)
+    headings, *rows = sheet.grid or [[]]
+    columns = {str(heading).lower(): at for at, heading in enumerate(headings) if heading}
+    records = []
+    for row in rows:
+        if any(row[len(headings) :]):
+            raise ValueError("a row with more fields than there are headings")
+        values = {name: (row[at] if at < len(row) else None) or "" for name, at in columns.items()}
+        records.append(
+            Record(values, numbers={name: sheet.number(values[name], at) for name, at in columns.items()})
+        )
+    return Table(records)
 
 
 def _lowered(values: Mapping[str, Any]) -> dict[str, Any]:

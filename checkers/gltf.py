@@ -1,14 +1,14 @@
 """Checks of a binary glTF 2.0 file. Its JSON chunk has all that they need, bounds and counts included."""
 
-import json
 import struct
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from wgym_desktop.checkers.blend_asset import BOX_TOLERANCE, Prop
+from wgym_desktop.checkers.reading import parsed_json, parsing, read_bytes, read_json
 from wgym_desktop.checkers.scene_facts import Fact, hex_colour, judged, shown
-from wgym_desktop.model.results import Conclusive, Result, wrong
+from wgym_desktop.model.results import Result, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 
@@ -25,15 +25,21 @@ class Node:
 
 
 def read_glb(snapshot: Snapshot, file: str) -> dict[str, Node]:
-    data = snapshot.file(file).read_bytes()
-    try:
-        magic, version, length, json_length, kind = _HEADER.unpack_from(data)
-        if (magic, version, length, kind) != (b"glTF", 2, len(data), b"JSON"):
-            raise ValueError("another format, or a part of a file")
-        document = json.loads(data[_HEADER.size : _HEADER.size + json_length])
-        return {node["name"]: _node(document, node) for node in document.get("nodes", [])}
-    except (struct.error, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise Conclusive(wrong(file, expected="a binary glTF 2.0 file", found=error)) from None
+    with parsing(file, "a glTF 2.0 file"):
+        document = (
+            read_json(snapshot, file)
+            if file.lower().endswith(".gltf")
+            else _chunk(read_bytes(snapshot, file))
+        )
+        nodes = enumerate(document.get("nodes", []))
+        return {node.get("name", str(number)): _node(document, node) for number, node in nodes}
+
+
+def _chunk(data: bytes) -> Any:
+    magic, version, length, json_length, kind = _HEADER.unpack_from(data)
+    if (magic, version, length, kind) != (b"glTF", 2, len(data), b"JSON"):
+        raise ValueError("another format, or a part of a file")
+    return parsed_json(data[_HEADER.size : _HEADER.size + json_length])
 
 
 def _node(document: Mapping[str, Any], node: Mapping[str, Any]) -> Node:
@@ -45,7 +51,10 @@ def _node(document: Mapping[str, Any], node: Mapping[str, Any]) -> Node:
             [min(axis) for axis in zip(*(each["min"] for each in positions), strict=True)],
             [max(axis) for axis in zip(*(each["max"] for each in positions), strict=True)],
         ],
-        sum(document["accessors"][part["indices"]]["count"] // 3 for part in parts),
+        sum(
+            document["accessors"][part.get("indices", part["attributes"]["POSITION"])]["count"] // 3
+            for part in parts
+        ),
         [_surface(document["materials"][part["material"]]) for part in parts if "material" in part],
     )
 
@@ -54,7 +63,12 @@ def _surface(material: Mapping[str, Any]) -> tuple[str, str, float, float]:
     """The format leaves out a factor that is 1."""
     factors = material.get("pbrMetallicRoughness", {})
     colour = hex_colour(factors.get("baseColorFactor", [1, 1, 1]))
-    return material["name"], colour, factors.get("metallicFactor", 1), factors.get("roughnessFactor", 1)
+    return (
+        material.get("name", ""),
+        colour,
+        factors.get("metallicFactor", 1),
+        factors.get("roughnessFactor", 1),
+    )
 
 
 def prop_exported(file: str, prop: Prop) -> Check:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from wgym_desktop.checkers.reading import MAX_TEXT_BYTES, read_bytes
 from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
@@ -121,7 +122,7 @@ def exported(name: str, *judges: Judge) -> Check:
     """A PDB or SD file, by its name. One that is there and unfinished is wrong."""
 
     def check(now: Snapshot, start: Snapshot) -> Result:
-        atoms = _read(now, name)
+        atoms = read_atoms(now, name)
         result = worst(judge(name, atoms) for judge in judges)
         return result.model_copy(update={"status": "wrong"}) if result.status == "missing" else result
 
@@ -141,9 +142,11 @@ def _carriers(atoms: Sequence[Atom]) -> list[Atom]:
     return carriers
 
 
-def _read(now: Snapshot, name: str) -> list[Atom]:
-    lines = now.file(name).read_text(errors="replace").splitlines()
-    parse, kind = (_sd_atoms, "an SD file") if name.endswith(".sdf") else (_pdb_atoms, "a PDB file")
+def read_atoms(now: Snapshot, name: str) -> list[Atom]:
+    lines = read_bytes(now, name, MAX_TEXT_BYTES).decode("utf-8-sig", "replace").splitlines()
+    parse, kind = (
+        (_sd_atoms, "an SD file") if name.lower().endswith((".sdf", ".mol")) else (_pdb_atoms, "a PDB file")
+    )
     try:
         atoms = parse(lines)
     except (ValueError, IndexError):

@@ -50,8 +50,8 @@ class Session:
         return [each.atom for each in self.drawn(name)]
 
 
-def read_session(snapshot: Snapshot) -> Session:
-    data = read_with("pymol", ["pymol", "-cqk"], _SCRIPT, snapshot, SESSION)
+def read_session(snapshot: Snapshot, file: str = SESSION) -> Session:
+    data = read_with("pymol", ["pymol", "-cqk"], _SCRIPT, snapshot, file)
     molecules = {
         name: [Drawn(**row | {"atom": _atom(*row["atom"])}) for row in rows]
         for name, rows in data["molecules"].items()
@@ -80,19 +80,6 @@ def in_new_object(name: str, judge: Judge) -> Check:
                 ).status == "wrong":
                     return result.model_copy(update={"status": "missing"})
         return judge(name, session.atoms(name))
-
-    return check
-
-
-def all_of(*checks: Check) -> Check:
-    def check(now: Snapshot, start: Snapshot) -> Result:
-        results = []
-        for each in checks:
-            try:
-                results.append(each(now, start))
-            except Conclusive as settled:
-                results.append(settled.result)
-        return worst(results)
 
     return check
 

@@ -1,15 +1,18 @@
-"""QGIS projects in their uncompressed form, .qgs."""
+"""QGIS projects."""
 
 import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from typing import TYPE_CHECKING, Any
 
 from wgym_desktop.checkers.geo_checks import SHARE
-from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
+from wgym_desktop.checkers.reading import opened_zip, parsed_xml, parsing, read_bytes
+from wgym_desktop.model.results import Result, missing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 
 @dataclass(frozen=True)
@@ -65,30 +68,73 @@ def choropleth_saved(project: str, wanted: Choropleth) -> Check:
     return check
 
 
-def _read(snapshot: Snapshot, project: str) -> Element:
-    try:
-        return ElementTree.parse(snapshot.file(project)).getroot()
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise Conclusive(wrong(project, expected="a QGIS project", found=error)) from None
+def described(snapshot: Snapshot, project: str) -> dict[str, Any]:
+    root = _read(snapshot, project)
+    shown = _shown(root.find("layer-tree-group"))
+    layers = [
+        {
+            "name": layer.findtext("layername"),
+            "file": _source(project, layer)[0],
+            "crs": layer.findtext("srs/spatialrefsys/authid"),
+            "visible": layer.findtext("id") in shown,
+            "filter": layer.findtext("datasource", "").partition("|subset=")[2],
+            "style": _style(layer.find("renderer-v2")),
+            "labels": _labels(layer),
+        }
+        for layer in _layers(root)
+    ]
+    return {
+        "title": root.findtext("title"),
+        "crs": root.findtext("projectCrs/spatialrefsys/authid"),
+        "layers": sorted(layers, key=repr),
+        "layouts": [layout.get("name") for layout in root.findall("Layouts/Layout")],
+    }
 
 
-def _layers(root: Element) -> list[Element]:
+def _style(renderer: "Element | None") -> dict[str, Any] | None:
+    if renderer is None:
+        return None
+    fills = renderer.findall("symbols/symbol/layer/Option/Option[@name='color']")
+    return {
+        "type": renderer.get("type"),
+        "field": _field(renderer.get("attr", "")),
+        "limits": sorted(float(each.get("upper", "nan")) for each in renderer.findall("ranges/range")),
+        "categories": [each.get("value") for each in renderer.findall("categories/category")],
+        "colours": ["#" + bytes(map(int, each.get("value", "").split(",")[:3])).hex() for each in fills],
+    }
+
+
+def _labels(layer: "Element") -> list[str]:
+    styles = layer.findall("labeling//text-style") if layer.get("labelsEnabled") == "1" else []
+    return [_field(style.get("fieldName", "")) for style in styles]
+
+
+def _read(snapshot: Snapshot, project: str) -> "Element":
+    with parsing(project, "a QGIS project"):
+        data = read_bytes(snapshot, project)
+        if project.lower().endswith(".qgz"):
+            archive = opened_zip(data)
+            data = archive.read(min(archive.namelist(), key=lambda name: not name.endswith(".qgs")))
+        return parsed_xml(data)
+
+
+def _layers(root: "Element") -> list["Element"]:
     return root.findall("projectlayers/maplayer")
 
 
-def _source(project: str, layer: Element) -> tuple[str, list[str]]:
+def _source(project: str, layer: "Element") -> tuple[str, list[str]]:
     """Its file under ~/Desktop, and the option that picks a layer from that, if there is one."""
     path, *options = layer.findtext("datasource", "").split("|")
     file = posixpath.normpath(posixpath.join(posixpath.dirname(project), path)).rpartition("/Desktop/")[2]
     return file, [option for option in options if option.startswith("layername=")]
 
 
-def _shown(group: Element | None) -> set[str]:
+def _shown(group: "Element | None") -> set[str]:
     ticked = [] if group is None else group.findall("*[@checked='Qt::Checked']")
     return {layer for node in ticked for layer in (node.get("id", ""), *_shown(node))}
 
 
-def _shading(layer: Element, wanted: Choropleth) -> Result | None:
+def _shading(layer: "Element", wanted: Choropleth) -> Result | None:
     subject, renderer = f"the shading of {wanted.file}", layer.find("renderer-v2")
     kind = "singleSymbol" if renderer is None else renderer.get("type")
     if renderer is None or kind != "graduatedSymbol":
@@ -108,11 +154,9 @@ def _shading(layer: Element, wanted: Choropleth) -> Result | None:
     return None
 
 
-def _labelling(layer: Element, wanted: Choropleth) -> Result | None:
+def _labelling(layer: "Element", wanted: Choropleth) -> Result | None:
     subject = f"the labels of {wanted.file}"
-    styles = layer.findall("labeling//text-style") if layer.get("labelsEnabled") == "1" else []
-    fields = [_field(style.get("fieldName", "")) for style in styles]
-    if not fields:
+    if not (fields := _labels(layer)):
         return missing(subject, expected=wanted.label)
     return None if wanted.label in fields else wrong(subject, expected=wanted.label, found=", ".join(fields))
 

@@ -1,20 +1,21 @@
 """A workbook's computed values and charts. OpenDocument is read directly, and Calc converts the rest."""
 
 import functools
-import io
 import re
 import zipfile
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from typing import TYPE_CHECKING
 
 from wgym_desktop.checkers import spreadsheet_headless
-from wgym_desktop.model.results import Conclusive, wrong
+from wgym_desktop.checkers.reading import MAX_CELLS, MAX_ROWS, opened_zip, parsed_xml, parsing, read_bytes
+from wgym_desktop.checkers.spelling import Spelling
 from wgym_desktop.model.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 Value = str | float | datetime | None
 """An error is its text, such as `#N/A`. An empty text is None."""
@@ -26,8 +27,23 @@ _OFFICE, _TABLE, _TEXT, _CHART, _DRAW = (
 )
 _LINK = "{http://www.w3.org/1999/xlink}href"
 _CELLS = (f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell")
-_MAX_BYTES = 256 * 2**20
-_MAX_CELLS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Mapping[int, Sequence[Value]]
+    """By number, without the empty ones."""
+    spelling: Spelling | None = None
+    """For a delimited file, whose numbers and dates are text."""
+
+    @property
+    def grid(self) -> Grid:
+        return list(self.rows.values())
+
+    def number(self, field: Value, column: int) -> float | None:
+        """Of a delimited file. If it reads two ways, English wins, as on the built-in tasks' desktop."""
+        values = self.spelling.readings(field, column) if self.spelling and isinstance(field, str) else []
+        return next((value for value in values if not isinstance(value, datetime)), None)
 
 
 @dataclass(frozen=True)
@@ -48,6 +64,8 @@ class Workbook:
     """By the folded name of the sheet that they are on."""
     package: bytes
     """The OpenDocument file that these were read from."""
+    placed: dict[str, Sheet]
+    """By name as it is written."""
 
 
 def folded(value: object) -> str:
@@ -56,40 +74,47 @@ def folded(value: object) -> str:
 
 
 def read_workbook(snapshot: Snapshot, name: str) -> Workbook:
-    try:
-        return _workbook(snapshot.file(name).read_bytes(), PurePosixPath(name).suffix.lower())
-    except (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, KeyError, ValueError) as error:
-        raise Conclusive(wrong(name, expected="a workbook that opens", found=error)) from None
+    with parsing(name, "a workbook that opens"):
+        return _workbook(read_bytes(snapshot, name), PurePosixPath(name).suffix.lower())
 
 
 @functools.lru_cache(maxsize=4)
 def _workbook(package: bytes, suffix: str) -> Workbook:
-    archive = _opened(package)
-    if suffix != ".ods" or _lacks_results(content := _part(archive, "content.xml")):
-        package = spreadsheet_headless.recalculated(package, suffix)
-        archive = _opened(package)
-        content = _part(archive, "content.xml")
+    archive = opened_zip(package)
+    if suffix != ".ods":
+        archive.getinfo("xl/workbook.xml")
+    elif _lacks_results(content := _part(archive, "content.xml")):
+        _sheets(content)  # Calc is spared one that is over the limits.
+    else:
+        return _read(archive, content, package)
+    archive = opened_zip(package := spreadsheet_headless.recalculated(package, suffix))
+    return _read(archive, _part(archive, "content.xml"), package)
+
+
+def _read(archive: zipfile.ZipFile, content: "Element", package: bytes) -> Workbook:
+    placed = _sheets(content)
+    charts = {folded(name): list(_charts(archive, table)) for name, table in _tables(content).items()}
+    return Workbook({folded(name): sheet.grid for name, sheet in placed.items()}, charts, package, placed)
+
+
+def _tables(content: "Element") -> dict[str, "Element"]:
     path = f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table"
-    tables = {folded(table.get(f"{_TABLE}name")): table for table in content.iterfind(path)}
-    return Workbook(
-        {name: _grid(table) for name, table in tables.items()},
-        {name: list(_charts(archive, table)) for name, table in tables.items()},
-        package,
-    )
+    return {table.get(f"{_TABLE}name", ""): table for table in content.iterfind(path)}
 
 
-def _opened(package: bytes) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(io.BytesIO(package))
-    if sum(entry.file_size for entry in archive.infolist()) > _MAX_BYTES:
-        raise ValueError(f"more than {_MAX_BYTES:,} bytes when unpacked")
-    return archive
+def _sheets(content: "Element") -> dict[str, Sheet]:
+    sheets, room = {}, MAX_CELLS
+    for name, table in _tables(content).items():
+        sheets[name] = sheet = _sheet(table, room)
+        room -= sum(map(len, sheet.rows.values()))
+    return sheets
 
 
-def _part(archive: zipfile.ZipFile, name: str) -> Element:
-    return ElementTree.fromstring(archive.read(name))
+def _part(archive: zipfile.ZipFile, name: str) -> "Element":
+    return parsed_xml(archive.read(name))
 
 
-def _lacks_results(content: Element) -> bool:
+def _lacks_results(content: "Element") -> bool:
     """Calc stores an empty text as an empty paragraph with no type, and that is a result."""
     return any(
         cell.get(f"{_TABLE}formula")
@@ -99,26 +124,28 @@ def _lacks_results(content: Element) -> bool:
     )
 
 
-def _grid(table: Element) -> Grid:
-    grid: list[list[Value]] = []
-    size = 0
+def _sheet(table: "Element", room: int = MAX_CELLS) -> Sheet:
+    rows: dict[int, Sequence[Value]] = {}
+    number = 1
     for row in table.iter(f"{_TABLE}table-row"):
         runs = [(_value(cell), _repeats(cell, "columns")) for cell in row if cell.tag in _CELLS]
         while runs and runs[-1][0] is None:
             runs.pop()
-        size += sum(count for _, count in runs) * _repeats(row, "rows")
-        if size > _MAX_CELLS:
-            raise ValueError(f"a sheet of more than {_MAX_CELLS:,} cells")
+        numbers = range(number, number := number + _repeats(row, "rows"))
         if runs:
-            grid += [[value for value, count in runs for _ in range(count)]] * _repeats(row, "rows")
-    return grid
+            room -= sum(count for _, count in runs) * (numbers.stop - numbers.start)
+            if room < 0 or numbers[-1] > MAX_ROWS:
+                raise ValueError(f"more than {MAX_CELLS:,} cells or {MAX_ROWS:,} rows")
+            values = [value for value, count in runs for _ in range(count)]
+            rows |= dict.fromkeys(numbers, values)
+    return Sheet(rows)
 
 
-def _repeats(element: Element, direction: str) -> int:
+def _repeats(element: "Element", direction: str) -> int:
     return max(1, int(element.get(f"{_TABLE}number-{direction}-repeated", 1)))
 
 
-def _value(cell: Element) -> Value:
+def _value(cell: "Element") -> Value:
     if (number := cell.get(f"{_OFFICE}value")) is not None:
         return float(number)
     if moment := cell.get(f"{_OFFICE}date-value"):
@@ -126,30 +153,30 @@ def _value(cell: Element) -> Value:
     return cell.get(f"{_OFFICE}string-value") or _text(cell) or None
 
 
-def _text(element: Element | None) -> str:
+def _text(element: "Element | None") -> str:
     paragraphs = [] if element is None else element.findall(f"{_TEXT}p")
     return re.sub(r"\s+", " ", " ".join("".join(_pieces(each)) for each in paragraphs)).strip()
 
 
-def _pieces(element: Element) -> Iterator[str]:
+def _pieces(element: "Element") -> Iterator[str]:
     yield " " if element.tag == f"{_TEXT}s" else element.text or ""
     for child in element:
         yield from _pieces(child)
         yield child.tail or ""
 
 
-def _charts(archive: zipfile.ZipFile, table: Element) -> Iterator[Chart]:
-    for embedded in table.iter(f"{_DRAW}object"):
-        name = str(PurePosixPath(embedded.get(_LINK, ""), "content.xml"))
-        if name in archive.namelist():
+def _charts(archive: zipfile.ZipFile, table: "Element") -> Iterator[Chart]:
+    parts = set(archive.namelist())
+    for link in dict.fromkeys(embedded.get(_LINK, "") for embedded in table.iter(f"{_DRAW}object")):
+        if (name := str(PurePosixPath(link, "content.xml"))) in parts:
             yield from map(_chart, _part(archive, name).iter(f"{_CHART}chart"))
 
 
-def _chart(chart: Element) -> Chart:
+def _chart(chart: "Element") -> Chart:
     table = chart.find(f"{_TABLE}table")
     return Chart(
         kind=chart.get(f"{_CHART}class", "").rpartition(":")[2],
         titles=[text for tag in ("title", "subtitle") if (text := _text(chart.find(_CHART + tag)))],
         value_axis=_text(chart.find(f".//{_CHART}axis[@{_CHART}dimension='y']/{_CHART}title")),
-        data=[] if table is None else _grid(table),
+        data=[] if table is None else _sheet(table).grid,
     )

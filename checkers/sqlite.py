@@ -1,15 +1,19 @@
 """SQLite databases."""
 
+import itertools
 import math
 import re
 import shutil
 import sqlite3
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from wgym_desktop.checkers.comparing import EXACT, Tolerance, partners
+from wgym_desktop.checkers.reading import MAX_BYTES, MAX_TEXT_BYTES
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
@@ -37,6 +41,7 @@ def database(snapshot: Snapshot, file: str) -> Iterator[sqlite3.Connection]:
                 shutil.copyfile(part, f"{folder}/copy{suffix}")
         with closing(sqlite3.connect(f"{folder}/copy")) as connection:
             connection.text_factory = lambda data: data.decode(errors="replace")
+            connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_TEXT_BYTES)
             connection.set_progress_handler(lambda: True, _MAX_INSTRUCTIONS)
             try:
                 connection.executescript("pragma trusted_schema = off; pragma query_only = on")
@@ -45,14 +50,24 @@ def database(snapshot: Snapshot, file: str) -> Iterator[sqlite3.Connection]:
                 name = getattr(error, "sqlite_errorname", "")
                 if name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
                     raise Conclusive(wrong(file, expected="an SQLite database", found=error)) from None
-                if name.startswith(("SQLITE_INTERRUPT", "SQLITE_TOOBIG")):
+                if name.startswith("SQLITE_TOOBIG"):
+                    limit = f"values of at most {MAX_TEXT_BYTES // 2**20} MB"
+                    raise Conclusive(wrong(file, expected=limit, found="a larger one")) from None
+                if name.startswith("SQLITE_INTERRUPT"):
                     raise Conclusive(wrong(file, expected="a result", found="a query without end")) from None
                 raise
 
 
 def select(connection: sqlite3.Connection, query: str, *parameters: Value) -> list[Row]:
     try:
-        rows: list[Row] = connection.execute(query, parameters).fetchmany(MAX_ROWS + 1)
+        rows: list[Row] = []
+        room = MAX_BYTES
+        for row in itertools.islice(connection.execute(query, parameters), MAX_ROWS + 1):
+            rows.append(row)
+            if (room := room - sum(map(sys.getsizeof, row))) < 0:
+                raise Conclusive(
+                    wrong("the query", expected=f"at most {MAX_BYTES // 2**20} MB", found="more")
+                )
     except sqlite3.OperationalError as error:
         if str(error).startswith(("no such table", "no such column")):
             raise Absent(str(error)) from None
@@ -91,7 +106,12 @@ def problem_with(query: str, path: Path) -> str | None:
 
 
 def rows_are(
-    file: str, query: str, expected: Iterable[Sequence[Value]], *, subject: str | None = None
+    file: str,
+    query: str,
+    expected: Iterable[Sequence[Value]],
+    *,
+    subject: str | None = None,
+    tolerance: Tolerance = EXACT,
 ) -> Check:
     """The query gives these rows. Their order counts only if the query ends in `order by`."""
     goal = [_comparable(row) for row in expected]
@@ -112,21 +132,25 @@ def rows_are(
             if conclusion.result.status == "missing" and (start.folder / file).is_file():
                 return wrong(file, expected="the file", found="that it is gone")
             raise
-        if found == goal or (not ordered and Counter(found) == Counter(goal)):
+        near = _rounded_to(goal, found, tolerance)
+        if near == goal or (not ordered and Counter(near) == Counter(goal)):
             return passed(f"{label}: {show(found)}")
-        return compare(label, found, goal, before or [])
+        name = f"{label} ({str(tolerance).strip()})" if str(tolerance) else label
+        return compare(name, near, goal, _rounded_to(goal, before or [], tolerance))
 
     return check
 
 
-def rows_unchanged(file: str, query: str, *, subject: str | None = None) -> Check:
+def rows_unchanged(
+    file: str, query: str, *, subject: str | None = None, tolerance: Tolerance = EXACT
+) -> Check:
     """A guard: the query gives the rows that it gave at the start."""
 
     def check(now: Snapshot, start: Snapshot) -> Result:
         before = _rows_at_start(start, file, query)
         if before is None:
             raise WgymError(f"the guard's query does not work on {file} as it was at the start")
-        return rows_are(file, query, before, subject=subject)(now, start)
+        return rows_are(file, query, before, subject=subject, tolerance=tolerance)(now, start)
 
     return check
 
@@ -157,6 +181,16 @@ def show(rows: Sequence[Row], empty: str = "no rows") -> str:
 
     more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
     return ", ".join(map(cells, rows[:3])) + more if rows else empty
+
+
+def _rounded_to(goal: list[Row], rows: list[Row], tolerance: Tolerance) -> list[Row]:
+    """With each that is close enough to a row of the goal replaced by it."""
+    if tolerance == EXACT:
+        return rows
+    if tolerance.same(rows, goal):
+        return goal
+    pairs = partners(rows, goal, tolerance)
+    return [goal[pairs[place]] if place in pairs else row for place, row in enumerate(rows)]
 
 
 def _is_ordered(query: str) -> bool:

@@ -13,8 +13,8 @@ from wgym_desktop.apps_setup.pymol.session import Camera
 from wgym_desktop.apps_setup.pymol.stages import POCKET
 from wgym_desktop.apps_setup.pymol.viewer import Viewer
 from wgym_desktop.checkers import pymol_figure as figure
+from wgym_desktop.checkers.comparing import all_of
 from wgym_desktop.checkers.molecules import Atom
-from wgym_desktop.checkers.pymol_session import all_of
 from wgym_desktop.model.oracle import Oracle, Say
 from wgym_desktop.model.task import Stage
 

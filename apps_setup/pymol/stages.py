@@ -9,10 +9,10 @@ from wgym_desktop.apps_setup.pymol.panel import Panel
 from wgym_desktop.apps_setup.pymol.protein import POCKET_RADIUS, Complex
 from wgym_desktop.apps_setup.pymol.residues import INHIBITOR_HYDROGENS
 from wgym_desktop.apps_setup.pymol.viewer import Viewer
+from wgym_desktop.checkers.comparing import all_of
 from wgym_desktop.checkers.molecules import Atom, Judge, all_hydrogens, exported, holding, polar_hydrogens
 from wgym_desktop.checkers.pymol_figure import in_sticks
 from wgym_desktop.checkers.pymol_session import (
-    all_of,
     in_new_object,
     in_object,
     mutated,

@@ -1,113 +1,93 @@
 """The fields of task.toml."""
 
-from pathlib import PurePosixPath
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictFloat, StrictInt, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from wgym_desktop.checkers import sqlite
+from wgym_desktop.catalog.checks import GuardChecks, StageChecks
+from wgym_desktop.catalog.checks.base import Text, one_or_more, under_desktop
 from wgym_desktop.model.data import Spec
 from wgym_desktop.model.geometry import Screen
-from wgym_desktop.model.task import Check, Difficulty, Skill
-
-
-def _under_desktop(text: str) -> str:
-    path = PurePosixPath(
-        text.replace("\\", "/").removeprefix("~/Desktop/").removeprefix("/home/user/Desktop/")
-    )
-    if path.is_absolute() or ".." in path.parts or not path.parts or path.parts[0] == "~":
-        raise ValueError(f"{text!r} must be a path inside ~/Desktop, such as input/shop.db")
-    return str(path)
-
-
-def _one_or_more(value: object) -> object:
-    return value if isinstance(value, list) else [value]
-
-
-def _valid_sql(query: str) -> str:
-    if problem := sqlite.syntax_error(query):
-        raise ValueError(problem)
-    return query
-
-
-def _cells(row: object) -> object:
-    if not isinstance(row, list) or not all(isinstance(cell, int | float | str) for cell in row):
-        raise ValueError("each row is a list of numbers and strings, as in rows = [[12, 'Bolt']]")
-    return [int(cell) if isinstance(cell, bool) else cell for cell in row]
-
-
-DesktopPath = Annotated[str, AfterValidator(_under_desktop)]
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Row = Annotated[list[StrictInt | StrictFloat | str], BeforeValidator(_cells)]
-
-
-class SqliteCheck(Spec):
-    type: Literal["sqlite"]
-    file: DesktopPath
-    query: Annotated[str, AfterValidator(_valid_sql)]
-
-
-class StageCheck(SqliteCheck):
-    rows: list[Row]
-
-    def build(self) -> Check:
-        return sqlite.rows_are(self.file, self.query, self.rows)
-
-
-class GuardCheck(SqliteCheck):
-    rows: list[Row] | None = None
-    """Left out, they are the rows at the start."""
-
-    def build(self) -> Check:
-        if self.rows is None:
-            return sqlite.rows_unchanged(self.file, self.query)
-        return sqlite.rows_are(self.file, self.query, self.rows)
+from wgym_desktop.model.task import Difficulty, Skill
 
 
 class StageEntry(Spec):
+    """One part of the job. It must still hold at the end."""
+
     name: Text
+    """Short, and unlike that of any other stage or guard."""
     wording: str = ""
+    """What to do in this stage. Levels 1 and 2 need it."""
     needs: tuple[str, ...] = ()
+    """The earlier stages that it builds on."""
     oracle: str | None = None
+    """A script of actions that does it, in the task's folder."""
     slip: str | None = None
-    answers: tuple[Annotated[Text, Field(coerce_numbers_to_str=True)], ...] = ()
-    check: StageCheck | None = None
+    """That script with one value wrong, which the check must catch."""
+    answers: Annotated[
+        tuple[Annotated[Text, Field(coerce_numbers_to_str=True)], ...],
+        BeforeValidator(lambda given: given, json_schema_input_type=list[str | float]),
+    ] = ()
+    """Values that must be looked up or worked out, so that no instruction or guide may hold them."""
+    check: StageChecks = ()
+    """One check, or a list that must all pass."""
     rubric: Text | None = None
+    """What the last screen must show, for a vision model to judge."""
 
 
 class GuardEntry(Spec):
+    """Holds at the start and must hold at the end, which catches side damage."""
+
     name: Text
+    """Short, and unlike that of any other stage or guard."""
     wording: str = ""
-    check: GuardCheck
+    """What must stay so."""
+    check: GuardChecks
+    """One check, or a list that must all pass. With no expected value, each means as at the start."""
 
 
 class TaskFile(Spec):
+    """A job in an app, for an agent to do."""
+
     title: Text
+    """Its name, for people."""
     app: Annotated[
         tuple[Text, ...],
         Field(min_length=1, max_length=2),
-        BeforeValidator(_one_or_more, json_schema_input_type=str | list[str]),
+        BeforeValidator(one_or_more, json_schema_input_type=str | list[str]),
     ]
     """A built-in id, or the path of a folder with an app.toml. A list of two shares one desktop."""
     open: Annotated[
-        tuple[Annotated[str, AfterValidator(lambda text: text and _under_desktop(text))], ...],
-        BeforeValidator(_one_or_more, json_schema_input_type=str | list[str]),
+        tuple[Annotated[str, AfterValidator(lambda text: text and under_desktop(text))], ...],
+        BeforeValidator(one_or_more, json_schema_input_type=str | list[str]),
     ] = ()
     """The file that the app opens. For two apps a list, in which an empty text is no file."""
-    screen: Annotated[Screen, BeforeValidator(lambda size: Screen.parse(str(size)))] | None = None
+    screen: Annotated[
+        Screen | None, BeforeValidator(lambda size: Screen.parse(str(size)), json_schema_input_type=str)
+    ] = None
+    """Such as "1440x900". The default size, and the only one at which the oracle runs."""
     domain: str | None = None
+    """The field of work, for listings. By default, the app's."""
     subdomain: str | None = None
+    """A narrower field, for listings."""
     difficulty: Difficulty | None = None
+    """For listings."""
     skills: tuple[Skill, ...] = ()
+    """What it demands, for listings."""
 
     # A task with a task.py gets these from its `build` instead.
     instruction: Text | None = None
+    """What the agent is asked to do."""
     stage: list[StageEntry] = Field(default=[], max_length=200)
+    """The parts of the job, in the oracle's order."""
     guard: list[GuardEntry] = Field(default=[], max_length=200)
+    """What the agent must not damage."""
     save: str | None = None
+    """A script that the oracle plays last. Saving is not a stage."""
 
 
 class VariantFile(Spec):
     """The infeasible twin of another task, whose task.py has a `build_infeasible`."""
 
     infeasible_variant_of: Text
+    """In place of all other fields: the folder of the task that this is the infeasible twin of."""

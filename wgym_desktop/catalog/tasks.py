@@ -1,20 +1,19 @@
 """Tasks: a built-in id such as `gnucash/supplier-bills`, or the path of a folder with a task.toml."""
 
+import contextlib
 import hashlib
-import sys
-import traceback
-import types
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 from wgym_desktop import tasks
 from wgym_desktop.catalog.apps import load_apps
+from wgym_desktop.catalog.checks import answer_labels, build_check
+from wgym_desktop.catalog.checks.base import Setting
 from wgym_desktop.catalog.levels import posed
-from wgym_desktop.catalog.task_file import GuardEntry, StageEntry, TaskFile, VariantFile
-from wgym_desktop.checkers import sqlite
+from wgym_desktop.catalog.task_file import TaskFile, VariantFile
+from wgym_desktop.checkers.own_function import place_of, run_module
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.files import read_table, read_text, read_toml
+from wgym_desktop.model.files import read_table, read_toml
 from wgym_desktop.model.oracle import Oracle
 from wgym_desktop.model.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.task import Guard, Level, Stage, Task, Workflow
@@ -87,10 +86,14 @@ def defining_folder(name: str) -> Path:
 
 
 def task_hash(task: Task) -> str:
-    """Of the task's own files: those at the top of its folder, and its inputs."""
+    """Of the task's own files: those at the top of its folder, its inputs, and what its checks name."""
     digest = hashlib.sha256()
-    written = (path for path in task.folder.iterdir() if path.suffix in (".toml", ".py", ".jsonl"))
-    for path in sorted([*written, *task.folder.glob("input/**/*")]):
+    written = {path for path in task.folder.iterdir() if path.suffix in (".toml", ".py", ".jsonl")}
+    with contextlib.suppress(InputError):  # It is being edited, which the hash shows as it is.
+        declared = read_toml(task.folder / "task.toml", TaskFile)
+        checks = [*(entry.check for entry in declared.stage), *(entry.check for entry in declared.guard)]
+        written |= {task.folder / name for specs in checks for spec in specs for name in spec.own_files}
+    for path in sorted({*written, *task.folder.glob("input/**/*")}):
         if path.is_file():
             with path.open("rb") as file:
                 content = hashlib.file_digest(file, "sha256").digest()
@@ -124,12 +127,15 @@ def _declared(file: TaskFile, path: Path) -> Workflow:
 
     if file.instruction is None:
         raise InputError(f"{path}: instruction: is required")
-    _check_against_inputs(file, path)
+    labels = answer_labels([spec for entry in file.stage for spec in entry.check])
+    in_stage, in_guard = Setting(path.parent, False, labels), Setting(path.parent, True)
     stages = [
         Stage(
             name=entry.name,
             wording=entry.wording,
-            check=entry.check.build() if entry.check else None,
+            check=build_check(entry.check, in_stage, f"{path}: stage[{number}].check")
+            if entry.check
+            else None,
             oracle=script(entry.oracle, f"stage[{number}].oracle", entry.name),
             slip=script(entry.slip, f"stage[{number}].slip", entry.name),
             needs=entry.needs,
@@ -138,40 +144,23 @@ def _declared(file: TaskFile, path: Path) -> Workflow:
         )
         for number, entry in enumerate(file.stage, start=1)
     ]
-    guards = [Guard(entry.name, entry.wording, entry.check.build()) for entry in file.guard]
+    guards = [
+        Guard(entry.name, entry.wording, build_check(entry.check, in_guard, f"{path}: guard[{number}].check"))
+        for number, entry in enumerate(file.guard, start=1)
+    ]
     return Workflow(file.instruction, stages, guards, save=script(file.save, "save", SAVE_PART) or ())
 
 
-def _check_against_inputs(file: TaskFile, path: Path) -> None:
-    """Mistakes that would otherwise show only after a whole run, as the agent's."""
-    sections: dict[str, Sequence[StageEntry | GuardEntry]] = {"stage": file.stage, "guard": file.guard}
-    for kind, entries in sections.items():
-        for number, entry in enumerate(entries, start=1):
-            if entry.check is None:
-                continue
-            field, name = f"{path}: {kind}[{number}].check", entry.check.file
-            if not name.startswith("input/") and (path.parent / "input" / name).is_file():
-                raise InputError(f"{field}.file: paths start at ~/Desktop; did you mean 'input/{name}'?")
-            if kind == "guard" and (problem := sqlite.problem_with(entry.check.query, path.parent / name)):
-                raise InputError(f"{field}.query: on {name} as it starts: {problem}")
-
-
 def _build(path: Path, seed: int, builder: str) -> Workflow:
-    # Compiled afresh each time, so that an edit always counts and the task's folder gets no __pycache__.
-    module = types.ModuleType(f"wgym_task_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    source = read_text(path)
     try:
-        exec(compile(source, path, "exec"), module.__dict__)
+        module = run_module(path)
         workflow = getattr(module, builder)(seed) if hasattr(module, builder) else None
     except SyntaxError as error:
         raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+    except InputError:
+        raise
     except Exception as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-        ]
-        raise InputError(f"{path}{f', line {lines[-1]}' if lines else ''}: {error!r}") from error
+        raise InputError(f"{place_of(error, path)}: {error!r}") from error
     if not isinstance(workflow, Workflow):
         raise InputError(f"{path}: it must define {builder}(seed), returning a Workflow")
     if (workflow.obstacle is None) != (builder == "build"):

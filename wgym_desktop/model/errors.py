@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
+    from pydantic_core import ErrorDetails
 
 
 class WgymError(Exception):
@@ -42,15 +43,19 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     return f"{message}; choose from {', '.join(choices)}" if 0 < len(choices) <= 25 else message
 
 
-def field_problems(error: "ValidationError") -> str:
+def field_problems(error: "ValidationError", under: str = "") -> str:
     """Pydantic's findings as `stage[2].check.rows: what is wrong`, counting from one."""
     problems = []
     for problem in error.errors()[:5]:
-        place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
-        wording = {"missing": "is required", "extra_forbidden": "is not a known field"}
-        message = wording.get(problem["type"], problem["msg"].removeprefix("Value error, "))
-        problems.append(f"{place.lstrip('.')}: {message}" if place else message)
+        parts = (part for part in problem["loc"] if part != "[key]")
+        place = under + "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in parts)
+        problems.append(f"{place.lstrip('.')}: {wording(problem)}" if place else wording(problem))
     return "; ".join(problems)
+
+
+def wording(problem: "ErrorDetails") -> str:
+    plainer = {"missing": "is required", "extra_forbidden": "is not a known field"}
+    return plainer.get(problem["type"], problem["msg"].removeprefix("Value error, "))
 
 
 def never() -> bool:

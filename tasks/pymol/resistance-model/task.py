@@ -10,8 +10,9 @@ from wgym_desktop.apps_setup.pymol.protein import POCKET_RADIUS, bound_enzyme, m
 from wgym_desktop.apps_setup.pymol.residues import letter
 from wgym_desktop.apps_setup.pymol.session import Camera, write_session
 from wgym_desktop.apps_setup.pymol.viewer import Viewer
+from wgym_desktop.checkers.comparing import all_of
 from wgym_desktop.checkers.molecules import holding
-from wgym_desktop.checkers.pymol_session import SUPERPOSED_RMSD, all_of, mutated, same_shape, still_there
+from wgym_desktop.checkers.pymol_session import SUPERPOSED_RMSD, mutated, same_shape, still_there
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.oracle import Say
 from wgym_desktop.model.task import Guard, Workflow

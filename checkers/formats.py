@@ -1,0 +1,201 @@
+"""Each format that a query can be put to, as plain data with none of the app's own ids."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from pathlib import PurePosixPath
+from typing import Any
+
+from wgym_desktop.checkers import (
+    blend,
+    cad,
+    geo_layers,
+    gltf,
+    gnucash,
+    molecules,
+    pymol_session,
+    qgis_project,
+)
+from wgym_desktop.checkers.reading import parsing, read_json
+from wgym_desktop.checkers.sqlite import read_rows
+from wgym_desktop.checkers.tables import WORKBOOKS
+from wgym_desktop.model.snapshot import Snapshot
+
+Document = dict[str, Any]
+
+_SUFFIXES = {
+    "sqlite": (".db", ".db3", ".sqlite", ".sqlite3"),
+    "table": (".csv", ".tsv", *WORKBOOKS),
+    "json": (".json", ".ipynb"),
+    "xml": (".xml", ".svg", ".kml", ".gpx", ".drawio"),
+    "image": (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
+    "gnucash": (".gnucash",),
+    "blender": (".blend",),
+    "freecad": (".fcstd", ".step", ".stp"),
+    "qgis": (".qgs", ".qgz"),
+    "layers": (".gpkg", ".geojson"),
+    "gltf": (".glb", ".gltf"),
+    "pymol": (".pse",),
+    "molecule": (".pdb", ".sdf", ".mol"),
+}
+
+
+def kind_of(snapshot: Snapshot, file: str) -> str:
+    """The type of check that suits it, by its name or else by how it begins."""
+    for kind, suffixes in _SUFFIXES.items():
+        if PurePosixPath(file).suffix.lower() in suffixes:
+            return kind
+    with snapshot.file(file).open("rb") as content:
+        head = content.read(4096)
+    if head.startswith(b"SQLite format 3\0"):
+        return "sqlite"
+    return "xml" if head.startswith(b"<?xml") else "file" if b"\0" in head else "text"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if dataclasses.is_dataclass(value):
+        return _plain(vars(value))
+    if isinstance(value, Decimal):
+        return float(value)
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def _book(snapshot: Snapshot, file: str) -> Document:
+    book = gnucash.read_book(snapshot, file)
+    balances = dict.fromkeys(book.accounts, Decimal(0))
+    transactions = []
+    for each in book.transactions.values():
+        for split in each.splits:
+            balances[split.account] = balances.get(split.account, Decimal(0)) + split.amount
+        splits = [
+            {
+                "account": book.account_name(s.account),
+                "amount": s.amount,
+                "memo": s.memo,
+                "reconciled": s.reconciled,
+            }
+            for s in each.splits
+        ]
+        splits.sort(key=lambda split: (split["account"], split["amount"], split["memo"]))
+        transactions.append(
+            {"date": each.posted, "description": each.description, "number": each.number, "splits": splits}
+        )
+    bills = [
+        {
+            "id": bill.id,
+            "vendor": book.vendor_name(bill.vendor),
+            "opened": bill.opened,
+            "billing_id": bill.billing_id,
+            "notes": bill.notes,
+            "lines": [vars(line) | {"account": book.account_name(line.account)} for line in bill.lines],
+            "total": sum(line.quantity * line.price for line in bill.lines),
+            "posted": posting and posting.posted,
+            "due": posting and posting.due,
+            "paid": book.paid(bill),
+        }
+        for bill in book.bills.values()
+        for posting in [book.transactions.get(bill.posting or "")]
+    ]
+    accounts = [vars(account) | {"balance": balances[guid]} for guid, account in book.accounts.items()]
+    lists = {
+        "accounts": accounts,
+        "vendors": book.vendors.values(),
+        "bills": bills,
+        "transactions": transactions,
+    }
+    return {name: sorted(map(_plain, each), key=repr) for name, each in lists.items()}
+
+
+def _scene(snapshot: Snapshot, file: str) -> Document:
+    return vars(blend.read_blend(snapshot, file))
+
+
+def _model(snapshot: Snapshot, file: str) -> Document:
+    model = cad.read_model(snapshot, file)
+    solids = []
+    for solid in model.solids:
+        low = [min(axis) for axis in zip(*(face.low for face in solid.faces), strict=True)]
+        high = [max(axis) for axis in zip(*(face.high for face in solid.faces), strict=True)]
+        size = [end - start for start, end in zip(low, high, strict=True)]
+        solids.append({"size": size, "low": low, "high": high} | vars(solid))
+    return _plain(vars(model) | {"solids": solids})  # type: ignore[no-any-return]
+
+
+def _layers(snapshot: Snapshot, file: str) -> Document:
+    names: list[str | None] = [None]
+    if file.lower().endswith(".gpkg"):
+        listing = "select table_name from gpkg_contents where data_type in ('features', 'attributes')"
+        names = [str(name) for (name,) in read_rows(snapshot, file, listing) if name != "layer_styles"]
+    layers = []
+    for name in names:
+        table = geo_layers.read_layer(snapshot, file, name)
+        features = [_plain(each.values) | {"geometry": _geometry(each)} for each in table.records]
+        layers.append({"name": name or PurePosixPath(file).stem, "epsg": table.epsg, "features": features})
+    return {"layers": layers}
+
+
+def _geometry(record: geo_layers.Record) -> Document | None:
+    if (shape := record.geometry) is None or shape.is_empty:
+        return None
+    return {
+        "type": shape.geom_type.removeprefix("Multi"),
+        "area": shape.area,
+        "length": shape.length,
+        "centre": [shape.centroid.x, shape.centroid.y],
+        "bounds": list(shape.bounds),
+    }
+
+
+def _gltf(snapshot: Snapshot, file: str) -> Document:
+    nodes = {}
+    for name, node in gltf.read_glb(snapshot, file).items():
+        fields = ("name", "colour", "metallic", "roughness")
+        nodes[name] = dict(zip(("translation", "rotation", "scale"), node.placement, strict=True)) | {
+            "bounds": node.bounds,
+            "triangles": node.triangles,
+            "materials": [dict(zip(fields, surface, strict=True)) for surface in node.surfaces],
+        }
+    return {"nodes": nodes}
+
+
+def _session(snapshot: Snapshot, file: str) -> Document:
+    session = pymol_session.read_session(snapshot, file)
+    objects = {}
+    for name, drawn in session.molecules.items():
+        looks = [{key: value for key, value in vars(each).items() if key != "atom"} for each in drawn]
+        objects[name] = _molecule([each.atom for each in drawn], looks)
+    return _plain(vars(session) | {"molecules": objects})  # type: ignore[no-any-return]
+
+
+def _molecule(atoms: list[molecules.Atom], looks: list[Document] | None = None) -> Document:
+    return {
+        "chains": sorted({atom.chain for atom in atoms}),
+        "residues": list(dict.fromkeys(atom.site for atom in atoms)),
+        "heavy_atoms": (heavy := len(molecules.heavy(atoms))),
+        "hydrogens": len(atoms) - heavy,
+        "atoms": [_plain(atom) | (looks[at] if looks else {}) for at, atom in enumerate(atoms)],
+    }
+
+
+_READERS: dict[str, Callable[[Snapshot, str], Any]] = {
+    "json": read_json,
+    "gnucash": _book,
+    "blender": _scene,
+    "freecad": _model,
+    "qgis": qgis_project.described,
+    "layers": _layers,
+    "gltf": _gltf,
+    "pymol": _session,
+    "molecule": lambda snapshot, file: _molecule(molecules.read_atoms(snapshot, file)),
+}
+DOCUMENT_KINDS = tuple(_READERS)
+NEED_THE_APP = ("blender", "freecad", "pymol")
+
+
+def read_document(snapshot: Snapshot, file: str, kind: str) -> Any:
+    with parsing(file, "a file that can be read"):
+        return _READERS[kind](snapshot, file)

@@ -1,0 +1,94 @@
+"""Checks proposed from a demonstration."""
+
+import json
+import tomllib
+
+import pytest
+import tomlkit
+
+from tests.check_support import Desk, database, picture, workbook
+from wgym_desktop.authoring.proposals import propose, propose_guards
+
+SHOP = """create table item (id integer primary key, name text, price real, "order" text, updated_at text);
+insert into item values (1, 'Bolt', 10, null, '0'), (2, 'Nut', 3, null, '0'), (3, 'O''Ring', 1, null, '0');
+create table tax (rate real); insert into tax values (0.2);"""
+DRAWING = '<svg xmlns="http://www.w3.org/2000/svg"><rect id="door" {}/><circle id="sun" r="{}"/></svg>'
+
+
+def shop(price, other=3, stamp=1):
+    edit = f"update item set price = {price}, updated_at = '{stamp}' where id = 1;"
+    return database(SHOP + edit + f"update item set price = {other} where id = 2")
+
+
+def parts(price, other=3):
+    return [["Part", "Price"], ["Bolt", price], ["Nut", other], ["Washer", 1]]
+
+
+def listing(price, other=3):
+    return {"items": [{"name": name, "price": value} for name, value in parts(price, other)[1:]], "tax": 0.2}
+
+
+FILES = {
+    "input/shop.db": shop,
+    "input/parts.csv": lambda *prices: "\n".join(f"{a};{b}" for a, b in parts(*prices)),
+    "input/parts.xlsx": lambda *prices: workbook(Parts=parts(*prices), Notes=[["hello"]]),
+    "input/parts.json": lambda *prices: json.dumps(listing(*prices)),
+    "input/notes.txt": lambda price, other=3: f"Bolt costs {price}\nNut costs {other}\n",
+    "input/house.svg": lambda price, other=3: DRAWING.format(f'width="{price}"', other),
+}
+
+
+def as_saved(proposals):
+    return tomllib.loads(tomlkit.dumps({"all": [each.check for each in proposals if each.keep]}))["all"]
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_proposals_pass_the_job_and_catch_a_slip_and_side_damage(tmp_path, file):
+    make = FILES[file]
+    desk = Desk(tmp_path, {file: make(10)})
+    done = desk.state({file: make(12), "input/.~lock.parts#": "me", "input/a.log": "x"})
+    proposals = propose(desk.start, done, done, desk.start)
+    assert [each.summary.startswith(file) and "12" in each.summary for each in proposals if each.keep] == [
+        True
+    ]
+    statuses = [desk.judge(as_saved(proposals), {file: make(price)}).status for price in (10, 12, 13)]
+    assert statuses == ["missing", "pass", "wrong"]
+    guards = as_saved(propose_guards(desk.start, done))
+    assert [desk.judge(guards, {file: make(12, nut)}, guard=True).status for nut in (3, 4)] == [
+        "pass",
+        "wrong",
+    ]
+
+
+def test_the_time_of_an_edit_and_a_row_s_number_are_not_judged(tmp_path):
+    desk = Desk(tmp_path, {"input/shop.db": database(SHOP)})
+
+    def added(number, stamp):
+        return {
+            "input/shop.db": database(f"{SHOP} insert into item values ({number}, 'Pin', 2, 'A', '{stamp}')")
+        }
+
+    done = desk.state(added(4, "noon"))
+    assert (
+        desk.judge(as_saved(propose(desk.start, done, done, desk.start)), added(9, "night")).status == "pass"
+    )
+
+
+def test_what_a_later_stage_undoes_is_not_proposed(tmp_path):
+    desk = Desk(tmp_path, {"input/shop.db": shop(10)})
+    after, final = (desk.state({"input/shop.db": shop(price)}) for price in (12, 14))
+    assert propose(desk.start, after, final, desk.start) == []
+
+
+def test_new_files_and_an_answer(tmp_path):
+    desk = Desk(tmp_path, {"input/old.bin": b"\0", "input/brief.txt": "Draw."})
+    files = {"output/a.png": picture(("red", (0, 0, 40, 20))), "output/b.bin": b"\0", "input/old.bin": None}
+    done = desk.state(files, answer="1,240.50 EUR")
+    assert [each.summary for each in propose(desk.start, done, done, desk.start)] == [
+        "output/a.png: is a png of 40x20",
+        "output/a.png: its mean colour is #ff0000",
+        "output/b.bin: exists",
+        "input/old.bin: is gone",
+        "the answer is 1240.5",
+    ]
+    assert as_saved(propose_guards(desk.start, done)) == [{"type": "file", "file": "input/brief.txt"}]

@@ -1,0 +1,104 @@
+"""Checks proposed from what a demonstration did to the files. Each is tried before it is offered."""
+
+import contextlib
+import dataclasses
+import itertools
+from collections.abc import Callable, Iterator
+
+from wgym_desktop.authoring.proposals import databases, documents, others, sheets
+from wgym_desktop.authoring.proposals.proposal import Proposal as Proposal
+from wgym_desktop.authoring.proposals.proposal import proposal
+from wgym_desktop.catalog.checks import parse_check
+from wgym_desktop.checkers.comparing import untouched
+from wgym_desktop.checkers.formats import kind_of
+from wgym_desktop.checkers.plain_file import documents_in
+from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.results import Conclusive
+from wgym_desktop.model.snapshot import Snapshot
+
+_TRIED = 24
+_TICKED = 6
+"""Both for each file."""
+
+_Proposer = Callable[[str, Snapshot, Snapshot], Iterator[Proposal]]
+
+
+def _nothing(file: str, one: Snapshot, other: Snapshot) -> Iterator[Proposal]:
+    return iter(())
+
+
+_PROPOSERS: dict[str, tuple[_Proposer, _Proposer]] = {
+    "sqlite": (databases.changes, databases.guards),
+    "table": (sheets.changes, sheets.guards),
+    "text": (others.text_changes, others.text_guards),
+    "xml": (others.xml_changes, others.xml_guards),
+    "image": (others.picture_changes, _nothing),
+    "file": (_nothing, _nothing),
+}
+"""Of a stage's checks and of guards. Any other kind is a document."""
+
+
+def propose(before: Snapshot, after: Snapshot, final: Snapshot, start: Snapshot) -> list[Proposal]:
+    """For the stage between `before` and `after`. Each passes on `final`, and is missing on `start`."""
+
+    def proven(candidates: list[Proposal]) -> list[Proposal]:
+        found = []
+        for each in candidates:
+            on_final, on_start, on_before = _statuses(each, start, final, start, before, guard=False)
+            if (on_final, on_start) == ("pass", "missing") and on_before != "pass":
+                found.append((on_before != "missing", each))
+        # One that an earlier stage leaves wrong would blame this stage when it is merely skipped.
+        found.sort(key=lambda pair: pair[0])
+        return [
+            dataclasses.replace(each, keep=each.keep and at < _TICKED and doubtful == found[0][0])
+            for at, (doubtful, each) in enumerate(found)
+        ]
+
+    proposals = []
+    remaining = documents_in(after)
+    for file in remaining:
+        if not untouched(file, after, before):
+            exists = proposal("file", file, "exists", exists=True)
+            proposals += proven(_candidates(file, before, after, guard=False)) or proven([exists])
+    gone = [file for file in documents_in(before) if file not in remaining]
+    proposals += proven([proposal("file", file, "is gone", exists=False) for file in gone[:_TRIED]])
+    if (answer := (after.answer or "").strip()) and after.answer != before.answer:
+        final = dataclasses.replace(final, answer=final.answer or answer)
+        proposals += proven([others.answer_given(answer)])
+    return proposals
+
+
+def propose_guards(start: Snapshot, final: Snapshot) -> list[Proposal]:
+    """Of what the demonstration left alone. Each passes on both."""
+    proposals = []
+    for file in documents_in(start):
+        same = untouched(file, final, start)
+        # An app may write a database or a workbook again with nothing changed, so its bytes are no guide.
+        found = _candidates(file, start, final, guard=True) if not same or _rewritten(start, file) else []
+        found = [each for each in found if _statuses(each, start, start, final, guard=True) == ["pass"] * 2]
+        if same and not found:
+            found = [proposal("file", file, "is as it was")]
+        proposals += found
+    return [dataclasses.replace(each, keep=at < 2 * _TICKED) for at, each in enumerate(proposals[:100])]
+
+
+def _rewritten(snapshot: Snapshot, file: str) -> bool:
+    return kind_of(snapshot, file) not in ("text", "image", "file", "xml")
+
+
+def _candidates(file: str, one: Snapshot, other: Snapshot, *, guard: bool) -> list[Proposal]:
+    found: list[Proposal] = []
+    # A file that cannot be read, or whose app is not installed, has nothing more to offer.
+    with contextlib.suppress(Conclusive, WgymError):
+        proposers = _PROPOSERS.get(kind_of(other, file), (documents.changes, documents.guards))
+        for each in itertools.islice(proposers[guard](file, one, other), _TRIED):
+            found.append(each)
+    return found
+
+
+def _statuses(candidate: Proposal, start: Snapshot, *states: Snapshot, guard: bool) -> list[str]:
+    try:
+        check = parse_check(candidate.check, start.folder, guard=guard)
+        return [check(state, start).status for state in states]
+    except WgymError:
+        return ["error"] * len(states)

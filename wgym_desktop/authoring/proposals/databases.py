@@ -1,0 +1,212 @@
+"""Proposals for an SQLite database."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from wgym_desktop.authoring.proposals.proposal import (
+    MOST_ROWS,
+    Proposal,
+    counted,
+    label,
+    proposal,
+    sampled,
+    unstable,
+    written,
+)
+from wgym_desktop.checkers import sqlite
+from wgym_desktop.checkers.comparing import shown
+from wgym_desktop.model.snapshot import Snapshot
+
+Row = dict[str, sqlite.Value]
+
+
+@dataclass(frozen=True)
+class _Table:
+    columns: list[str]
+    """Without ids that the app makes up, times of edits, and blobs."""
+    rows: list[Row]
+    serial: str | None
+    """A column that SQLite numbers by itself."""
+
+
+def _schema(snapshot: Snapshot, file: str) -> dict[str, str]:
+    if not (snapshot.folder / file).is_file():
+        return {}
+    listing = "select name, type from sqlite_master where name not like 'sqlite_%'"
+    return {str(name): str(kind) for name, kind in sqlite.read_rows(snapshot, file, listing)}
+
+
+def _table(snapshot: Snapshot, file: str, name: str) -> _Table:
+    with sqlite.database(snapshot, file) as connection:
+        info = sqlite.select(connection, "select name, upper(type), pk from pragma_table_info(?)", name)
+        found = sqlite.select(
+            connection, f"select {_names([str(each[0]) for each in info])} from {_name(name)}"
+        )
+    names = [str(each[0]) for each in info]
+    rows = [dict(zip(names, row, strict=True)) for row in found]
+    keys = [(str(column), kind) for column, kind, primary in info if primary]
+    columns = [
+        column
+        for column in names
+        if not unstable(column, *(row[column] for row in rows[-20:]))
+        and not any(isinstance(row[column], bytes) for row in rows)
+    ]
+    return _Table(columns, rows, keys[0][0] if len(keys) == 1 and keys[0][1] == "INTEGER" else None)
+
+
+def _tables(one: Snapshot, other: Snapshot, file: str, name: str) -> tuple[_Table, _Table]:
+    new = _table(other, file, name)
+    return _table(one, file, name) if name in _schema(one, file) else _Table([], [], None), new
+
+
+def _key(old: _Table, new: _Table) -> str | None:
+    """A column that tells the rows apart, and whose values last. A name says more than a number."""
+
+    def values(table: _Table, column: str) -> set[sqlite.Value]:
+        return {row[column] for row in table.rows} - {None}
+
+    unique = [
+        column
+        for column in new.columns
+        if (column in old.columns or not old.rows)
+        and all(len(values(table, column)) == len(table.rows) for table in (old, new))
+    ]
+    return max(
+        unique,
+        key=lambda column: (
+            len(values(old, column) & values(new, column)),
+            all(isinstance(row[column], str) for row in new.rows),
+        ),
+        default=None,
+    )
+
+
+def changes(file: str, before: Snapshot, after: Snapshot) -> Iterator[Proposal]:
+    old, new = _schema(before, file), _schema(after, file)
+    for name, kind in (old | new).items():
+        listed = f"select type from sqlite_master where name = {_literal(name)}"
+        if name not in new:
+            yield proposal("sqlite", file, f"there is no {kind} {name}", query=listed, rows=[])
+        elif kind == "index" and name not in old:
+            query = f"select name from pragma_index_info({_literal(name)}) order by seqno"
+            rows = written(sqlite.read_rows(after, file, query))
+            yield proposal("sqlite", file, f"there is an index {name}", query=query, rows=rows)
+        elif kind == "trigger" and name not in old:
+            yield proposal("sqlite", file, f"there is a trigger {name}", query=listed, rows=[[kind]])
+        elif kind == "table" or (kind == "view" and name not in old):
+            yield from _table_changes(file, name, *_tables(before, after, file, name))
+
+
+def _table_changes(file: str, name: str, old: _Table, new: _Table) -> Iterator[Proposal]:
+    def rows_of(summary: str, columns: Sequence[str], rows: list[Row], where: str = "") -> Proposal:
+        blank = {column for column in columns for row in rows if row[column] is None}
+        selected = ", ".join(f"coalesce({_name(c)}, '')" if c in blank else _name(c) for c in columns)
+        values = written([[row[column] for column in columns] for row in rows])
+        return proposal(
+            "sqlite", file, summary, query=f"select {selected} from {_name(name)}{where}", rows=values
+        )
+
+    if (old.columns, old.rows) == (new.columns, new.rows) or not new.columns:
+        return
+    key = _key(old, new)
+    made = [column for column in new.columns if column != new.serial or column == key] or new.columns
+    if not old.rows and len(new.rows) <= MOST_ROWS:
+        yield rows_of(f"{name} has {counted(len(new.rows), 'row')}, of {', '.join(made)}", made, new.rows)
+        return
+    if key is None:
+        earlier = {tuple(row.get(column) for column in made) for row in old.rows}
+        fresh = [row for row in new.rows if tuple(row[column] for column in made) not in earlier]
+        for row in sampled(fresh, 3):
+            where = " where " + " and ".join(f"{_name(c)} is {_literal(row[c])}" for c in made)
+            alike = [each for each in new.rows if all(each[column] == row[column] for column in made)]
+            yield rows_of(f"{name} has the row {shown([row[c] for c in made])}", made, alike, where)
+        partial = len(fresh) > 3 or len(new.rows) != len(old.rows) + len(fresh)
+    else:
+        was, now = ({row[key]: row for row in table.rows} for table in (old, new))
+        added, gone = [each for each in now if each not in was], [each for each in was if each not in now]
+        edits = {
+            each: [c for c in new.columns if now[each][c] != was[each].get(c)] for each in now if each in was
+        }
+        edited = sampled([each for each, columns in edits.items() if columns])
+        columns = list(dict.fromkeys(column for each in edits.values() for column in each))
+        if len(edited) == len(columns) == 1:
+            summary = f"{columns[0]} of {label(edited[0])} is {shown(now[edited[0]][columns[0]])}"
+            yield rows_of(summary, columns, [now[edited[0]]], _where(key, edited))
+        elif edited:
+            summary = f"{', '.join(columns)} of {_labels(edited)} in {name} are as recorded"
+            yield rows_of(summary, [key, *columns], [now[each] for each in edited], _where(key, edited))
+        if some := sampled(added):
+            yield rows_of(
+                f"{name} has {_labels(some)}", made, [now[each] for each in some], _where(key, some)
+            )
+        if some := sampled(gone):
+            yield rows_of(f"{name} no longer has {_labels(some)}", [key], [], _where(key, some))
+        partial = max(len(added), len(gone)) > MOST_ROWS
+    if partial:
+        query, count = f"select count(*) from {_name(name)}", len(new.rows)
+        yield proposal("sqlite", file, f"{name} has {counted(count, 'row')}", query=query, rows=[[count]])
+
+
+def guards(file: str, start: Snapshot, final: Snapshot) -> Iterator[Proposal]:
+    remaining = _schema(final, file)
+    for name, kind in _schema(start, file).items():
+        if kind != "table" or name not in remaining:
+            continue
+        old, new = _tables(start, final, file, name)
+        if not old.rows or not (columns := [column for column in old.columns if column in new.columns]):
+            continue
+        whole = len(columns) == len(old.rows[0]) == len(new.rows[0] if new.rows else ())
+        query = f"select {'*' if whole else _names(columns)} from {_name(name)}"
+        contents = (Counter(tuple(row[c] for c in columns) for row in table.rows) for table in (old, new))
+        if next(contents) == next(contents):
+            yield proposal("sqlite", file, f"{name} is as it was", query=query)
+        elif key := _key(old, new):
+            was, now = ({row[key]: [row[c] for c in columns] for row in table.rows} for table in (old, new))
+            touched = [each for each in was | now if was.get(each) != now.get(each)]
+            if len(touched) <= 2 * MOST_ROWS and was.keys() - touched:
+                query += _where(key, touched, negated=True)
+                yield proposal("sqlite", file, f"the other rows of {name} are as they were", query=query)
+            elif still := [c for at, c in enumerate(columns) if c != key and _same(was, now, at)]:
+                query = f"select {_names([key, *still])} from {_name(name)}"
+                yield proposal("sqlite", file, f"{', '.join(still)} of {name} are as they were", query=query)
+
+
+def _same(
+    was: dict[sqlite.Value, list[sqlite.Value]], now: dict[sqlite.Value, list[sqlite.Value]], at: int
+) -> bool:
+    return was.keys() == now.keys() and all(was[each][at] == now[each][at] for each in was)
+
+
+def _labels(keys: Sequence[sqlite.Value]) -> str:
+    return ", ".join(map(label, keys[:3])) + f" and {len(keys) - 3} more" * (len(keys) > 3)
+
+
+def _where(key: str, values: Sequence[sqlite.Value], *, negated: bool = False) -> str:
+    if len(values) == 1:
+        return f" where {_name(key)} {'is not' if negated else '='} {_literal(values[0])}"
+    return f" where {_name(key)}{' not' * negated} in ({', '.join(map(_literal, values))})"
+
+
+def _name(name: str) -> str:
+    """Backticks, as SQLite takes a quoted name that it does not know for a text."""
+    if re.fullmatch(r"[A-Za-z_]\w*", name) and not sqlite.syntax_error(
+        f"select t.{name} as {name} from {name}"
+    ):
+        return name
+    return "`" + name.replace("`", "``") + "`"
+
+
+def _names(names: Sequence[str]) -> str:
+    return ", ".join(map(_name, names))
+
+
+def _literal(value: sqlite.Value) -> str:
+    return (
+        "'" + value.replace("'", "''") + "'"
+        if isinstance(value, str)
+        else "null"
+        if value is None
+        else repr(value)
+    )

@@ -1,0 +1,166 @@
+"""Proposals for a spreadsheet or a delimited file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from wgym_desktop.authoring.proposals.proposal import (
+    MOST_ROWS,
+    Proposal,
+    counted,
+    label,
+    proposal,
+    rounded,
+    sampled,
+    unstable,
+    written,
+)
+from wgym_desktop.checkers.comparing import EXACT, shown
+from wgym_desktop.checkers.spreadsheet import Value
+from wgym_desktop.checkers.tables import Place, Source, address, heading_row, values_of
+from wgym_desktop.model.snapshot import Snapshot
+
+Rows = dict[Value, dict[str, Value]]
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    cells: dict[Place, Value]
+    top: int = 0
+    """The number of the row of headings."""
+
+    @property
+    def headings(self) -> dict[str, int]:
+        """None, unless they are all text and all different."""
+        named = [(value, column) for (number, column), value in self.cells.items() if number == self.top]
+        texts = {name: column for name, column in named if isinstance(name, str)}
+        return texts if len(texts) == len(named) else {}
+
+    def keyed(self, key: str) -> Rows | None:
+        """None, unless that column names every row."""
+        headings, columns = self.headings, set(self.headings.values())
+        if key not in headings:
+            return None if self.cells else {}
+        numbers = dict.fromkeys(at[0] for at in self.cells if at[0] > self.top and at[1] in columns)
+        rows = [{name: self.cells.get((number, at)) for name, at in headings.items()} for number in numbers]
+        found = {row[key]: row for row in rows if row[key] is not None}
+        return found if len(found) == len(rows) else None
+
+
+def _sheets(snapshot: Snapshot, file: str) -> dict[str, _Sheet]:
+    if not (snapshot.folder / file).is_file():
+        return {}
+    source = Source(file)
+    found = source.sheets(snapshot).items()
+    return {name: _Sheet(values_of(source, sheet), heading_row(sheet)[0]) for name, sheet in found}
+
+
+def _as_list(old: _Sheet, new: _Sheet) -> tuple[str, Rows, Rows] | None:
+    """Its key, and its rows before and after, if it is a list and all that changed is in the list."""
+    columns = set(new.headings.values())
+    changed = (at for at, value in new.cells.items() if old.cells.get(at) != value)
+    if old.cells and any(number < new.top or column not in columns for number, column in changed):
+        return None
+    for key in list(new.headings)[:3]:
+        was, now = old.keyed(key), new.keyed(key)
+        if (
+            was is not None
+            and now
+            and not unstable(key, *list(now)[:5])
+            and 2 * len(was.keys() & now) >= min(len(was), len(now))
+        ):
+            return key, was, now
+    return None
+
+
+def changes(file: str, before: Snapshot, after: Snapshot) -> Iterator[Proposal]:
+    earlier = _sheets(before, file)
+    for name, new in _sheets(after, file).items():
+        old = earlier.get(name, _Sheet({}))
+        if EXACT.same(old.cells, new.cells):
+            continue
+        listed = _as_list(old, new)
+        for summary, fields in _rows(*listed) if listed else _cells(old, new):
+            goal = "cells" if "cells" in fields else "rows"
+            fields[goal], within = rounded(fields[goal])
+            summary = f"on {name}, {summary}" if name else summary
+            yield proposal("table", file, summary, sheet=name or None, **fields, within=within)
+
+
+def _cells(old: _Sheet, new: _Sheet) -> Iterator[tuple[str, dict[str, Any]]]:
+    places = [
+        at for at in sorted(old.cells | new.cells) if not EXACT.same(old.cells.get(at), new.cells.get(at))
+    ]
+    cells = {address(at): written(new.cells.get(at)) for at in sampled(places, 2 * MOST_ROWS)}
+    yield ", ".join(f"{name} is {shown(value)}" for name, value in cells.items()), {"cells": cells}
+
+
+def _rows(key: str, was: Rows, now: Rows) -> Iterator[tuple[str, dict[str, Any]]]:
+    def listed(keys: list[Value], headings: list[str]) -> list[dict[str, Any]]:
+        return [{name: written(now[each][name]) for name in dict.fromkeys([key, *headings])} for each in keys]
+
+    first = next(iter(now.values()))
+    steady = [name for name in first if not unstable(name)]
+    edits = {
+        each: [name for name in steady if not EXACT.same(row[name], was[each].get(name))]
+        for each, row in now.items()
+        if each in was
+    }
+    edited, added = (
+        [each for each, names in edits.items() if names],
+        [each for each in now if each not in was],
+    )
+    headings = [name for name in steady if any(name in names for names in edits.values())]
+    if len(edited) == len(headings) == 1:
+        summary = f"{headings[0]} of {label(edited[0])} is {shown(now[edited[0]][headings[0]])}"
+        yield summary, {"rows": listed(edited, headings)}
+    elif edited:
+        summary = f"{', '.join(headings)} as recorded, in {counted(len(some := sampled(edited)), 'row')}"
+        yield summary + f" of {len(edited):,}" * (some != edited), {"rows": listed(some, headings)}
+    if not was and len(now) <= 4 * MOST_ROWS:
+        summary = f"just {counted(len(now), 'row')}, of {', '.join(steady)}"
+        yield summary, {"rows": listed(list(now), steady), "only": True}
+    elif some := sampled(added):
+        yield f"rows for {', '.join(map(label, some))}", {"rows": listed(some, steady)}
+    moved = [each for each in now if each in was] != [each for each in was if each in now]
+    if was.keys() - now.keys():
+        summary = f"just {counted(len(now), 'row')}" + ", in the recorded order" * moved
+        yield summary, {"rows": listed(list(now), []), "only": True, "ordered": moved or None}
+    elif moved:
+        yield "the rows are in the recorded order", {"rows": listed(sampled(list(now)), []), "ordered": True}
+
+
+def guards(file: str, start: Snapshot, final: Snapshot) -> Iterator[Proposal]:
+    later = _sheets(final, file)
+    for name, old in _sheets(start, file).items():
+        if (new := later.get(name)) is None or not old.cells:
+            continue
+        if EXACT.same(old.cells, new.cells):
+            yield proposal("table", file, f"{name or 'the table'} is as it was", sheet=name or None)
+        elif found := _rest(old, new):
+            yield proposal(
+                "table", file, f"on {name}, " * bool(name) + found[0], sheet=name or None, **found[1]
+            )
+
+
+def _rest(old: _Sheet, new: _Sheet) -> tuple[str, dict[str, Any]] | None:
+    if (listed := _as_list(old, new)) is None:
+        number, column = (max(axis) for axis in zip(*old.cells, strict=True))
+        area = f"A1:{address((number, column))}"
+        return f"{area} is as it was", {"range": area}
+    key, was, now = listed
+    come_or_gone = [each for each in was | now if each not in was or each not in now]
+    edits = {
+        each: {name for name, value in was[each].items() if not EXACT.same(value, now[each].get(name))}
+        for each in was
+        if each in now
+    }
+    edited = [each for each, names in edits.items() if names]
+    if len(edited) <= min(MOST_ROWS, len(was) // 2):
+        return "the other rows are as they were", {
+            "key": key,
+            "but": written([*edited, *come_or_gone]) or None,
+        }
+    columns = [name for name in old.headings if not any(name in names for names in edits.values())]
+    fields = {"key": key, "columns": columns, "but": written(come_or_gone) or None}
+    return f"{', '.join(columns)} are as they were", fields

@@ -1,0 +1,123 @@
+"""Checks as task.toml words them: one table, or a list of tables that must all pass."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, get_args
+
+from pydantic import Field, PlainValidator, ValidationError
+from pydantic_core import InitErrorDetails, PydanticCustomError
+
+from wgym_desktop.catalog.checks.base import CheckSpec, Mistake, Setting
+from wgym_desktop.catalog.checks.others import AnswerCheck, FileCheck, ImageCheck, PythonCheck, TextCheck
+from wgym_desktop.catalog.checks.queries import DocumentCheck, XmlCheck
+from wgym_desktop.catalog.checks.tabular import SqliteCheck, TableCheck
+from wgym_desktop.checkers.comparing import all_of, as_status, settled
+from wgym_desktop.model.errors import InputError, field_problems, unknown, wording
+from wgym_desktop.model.results import Result
+from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.model.task import Check
+
+_AnyCheck = (
+    SqliteCheck | TableCheck | DocumentCheck | XmlCheck | TextCheck | ImageCheck | FileCheck | AnswerCheck
+    | PythonCheck
+)  # fmt: skip
+_TYPES: dict[str, type[CheckSpec]] = {
+    name: spec for spec in get_args(_AnyCheck) for name in get_args(spec.model_fields["type"].annotation)
+}
+_ALSO_CALLED = {
+    "table": ("csv", "tsv", "spreadsheet", "ods", "xlsx"),
+    "xml": ("svg",),
+    "layers": ("geojson", "geopackage", "gpkg"),
+}
+
+Place = tuple[str | int, ...]
+
+
+def _specs(data: object, *, guard: bool) -> tuple[CheckSpec, ...]:
+    """Each is held to its own type alone, so that a mistake is not reported once for every type."""
+    entries = (
+        [((at,), each) for at, each in enumerate(data)] if isinstance(data, list) and data else [((), data)]
+    )
+    specs, problems = [], []
+    for place, entry in entries:
+        found: list[tuple[Place, str]] = []
+        if spec := _spec(entry, guard, found):
+            specs.append(spec)
+        problems += [
+            InitErrorDetails(
+                type=PydanticCustomError("check", "{why}", {"why": why}), loc=place + at, input=entry
+            )
+            for at, why in found
+        ]
+    if problems:
+        raise ValidationError.from_exception_data("check", problems)
+    return tuple(specs)
+
+
+def _spec(entry: object, guard: bool, problems: list[tuple[Place, str]]) -> CheckSpec | None:
+    if not isinstance(entry, dict):
+        problems.append(((), 'must be a table such as { type = "text", ... }, or a list of them'))
+        return None
+    if (spec := _TYPES.get(name := str(entry.get("type")))) is None:
+        meant = [kind for kind, names in _ALSO_CALLED.items() if name.lower() in names]
+        why = f"use {meant[0]!r} for {name}" if meant else unknown("type", name, _TYPES)
+        problems.append(
+            (("type",), why if "type" in entry else f"is required; choose from {', '.join(_TYPES)}")
+        )
+        return None
+    if not guard and spec.goals and all(entry.get(goal) is None for goal in spec.goals):
+        several = ((), f"needs one of {', '.join(spec.goals)}")
+        problems.append(several if len(spec.goals) > 1 else (spec.goals, "is required"))
+    for field in entry:
+        if field not in spec.model_fields:
+            problems.append(((str(field),), unknown("field", str(field), spec.model_fields)))
+    if problems:
+        return None
+    try:
+        return spec.model_validate(entry)
+    except ValidationError as error:
+        problems += [(each["loc"], wording(each)) for each in error.errors()]
+    return None
+
+
+_One = Annotated[_AnyCheck, Field(discriminator="type")]
+_Written: Any = _One | Annotated[list[_One], Field(min_length=1)]
+
+StageChecks = Annotated[
+    tuple[CheckSpec, ...],
+    PlainValidator(functools.partial(_specs, guard=False), json_schema_input_type=_Written),
+]
+GuardChecks = Annotated[
+    tuple[CheckSpec, ...],
+    PlainValidator(functools.partial(_specs, guard=True), json_schema_input_type=_Written),
+]
+
+
+def answer_labels(specs: Sequence[CheckSpec]) -> list[str]:
+    return [spec.label for spec in specs if isinstance(spec, AnswerCheck) and spec.label]
+
+
+def build_check(specs: Sequence[CheckSpec], setting: Setting, place: str = "check") -> Check:
+    for number, spec in enumerate(specs, start=1):
+        try:
+            spec.vet(setting)
+        except Mistake as mistake:
+            raise InputError(f"{place}{f'[{number}]' * (len(specs) > 1)}{mistake}") from None
+    checks = [spec.build(setting) for spec in specs]
+
+    def check(now: Snapshot, start: Snapshot) -> Result:
+        result = settled(checks[0] if len(checks) == 1 else all_of(*checks), now, start)
+        # A guard has no work still to do.
+        return as_status(result, "wrong") if setting.guard and result.status == "missing" else result
+
+    return check
+
+
+def parse_check(data: object, folder: Path, *, guard: bool) -> Check:
+    """`data` is what follows `check =`, in the task whose folder this is."""
+    try:
+        specs = _specs(data, guard=guard)
+    except ValidationError as error:
+        raise InputError(field_problems(error, under="check")) from None
+    return build_check(specs, Setting(folder, guard, answer_labels(specs)))

@@ -1,0 +1,142 @@
+"""What every type of check in task.toml has."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StringConstraints
+
+from wgym_desktop.checkers.comparing import Tolerance, is_number, settled
+from wgym_desktop.model.data import Spec
+from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.model.task import Check
+
+
+def under_desktop(text: str) -> str:
+    path = PurePosixPath(
+        text.replace("\\", "/").removeprefix("~/Desktop/").removeprefix("/home/user/Desktop/")
+    )
+    if path.is_absolute() or ".." in path.parts or not path.parts or path.parts[0] == "~":
+        raise ValueError(f"{text!r} must be a path inside ~/Desktop, such as input/shop.db")
+    return str(path)
+
+
+def beside_task(name: str) -> str | None:
+    return "must be a path relative to the task's folder" if Path(name).is_absolute() else None
+
+
+def one_or_more(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+def refusing(problem: Callable[[str], str | None]) -> AfterValidator:
+    def validate(text: str) -> str:
+        if message := problem(text):
+            raise ValueError(message)
+        return text
+
+    return AfterValidator(validate)
+
+
+def _margin(value: object) -> Tolerance:
+    if is_number(value) and 0 <= value < 1e308:
+        return Tolerance(absolute=value)
+    if isinstance(value, str) and (match := re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*%\s*", value)):
+        return Tolerance(percent=float(match[1]))
+    raise ValueError('must be a number such as 0.01, or a percentage such as "2%"')
+
+
+def _encoding_problem(name: str) -> str | None:
+    try:
+        "".encode(name)
+        b"\0\0\0\0".decode(name, errors="ignore")
+    except (LookupError, ValueError):
+        return f"unknown encoding {name!r}; try utf-8, utf-16 or cp1252"
+    return None
+
+
+DesktopPath = Annotated[str, AfterValidator(under_desktop)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Texts = Annotated[
+    tuple[Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)], ...],
+    Field(min_length=1),
+    BeforeValidator(one_or_more, json_schema_input_type=str | list[str]),
+]
+Encoding = Annotated[str, refusing(_encoding_problem)]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where a check stands."""
+
+    folder: Path
+    guard: bool
+    labels: Sequence[str] = ()
+    """Of all the answers that the task asks for."""
+
+
+class Mistake(Exception):
+    """One that shows only against the task's folder."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(f"{'.' * bool(field)}{field}: {message}")
+
+
+class CheckSpec(Spec):
+    goals: ClassVar[tuple[str, ...]] = ()
+    """The fields that say what is expected. A stage needs one, and a guard with none means the start."""
+
+    def build(self, setting: Setting) -> Check:
+        raise NotImplementedError
+
+    def vet(self, setting: Setting) -> None:
+        """Raises what would otherwise show only after a whole run, as the agent's mistake."""
+
+    @property
+    def own_files(self) -> list[str]:
+        """What it reads from the task's folder."""
+        return []
+
+
+class Tolerant(Spec):
+    within: Annotated[Tolerance | None, PlainValidator(_margin, json_schema_input_type=float | str)] = None
+    """How far a number may be off: an amount such as 0.01, or a percentage such as "2%"."""
+    ignore_case: bool = False
+    """Whether text may differ in letter case."""
+
+    @property
+    def tolerance(self) -> Tolerance:
+        margin = self.within or Tolerance()
+        return Tolerance(margin.absolute, margin.percent, self.ignore_case)
+
+
+class FileSpec(CheckSpec):
+    file: DesktopPath
+    """A path under ~/Desktop, such as input/shop.db or output/report.csv."""
+
+    def vet(self, setting: Setting) -> None:
+        if not self.file.startswith("input/") and (setting.folder / "input" / self.file).is_file():
+            raise Mistake("file", f"paths start at ~/Desktop; did you mean 'input/{self.file}'?")
+        if setting.guard:
+            self._vet_guard(setting)
+
+    def _vet_guard(self, setting: Setting) -> None:
+        self._vet_input(setting)
+        inputs = Snapshot(setting.folder)
+        try:
+            result = settled(self.build(setting), inputs, inputs)
+        except WgymError as error:
+            raise Mistake("", str(error)) from None
+        if result.status != "pass":
+            raise Mistake("", f"a guard must hold at the start: {result.detail}")
+
+    def _vet_input(self, setting: Setting) -> None:
+        if not (self.file.startswith("input/") and (setting.folder / self.file).is_file()):
+            raise Mistake("file", f"a guard must hold at the start, and there is no {self.file} then")
+
+
+def given(*values: Any) -> bool:
+    return any(value is not None for value in values)

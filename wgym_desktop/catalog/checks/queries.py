@@ -1,0 +1,61 @@
+"""The checks that put a query to a document."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator
+
+from wgym_desktop.catalog.checks.base import FileSpec, Setting, Tolerant, refusing
+from wgym_desktop.checkers import documents, formats, xml_file
+from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.model.task import Check
+
+# JSON has no dates, so one in TOML stands for its text.
+Expected = Annotated[
+    Any, AfterValidator(lambda value: json.loads(json.dumps(value, default=lambda day: day.isoformat())))
+]
+
+
+class DocumentCheck(Tolerant, FileSpec):
+    """A JMESPath query of a file gives this value. `wgym show FILE` prints what the query is put to."""
+
+    goals = ("equals",)
+
+    type: Literal["json", "gnucash", "blender", "freecad", "qgis", "layers", "gltf", "pymol", "molecule"]
+    query: Annotated[str, refusing(documents.query_problem)] = "@"
+    """JMESPath, such as "items[?name=='Bolt'].price". By default, the whole document."""
+    equals: Expected = None
+    """A guard may leave it out, to mean the value at the start."""
+
+    def build(self, setting: Setting) -> Check:
+        def select(snapshot: Snapshot) -> Any:
+            return documents.queried(formats.read_document(snapshot, self.file, self.type), self.query)
+
+        return documents.value_is(self.file, self.query, select, self.equals, self.tolerance)
+
+    def _vet_guard(self, setting: Setting) -> None:
+        if self.type == "json":
+            super()._vet_guard(setting)
+        else:  # Reading the others may take their app, which need not be installed yet.
+            self._vet_input(setting)
+
+
+class XmlCheck(Tolerant, FileSpec):
+    """An XPath query of an XML or SVG file gives this value."""
+
+    goals = ("equals",)
+
+    type: Literal["xml"]
+    query: Annotated[str, refusing(xml_file.query_problem)] = "/*"
+    """XPath 1.0, such as "//rect[@id='door']/@fill". Namespaces may be left out."""
+    equals: Expected = None
+    """A guard may leave it out, to mean the value at the start."""
+
+    def build(self, setting: Setting) -> Check:
+        def select(snapshot: Snapshot) -> Any:
+            root = xml_file.read_xml(snapshot, self.file)
+            return xml_file.numbered(
+                xml_file.queried(root, self.query, whole=self.equals is None), self.equals
+            )
+
+        return documents.value_is(self.file, self.query, select, self.equals, self.tolerance)
