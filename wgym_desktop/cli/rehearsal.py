@@ -15,14 +15,15 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.python_trials import Finding, try_window
 
 
-def slip_and_retry(setup: Setup, *, steps: bool) -> list[Run]:
+def slip_and_retry(setup: Setup, *, steps: bool, explains: bool) -> list[Run]:
     """The run that slips and, if its root cause is found, its fork."""
     run = play_headless(setup, steps=steps).run
     findings = explain(run)
     if not (run.ended and run.ended.reason == "done" and findings and findings[0].retry_from is not None):
         return [run]
-    with prints_to_stderr():
-        report_findings(run, findings, as_json=False)
+    if explains:
+        with prints_to_stderr():
+            report_findings(run, findings, as_json=False)
     return [run, play_headless(Fork(run, findings[0].retry_from, "oracle"), steps=steps).run]
 
 
@@ -48,7 +49,11 @@ def rehearse(setup: Setup) -> Finding:
     """Playing installs the app. The runs are kept only if they did not go as the demo should."""
     slipped = setup.agent.partition("slip=")[2]
     try:
-        runs = slip_and_retry(setup, steps=False) if slipped else [play_headless(setup, steps=False).run]
+        runs = (
+            slip_and_retry(setup, steps=False, explains=False)
+            if slipped
+            else [play_headless(setup, steps=False).run]
+        )
     except WgymError as error:
         return Finding("rehearsal", False, str(error), "wgym doctor")
     first, last = runs[0], runs[-1]
@@ -66,5 +71,6 @@ def rehearse(setup: Setup) -> Finding:
 
 
 def _failed(run: Run, why: str) -> Finding:
-    look = f"wgym explain {shlex.quote(str(run.folder))}" if run.steps else "wgym doctor"
+    """When the app never opened, the reason names its own fix."""
+    look = f"wgym explain {shlex.quote(str(run.folder))}" if run.steps else None
     return Finding("rehearsal", False, f"{why}\nRun: {run.folder}", look)

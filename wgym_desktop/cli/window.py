@@ -74,7 +74,7 @@ def _show_failure(setup: "Setup", *, in_window: bool, present: bool, as_json: bo
 
         run = show_failure(setup.ready(lambda progress: None), present=present)[-1]
     else:
-        run = slip_and_retry(setup, steps=not as_json)[-1]
+        run = slip_and_retry(setup, steps=not as_json, explains=True)[-1]
     assert run.verdict
     return report(run, run.verdict, as_json)
 
