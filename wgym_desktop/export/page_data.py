@@ -19,7 +19,7 @@ from wgym_desktop.runs.run import Run
 
 Data = dict[str, Any]
 
-_CANVAS_WIDTH = 760
+_CANVAS_WIDTH = 860
 """The overlay is laid out for a picture this wide, and scales with it."""
 _LOG_BYTES = 64 * 2**10
 _OWN_ENDINGS = ("done", "infeasible")
