@@ -1,23 +1,29 @@
 """Starts Qt and the window."""
 
 import signal
+from collections.abc import Callable
+from typing import TypeVar
 
 from PyQt6.QtCore import QSize, QTimer
-from PyQt6.QtWidgets import QApplication
+from PyQt6.QtWidgets import QApplication, QWidget
 
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.setup import Play
 from wgym_desktop.runner.visit import Visit
 from wgym_desktop.runs.run import Run
+from wgym_desktop.ui.desk import Desk
 from wgym_desktop.ui.failure_demo import FailureDemo
 from wgym_desktop.ui.main_window import MainWindow
 from wgym_desktop.ui.qt import run_until, start_qt
 
 _LINGER_MS = 2500
 
+DeskT = TypeVar("DeskT", bound=Desk)
+WindowT = TypeVar("WindowT", bound=QWidget)
+
 
 def browse(subject: Task | Run | Visit | None, *, present: bool = False) -> None:
-    application, window = _open()
+    application, window = _shown(MainWindow)
     if isinstance(subject, Task):
         window.show_task(subject)
     elif isinstance(subject, Visit):
@@ -29,7 +35,7 @@ def browse(subject: Task | Run | Visit | None, *, present: bool = False) -> None
 
 
 def watch(play: Play, *, stay: bool, present: bool = False) -> None:
-    application, window = _open()
+    application, window = _shown(MainWindow)
     if not stay:
         linger = QTimer(window)
         linger.setSingleShot(True)
@@ -41,15 +47,22 @@ def watch(play: Play, *, stay: bool, present: bool = False) -> None:
 
 def show_failure(play: Play, *, present: bool) -> list[Run]:
     """The run that slips and, unless the window was closed first, its fork."""
-    application, window = _open()
+    application, window = _shown(MainWindow)
     demo = FailureDemo(window, play)
     _run(application, window, present)
     return demo.runs
 
 
-def _open() -> tuple[QApplication, MainWindow]:
+def show_desk(make: Callable[[], DeskT]) -> DeskT:
+    """Returns it once it is closed."""
+    application, desk = _shown(make)
+    _run_until_closed(application, desk)
+    return desk
+
+
+def _shown(make: Callable[[], WindowT]) -> tuple[QApplication, WindowT]:
     application = start_qt()
-    window = MainWindow()
+    window = make()
     screen = application.primaryScreen()
     assert screen
     window.resize(QSize(1760, 1000).boundedTo(screen.availableSize()))
@@ -60,6 +73,10 @@ def _open() -> tuple[QApplication, MainWindow]:
 def _run(application: QApplication, window: MainWindow, present: bool) -> None:
     if present:
         window.presentation.enter()
+    _run_until_closed(application, window)
+
+
+def _run_until_closed(application: QApplication, window: MainWindow | Desk) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     run_until(application, lambda: window.closed)

@@ -53,6 +53,7 @@ class _TwoLines(QStyledItemDelegate):
 class Library(QWidget):
     task_chosen = pyqtSignal(object, arguments=["task"])
     run_chosen = pyqtSignal(Path, arguments=["folder"])
+    record_wanted = pyqtSignal(arguments=[])
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,9 +71,13 @@ class Library(QWidget):
             self.tabs.addTab(rows, title)
         self.search.setContentsMargins(10, 10, 10, 0)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setContentsMargins(0, 0, 0, 8)
         layout.addWidget(self.search)
         layout.addWidget(self.tabs)
+        self.record = theme.button(
+            "Record a task…", self.record_wanted.emit, "Do a job yourself, to make a task of it"
+        )
+        layout.addWidget(self.record, alignment=Qt.AlignmentFlag.AlignHCenter)
 
     def show_tasks(self, tasks: Sequence[tuple[Task, bool]], selected: Task | None) -> None:
         """Each task comes with whether its app is installed."""

@@ -31,6 +31,7 @@ from wgym_desktop.ui.inspector import Inspector
 from wgym_desktop.ui.library import Library
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.presentation import Presentation
+from wgym_desktop.ui.record_window import RecordWindow, offer_recording
 from wgym_desktop.ui.run_tools import RunTools
 from wgym_desktop.ui.settings_dialog import SettingsDialog
 from wgym_desktop.ui.steering import Steering
@@ -104,6 +105,7 @@ class MainWindow(QMainWindow):
         self.briefing.level_chosen.connect(self._reload)
         self.library.task_chosen.connect(self._choose_task)
         self.library.run_chosen.connect(self._choose_run)
+        self.library.record_wanted.connect(lambda: offer_recording(self, self.task, self._adopt))
         self.tools.fork_wanted.connect(self._fork)
         self.tools.visit_wanted.connect(self.visit)
         self.tools.regraded.connect(self.show_run)
@@ -219,6 +221,11 @@ class MainWindow(QMainWindow):
                 self.show_task(loaded)
 
         self._background.run(lambda: load_task(task.source, seed, level, stage), show)
+
+    def _adopt(self, task: Task) -> None:
+        if self.isVisible() and self.player.state is None:
+            self.show_task(task)
+            self.refresh_library()
 
     def _choose_run(self, folder: Path) -> None:
         self._background.run(
@@ -368,6 +375,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self.hide()
+        for desk in self.findChildren(RecordWindow):
+            desk.close()
         self.player.shut_down()
         self.tools.shut_down()
         self.inspector.timeline.shut_down()

@@ -14,7 +14,7 @@ from wgym_desktop.model.agent import Person
 from wgym_desktop.model.frame import Pixels
 from wgym_desktop.runner.attachment import Attachment, Watchable
 from wgym_desktop.runner.setup import Plan, Play
-from wgym_desktop.runner.visit import Visit
+from wgym_desktop.runner.visit import OpenApp
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.host_controls import HostControls
 
@@ -29,7 +29,7 @@ def to_qimage(pixels: Pixels) -> QImage:
 
 
 class Player(QObject):
-    """It plays an episode, follows one in another process, or holds a run's files open in the app."""
+    """It plays an episode, follows one in another process, or holds an app open."""
 
     began = pyqtSignal(object, arguments=["play"])
     happened = pyqtSignal(object, arguments=["event"])
@@ -75,7 +75,7 @@ class Player(QObject):
         self._controls = attachment
         self._follow(attachment, attachment.follow)
 
-    def visit(self, visit: Visit) -> None:
+    def visit(self, visit: OpenApp) -> None:
         self._controls = visit.gate
         self._follow(visit, visit.stay)
 

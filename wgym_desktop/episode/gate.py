@@ -13,7 +13,7 @@ from wgym_desktop.model.actions import Action, Done, Infeasible
 from wgym_desktop.model.breakpoints import Breakpoint
 from wgym_desktop.model.errors import Interrupted
 from wgym_desktop.model.events import Ending
-from wgym_desktop.model.gestures import Input
+from wgym_desktop.model.gestures import Input, StageEnd
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Gate:
         self.pace = pace
         """Seconds between announcing an action and performing it, for a person to follow."""
         self.hints: deque[str] = deque()
-        self.inputs: deque[tuple[Input | Done | Infeasible, float]] = deque()
+        self.inputs: deque[tuple[Input | Done | Infeasible | StageEnd, float]] = deque()
         """The person's, each with the time that it came."""
         self._ruling: Action | Rejection | None = None
         self._seconds_stopped = 0.0
@@ -90,7 +90,7 @@ class Gate:
     def take_over(self) -> None:
         self._set(taken_over=True, why="")
 
-    def send(self, event: Input | Done | Infeasible) -> None:
+    def send(self, event: Input | Done | Infeasible | StageEnd) -> None:
         with self._changed:
             if self.state.taken_over:
                 self.inputs.append((event, time.monotonic()))

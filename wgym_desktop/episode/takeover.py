@@ -7,11 +7,11 @@ from collections.abc import Callable
 from wgym_desktop.desktops.desktop import Desktop
 from wgym_desktop.episode.gate import Gate
 from wgym_desktop.episode.recorder import Recorder
-from wgym_desktop.model.actions import Action, Done, Infeasible, Key, Move, Type, points
+from wgym_desktop.model.actions import Action, Done, Infeasible, Key, Move, Screenshot, Type, points
 from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import PERSON, Step
 from wgym_desktop.model.frame import changed_pixels
-from wgym_desktop.model.gestures import Gestures, Input
+from wgym_desktop.model.gestures import Gestures, Input, StageEnd
 
 _POLL_SECONDS = 0.05
 _HOVER_SHARE = 0.015
@@ -39,6 +39,8 @@ class Takeover:
                 event, at = gate.inputs.popleft()
                 if isinstance(event, Done | Infeasible):
                     ending = event
+                elif isinstance(event, StageEnd):
+                    self._mark(event)
                 else:
                     self._pass_on(event, at)
             elif self._gestures.is_over(time.monotonic()):
@@ -52,6 +54,11 @@ class Takeover:
         self._record(self._gestures.take(), lambda: False)
         self._record(ending, lambda: False)
         return ending
+
+    def _mark(self, end: StageEnd) -> None:
+        """The last gesture may have been recorded before the app had caught up with it."""
+        self._record(self._gestures.take() or Screenshot(), lambda: False)
+        self._recorder.note("stage", end.wording)
 
     def _pass_on(self, event: Input, at: float) -> None:
         gestures = self._gestures

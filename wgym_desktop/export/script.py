@@ -2,7 +2,7 @@
 
 import difflib
 import glob
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.model.actions import Done, Screenshot, Zoom
@@ -16,7 +16,7 @@ _ALIKE = 0.6
 
 
 def as_script(run: Run) -> str:
-    lines = list(script_lines(run))
+    lines = list(script_lines(run, _parts(run)))
     # Two stages that passed at one step leave the second with no action of its own.
     marked = {name for name, _ in lines}
     passed = (
@@ -25,9 +25,12 @@ def as_script(run: Run) -> str:
     return script_text([*lines, *((name, None) for name in sorted(passed - marked))])
 
 
-def script_lines(run: Run) -> Iterator[Line]:
-    """What reached the desktop, and a window to wait for wherever another one had come up."""
-    parts, awaited = _parts(run), None
+def script_lines(run: Run, parts: Sequence[str]) -> Iterator[Line]:
+    """What reached the desktop, and a window to wait for wherever another one had come up.
+
+    `parts` has one for each step.
+    """
+    awaited = None
     for previous, step in zip(run.steps, run.steps[1:], strict=False):
         if (
             step.action is None

@@ -1,6 +1,7 @@
 """One professional program, as its app.toml describes it."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -32,6 +33,8 @@ class AppSpec(Spec):
     """An executable of the user's own, which the host desktop runs in place of the packages."""
     window: str = "*"
     """A shell-style pattern for the main window's title once the app is ready."""
+    empty_window: str | None = None
+    """The same when no file is opened, if it differs."""
     env: dict[str, str] = Field(default_factory=dict)
     """More environment variables."""
     date: NaiveDatetime | None = None
@@ -76,6 +79,15 @@ class App:
         }
         spec = first.spec.model_copy(update=shared)
         return cls(f"{first.id}{PAIR_SIGN}{second.id}", first.folder, spec, (first, second))
+
+    def opening(self, documents: Sequence[str | None]) -> "App":
+        """Looks for the window that each member has with its document, or with none."""
+        if self.pair:
+            return App.paired(self.pair[0].opening(documents[:1]), self.pair[1].opening(documents[1:]))
+        window = self.spec.window if any(documents) else self.spec.empty_window or self.spec.window
+        return App(
+            self.id, self.folder, self.spec.model_copy(update={"window": window, "empty_window": None})
+        )
 
     @property
     def members(self) -> tuple["App", ...]:

@@ -10,6 +10,14 @@ from wgym_desktop.model.geometry import Point
 Input = Move | MouseDown | MouseUp | Scroll | Key | Type
 """One event each: a motion, a button, a notch of the wheel, a chord or a character."""
 
+
+@dataclass(frozen=True)
+class StageEnd:
+    """Among a person's input, says that a stage has just been finished."""
+
+    wording: str
+
+
 _SAME_PLACE = 4
 """In pixels. A hand moves this much during a click."""
 _DOUBLE_CLICK_SECONDS = 0.4

@@ -32,7 +32,6 @@ _GREETING_SECONDS = 10
 class Watchable(Protocol):
     """What the window needs of whatever it is showing live."""
 
-    run: Run
     listeners: list[Listener]
 
     def live_pixels(self) -> Pixels | None: ...

@@ -1,15 +1,19 @@
-"""A copy of a run's files at one step, open in the app for a person to look through. Nothing is recorded."""
+"""An app that is open for a person to look through. Nothing is recorded."""
 
 import contextlib
 import threading
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 
-from wgym_desktop.desktops.desktop import Desktop
+from wgym_desktop.desktops.desktop import Desktop, Place
+from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.episode.episode import Listener
 from wgym_desktop.episode.gate import Gate
-from wgym_desktop.model.actions import Done, Infeasible
+from wgym_desktop.model.app import App
 from wgym_desktop.model.errors import ActionError, InputError, Interrupted
 from wgym_desktop.model.events import Progress
 from wgym_desktop.model.frame import Pixels
+from wgym_desktop.model.gestures import Input
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
@@ -17,33 +21,29 @@ from wgym_desktop.runs.snapshots import unpack_snapshot
 from wgym_desktop.sandbox.home import scratch
 
 
-class Visit:
-    def __init__(self, run: Run, task: Task, step: int) -> None:
-        if not 0 <= step < len(run.steps):
-            raise InputError(f"there is no step {step}: this run has {max(0, len(run.steps) - 1)}")
-        self.run = run
-        self.step = step
+class OpenApp:
+    def __init__(self, app: App, place: Place, documents: Sequence[str | None], files: Files) -> None:
+        self.app = app.opening(documents)
         self.gate = Gate()
         self.listeners: list[Listener] = []
-        self._task = task
-        self._place = Setup.like(run.header, task, "").place(task)
+        self._place = place
+        self._documents = documents
+        self._files = files
         self._desktop: Desktop | None = None
         self._mirroring = False
         self._closing = threading.Lock()
 
     def stay(self) -> None:
         """Until the gate is stopped."""
-        task, run = self._task, self.run
         with contextlib.suppress(Interrupted), contextlib.ExitStack() as resources:
-            self._place.provide(task.app, self._announce, self.interrupted)
-            self._announce(Progress(f"Opening the files of step {self.step} in {task.app.spec.title}"))
-            with scratch() as folder:
-                unpack_snapshot(run.blobs, run.steps[self.step].state, folder)
-                desktop = self._place.open(task.app, {".": folder}, self)
+            self._place.provide(self.app, self._announce, self.interrupted)
+            self._announce(Progress(f"Starting {self.app.spec.title}"))
+            with self._furniture() as files:
+                desktop = self._place.open(self.app, files, self)
             resources.callback(self._close, desktop)
             self._desktop = desktop
             self.gate.take_over()
-            desktop.launch(task.documents)
+            desktop.launch(self._documents)
             while not self.interrupted():
                 self.gate.wait_for_input(0.05)
 
@@ -66,10 +66,13 @@ class Visit:
     def stop(self) -> None:
         self.gate.stop()
 
+    def _furniture(self) -> AbstractContextManager[Files]:
+        return contextlib.nullcontext(self._files)
+
     def _pass_input_on(self, desktop: Desktop) -> None:
         self._mirroring = True
         while self.gate.inputs:
-            if not isinstance(event := self.gate.inputs.popleft()[0], Done | Infeasible):
+            if isinstance(event := self.gate.inputs.popleft()[0], Input):
                 with contextlib.suppress(ActionError):
                     desktop.mirror(event)
         self._mirroring = False
@@ -82,3 +85,20 @@ class Visit:
     def _announce(self, progress: Progress) -> None:
         for listener in self.listeners:
             listener(progress)
+
+
+class Visit(OpenApp):
+    """A copy of a run's files at one step."""
+
+    def __init__(self, run: Run, task: Task, step: int) -> None:
+        if not 0 <= step < len(run.steps):
+            raise InputError(f"there is no step {step}: this run has {max(0, len(run.steps) - 1)}")
+        super().__init__(task.app, Setup.like(run.header, task, "").place(task), task.documents, {})
+        self.run = run
+        self.step = step
+
+    @contextlib.contextmanager
+    def _furniture(self) -> Iterator[Files]:
+        with scratch() as folder:
+            unpack_snapshot(self.run.blobs, self.run.steps[self.step].state, folder)
+            yield {".": folder}

@@ -17,11 +17,11 @@ Job = Callable[[], Finding]
 def plan(
     seeded: Sequence[Task],
     *,
-    only: str,
-    fresh: bool,
-    judge: str | None,
-    review: str | None,
-    agent: str | None,
+    only: str = "",
+    fresh: bool = False,
+    judge: str | None = None,
+    review: str | None = None,
+    agent: str | None = None,
 ) -> list[Job]:
     """`seeded` is the task on each seed. A missing key is reported now, before anything is played."""
     task = seeded[0]

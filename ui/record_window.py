@@ -1,0 +1,119 @@
+"""The person does a job and marks its stages, and then reviews the task that this makes."""
+
+from collections.abc import Callable
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QCloseEvent
+from PyQt6.QtWidgets import QLineEdit, QWidget
+
+from wgym_desktop.authoring.draft import Draft
+from wgym_desktop.authoring.recording import Recording, draft_from, recordable
+from wgym_desktop.episode.gate import Gate
+from wgym_desktop.model.actions import Done
+from wgym_desktop.model.errors import Interrupted
+from wgym_desktop.model.events import Event, Note, Progress, Step
+from wgym_desktop.model.gestures import StageEnd
+from wgym_desktop.model.task import Task
+from wgym_desktop.runner.setup import Play
+from wgym_desktop.runs.run import Run
+from wgym_desktop.ui import theme
+from wgym_desktop.ui.desk import Desk
+from wgym_desktop.ui.new_task_dialog import NewTaskDialog
+from wgym_desktop.ui.review import Review
+
+_ADVICE = "Do the job, and end each stage below (Shift+Esc goes there). Save in the app after the last stage."
+
+
+class RecordWindow(Desk):
+    _progressed = pyqtSignal(object, arguments=["progress"])
+
+    def __init__(self, task: Task, recorded: Run | None = None) -> None:
+        """With a run, it goes straight to the review."""
+        super().__init__(f"Recording {task.title}", _ADVICE)
+        self.task = task
+        self.run = recorded
+        self.review: Review | None = None
+        self.wording, self.answer = QLineEdit(), QLineEdit()
+        self.wording.setPlaceholderText("The stage that you have just done, as you would ask for it")
+        self.answer.setPlaceholderText("An answer, if the task asks for one")
+        self.mark = theme.button("End stage", self._mark)
+        self.finish = theme.button("Finish", self._finish, "End the recording, and review its checks")
+        self.finish.setObjectName("primary")
+        self.status = theme.label("● Recording", tone="bad", wrap=False)
+        self.status.setMinimumWidth(250)
+        for part, share in (
+            (self.status, 0),
+            (self.wording, 2),
+            (self.mark, 0),
+            (self.answer, 1),
+            (self.finish, 0),
+        ):
+            self._buttons.addWidget(part, share)
+        self.wording.returnPressed.connect(self._mark)
+        self._hands.let_go.connect(self.wording.setFocus)
+        self._progressed.connect(self.view.notice.show_progress)
+        self.player.began.connect(self._began)
+        self.player.finished.connect(self._draft)
+        self._draft() if recorded else self.player.start(Recording(task))
+
+    @property
+    def saved(self) -> bool:
+        return self.review is not None and self.review.valid is not None
+
+    def _began(self, play: Play) -> None:
+        self.run = play.episode.run
+
+    def _hear(self, event: Event) -> None:
+        super()._hear(event)
+        if self.run and isinstance(event, Step | Note):
+            marks = [note.step for note in self.run.all(Note)]
+            done = len(self.run.steps) - 1 - max(marks, default=0)
+            self.status.setText(f"● Recording stage {len(marks) + 1} · {done} action{'s' * (done != 1)}")
+
+    def _mark(self) -> None:
+        self.player.steer(Gate.send, StageEnd(" ".join(self.wording.text().split())))
+        self.wording.clear()
+        self.view.setFocus()
+
+    def _finish(self) -> None:
+        if self.wording.text().strip():
+            self._mark()
+        self.player.steer(Gate.send, Done(answer=self.answer.text().strip() or None))
+
+    def _draft(self) -> None:
+        if (run := self.run) and not self.closed:
+            self._background.run(lambda: draft_from(run, self.task, self._report), self._show_review)
+
+    def _report(self, progress: Progress) -> None:
+        if self.closed:
+            raise Interrupted
+        self._progressed.emit(progress)
+
+    def _show_review(self, draft: Draft) -> None:
+        assert self.run
+        self.review = Review(draft, self.task.folder, self.run)
+        self.review.done.clicked.connect(self.close)
+        self._pages.addWidget(self.review)
+        self._pages.setCurrentWidget(self.review)
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        if self.review:
+            self.hide()
+            self.review.shut_down()
+        super().closeEvent(event)
+
+
+def offer_recording(parent: QWidget, shown: Task | None, recorded: Callable[[Task], None]) -> None:
+    """Asks what to record, and opens a window for it. `recorded` gets the task if that is saved."""
+    dialog = NewTaskDialog(parent, shown)
+
+    def begin() -> None:
+        assert dialog.task
+        desk = RecordWindow(dialog.task)
+        QWidget.setParent(desk, parent, Qt.WindowType.Window)
+        desk.left.connect(lambda: recorded(recordable(desk.task.source)) if desk.saved else None)
+        desk.resize(parent.size())
+        desk.show()
+
+    dialog.accepted.connect(begin)
+    dialog.open()

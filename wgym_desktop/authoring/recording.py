@@ -1,0 +1,135 @@
+"""A person's demonstration, and the stages and checks that it suggests."""
+
+import dataclasses
+import re
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from wgym_desktop.agents.oracle import OracleAgent
+from wgym_desktop.authoring import starter
+from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage, Steps
+from wgym_desktop.authoring.proposals import propose, propose_guards
+from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.episode.gate import Gate
+from wgym_desktop.export.script import script_lines
+from wgym_desktop.model.actions import Done, Infeasible, Type
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.events import HUMAN, Limits, Note, Progress
+from wgym_desktop.model.scripts import SAVE_PART
+from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.model.task import Task
+from wgym_desktop.runner.loop import from_the_start, play
+from wgym_desktop.runner.setup import Play, Setup
+from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.snapshots import unpack_snapshot
+from wgym_desktop.sandbox.home import home_folder, scratch
+
+Report = Callable[[Progress], None]
+
+_NAME_WORDS = 4
+_UNLIMITED = Limits(rounds=10**6, seconds=24 * 3600)
+
+
+def recordable(name: str) -> Task:
+    task = load_task(name)
+    if task.builtin or (task.folder / "task.py").exists():
+        raise InputError(f"{task.id} is written in Python, so it cannot be recorded. Begin with `wgym new`.")
+    return task
+
+
+@dataclasses.dataclass(frozen=True)
+class Recording:
+    """A plan for the window's player. Its run is kept, in case the review is never finished."""
+
+    task: Task
+
+    def ready(self, report: Report, gate: Gate | None = None) -> Play:
+        out = home_folder("recordings") / f"{datetime.now():%Y%m%d-%H%M%S-%f}"
+        setup = Setup(task=self.task.source, agent=HUMAN, out=out, limits=_UNLIMITED)
+        episode = setup.episode(self.task, setup.place(self.task), gate, judged=False)
+        return Play(setup, episode, from_the_start(episode, None))
+
+
+def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> Draft:
+    """What comes after the last mark is taken to save the work. A run with no marks is one stage."""
+    if run.header.app != task.app.id or run.header.desktop != "sandbox":
+        raise InputError(f"{run.folder} was not played in the sandbox in {task.app.spec.title}")
+    if not (run.steps and run.ended and run.ended.snapshot):
+        raise InputError(f"there is no recording: {run.ended.summary if run.ended else 'it has not ended'}")
+    marks = [(note.step, note.text) for note in run.all(Note) if note.kind == "stage"]
+    marks = marks or [(len(run.steps) - 1, "")]
+    names = _names([wording for _, wording in marks])
+    parts = [
+        next((name for name, (end, _) in zip(names, marks, strict=True) if step.index <= end), SAVE_PART)
+        for step in run.steps
+    ]
+    lines = [line for line in script_lines(run, parts) if not isinstance(line[1], Done | Infeasible)]
+    steps = {
+        name: _merged([step for part, step in lines if step and part == name]) for name in (*names, SAVE_PART)
+    }
+
+    stages: list[DraftStage] = []
+    with scratch() as folder:
+        before = start = unpack_snapshot(run.blobs, run.steps[0].snapshot, folder / "start")
+        final = unpack_snapshot(run.blobs, run.ended.snapshot, folder / "final")
+        for number, (name, (end, wording)) in enumerate(zip(names, marks, strict=True), start=1):
+            report(Progress("Finding what each stage changed", (number - 1) / len(marks), wording))
+            place, so_far = folder / str(number), [steps[each] for each in names[:number]]
+            if number == len(marks):
+                after = final
+            elif run.header.live or not steps[SAVE_PART]:
+                after = unpack_snapshot(run.blobs, run.steps[end].state, place)
+            else:
+                after = _if_saved(run, task, [*so_far, steps[SAVE_PART]], place, report) or before
+            checks = list(map(DraftCheck.proposed, propose(before, after, final, start)))
+            stages.append(DraftStage(name, wording, steps[name], checks))
+            before = after
+        if answer := run.ended.answer:
+            answered = dataclasses.replace(final, answer=answer)
+            checks = list(map(DraftCheck.proposed, propose(final, answered, answered, start)))
+            stages.append(DraftStage("answer", "Report the answer.", [Done(answer=answer)], checks))
+        guards = list(map(DraftCheck.proposed, propose_guards(start, final)))
+
+    is_starter = [stage.name for stage in task.workflow.stages] == [starter.STAGE]
+    wordings = " ".join(_sentence(stage.wording) for stage in stages if stage.wording)
+    instruction = wordings if is_starter else task.workflow.instruction
+    return Draft(
+        task.title, instruction, run.header.screen, stages, guards, steps[SAVE_PART], run.ended.unsaved
+    )
+
+
+def _if_saved(run: Run, task: Task, parts: Sequence[Steps], folder: Path, report: Report) -> Snapshot | None:
+    """The files if the person had saved at this point, for an app that shows nothing until then."""
+    setup = Setup.like(run.header, task, "oracle").model_copy(update={"out": folder / "run"})
+    episode = setup.episode(task, setup.place(task), judged=False)
+    episode.listeners.append(lambda _: report(Progress("Replaying, to see what each stage would have saved")))
+    play(episode, OracleAgent([(SAVE_PART, part) for part in parts]))
+    ended = episode.ending
+    if ended is None or ended.reason != "done" or ended.snapshot is None:
+        return None
+    return unpack_snapshot(episode.run.blobs, ended.snapshot, folder / "files")
+
+
+def _merged(steps: Steps) -> Steps:
+    """Text that was typed with pauses is one action."""
+    merged: Steps = []
+    for step in steps:
+        last = merged[-1] if merged else None
+        if isinstance(step, Type) and isinstance(last, Type) and not last.text.endswith("\n"):
+            merged[-1] = Type(text=last.text + step.text)
+        else:
+            merged.append(step)
+    return merged
+
+
+def _names(wordings: Sequence[str]) -> list[str]:
+    names: list[str] = []
+    for number, wording in enumerate(wordings, start=1):
+        name = "-".join(re.findall(r"\w+", wording.lower())[:_NAME_WORDS]) or f"stage-{number}"
+        names.append(f"{name}-{number}" if name in (*names, "answer") else name)
+    return names
+
+
+def _sentence(text: str) -> str:
+    return text[0].upper() + text[1:] + "." * text[-1].isalnum()

@@ -1,0 +1,59 @@
+"""A first task, which runs and validates as it is."""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import tomlkit
+
+from wgym_desktop.authoring.folders import require_new_folder
+from wgym_desktop.catalog.apps import is_builtin, load_app
+from wgym_desktop.catalog.schemas import schema
+from wgym_desktop.model.actions import Done
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.scripts import script_text
+
+ORACLE_FILE = "oracle.jsonl"
+STAGE = "name-the-app"
+
+_SCHEMA_FILE = "task.schema.json"
+_INSTRUCTION = "Finish, and give as your answer the name of the application that is in front."
+
+
+def new_task(folder: Path, app_name: str, title: str | None = None, files: Sequence[Path] = ()) -> None:
+    """The files become its inputs. The first is opened, and in a pair of apps the second too."""
+    app, names = load_app(app_name), [file.name for file in files]
+    for file in files:
+        if not file.exists():
+            raise InputError(f"there is no file {file}")
+        if names.count(file.name) > 1:
+            raise InputError(f"two inputs are named {file.name}")
+        if folder.resolve().is_relative_to(file.resolve()):
+            raise InputError(f"{file} cannot be an input of a task that is inside it")
+    require_new_folder(folder)
+    (folder / "input").mkdir()
+    for file in files:
+        (shutil.copytree if file.is_dir() else shutil.copyfile)(file, folder / "input" / file.name)
+
+    apps = [
+        each.id if is_builtin(each) else os.path.relpath(each.folder, folder.resolve())
+        for each in app.members
+    ]
+    opened = [f"input/{name}" for name in names[: len(apps)]]
+    answer = app.members[0].spec.title
+    check = tomlkit.inline_table()
+    check.update({"type": "answer", "equals": answer})
+    fields = {
+        "title": (title or "").strip() or folder.resolve().name.replace("-", " ").capitalize(),
+        "app": apps if app.pair else apps[0],
+        **({"open": opened if app.pair else opened[0]} if opened else {}),
+        "instruction": _INSTRUCTION,
+        "stage": [{"name": STAGE, "wording": "Name the application.", "oracle": ORACLE_FILE}],
+    }
+    document = tomlkit.parse(f"#:schema {_SCHEMA_FILE}\n{tomlkit.dumps(fields)}")
+    document["stage"][0]["check"] = check
+    (folder / "task.toml").write_text(tomlkit.dumps(document), encoding="utf-8")
+    (folder / ORACLE_FILE).write_text(script_text([(STAGE, Done(answer=answer))]), encoding="utf-8")
+    (folder / _SCHEMA_FILE).write_text(json.dumps(schema("task"), indent=2) + "\n")
