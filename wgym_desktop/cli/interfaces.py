@@ -1,0 +1,1 @@
+"""Serving a task to other programs."""

@@ -1,0 +1,1 @@
+"""Other people's interfaces, each a thin layer over the episode."""
