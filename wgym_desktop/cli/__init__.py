@@ -11,6 +11,8 @@ from wgym_desktop.cli import (
     authoring,
     checking,
     debugging,
+    evaluating,
+    interfaces,
     machine,
     playing,
     sharing,
@@ -50,7 +52,19 @@ def wgym(context: click.Context) -> None:
         context.invoke(window.ui)
 
 
-for _module in (window, machine, playing, debugging, shell, authoring, checking, validating, sharing):
+for _module in (
+    window,
+    machine,
+    playing,
+    debugging,
+    shell,
+    authoring,
+    checking,
+    validating,
+    sharing,
+    evaluating,
+    interfaces,
+):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             wgym.add_command(_command)
