@@ -59,6 +59,8 @@ def value_is(
     subject = file if query == "@" else f"{file}, {query}"
 
     def judge(found: Any, before: Any) -> Result:
+        if before is None and query.startswith(("length(", "count(", "sum(")):
+            found, before = found or 0, 0
         if not isinstance(goal, list):
             found, before = map(_only, (found, before))
         elif found is None:

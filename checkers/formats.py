@@ -100,10 +100,14 @@ def _book(snapshot: Snapshot, file: str) -> Document:
         for bill in book.bills.values()
         for posting in [book.transactions.get(bill.posting or "")]
     ]
+    vendors = [
+        {name.replace("number", "vendor_number"): value for name, value in vars(vendor).items()}
+        for vendor in book.vendors.values()
+    ]
     accounts = [vars(account) | {"balance": balances[guid]} for guid, account in book.accounts.items()]
     lists = {
         "accounts": accounts,
-        "vendors": book.vendors.values(),
+        "vendors": vendors,
         "bills": bills,
         "transactions": transactions,
     }
@@ -173,8 +177,8 @@ def _session(snapshot: Snapshot, file: str) -> Document:
 
 def _molecule(atoms: list[molecules.Atom], looks: list[Document] | None = None) -> Document:
     return {
-        "chains": sorted({atom.chain for atom in atoms}),
-        "residues": list(dict.fromkeys(atom.site for atom in atoms)),
+        "chains": sorted({atom.chain for atom in atoms} - {""}),
+        "residues": list(dict.fromkeys(atom.site for atom in atoms if atom.residue)),
         "heavy_atoms": (heavy := len(molecules.heavy(atoms))),
         "hydrogens": len(atoms) - heavy,
         "atoms": [_plain(atom) | (looks[at] if looks else {}) for at, atom in enumerate(atoms)],

@@ -1,6 +1,7 @@
 """QGIS projects."""
 
 import posixpath
+import urllib.parse
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -95,6 +96,7 @@ def _style(renderer: "Element | None") -> dict[str, Any] | None:
     if renderer is None:
         return None
     fills = renderer.findall("symbols/symbol/layer/Option/Option[@name='color']")
+    fills = fills or renderer.findall("symbols/symbol/layer/Option/Option[@name='line_color']")
     return {
         "type": renderer.get("type"),
         "field": _field(renderer.get("attr", "")),
@@ -125,6 +127,8 @@ def _layers(root: "Element") -> list["Element"]:
 def _source(project: str, layer: "Element") -> tuple[str, list[str]]:
     """Its file under ~/Desktop, and the option that picks a layer from that, if there is one."""
     path, *options = layer.findtext("datasource", "").split("|")
+    if path.startswith("file:"):  # Delimited text, with its options as a query.
+        path = urllib.parse.unquote(urllib.parse.urlsplit(path).path)
     file = posixpath.normpath(posixpath.join(posixpath.dirname(project), path)).rpartition("/Desktop/")[2]
     return file, [option for option in options if option.startswith("layername=")]
 

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ class Workbook:
 
 def folded(value: object) -> str:
     """For comparing names, in which case and spacing do not count."""
-    return " ".join(str(value).casefold().split())
+    return unicodedata.normalize("NFC", " ".join(str(value).casefold().split()))
 
 
 def read_workbook(snapshot: Snapshot, name: str) -> Workbook:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -89,7 +90,7 @@ class Wanted:
 
 def tidied(text: str) -> str:
     """Spacing does not count, and nor does the case of a truth value."""
-    text = " ".join(text.split())
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
     return text.upper() if text.lower() in ("true", "false") else text
 
 

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -80,6 +81,7 @@ class Text:
         return kind(self.file, expected=expected, found=shown(nearest[0] or None) if nearest else "nothing")
 
     def _folded(self, text: str) -> str:
+        text = unicodedata.normalize("NFC", text)
         return text.casefold() if self.tolerance.ignore_case else text
 
     def _same(self, line: str, goal: str) -> bool:

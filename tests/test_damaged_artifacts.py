@@ -21,11 +21,15 @@ xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0">
 <body><spreadsheet><t:table t:name="S"><t:table-row t:number-rows-repeated="{}">
 <t:table-cell o:value="1" t:number-columns-repeated="{}"/></t:table-row></t:table></spreadsheet></body>
 </document-content>"""
-GOALS = {"table": {"cells": {"A1": 1}}, "image": {"size": [40, 20]}, "sqlite": {"query": "select * from t", "rows": [[1]]}}
+GOALS = {
+    "table": {"cells": {"A1": 1}},
+    "image": {"size": [40, 20]},
+    "sqlite": {"query": "select * from t", "rows": [[1]]},
+}
 KINDS = {
-    "csv": "table", "ods": "table", "xlsx": "table", "json": "json", "svg": "xml", "txt": "text", "png": "image",
-    "db": "sqlite", "gnucash": "gnucash", "qgs": "qgis", "qgz": "qgis", "gpkg": "layers", "geojson": "layers",
-    "glb": "gltf", "gltf": "gltf", "pdb": "molecule", "FCStd": "freecad",
+    "csv": "table", "ods": "table", "xlsx": "table", "json": "json", "svg": "xml", "txt": "text",
+    "png": "image", "db": "sqlite", "gnucash": "gnucash", "qgs": "qgis", "qgz": "qgis", "gpkg": "layers",
+    "geojson": "layers", "glb": "gltf", "gltf": "gltf", "pdb": "molecule", "FCStd": "freecad",
 }  # fmt: skip
 
 

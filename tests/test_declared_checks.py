@@ -39,7 +39,9 @@ def faulty(now, start):
 
 
 def stock(bolt=10, tags=("a",), **more):
-    return json.dumps({"items": [{"name": "Bolt", "price": bolt, "tags": tags}, {"name": "Nut", "price": 3}]} | more)
+    return json.dumps(
+        {"items": [{"name": "Bolt", "price": bolt, "tags": tags}, {"name": "Nut", "price": 3}]} | more
+    )
 
 
 def prices(*values):
@@ -93,9 +95,21 @@ def judged(desk, kind, fields, content, **options):
         ("xml", FILL, SVG.format('style="stroke:none; fill: blue"'), "pass", ""),
         ("xml", FILL, ..., "missing", 'expected "blue", found "red"'),
         ("xml", FILL, SVG.format('fill="green"'), "wrong", ""),
-        ("xml", 'query = "//rect/@width", equals = 12, within = 0.5', SVG.format('width="12.3px"'), "pass", ""),
+        (
+            "xml",
+            'query = "//rect/@width", equals = 12, within = 0.5',
+            SVG.format('width="12.3px"'),
+            "pass",
+            "",
+        ),
         ("xml", 'query = "//text", equals = "Open now"', ..., "pass", ""),
-        ("xml", 'query = "concat(/svg/@version, /svg/@inkscape:version)", equals = "1.11.4"', ..., "pass", ""),
+        (
+            "xml",
+            'query = "concat(/svg/@version, /svg/@inkscape:version)", equals = "1.11.4"',
+            ...,
+            "pass",
+            "",
+        ),
         ("xml", 'query = "count(//rect)", equals = 2', ..., "missing", "found 1"),
         ("text", 'equals = "a\\nb"', "\ufeffa \r\nb\r\n\r\n", "pass", ""),
         ("text", 'equals = "a\\nb"', "a\nc", "wrong", 'line 2: expected "b", found "c"'),
@@ -136,7 +150,12 @@ def test_a_stage(desk, kind, fields, content, status, detail):
     ("kind", "fields", "harmless", "harmful"),
     [
         ("json", 'query = "items[1:]"', stock(12), stock().replace("3", "4")),
-        ("xml", 'query = "//g"', SVG.format('style="fill:red" width="10.0"'), SVG.format('fill="red" width="11"')),
+        (
+            "xml",
+            'query = "//g"',
+            SVG.format('style="fill:red" width="10.0"'),
+            SVG.format('fill="red" width="11"'),
+        ),
         ("text", "", FILES["text"][1].replace("\n", "\r\n"), "host = old\nport = 80\n"),
         ("image", "at = [0, 0, 15, 20]", picture(BLUE), picture(RED)),
         ("file", "", b"\0", b"\1"),
@@ -167,7 +186,11 @@ def test_a_function_of_one_s_own(desk):
     assert [own("even", each).status for each in ("8", "9 kg", "7")] == ["pass", "missing", "wrong"]
     assert own("even").found == "it is odd"
     assert [own("unit", each, guard=True).status for each in ("1 kg", "9 g")] == ["pass", "wrong"]
-    assert [own("polite", answer=each).status for each in ("please", None, "no")] == ["pass", "missing", "wrong"]
+    assert [own("polite", answer=each).status for each in ("please", None, "no")] == [
+        "pass",
+        "missing",
+        "wrong",
+    ]
     with pytest.raises(WgymError, match="must return True, False"):
         own("forgetful")
     with pytest.raises(WgymError, match=r"checks\.py, line 19: NameError"):
@@ -179,7 +202,10 @@ def test_a_function_of_one_s_own(desk):
     [
         ('"csv"', "check.type: use 'table' for csv"),
         ('"jsn"', "check.type: unknown type 'jsn'; did you mean 'json'?"),
-        ('"json", file = "a", equals = 1, qery = "a"', "check.qery: unknown field 'qery'; did you mean 'query'?"),
+        (
+            '"json", file = "a", equals = 1, qery = "a"',
+            "check.qery: unknown field 'qery'; did you mean 'query'?",
+        ),
         ('"json", file = "a", equals = 1, query = "a[?b==12]"', "check.query: not a JMESPath query at '12]'"),
         ('"json", file = "a", equals = 1, query = "lenght(a)"', "did you mean 'length'?"),
         ('"json", file = "a", equals = 1, within = "a bit"', "check.within: must be a number"),
@@ -194,7 +220,10 @@ def test_a_function_of_one_s_own(desk):
         ('"table", file = "a", cells = { 2B = 1 }', "check.cells.2B: '2B' is not a cell"),
         ('"table", file = "a", rows = [[1]]', "check.rows[1]: each row is a table by heading"),
         ('"table", file = "a", cells = { B2 = 1 }, only = true', "check: only does not go with cells"),
-        ('"python", function = "checks.py:totl"', "check.function: checks.py: unknown function 'totl'; did you"),
+        (
+            '"python", function = "checks.py:totl"',
+            "check.function: checks.py: unknown function 'totl'; did you",
+        ),
         ('"python", function = "task.py:total"', "check.function: task.py builds a whole task"),
         ('"answer"', "check.equals: is required"),
     ],
@@ -223,7 +252,8 @@ def test_a_guard_that_cannot_hold_or_cannot_fail_is_refused(desk, check, message
 def test_a_task_names_the_place_in_a_list_and_hashes_what_its_checks_read(desk):
     folder = desk.start.folder
     text = """title = "T"\napp = "sqlitebrowser"\ninstruction = "Draw."\n[[stage]]\nname = "a"
-        check = [{ type = "answer", equals = 1 }, { type = "image", file = "output/a.png", like = "goal.png" }]"""
+        check = [{ type = "answer", equals = 1 },
+            { type = "image", file = "output/a.png", like = "goal.png" }]"""
     (folder / "task.toml").write_text(text)
     task = load_task(str(folder))
     before = task_hash(task)
@@ -248,7 +278,9 @@ def test_an_app_s_format_is_a_document(tmp_path, task, pattern, kind, query, equ
         shutil.copy(min(inputs.rglob(pattern)), tmp_path / f"a{pattern[1:]}")
     check = {"type": kind, "file": f"a{pattern[1:]}", "query": query, "within": 1e-6}
     statuses = [
-        Desk(tmp_path / str(goal)).check(check | {"equals": goal})(Snapshot(tmp_path), Snapshot(tmp_path / "no")).status
+        Desk(tmp_path / str(goal))
+        .check(check | {"equals": goal})(Snapshot(tmp_path), Snapshot(tmp_path / "no"))
+        .status
         for goal in (equals, 7)
     ]
     assert statuses == ["pass", "wrong"]
@@ -267,6 +299,8 @@ def test_an_app_s_format_is_a_document(tmp_path, task, pattern, kind, query, equ
     ],
 )
 def test_show_prints_what_a_check_sees(desk, monkeypatch, arguments, value):
-    monkeypatch.chdir(desk.state({"input/a.xlsx": workbook(One=[[0]], Two=[["h"], ["x", 1.5]])}).folder / "input")
+    monkeypatch.chdir(
+        desk.state({"input/a.xlsx": workbook(One=[[0]], Two=[["h"], ["x", 1.5]])}).folder / "input"
+    )
     assert json.loads(CliRunner().invoke(wgym, ["show", *arguments, "--json"]).stdout)["value"] == value
     assert json.loads(CliRunner().invoke(wgym, ["show", *arguments]).stdout) == value

@@ -20,10 +20,10 @@ _TRIED = 24
 _TICKED = 6
 """Both for each file."""
 
-_Proposer = Callable[[str, Snapshot, Snapshot], Iterator[Proposal]]
+_Proposer = Callable[..., Iterator[Proposal]]
 
 
-def _nothing(file: str, one: Snapshot, other: Snapshot) -> Iterator[Proposal]:
+def _nothing(file: str, *states: Snapshot) -> Iterator[Proposal]:
     return iter(())
 
 
@@ -59,12 +59,12 @@ def propose(before: Snapshot, after: Snapshot, final: Snapshot, start: Snapshot)
     for file in remaining:
         if not untouched(file, after, before):
             exists = proposal("file", file, "exists", exists=True)
-            proposals += proven(_candidates(file, before, after, guard=False)) or proven([exists])
+            proposals += proven(_candidates(file, before, after, final, guard=False)) or proven([exists])
     gone = [file for file in documents_in(before) if file not in remaining]
     proposals += proven([proposal("file", file, "is gone", exists=False) for file in gone[:_TRIED]])
     if (answer := (after.answer or "").strip()) and after.answer != before.answer:
         final = dataclasses.replace(final, answer=final.answer or answer)
-        proposals += proven([others.answer_given(answer)])
+        proposals += proven(list(others.answers_given(answer)))
     return proposals
 
 
@@ -86,12 +86,12 @@ def _rewritten(snapshot: Snapshot, file: str) -> bool:
     return kind_of(snapshot, file) not in ("text", "image", "file", "xml")
 
 
-def _candidates(file: str, one: Snapshot, other: Snapshot, *, guard: bool) -> list[Proposal]:
+def _candidates(file: str, *states: Snapshot, guard: bool) -> list[Proposal]:
     found: list[Proposal] = []
     # A file that cannot be read, or whose app is not installed, has nothing more to offer.
     with contextlib.suppress(Conclusive, WgymError):
-        proposers = _PROPOSERS.get(kind_of(other, file), (documents.changes, documents.guards))
-        for each in itertools.islice(proposers[guard](file, one, other), _TRIED):
+        proposers = _PROPOSERS.get(kind_of(states[1], file), (documents.changes, documents.guards))
+        for each in itertools.islice(proposers[guard](file, *states), _TRIED):
             found.append(each)
     return found
 

@@ -10,6 +10,8 @@ from wgym_desktop.authoring.proposals.proposal import (
     Proposal,
     counted,
     label,
+    lasting_additions,
+    lasting_edits,
     proposal,
     sampled,
     unstable,
@@ -39,6 +41,8 @@ def _schema(snapshot: Snapshot, file: str) -> dict[str, str]:
 
 
 def _table(snapshot: Snapshot, file: str, name: str) -> _Table:
+    if name not in _schema(snapshot, file):
+        return _Table([], [], None)
     with sqlite.database(snapshot, file) as connection:
         info = sqlite.select(connection, "select name, upper(type), pk from pragma_table_info(?)", name)
         found = sqlite.select(
@@ -54,11 +58,6 @@ def _table(snapshot: Snapshot, file: str, name: str) -> _Table:
         and not any(isinstance(row[column], bytes) for row in rows)
     ]
     return _Table(columns, rows, keys[0][0] if len(keys) == 1 and keys[0][1] == "INTEGER" else None)
-
-
-def _tables(one: Snapshot, other: Snapshot, file: str, name: str) -> tuple[_Table, _Table]:
-    new = _table(other, file, name)
-    return _table(one, file, name) if name in _schema(one, file) else _Table([], [], None), new
 
 
 def _key(old: _Table, new: _Table) -> str | None:
@@ -83,7 +82,7 @@ def _key(old: _Table, new: _Table) -> str | None:
     )
 
 
-def changes(file: str, before: Snapshot, after: Snapshot) -> Iterator[Proposal]:
+def changes(file: str, before: Snapshot, after: Snapshot, final: Snapshot) -> Iterator[Proposal]:
     old, new = _schema(before, file), _schema(after, file)
     for name, kind in (old | new).items():
         listed = f"select type from sqlite_master where name = {_literal(name)}"
@@ -96,10 +95,12 @@ def changes(file: str, before: Snapshot, after: Snapshot) -> Iterator[Proposal]:
         elif kind == "trigger" and name not in old:
             yield proposal("sqlite", file, f"there is a trigger {name}", query=listed, rows=[[kind]])
         elif kind == "table" or (kind == "view" and name not in old):
-            yield from _table_changes(file, name, *_tables(before, after, file, name))
+            yield from _table_changes(
+                file, name, *(_table(each, file, name) for each in (before, after, final))
+            )
 
 
-def _table_changes(file: str, name: str, old: _Table, new: _Table) -> Iterator[Proposal]:
+def _table_changes(file: str, name: str, old: _Table, new: _Table, last: _Table) -> Iterator[Proposal]:
     def rows_of(summary: str, columns: Sequence[str], rows: list[Row], where: str = "") -> Proposal:
         blank = {column for column in columns for row in rows if row[column] is None}
         selected = ", ".join(f"coalesce({_name(c)}, '')" if c in blank else _name(c) for c in columns)
@@ -112,7 +113,7 @@ def _table_changes(file: str, name: str, old: _Table, new: _Table) -> Iterator[P
         return
     key = _key(old, new)
     made = [column for column in new.columns if column != new.serial or column == key] or new.columns
-    if not old.rows and len(new.rows) <= MOST_ROWS:
+    if not old.rows and len(new.rows) <= MOST_ROWS and new == last:
         yield rows_of(f"{name} has {counted(len(new.rows), 'row')}, of {', '.join(made)}", made, new.rows)
         return
     if key is None:
@@ -124,13 +125,11 @@ def _table_changes(file: str, name: str, old: _Table, new: _Table) -> Iterator[P
             yield rows_of(f"{name} has the row {shown([row[c] for c in made])}", made, alike, where)
         partial = len(fresh) > 3 or len(new.rows) != len(old.rows) + len(fresh)
     else:
-        was, now = ({row[key]: row for row in table.rows} for table in (old, new))
-        added, gone = [each for each in now if each not in was], [each for each in was if each not in now]
-        edits = {
-            each: [c for c in new.columns if now[each][c] != was[each].get(c)] for each in now if each in was
-        }
-        edited = sampled([each for each, columns in edits.items() if columns])
-        columns = list(dict.fromkeys(column for each in edits.values() for column in each))
+        was, now, end = ({row.get(key): row for row in table.rows} for table in (old, new, last))
+        gone = [each for each in was if each not in now and each not in end]
+        added, made = lasting_additions(was, now, end, made)
+        edited, columns = lasting_edits(was, now, end, new.columns)
+        edited = sampled(edited)
         if len(edited) == len(columns) == 1:
             summary = f"{columns[0]} of {label(edited[0])} is {shown(now[edited[0]][columns[0]])}"
             yield rows_of(summary, columns, [now[edited[0]]], _where(key, edited))
@@ -154,7 +153,7 @@ def guards(file: str, start: Snapshot, final: Snapshot) -> Iterator[Proposal]:
     for name, kind in _schema(start, file).items():
         if kind != "table" or name not in remaining:
             continue
-        old, new = _tables(start, final, file, name)
+        old, new = _table(start, file, name), _table(final, file, name)
         if not old.rows or not (columns := [column for column in old.columns if column in new.columns]):
             continue
         whole = len(columns) == len(old.rows[0]) == len(new.rows[0] if new.rows else ())

@@ -1,5 +1,6 @@
 """Proposals for text, XML, pictures and a reported answer."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -34,10 +35,10 @@ def _lines(snapshot: Snapshot, file: str) -> list[str]:
     return list(dict.fromkeys(line.strip() for line in text.split("\n") if line and not unstable("", line)))
 
 
-def text_changes(file: str, before: Snapshot, after: Snapshot) -> Iterator[Proposal]:
+def text_changes(file: str, before: Snapshot, after: Snapshot, final: Snapshot) -> Iterator[Proposal]:
     old, new = _lines(before, file), _lines(after, file)
-    known, whole = set(old), "\n".join(new)
-    if added := sampled([line for line in new if line not in known]):
+    known, whole, last = set(old), "\n".join(new), set(_lines(final, file))
+    if added := sampled([line for line in new if line not in known and line in last]):
         summary = f"has the line {shown(added[0])}" + f" and {len(added) - 1} more" * (len(added) > 1)
         if max(map(len, added)) <= 200:
             yield proposal("text", file, summary, lines=added)
@@ -110,7 +111,7 @@ def _both(file: str, one: Snapshot, other: Snapshot) -> tuple[dict[str, str], di
     return _facts(one, file, ids), _facts(other, file, ids)
 
 
-def xml_changes(file: str, before: Snapshot, after: Snapshot) -> Iterator[Proposal]:
+def xml_changes(file: str, before: Snapshot, after: Snapshot, final: Snapshot) -> Iterator[Proposal]:
     old, new = _both(file, before, after)
     for path in old:
         if path.startswith("count(") and path not in new:
@@ -131,7 +132,7 @@ def xml_guards(file: str, start: Snapshot, final: Snapshot) -> Iterator[Proposal
         yield proposal("xml", file, summary, query=" | ".join(same))
 
 
-def picture_changes(file: str, before: Snapshot, after: Snapshot) -> Iterator[Proposal]:
+def picture_changes(file: str, before: Snapshot, after: Snapshot, final: Snapshot) -> Iterator[Proposal]:
     new = image_file.read_picture(after, file)
     old = image_file.read_picture(before, file) if _there(before, file) else None
     box = None
@@ -146,9 +147,14 @@ def picture_changes(file: str, before: Snapshot, after: Snapshot) -> Iterator[Pr
     yield proposal("image", file, summary, at=list(box) if box else None, colour=colour)
 
 
-def answer_given(answer: str) -> Proposal:
-    numbers = set(numbers_in(answer))
-    # A name such as "Unit 7" is a text, though it has a number.
-    numeric = len(numbers) == 1 and (not answer[0].isalpha() or len(answer.split()) > 2 or ":" in answer)
-    equals = abridged(numbers.pop(), 0) if numeric else answer
-    return Proposal({"type": "answer", "equals": equals}, f"the answer is {shown(equals)}")
+def answers_given(answer: str) -> Iterator[Proposal]:
+    """One for each value of an answer such as `mass: 3.1 kg; site: North`."""
+    parts = [re.fullmatch(r"\s*([^\W\d][\w ]*?)\s*:\s+(.+?)\s*", part) for part in re.split(r"[;\n]", answer)]
+    labelled = [(part[1], part[2]) for part in parts if part]
+    for name, text in labelled if len(labelled) == len(parts) else [(None, answer)]:
+        numbers = set(numbers_in(text))
+        # A name such as "Unit 7" is a text, though it has a number.
+        numeric = len(numbers) == 1 and (not text[0].isalpha() or len(text.split()) > 2)
+        equals = abridged(numbers.pop(), 0) if numeric else text
+        check = {"type": "answer", "equals": equals} | ({"label": name} if name else {})
+        yield Proposal(check, f"the {f'reported {name}' if name else 'answer'} is {shown(equals)}")

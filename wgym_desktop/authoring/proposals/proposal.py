@@ -1,18 +1,21 @@
 """A check that a person may keep, and what makes a value fit to be in one."""
 
-import math
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from wgym_desktop.checkers.comparing import abridged, shown
+from wgym_desktop.checkers.comparing import EXACT, abridged, shown
+
+Keyed = Mapping[Any, Mapping[str, Any]]
+"""Rows by key."""
 
 MOST_ROWS = 12
 """Of more changes than this, a sample is proposed."""
 
 _UNSTABLE_NAME = re.compile(
-    r"(?i)guid|uuid|timestamp|(?:^|[\W_])(?:fid|rowid|mtime|last_?change|date_entered|enter_date)$"
+    r"(?i)guid|uuid|timestamp|(?:^|[\W_])(?:fid(?:_\d)?|rowid|mtime|last_?change|date_entered|enter_date)$"
     r"|(?:created|updated|modified|saved|accessed|opened)[_ -]?(?:at|on|time|date)$|^(?:last.?)?modified$"
 )
 _UNSTABLE_VALUE = re.compile(
@@ -58,18 +61,26 @@ def written(value: Any) -> Any:
 
 def rounded(value: Any) -> tuple[Any, float | None]:
     """With its long fractions cut short, and the tolerance that this calls for."""
+    exact = written(value)
+    small = any(1e-5 < abs(each) < 0.1 for each in _floats(exact))
+    digits = 5 if small else 3
 
     def cut(each: Any) -> Any:
         if isinstance(each, dict):
             return {key: cut(member) for key, member in each.items()}
         if isinstance(each, list):
             return list(map(cut, each))
-        if isinstance(each, float) and math.isfinite(each) and not 1e-9 < abs(each) < 0.1:
-            return abridged(round(each, 3) + 0.0, 0)
-        return each
+        return abridged(round(each, digits) + 0.0, 0) if isinstance(each, float) else each
 
-    short = cut(exact := written(value))
-    return short, None if short == exact else 0.001
+    return (exact, None) if cut(exact) == exact else (cut(exact), 1 / 10**digits)
+
+
+def _floats(value: Any) -> Iterator[float]:
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _floats(each)
+    elif isinstance(value, float):
+        yield value
 
 
 def sampled(items: list[Any], most: int = MOST_ROWS) -> list[Any]:
@@ -77,6 +88,26 @@ def sampled(items: list[Any], most: int = MOST_ROWS) -> list[Any]:
     if len(items) <= most:
         return items
     return [items[round(at * (len(items) - 1) / (most - 1))] for at in range(most)]
+
+
+def lasting_edits(was: Keyed, now: Keyed, last: Keyed, columns: list[str]) -> tuple[list[Any], list[str]]:
+    """The keys of the rows that changed, and the columns that did, less what changes again by the `last`."""
+    edits = {
+        key: [name for name in columns if not EXACT.same(row[name], was[key].get(name))]
+        for key, row in now.items()
+        if key in was and key in last
+    }
+    changed = [name for name in columns if any(name in names for names in edits.values())]
+    return [key for key, names in edits.items() if names and _lasts(now, last, [key], changed)], changed
+
+
+def lasting_additions(was: Keyed, now: Keyed, last: Keyed, columns: list[str]) -> tuple[list[Any], list[str]]:
+    added = [key for key in now if key not in was and key in last]
+    return added, [name for name in columns if _lasts(now, last, added, [name])]
+
+
+def _lasts(now: Keyed, last: Keyed, keys: list[Any], columns: list[str]) -> bool:
+    return all(EXACT.same(last[key].get(name), now[key][name]) for key in keys for name in columns)
 
 
 def label(value: object) -> str:

@@ -1,5 +1,6 @@
 """Proposals for a spreadsheet or a delimited file."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,8 @@ from wgym_desktop.authoring.proposals.proposal import (
     Proposal,
     counted,
     label,
+    lasting_additions,
+    lasting_edits,
     proposal,
     rounded,
     sampled,
@@ -37,14 +40,15 @@ class _Sheet:
         return texts if len(texts) == len(named) else {}
 
     def keyed(self, key: str) -> Rows | None:
-        """None, unless that column names every row."""
+        """The rows whose key is theirs alone. None, unless that is nearly all."""
         headings, columns = self.headings, set(self.headings.values())
         if key not in headings:
             return None if self.cells else {}
         numbers = dict.fromkeys(at[0] for at in self.cells if at[0] > self.top and at[1] in columns)
         rows = [{name: self.cells.get((number, at)) for name, at in headings.items()} for number in numbers]
-        found = {row[key]: row for row in rows if row[key] is not None}
-        return found if len(found) == len(rows) else None
+        uses = Counter(row[key] for row in rows)
+        found = {row[key]: row for row in rows if row[key] is not None and uses[row[key]] == 1}
+        return found if len(found) >= 0.8 * len(rows) else None
 
 
 def _sheets(snapshot: Snapshot, file: str) -> dict[str, _Sheet]:
@@ -73,61 +77,55 @@ def _as_list(old: _Sheet, new: _Sheet) -> tuple[str, Rows, Rows] | None:
     return None
 
 
-def changes(file: str, before: Snapshot, after: Snapshot) -> Iterator[Proposal]:
-    earlier = _sheets(before, file)
+def changes(file: str, before: Snapshot, after: Snapshot, final: Snapshot) -> Iterator[Proposal]:
+    earlier, later = _sheets(before, file), _sheets(final, file)
     for name, new in _sheets(after, file).items():
-        old = earlier.get(name, _Sheet({}))
+        old, last = (each.get(name, _Sheet({})) for each in (earlier, later))
         if EXACT.same(old.cells, new.cells):
             continue
         listed = _as_list(old, new)
-        for summary, fields in _rows(*listed) if listed else _cells(old, new):
+        found = _rows(*listed, last.keyed(listed[0]) or {}) if listed else _cells(old, new, last)
+        for summary, fields in found:
             goal = "cells" if "cells" in fields else "rows"
             fields[goal], within = rounded(fields[goal])
             summary = f"on {name}, {summary}" if name else summary
             yield proposal("table", file, summary, sheet=name or None, **fields, within=within)
 
 
-def _cells(old: _Sheet, new: _Sheet) -> Iterator[tuple[str, dict[str, Any]]]:
-    places = [
-        at for at in sorted(old.cells | new.cells) if not EXACT.same(old.cells.get(at), new.cells.get(at))
-    ]
-    cells = {address(at): written(new.cells.get(at)) for at in sampled(places, 2 * MOST_ROWS)}
-    yield ", ".join(f"{name} is {shown(value)}" for name, value in cells.items()), {"cells": cells}
+def _cells(old: _Sheet, new: _Sheet, last: _Sheet) -> Iterator[tuple[str, dict[str, Any]]]:
+    def lasting_change(at: Place) -> bool:
+        return [EXACT.same(each.cells.get(at), new.cells.get(at)) for each in (old, last)] == [False, True]
+
+    places = sampled(list(filter(lasting_change, sorted(old.cells | new.cells))), 2 * MOST_ROWS)
+    if cells := {address(at): written(new.cells.get(at)) for at in places}:
+        yield ", ".join(f"{name} is {shown(value)}" for name, value in cells.items()), {"cells": cells}
 
 
-def _rows(key: str, was: Rows, now: Rows) -> Iterator[tuple[str, dict[str, Any]]]:
+def _rows(key: str, was: Rows, now: Rows, last: Rows) -> Iterator[tuple[str, dict[str, Any]]]:
     def listed(keys: list[Value], headings: list[str]) -> list[dict[str, Any]]:
         return [{name: written(now[each][name]) for name in dict.fromkeys([key, *headings])} for each in keys]
 
-    first = next(iter(now.values()))
-    steady = [name for name in first if not unstable(name)]
-    edits = {
-        each: [name for name in steady if not EXACT.same(row[name], was[each].get(name))]
-        for each, row in now.items()
-        if each in was
-    }
-    edited, added = (
-        [each for each, names in edits.items() if names],
-        [each for each in now if each not in was],
-    )
-    headings = [name for name in steady if any(name in names for names in edits.values())]
+    steady = [name for name in next(iter(now.values())) if not unstable(name)]
+    edited, headings = lasting_edits(was, now, last, steady)
     if len(edited) == len(headings) == 1:
         summary = f"{headings[0]} of {label(edited[0])} is {shown(now[edited[0]][headings[0]])}"
         yield summary, {"rows": listed(edited, headings)}
-    elif edited:
-        summary = f"{', '.join(headings)} as recorded, in {counted(len(some := sampled(edited)), 'row')}"
+    elif some := sampled(edited):
+        summary = f"{', '.join(headings)} as recorded, in {counted(len(some), 'row')}"
         yield summary + f" of {len(edited):,}" * (some != edited), {"rows": listed(some, headings)}
-    if not was and len(now) <= 4 * MOST_ROWS:
-        summary = f"just {counted(len(now), 'row')}, of {', '.join(steady)}"
-        yield summary, {"rows": listed(list(now), steady), "only": True}
+    added, headings = lasting_additions(was, now, last, steady)
+    if not was and len(added) == len(last) <= 4 * MOST_ROWS and added:
+        summary = f"just {counted(len(added), 'row')}, of {', '.join(headings)}"
+        yield summary, {"rows": listed(added, headings), "only": True}
     elif some := sampled(added):
-        yield f"rows for {', '.join(map(label, some))}", {"rows": listed(some, steady)}
+        yield f"one row each for {', '.join(map(label, some))}", {"rows": listed(some, headings)}
     moved = [each for each in now if each in was] != [each for each in was if each in now]
     if was.keys() - now.keys():
         summary = f"just {counted(len(now), 'row')}" + ", in the recorded order" * moved
         yield summary, {"rows": listed(list(now), []), "only": True, "ordered": moved or None}
     elif moved:
-        yield "the rows are in the recorded order", {"rows": listed(sampled(list(now)), []), "ordered": True}
+        some = sampled([each for each in now if each in last])
+        yield "the rows are in the recorded order", {"rows": listed(some, []), "ordered": True}
 
 
 def guards(file: str, start: Snapshot, final: Snapshot) -> Iterator[Proposal]:
