@@ -268,7 +268,7 @@ def test_a_task_names_the_place_in_a_list_and_hashes_what_its_checks_read(desk):
 @pytest.mark.parametrize(
     ("task", "pattern", "kind", "query", "equals"),
     [
-        ("gnucash/supplier-bills", "*.gnucash", "gnucash", "sum(accounts[].balance)", 0),
+        ("gnucash/supplier-bills", "*.gnucash", "gnucash", "abs(sum(accounts[].balance))", 0),
         ("qgis/flood-exposure", "*.qgs", "qgis", "length(layers[?visible]) > `1`", True),
         ("qgis/flood-exposure", "*.gpkg", "layers", "layers[0].features[0].geometry.length > `0`", True),
     ],

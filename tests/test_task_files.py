@@ -65,6 +65,10 @@ def test_the_smallest_task_works_from_any_folder_as_windows_saves_it_and_is_neve
             "app: unknown app 'sqlitebrowsr'; did you mean 'sqlitebrowser'?",
         ),
         ("title =", "titel =", "title: is required; titel: is not a known field"),
+        ('"sqlitebrowser"', "“sqlitebrowser”", "line 2, column 7): use straight quotes"),
+        ("app = ", "app =\u00a0", "no-break"),
+        ('open = "input/', 'open = "input\\', "'single quotes'"),
+        (", rows", ",\nrows", "must stay on one line"),
         ("instruction =", "#", "instruction: is required"),
         ('open = "input/shop.db"', 'open = "input/shpo.db"', "open: there is no input/shpo.db"),
         ('file = "input/shop.db"', 'file = "../shop.db"', "stage[1].check.file"),
@@ -120,6 +124,8 @@ def test_a_broken_task_py_names_its_line(task, code, message):
         (b"[1, 2]", "an action is a JSON object"),
         (b'{"type":"wait","seconds":NaN}', "seconds"),
         (b'{"type":"type","text":"Gr\xf6\xdfe"}', "not UTF-8"),
+        (b"[", "one JSON object on one line"),
+        (b"// Save.", "comment with #"),
         (b"click 10", "click X Y"),
     ],
 )
@@ -148,6 +154,7 @@ def test_bad_input_is_exit_2_and_starts_no_run(task, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "actions"),
     [
+        (["wait", "1,5"], [Wait(seconds=1.5)]),
         (["click", "766", "684"], [Click(x=766, y=684)]),
         (["right-click 1,2 ctrl+shift"], [Click(x=1, y=2, button="right", modifiers=("ctrl", "shift"))]),
         (["scroll", "1", "2", "-3", "wait", "done"], [Scroll(x=1, y=2, dy=-3), Wait(), Done()]),

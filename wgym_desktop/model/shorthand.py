@@ -51,6 +51,10 @@ _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\\\": "\\"}
 
 def parse_line(line: str) -> Action:
     line = line.lstrip()
+    if line.startswith(("```", "//")):
+        raise ActionError("not an action; remove it, or make it a comment with #")
+    if line.rstrip() in ("{", "["):
+        raise ActionError("each action is one JSON object on one line, with no list around them")
     if line.startswith(("{", "[")):
         try:
             return parse_action(json.loads(line))
@@ -63,6 +67,8 @@ def parse_line(line: str) -> Action:
     if verb not in USAGE:
         raise ActionError(unknown("action", line[: len(verb)], USAGE))
     rest = re.sub(r"\\[nt\\]", lambda escape: _ESCAPES[escape[0]], rest) if verb == "type" else rest.strip()
+    if verb == "wait":
+        rest = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", rest)
     if verb in _FREE_TEXT:
         return parse_action({"type": verb} | ({_FREE_TEXT[verb]: rest} if rest else {}))
     return parse_action(_pointing(verb, rest.replace(",", " ").split()))
