@@ -12,7 +12,7 @@ from wgym_desktop.diagnosis.loops import loops
 from wgym_desktop.export.page_pictures import Picture, Stored, Veil
 from wgym_desktop.model import marks
 from wgym_desktop.model.actions import Action
-from wgym_desktop.model.events import PERSON, PRELUDE, Guided, Step, StoredFrame
+from wgym_desktop.model.events import PERSON, PRELUDE, Guided, Note, Step, StoredFrame
 from wgym_desktop.model.geometry import Point, Screen
 from wgym_desktop.model.overlay import overlay_for
 from wgym_desktop.runs.run import Run
@@ -145,13 +145,14 @@ def _step(run: Run, step: Step, album: Album) -> Data:
     previous, round_ = run.steps[max(0, step.index - 1)], run.round_of(step)
     before = step.before or previous.frame
     by_person = step.actor == PERSON
+    noted = "person" * (by_person or any(note.step == step.index for note in run.all(Note)))
     return {
         "title": words.step_title(step),
         "summary": step.summary,
         "reasoning": round_.reasoning if round_ and (not by_person or step.proposed) else "",
         "facts": list(words.step_facts(run, step)),
-        "tone": "bad" if step.error else "warn" if not step.settled else "person" * by_person,
-        "track": "warn" if step.error else {PERSON: "person", PRELUDE: "prelude"}.get(step.actor),
+        "tone": "bad" if step.error else "warn" if not step.settled else noted,
+        "track": "warn" if step.error else noted or "prelude" * (step.actor == PRELUDE),
         "before": album.layers(run, before),
         "after": album.layers(run, step.frame),
         "veil": album.veil(run, step, before),

@@ -50,7 +50,7 @@ class Live {
       if (!this.player) return document.body.append(el("p.title", "wgym is no longer serving this run."));
       this.present = null;
       this.finish();
-      this.player.viewer.banner.textContent = "The connection to wgym was lost";
+      this.player.viewer.banner.textContent = "wgym stopped answering. If it is still playing, reload";
       return;
     }
     await Promise.all([this.queue, this.watching]);

@@ -39,7 +39,8 @@ class Side {
     const { run, step, here } = this.player;
     fill(this.instruction, run.instruction, String);
     fill(this.log, run.log || "The app has printed nothing.", String);
-    fill(this.diagnosis, [run.outcome, run.cards], () => [run.outcome.map(line), run.cards.map((card) => this.card(card))]);
+    const outcome = run.verdict || run.growing ? run.outcome : [["This record ends before its verdict.", "strong", "warn"], ...run.outcome];
+    fill(this.diagnosis, [outcome, run.cards], () => [outcome.map(line), run.cards.map((card) => this.card(card))]);
     const board = run.boards.findLast((each) => each.step <= Math.max(0, here));
     const when = board.saved ? " AS SAVED" : step === null ? "" : ` AFTER STEP ${step}`;
     const withheld = run.withholds ? [["Results are shown at the end, as the player could see this page.", "muted.aside", ""]] : [];
