@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint validate benchmark setup
+.PHONY: demo test lint validate benchmark animation setup
 
 demo: setup
 	$(BIN)/wgym demo
@@ -29,6 +29,10 @@ benchmark: setup
 	$(BIN)/python benchmarks/replays.py fork
 	$(BIN)/python benchmarks/peeks.py
 	QT_QPA_PLATFORM=offscreen $(BIN)/python benchmarks/opening.py
+
+animation: setup
+	run=$$(mktemp -d); $(BIN)/wgym run gnucash/supplier-bills --agent oracle:slip=bill-2 --out $$run; \
+	test $$? = 1 && $(BIN)/wgym export $$run --out docs/demo.gif --speed 4 --width 1120 && rm -r $$run
 
 setup:
 	@PYTHON="$(PYTHON)" sh scripts/setup.sh

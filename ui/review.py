@@ -26,6 +26,7 @@ from wgym_desktop.ui.background import Background
 from wgym_desktop.validation.finding import Finding
 from wgym_desktop.validation.plan import plan
 
+_SAVE = "Save and validate"
 _BLANK = '{type = "text", file = "output/result.txt", contains = ""}'
 _UNSAVED = "The app still had unsaved changes when you finished. Only saved files are graded."
 
@@ -48,9 +49,7 @@ class Review(QWidget):
         self.instruction.setPlaceholderText(
             "All that the agent is told. Name each file and value that a check relies on."
         )
-        self.save = theme.button(
-            "Save and validate", self._save, "Write task.toml, and play it on the real app"
-        )
+        self.save = theme.button(_SAVE, self._save, "Write task.toml, and play it on the real app")
         self.save.setObjectName("primary")
         self.done = theme.button("Close", lambda: None)
         self.results = QWidget()
@@ -107,11 +106,10 @@ class Review(QWidget):
         except (InputError, OSError) as error:
             self._tell(f"Not saved: {error}", "bad")
             return
-        self._tell(
-            f"Saved in {self._folder}." + f" What it replaced is in {kept and kept.name}." * bool(kept),
-            "idle",
-        )
-        self._tell("Playing it on the real app…", "busy")
+        self._tell("Saved task.toml and its oracle.", "idle")
+        if kept:
+            self._tell(f"What they replaced is in {kept.name}.", "idle")
+        self.save.setText("Playing it on the real app…")
         self.valid = False
         self._form.setEnabled(False)
         self.save.setEnabled(False)
@@ -138,6 +136,7 @@ class Review(QWidget):
             problem or "The task is valid, and ready for an agent.", "bad" if problem else "good", "strong"
         )
         self._form.setEnabled(True)
+        self.save.setText(_SAVE)
         self.save.setEnabled(True)
 
     def _tell(self, text: str, tone: str, role: str = "") -> None:
@@ -162,7 +161,7 @@ class _Card(QFrame):
             )
             top.addWidget(theme.label(f"{count} action{'s' * (count != 1)}", role="muted", wrap=False))
         else:
-            top.addStretch()
+            top.addWidget(theme.label("Each holds at the start, and must hold at the end.", role="muted"), 1)
         top.addWidget(theme.button("Add a check", self._add))
         column.addLayout(top)
         if stage and not checks:

@@ -92,7 +92,7 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
         guards = list(map(DraftCheck.proposed, propose_guards(start, final)))
 
     is_starter = [stage.name for stage in task.workflow.stages] == [starter.STAGE]
-    wordings = " ".join(_sentence(stage.wording) for stage in stages if stage.wording)
+    wordings = "\n".join(stage.wording for stage in stages if stage.wording)
     instruction = wordings if is_starter else task.workflow.instruction
     return Draft(
         task.title, instruction, run.header.screen, stages, guards, steps[SAVE_PART], run.ended.unsaved
@@ -129,7 +129,3 @@ def _names(wordings: Sequence[str]) -> list[str]:
         name = "-".join(re.findall(r"\w+", wording.lower())[:_NAME_WORDS]) or f"stage-{number}"
         names.append(f"{name}-{number}" if name in (*names, "answer") else name)
     return names
-
-
-def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:] + "." * text[-1].isalnum()
