@@ -15,6 +15,7 @@ from PyQt6.QtWidgets import QFileDialog
 
 from tests.pages import stored, sums
 from wgym_desktop.cli import wgym
+from wgym_desktop.export import formats
 from wgym_desktop.export.page import page_of
 from wgym_desktop.model import events
 from wgym_desktop.model.errors import InputError, WgymError
@@ -154,3 +155,23 @@ def test_the_window_exports_a_zipped_run(driver, run, tmp_path):
     dialog.accept()
     driver.until(lambda: window.viewer.desktop.notice.title.text() == "Exported")
     assert (tmp_path / "shared.html").read_bytes() == page(run.folder)
+
+
+def test_a_folder_format_takes_many_runs_and_appears_whole_or_not_at_all(tmp_path, monkeypatch):
+    def write(job, folder):
+        (folder / job.run.header.id).write_bytes(job.run.blobs.read(job.run.steps[0].frame.base))
+
+    monkeypatch.setitem(formats.FORMATS, "script", formats.Format("Frames", "", write))
+    runs = [stored(tmp_path / "eval" / name / "1", sums(1420), id=name) for name in "ab"]
+    stored(tmp_path / "eval/killed", Run(Path(), runs[0].header), id="killed")
+    arguments = ("export", tmp_path / "eval", runs[0].folder, "--format", "script", "--json", "--out")
+    said = command(*arguments, out := tmp_path / "out")
+    assert sorted(each.name for each in out.iterdir()) == ["a", "b"]
+    assert json.loads(said.stdout)["runs"] == 2 and "no score" in said.stderr
+    with pytest.raises(InputError, match="new or empty"):
+        command(*arguments, out)
+    shutil.rmtree(runs[1].blobs.folder)
+    with pytest.raises(WgymError, match="damaged"):
+        command(*arguments, tmp_path / "other")
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["eval", "out"]
+    assert "holds one run" in command("export", *arguments[1:3], "--out", tmp_path / "a.html").stderr

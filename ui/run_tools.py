@@ -46,11 +46,15 @@ class RunTools(QWidget):
         self.open_files = theme.button("Open files in the app", self._visit, "A copy, as at this step")
         self.with_oracle = theme.button("Compare with the oracle", self._compare_with_oracle)
         self.with_other = theme.button("Compare with…", self._choose_partner)
-        self.export = theme.button("Export…", lambda: None, "As a page, a film or a script")
+        self.export = theme.button(
+            "Export…", lambda: None, "As a page, a film, a script or another tool's format"
+        )
         self.export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.export.setMenu(menu := QMenu(self))
         for name, each in formats.FORMATS.items():
-            menu.addAction(f"{each.title} ({each.suffix})", lambda name=name: self._choose_export(name))
+            menu.addAction(
+                f"{each.title} ({each.suffix or 'folder'})", lambda name=name: self._choose_export(name)
+            )
         self.edit = theme.button("Edit checks", self._edit, "Open the task's file in your editor")
         self.regrade = theme.button("Regrade", self._regrade, "Every step, under the present checks")
         row = QHBoxLayout(self)
@@ -111,7 +115,9 @@ class RunTools(QWidget):
         dialog = QFileDialog(self, "Export", filter=f"{chosen.title} (*{chosen.suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(chosen.suffix)
-        dialog.selectFile(self._run.folder.resolve().name.removesuffix(".zip") + chosen.suffix)
+        dialog.selectFile(
+            self._run.folder.resolve().name.removesuffix(".zip") + (chosen.suffix or f"-{name}")
+        )
         dialog.fileSelected.connect(lambda path: self._export(name, Path(path)))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

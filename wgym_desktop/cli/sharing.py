@@ -1,16 +1,22 @@
 """Exporting runs."""
 
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from wgym_desktop.cli.options import RUN, above_zero
 from wgym_desktop.cli.output import json_option, print_json, say
 from wgym_desktop.export import formats
+from wgym_desktop.model.errors import InputError
+
+if TYPE_CHECKING:
+    from wgym_desktop.model.events import Progress
 
 
 @click.command()
-@click.argument("folder", metavar="RUN", type=RUN)
+@click.argument("folders", metavar="RUN...", type=RUN, nargs=-1, required=True)
 @click.option(
     "--format", "name", type=click.Choice(list(formats.FORMATS)), help="Default: by the suffix of --out."
 )
@@ -19,22 +25,58 @@ from wgym_desktop.export import formats
 @click.option("--width", type=int, callback=above_zero, metavar="PIXELS", help="A film's width.")
 @json_option
 def export(
-    folder: Path, name: str | None, out: Path, speed: float | None, width: int | None, as_json: bool
+    folders: tuple[Path, ...],
+    name: str | None,
+    out: Path,
+    speed: float | None,
+    width: int | None,
+    as_json: bool,
 ) -> None:
-    """Write RUN as a page that plays offline, a film, or a script of its actions."""
+    """Write RUN as a page that plays offline, a film, or a script of its actions.
+
+    A format that writes a folder takes any number of runs, and folders of runs.
+    """
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.runs.run import Run
 
     name = name or formats.format_of(out)
     if name is None:
-        suffixes = ", ".join(each.suffix for each in formats.FORMATS.values())
+        suffixes = ", ".join(each.suffix for each in formats.FORMATS.values() if each.suffix)
         raise click.UsageError(f"Give --format, or end --out in one of {suffixes}.")
     if (speed or width) and not formats.FORMATS[name].is_film:
         raise click.UsageError(f"--speed and --width are for films, not for {name}.")
-    run = Run.open(folder)
+    if len(folders) > 1 and not formats.FORMATS[name].is_folder:
+        raise click.UsageError(f"{name} holds one run. Name one.")
+    unscored: list[Path] = []
+    count = 1
     with ProgressPrinter() as printer:
-        formats.export(formats.Job(run, printer, speed or 1, width), name, out)
+        if formats.FORMATS[name].is_folder:
+            count = formats.export_together(_jobs(folders, unscored, printer), name, out)
+        else:
+            formats.export(formats.Job(Run.open(folders[0]), printer, speed or 1, width), name, out)
+    for folder in unscored:
+        say(f"Left out, as it has no score: {folder}", err=True)
     if as_json:
-        print_json({"out": str(out.resolve()), "format": name, "bytes": out.stat().st_size})
+        print_json({"out": str(out.resolve()), "format": name, "bytes": formats.size_of(out), "runs": count})
     else:
-        say(formats.written(out))
+        say(formats.written(out) + f" It holds {count} runs." * (count > 1))
+
+
+def _jobs(
+    named: Sequence[Path], unscored: list[Path], report: "Callable[[Progress], None]"
+) -> Iterator[formats.Job]:
+    """One run is open at a time. One that was not named, and has no score, is put in `unscored`."""
+    from wgym_desktop.model.events import Progress
+    from wgym_desktop.runs.library import runs_in
+    from wgym_desktop.runs.run import Run
+
+    folders = [folder for each in named for folder in list(runs_in(each)) or [each]]
+    for number, folder in enumerate(folders):
+        report(Progress("Exporting", number / len(folders), str(folder)))
+        run = Run.open(folder)
+        if folder in named or (run.verdict and run.verdict.outcome != "error"):
+            yield formats.Job(run, report if len(folders) == 1 else lambda _: None)
+        else:
+            unscored.append(folder)
+    if len(unscored) == len(folders):
+        raise InputError("none of these runs has a score. To export one as it is, name its own folder.")

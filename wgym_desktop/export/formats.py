@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -27,9 +27,14 @@ class Job:
 class Format:
     title: str
     suffix: str
+    """Empty for a folder, which takes any number of runs: `write` is called with it for each."""
     write: Callable[[Job, Path], None]
     """It imports what it needs, as `wgym --help` reads this table."""
     is_film: bool = False
+
+    @property
+    def is_folder(self) -> bool:
+        return not self.suffix
 
 
 def _page(job: Job, path: Path) -> None:
@@ -59,16 +64,39 @@ FORMATS = {
 
 
 def format_of(path: Path) -> str | None:
-    return next((name for name, each in FORMATS.items() if each.suffix == path.suffix.lower()), None)
+    return {each.suffix: name for name, each in FORMATS.items() if each.suffix}.get(path.suffix.lower())
 
 
 def export(job: Job, name: str, path: Path) -> None:
+    if FORMATS[name].is_folder:
+        export_together([job], name, path)
+        return
     with whole(path, job.run) as partial:
         FORMATS[name].write(job, partial)
 
 
+def export_together(jobs: Iterable[Job], name: str, folder: Path) -> int:
+    """Gives the number of runs written. Copies of one run count once."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is already there. Name a new or empty folder.")
+    seen = set()
+    with _beside(folder) as partial:
+        partial.mkdir()
+        for job in jobs:
+            if job.run.header.id not in seen:
+                seen.add(job.run.header.id)
+                FORMATS[name].write(job, partial)
+        if folder.exists():
+            folder.resolve().rmdir()  # Windows renames onto no folder.
+    return len(seen)
+
+
+def size_of(path: Path) -> int:
+    return sum(each.stat().st_size for each in (path, *path.rglob("*")) if each.is_file())
+
+
 def written(path: Path) -> str:
-    size = path.stat().st_size
+    size = size_of(path)
     return f"Wrote {path} ({f'{size / 1e6:.1f} MB' if size >= 1e5 else f'{size / 1e3:.1f} kB'})."
 
 
@@ -86,6 +114,13 @@ def whole(path: Path, *runs: "Run") -> Iterator[Path]:
             or target.parent == folder / "blobs"
         ):
             raise InputError(f"{path} is part of the run. Name another file.")
+    with _beside(path) as partial:
+        yield partial
+
+
+@contextlib.contextmanager
+def _beside(path: Path) -> Iterator[Path]:
+    target = path.resolve()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         beside = tempfile.TemporaryDirectory(dir=target.parent, prefix=".wgym-")
