@@ -10,16 +10,17 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QCheckBox, QLineEdit
 
-from tests.support import EXAMPLE, PROBE, REPOSITORY, Probe, wgym, wgym_json
+from tests.support import EXAMPLE, PROBE, REPOSITORY, Probe, wait_until, wgym, wgym_json
 from tests.test_diagnosis import PASS, clicks, does, story
 from wgym_desktop.authoring.app_shell import AppShell
 from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage
 from wgym_desktop.authoring.starter import new_task
 from wgym_desktop.catalog.apps import load_app
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.desktops import desktop
 from wgym_desktop.export.script import as_script
 from wgym_desktop.model.actions import Key, Type
-from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
 from wgym_desktop.model.oracle import Expect
 from wgym_desktop.model.scripts import read_oracle, read_script, script_text
@@ -155,6 +156,25 @@ def test_a_new_task_runs_as_it_is_and_after_being_moved_with_its_app(base_root, 
     assert "not empty" in wgym("new", tmp_path / "a/my task", "--app", "gnucash", status=2).stderr
     (tmp_path / "a").rename(tmp_path / "b")
     assert wgym_json("run", tmp_path / "b/my task", "--agent", "oracle", "--out", tmp_path / "run")["passed"]
+
+
+def test_a_wrong_window_pattern_is_told_which_title_there_is(base_root, tmp_path, monkeypatch):
+    app = shutil.copytree(PROBE, tmp_path / "probe")
+    (app / "app.toml").write_text(
+        (PROBE / "app.toml").read_text().replace('window = "Probe"', 'window = "X"')
+    )
+    new_task(tmp_path / "task", str(app))
+    patiently = desktop.Desktop._await
+
+    def until_a_window_is_up(opened, condition, complaint):
+        if "'X'" in complaint:
+            wait_until(opened._display.active_title)
+            monkeypatch.setattr(desktop, "_READY_SECONDS", 0)
+        patiently(opened, condition, complaint)
+
+    monkeypatch.setattr(desktop.Desktop, "_await", until_a_window_is_up)
+    with pytest.raises(WgymError, match=r"matches 'X'\. The window in front is 'Probe'"):
+        Probe(tmp_path / "task", tmp_path / "run").__enter__()
 
 
 def test_two_apps_share_a_desktop_and_each_opens_its_own_file(sqlitebrowser, tmp_path):

@@ -240,6 +240,8 @@ class Desktop(ABC):
         while not condition():
             if (crash := self.app_crash()) or time.monotonic() > deadline:
                 log = self.program.log()[-1000:].decode(errors="replace").strip()
+                if not crash and (title := self._frame(self._read(None), False).window):
+                    complaint += f". The window in front is {title!r}"
                 raise WgymError(f"{crash or complaint}\n{log}".strip())
             self._sleep(0.02)
 
