@@ -24,9 +24,11 @@ class BreakpointMenu(QObject):
         self._offer(menu, "The agent is about to finish", Breakpoint("finish"))
         menu.addSeparator()
         self._by_stage = {
-            "wrong": menu.addMenu("This stage goes wrong"),
-            "pass": menu.addMenu("This stage passes"),
+            "wrong": QMenu("This stage goes wrong", menu),
+            "pass": QMenu("This stage passes", menu),
         }
+        for stages in self._by_stage.values():
+            menu.addMenu(stages)
         self.step = QSpinBox()
         self.step.setRange(0, 999_999)
         self.step.setSpecialValueText("none")
