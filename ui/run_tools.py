@@ -13,7 +13,7 @@ from wgym_desktop.agents import make_judge
 from wgym_desktop.episode.verdict import regraded
 from wgym_desktop.export import formats
 from wgym_desktop.model.errors import InputError, Interrupted
-from wgym_desktop.model.events import HUMAN, Progress
+from wgym_desktop.model.events import CALLERS, HUMAN, Progress
 from wgym_desktop.model.settings import FAMILIES
 from wgym_desktop.runner.forks import Fork
 from wgym_desktop.runner.stored import oracle_run, task_folder, task_of
@@ -92,7 +92,7 @@ class RunTools(QWidget):
 
     def _offer_fork(self, step: int) -> None:
         played = self._run.header.agent
-        agents = [played] * (played != "shell") + [HUMAN, "oracle", *FAMILIES[:3]]
+        agents = [played] * (played not in CALLERS) + [HUMAN, "oracle", *FAMILIES[:3]]
         dialog = ForkDialog(self, self._run, step, agents)
         dialog.accepted.connect(lambda: self.fork_wanted.emit(dialog.fork()))
         dialog.open()

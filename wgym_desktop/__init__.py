@@ -1,7 +1,31 @@
 """A debugger for computer-use agents on real professional software.
 
-The public surface is the `wgym` command, its JSON, and the files that the docs describe.
-Every module of this package is private and may change between releases.
+The public surface is the `wgym` command, its JSON, the files that the docs describe, the Gymnasium
+environment, and the names in `__all__`. Every module of this package is private and may change.
 """
 
+from typing import TYPE_CHECKING
+
+from wgym_desktop.interop.gym_registration import register_with_gymnasium as _register_with_gymnasium
+
 __version__ = "0.1.0"
+__all__ = ["Episode", "InputError", "Observation", "Result", "WgymError", "load", "run", "start"]
+
+if TYPE_CHECKING:
+    from wgym_desktop.interop.api import Episode, Observation, Result, load, run, start
+    from wgym_desktop.model.errors import InputError, WgymError
+else:
+
+    def __getattr__(name: str) -> object:
+        """Every command imports this module, so the API loads only when it is used."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from wgym_desktop.interop import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
+
+
+_register_with_gymnasium()

@@ -28,7 +28,7 @@ def to_reply(answer: object) -> Reply:
     if not (
         isinstance(answer, dict) and "type" not in answer and answer.keys() & _FullReply.model_fields.keys()
     ):
-        return Reply(_actions(answer if isinstance(answer, list | tuple) else [answer]))
+        return Reply(to_actions(answer if isinstance(answer, list | tuple) else [answer]))
     try:
         full = _FullReply.model_validate(answer)
     except ValidationError as error:
@@ -37,10 +37,10 @@ def to_reply(answer: object) -> Reply:
         return Reply(
             (), full.reasoning, full.usage, stop="question", message=full.question, response=full.response
         )
-    return Reply(_actions(full.actions), full.reasoning, full.usage, response=full.response)
+    return Reply(to_actions(full.actions), full.reasoning, full.usage, response=full.response)
 
 
-def _actions(entries: Sequence[object]) -> list[Action | Invalid]:
+def to_actions(entries: Sequence[object]) -> list[Action | Invalid]:
     actions: list[Action | Invalid] = []
     for entry in entries:
         try:

@@ -17,18 +17,12 @@ _last_load: list[tuple[set[str], str, Path]] = []
 
 
 class PythonAgent:
-    def __init__(self, reference: str) -> None:
-        place, _, name = reference.rpartition(":")
-        if not place or not name:
-            raise InputError("write that agent as py:MODULE:NAME or py:FILE.py:NAME")
-        module = _import_afresh(place)
-        if not hasattr(module, name):
-            public = [each for each, value in vars(module).items() if callable(value) and each[0] != "_"]
-            raise InputError(f"{place}: {unknown('name', name, public)}")
-        self._agent: Any = getattr(module, name)
+    def __init__(self, agent: object) -> None:
+        """`agent` is MODULE:NAME, or the function, class or object itself."""
+        self._agent: Any = _named(agent) if isinstance(agent, str) else agent
         self._past: list[dict[str, object]] = []
         if not (hasattr(self._agent, "act") or (callable(self._agent) and not inspect.isclass(self._agent))):
-            raise InputError(f"{place}: {name} must be a function of a turn, or a class with act(self, turn)")
+            raise InputError(f"{agent} must be a function of a turn, or a class with act(self, turn)")
 
     def act(self, turn: Turn) -> Reply:
         # Made here, so that whatever it opens belongs to the thread that goes on to use it.
@@ -54,6 +48,17 @@ class PythonAgent:
     def close(self) -> None:
         if not inspect.isclass(self._agent) and hasattr(self._agent, "close"):
             self._agent.close()
+
+
+def _named(reference: str) -> object:
+    place, _, name = reference.rpartition(":")
+    if not place or not name:
+        raise InputError("write that agent as py:MODULE:NAME or py:FILE.py:NAME")
+    module = _import_afresh(place)
+    if not hasattr(module, name):
+        public = [each for each, value in vars(module).items() if callable(value) and each[0] != "_"]
+        raise InputError(f"{place}: {unknown('name', name, public)}")
+    return getattr(module, name)
 
 
 def _import_afresh(place: str) -> Any:

@@ -1,1 +1,93 @@
 """Serving a task to other programs."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wgym_desktop.cli.options import episode_options, setup_from
+from wgym_desktop.cli.output import prints_to_stderr, say
+from wgym_desktop.model.errors import InputError
+
+if TYPE_CHECKING:
+    from wgym_desktop.episode.episode import Episode
+
+_STOPS = (signal.SIGINT, signal.SIGTERM)
+_SANDBOX_ONLY = {"desktop": "sandbox", "monitor": None, "yes": False, "drag_frames": False}
+
+
+@click.command()
+@click.argument("task")
+@episode_options
+@click.option("--watch", is_flag=True, help="Show it live in the window, until the client disconnects.")
+def mcp(task: str, watch: bool, **options: Any) -> int:
+    """Serve TASK to an MCP client, on standard input and output.
+
+    The client gets the instruction and the actions. The app opens at its first call of a tool.
+    """
+    from wgym_desktop.cli.window import require_window
+
+    setup = setup_from(task, "mcp", options | _SANDBOX_ONLY)
+    with prints_to_stderr():
+        place = setup.place(loaded := setup.load_task())
+    if setup.out and setup.out.exists() and (not setup.out.is_dir() or any(setup.out.iterdir())):
+        raise InputError(f"{setup.out} is not empty. A run needs a new folder, so that nothing is lost.")
+    if watch:
+        require_window()
+    if sys.stdin.isatty():
+        say("This is for an MCP client to start. Ctrl+C ends it.", err=True)
+    _leave_the_clients_group()
+
+    import asyncio
+
+    from wgym_desktop.interop.mcp_server import McpServer
+
+    windows = contextlib.ExitStack()
+
+    def make_episode() -> "Episode":
+        episode = setup.episode(loaded, place)
+        say(f"Run: {episode.run.folder}", err=True)
+        if watch:
+            windows.callback(windows.enter_context(_window_on(episode.run.folder)).terminate)
+        return episode
+
+    def shut_down() -> int:
+        for number in _STOPS:
+            signal.signal(number, lambda *_: None)
+        with windows:
+            if server.driver:
+                server.driver.close()
+        return 0
+
+    server = McpServer(make_episode)
+    for number in _STOPS:
+        # Nothing else gets the SDK out of its read of standard input.
+        signal.signal(number, lambda *_: os._exit(shut_down()))
+    try:
+        asyncio.run(server.serve())
+    finally:
+        shut_down()
+    return 0
+
+
+mcp.params = [each for each in mcp.params if each.name not in _SANDBOX_ONLY]
+
+
+def _leave_the_clients_group() -> None:
+    """A client kills its server's process group seconds after hanging up, and grading can take longer."""
+    if child := os.fork():
+        for number in _STOPS:
+            signal.signal(number, lambda sent, _: os.kill(child, sent))
+        os._exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+    os.setsid()
+
+
+def _window_on(run: Path) -> "subprocess.Popen[bytes]":
+    """It attaches as any other does, so closing it leaves the episode running."""
+    command = [sys.executable, "-P", "-m", "wgym_desktop", "ui", str(run)]
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=sys.stderr)

@@ -32,7 +32,7 @@ def export(
     width: int | None,
     as_json: bool,
 ) -> None:
-    """Write RUN as a page that plays offline, a film, or a script of its actions.
+    """Write RUN as a page that plays offline, a film, a script, or in another tool's format.
 
     A format that writes a folder takes any number of runs, and folders of runs.
     """
@@ -45,12 +45,13 @@ def export(
         raise click.UsageError(f"Give --format, or end --out in one of {suffixes}.")
     if (speed or width) and not formats.FORMATS[name].is_film:
         raise click.UsageError(f"--speed and --width are for films, not for {name}.")
-    if len(folders) > 1 and not formats.FORMATS[name].is_folder:
-        raise click.UsageError(f"{name} holds one run. Name one.")
+    is_folder = formats.chosen(name, out).is_folder
+    if len(folders) > 1 and not is_folder:
+        raise click.UsageError(f"{out} holds one run. Name one, or export a folder with --format atif.")
     unscored: list[Path] = []
     count = 1
     with ProgressPrinter() as printer:
-        if formats.FORMATS[name].is_folder:
+        if is_folder:
             count = formats.export_together(_jobs(folders, unscored, printer), name, out)
         else:
             formats.export(formats.Job(Run.open(folders[0]), printer, speed or 1, width), name, out)

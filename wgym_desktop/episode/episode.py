@@ -25,7 +25,7 @@ from wgym_desktop.model.errors import ActionError, InputError, Interrupted, Wgym
 from wgym_desktop.model.frame import Frame, Pixels
 from wgym_desktop.model.guide import Part, as_text
 from wgym_desktop.model.oracle import Widget
-from wgym_desktop.model.results import Verdict
+from wgym_desktop.model.results import NamedResult, Verdict
 from wgym_desktop.model.secrets import redacted
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
@@ -149,6 +149,11 @@ class Episode:
     def widgets(self) -> list[Widget]:
         with self._ending_on_failure():
             return self._open_desktop().widgets()
+
+    def checked(self) -> Sequence[NamedResult]:
+        """Every rule's result after the last step, once it is known. It is not for the agent."""
+        self._recorder.checks.catch_up(never)
+        return next((each.results for each in reversed(self.run.all(events.Checked))), ())
 
     def live_pixels(self) -> Pixels | None:
         """The screen this instant, from the opening frame until the episode ends."""

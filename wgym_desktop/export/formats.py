@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -31,6 +32,8 @@ class Format:
     write: Callable[[Job, Path], None]
     """It imports what it needs, as `wgym --help` reads this table."""
     is_film: bool = False
+    alone: "Format | None" = None
+    """Takes a folder's place when the path ends in its suffix."""
 
     @property
     def is_folder(self) -> bool:
@@ -55,11 +58,24 @@ def _script(job: Job, path: Path) -> None:
     path.write_text(as_script(job.run), "utf-8", newline="\n")
 
 
+def _atif_alone(job: Job, path: Path) -> None:
+    from wgym_desktop.export.atif import write_trajectory
+
+    write_trajectory(job.run, path, f"{path.stem}-images")
+
+
+def _atif(job: Job, folder: Path) -> None:
+    from wgym_desktop.export.atif import file_name, write_trajectory
+
+    write_trajectory(job.run, folder / file_name(job.run), "images")
+
+
 FORMATS = {
     "html": Format("Page", ".html", _page),
     "mp4": Format("Film", ".mp4", functools.partial(_film, "mp4"), is_film=True),
     "gif": Format("Animation", ".gif", functools.partial(_film, "gif"), is_film=True),
     "script": Format("Script of actions", ".jsonl", _script),
+    "atif": Format("ATIF trajectory", "", _atif, alone=Format("ATIF trajectory", ".json", _atif_alone)),
 }
 
 
@@ -67,12 +83,17 @@ def format_of(path: Path) -> str | None:
     return {each.suffix: name for name, each in FORMATS.items() if each.suffix}.get(path.suffix.lower())
 
 
+def chosen(name: str, path: Path) -> Format:
+    alone = FORMATS[name].alone
+    return alone if alone and path.suffix.lower() == alone.suffix else FORMATS[name]
+
+
 def export(job: Job, name: str, path: Path) -> None:
-    if FORMATS[name].is_folder:
+    if chosen(name, path).is_folder:
         export_together([job], name, path)
         return
     with whole(path, job.run) as partial:
-        FORMATS[name].write(job, partial)
+        chosen(name, path).write(job, partial)
 
 
 def export_together(jobs: Iterable[Job], name: str, folder: Path) -> int:
@@ -128,4 +149,6 @@ def _beside(path: Path) -> Iterator[Path]:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     with beside as name:
         yield (partial := Path(name, target.name))
+        for pictures in set(Path(name).iterdir()) - {partial}:
+            shutil.copytree(pictures, target.with_name(pictures.name), dirs_exist_ok=True)
         partial.replace(target)

@@ -54,7 +54,9 @@ class Checks:
         (worker, log), self._worker = self._worker, None
         with log:
             with contextlib.suppress(BrokenPipeError), worker:
-                pass
+                assert worker.stdin
+                # Closing the pipe is not enough, as a fork of this process may hold it open.
+                worker.stdin.write(pickle.dumps(None))
             log.seek(max(0, log.seek(0, os.SEEK_END) - 2**16))
             return worker.wait(), log.read()
 

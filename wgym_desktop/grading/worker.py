@@ -61,8 +61,8 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     checks = None
-    while jobs.peek(1):
-        job: Job = pickle.load(jobs)
+    job: Job | None
+    while jobs.peek(1) and (job := pickle.load(jobs)):
         # This watchdog ends the process even inside C code, and even if our parent has died.
         faulthandler.dump_traceback_later(job.seconds + 30, exit=True)
         checks = checks or _checks_of(job.load_task())

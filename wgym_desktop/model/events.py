@@ -18,6 +18,8 @@ PERSON = "person"
 """The actor who takes over, or changes an action."""
 HUMAN = "human"
 """The agent that is a person throughout."""
+CALLERS = ("shell", "python", "gymnasium", "mcp")
+"""Agents that call wgym, and that wgym cannot start."""
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 

@@ -41,11 +41,13 @@ class Frame:
         if self.cursor:
             corner = (self.pointer[0] - self.cursor.hotspot[0], self.pointer[1] - self.cursor.hotspot[1])
             image.paste(self.cursor.image, corner, self.cursor.image)
-        if region is None:
-            return image
-        crop = image.crop(region)
-        scale = min(image.width / crop.width, image.height / crop.height)
-        return crop.resize((round(crop.width * scale), round(crop.height * scale)), Image.Resampling.LANCZOS)
+        return image if region is None else enlarged(image, region)
+
+
+def enlarged(image: Image.Image, region: Box) -> Image.Image:
+    crop = image.crop(region)
+    scale = min(image.width / crop.width, image.height / crop.height)
+    return crop.resize((round(crop.width * scale), round(crop.height * scale)), Image.Resampling.LANCZOS)
 
 
 def to_image(pixels: Pixels) -> Image.Image:

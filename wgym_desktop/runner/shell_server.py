@@ -6,20 +6,20 @@ import os
 import select
 import socket
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 
+from PIL import Image
+
 from wgym_desktop.agents.oracle import oracle_before
 from wgym_desktop.episode.episode import Episode, EpisodeOver
-from wgym_desktop.model.actions import Zoom, parse_action
-from wgym_desktop.model.agent import Agent, Reply
+from wgym_desktop.model.actions import parse_action
+from wgym_desktop.model.agent import Agent
 from wgym_desktop.model.errors import InputError, WgymError
-from wgym_desktop.model.events import PRELUDE, Event, Progress
-from wgym_desktop.model.frame import Frame, changed_pixels, to_png
-from wgym_desktop.model.geometry import Box
+from wgym_desktop.model.events import Event, Progress
+from wgym_desktop.model.frame import to_png
 from wgym_desktop.runner.attachment import offered
-from wgym_desktop.runner.loop import Loop, perform, set_the_scene
+from wgym_desktop.runner.driver import Driver, View
 from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runner.shell_client import Message, address, same_user
 
@@ -27,32 +27,23 @@ _MAX_REQUEST = 16 * 2**20
 
 
 class ShellServer:
-    def __init__(self, episode: Episode, idle_seconds: float) -> None:
-        self._episode = episode
-        self._idle_seconds = idle_seconds
-        self._last_reply = time.monotonic()
+    def __init__(self, driver: Driver) -> None:
+        """The listener stays open during grading, so a `finish` waits for that."""
+        self._driver = driver
+        self._episode = episode = driver.episode
         self._looks = 0
         self._listener = socket.socket(socket.AF_UNIX)
         self._listener.bind(address(episode.run.header.id))
         self._listener.listen()
 
-    def serve(self) -> None:
-        """Until the episode ends. The listener stays open during grading, so a `finish` waits for that."""
-        episode = self._episode
-        self._last_reply = time.monotonic()
-        while episode.ending is None and not episode.should_stop():
-            if time.monotonic() - self._last_reply > self._idle_seconds or not episode.run.folder.is_dir():
-                episode.gate.stop("abandoned")
-            elif episode.gate.wants_desktop:
-                with contextlib.suppress(EpisodeOver):
-                    episode.attend()
-                self._last_reply = time.monotonic()
-            elif select.select([self._listener], [], [], 0.2)[0]:
-                connection, _ = self._listener.accept()
-                # A command that was killed takes only its own answer with it.
-                with connection, contextlib.suppress(ConnectionError, TimeoutError):
-                    self._answer(connection)
-                self._last_reply = time.monotonic()
+    def answer_next(self, seconds: float) -> bool:
+        if not select.select([self._listener], [], [], seconds)[0]:
+            return False
+        connection, _ = self._listener.accept()
+        # A command that was killed takes only its own answer with it.
+        with connection, contextlib.suppress(ConnectionError, TimeoutError):
+            self._answer(connection)
+        return True
 
     def _answer(self, connection: socket.socket) -> None:
         if not same_user(connection):
@@ -77,45 +68,38 @@ class ShellServer:
             episode.finish()
             return {}
         if request["command"] == "look":
-            frame = episode.observe()
             self._looks += 1
-            view = self.view(frame, f"-look{self._looks}") | {"error": None}
-            view["changed"] = changed_pixels(episode.last_frame.pixels, frame.pixels)
+            reply = self.message(self._driver.look(), f"-look{self._looks}")
         else:
             actions = [parse_action(action) for action in request["actions"]]
-            before = episode.last_frame
-            episode.begin_round()
-            episode.record_reply(
-                Reply(actions, request["reasoning"]), "agent", time.monotonic() - self._last_reply
-            )
-            performed = len(perform(episode, actions, "agent", hung_up))
-            last = episode.last_step
-            region = last.action.region if isinstance(last.action, Zoom) and not last.error else None
-            view = self.view(episode.last_frame, region=region) | {"skipped": len(actions) - performed}
-            if during := episode.last_frame.during:
-                view["during"] = [
-                    self.view(each, f"-drag{n}")["screenshot"] for n, each in enumerate(during, start=1)
+            view = self._driver.act(actions, request["reasoning"], hung_up)
+            reply = self.message(view) | {"skipped": view.skipped}
+            if during := view.frame.during:
+                reply["during"] = [
+                    self._saved(each.picture(), f"-drag{n}") for n, each in enumerate(during, start=1)
                 ]
-            view["changed"] = changed_pixels(before.pixels, episode.last_frame.pixels)
         if request["widgets"] and episode.ending is None:
-            view["widgets"] = [widget.model_dump() for widget in episode.widgets()]
-        return view
+            reply["widgets"] = [widget.model_dump() for widget in episode.widgets()]
+        return reply
 
-    def view(self, frame: Frame, suffix: str = "", region: Box | None = None) -> Message:
-        episode, step = self._episode, self._episode.last_step
-        path = episode.run.folder / "screenshots" / f"{step.index:04}{suffix}.png"
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(to_png(frame.picture(region)))
+    def message(self, view: View, suffix: str = "") -> Message:
         return {
-            "step": step.index,
-            "screenshot": str(path),
-            "settled": frame.settled,
-            "window": frame.window,
-            "changed": step.changed,
-            "error": step.error,
-            "ended": episode.ending.summary if episode.ending else None,
-            "messages": [] if episode.ending else episode.take_messages(),
+            "step": view.step,
+            "screenshot": self._saved(view.picture(), suffix),
+            "settled": view.frame.settled,
+            "window": view.frame.window,
+            "changed": view.changed,
+            "error": view.error,
+            "ended": view.ended,
+            "messages": view.messages,
         }
+
+    def _saved(self, picture: Image.Image, suffix: str) -> str:
+        episode = self._episode
+        path = episode.run.folder / "screenshots" / f"{episode.last_step.index:04}{suffix}.png"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(to_png(picture))
+        return str(path)
 
 
 def failure(episode: Episode) -> Message:
@@ -165,13 +149,10 @@ def _serve(episode: Episode, prelude: Agent | None, hand_over_at: int, idle_seco
             tell_starter({"progress": vars(event)})
 
     with offered(episode), episode:
-        server = ShellServer(episode, idle_seconds)
+        server = ShellServer(driver := Driver(episode))
         episode.listeners.append(relay)
         try:
-            with contextlib.suppress(EpisodeOver):
-                set_the_scene(episode)
-                if prelude:
-                    Loop(episode, prelude, actor=PRELUDE).run(hand_over_at)
+            driver.open(prelude, hand_over_at)
         finally:
             episode.listeners.remove(relay)
         if episode.ending:
@@ -180,9 +161,9 @@ def _serve(episode: Episode, prelude: Agent | None, hand_over_at: int, idle_seco
             return
         opening: Message = {"run": str(episode.run.folder), "instruction": episode.instruction}
         opening |= {"guide": _written_out(episode)}
-        tell_starter(server.view(episode.last_frame) | opening)
+        tell_starter(server.message(driver.latest()) | opening)
         # Letting go of the pipe lets `wgym start` return.
         log = os.open(episode.run.folder / "wgym.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o644)
         os.dup2(log, 1)
         os.dup2(log, 2)
-        server.serve()
+        driver.serve(server.answer_next, idle_seconds)

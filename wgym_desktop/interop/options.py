@@ -1,0 +1,61 @@
+"""What a Python caller may say about an episode. The names are those of the command's options."""
+
+import os
+from pathlib import Path
+from typing import Literal, TypedDict
+
+from pydantic import Field, ValidationError
+
+from wgym_desktop.model.data import Spec
+from wgym_desktop.model.errors import InputError, field_problems
+from wgym_desktop.model.events import GuideKind, Level, Limits
+from wgym_desktop.model.geometry import Screen
+from wgym_desktop.runner.setup import Setup
+
+AnyPath = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    out: AnyPath | None
+    seed: int
+    level: Literal[1, 2, 3]
+    stage: str
+    guide: Literal["text", "video"]
+    theme: str
+    judge: str
+    screen: tuple[int, int]
+    max_rounds: int
+    max_minutes: float
+
+
+class _Given(Spec):
+    out: Path | None = None
+    seed: int = Field(default=0, ge=0)
+    level: Level | None = None
+    stage: str | None = None
+    guide: GuideKind | None = None
+    theme: str | None = None
+    judge: str | None = None
+    screen: tuple[int, int] | None = None
+    max_rounds: int = Field(default=Limits().rounds, ge=1)
+    max_minutes: float = Field(default=Limits().seconds / 60, gt=0)
+    max_cost: float | None = Field(default=None, gt=0)
+
+
+def setup_of(task: AnyPath, agent: str, options: object) -> Setup:
+    try:
+        given = _Given.model_validate(options)
+        screen = given.screen and Screen.parse(str(Screen(*given.screen)))
+    except ValidationError as error:
+        raise InputError(field_problems(error)) from None
+    except ValueError as error:
+        raise InputError(f"screen: {error}") from None
+    return Setup(
+        task=os.fspath(task),
+        agent=agent,
+        out=given.out and given.out.expanduser(),
+        level=given.level or (1 if given.stage else 3),
+        screen=screen,
+        limits=Limits(rounds=given.max_rounds, seconds=given.max_minutes * 60, cost=given.max_cost),
+        **given.model_dump(include={"seed", "stage", "guide", "theme", "judge"}),
+    )
