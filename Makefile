@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint validate benchmark animation setup
+.PHONY: demo test lint validate benchmark catalogue animation setup
 
 demo: setup
 	$(BIN)/wgym demo
@@ -15,7 +15,10 @@ lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for task in tasks/*/*/task.py; do $(BIN)/mypy "$$task" || exit; done
+	@# Every task's module is named task, and mypy wants a name for each.
+	links=$$(mktemp -d); trap 'rm -r $$links' EXIT; \
+	for task in tasks/*/*/task.py; do ln -s "$$PWD/$$task" "$$links/$$(echo "$$task" | tr /- __)"; done; \
+	$(BIN)/mypy $$links/*.py
 	$(BIN)/lint-imports --no-logo
 
 validate: setup
@@ -29,6 +32,9 @@ benchmark: setup
 	$(BIN)/python benchmarks/replays.py fork
 	$(BIN)/python benchmarks/peeks.py
 	QT_QPA_PLATFORM=offscreen $(BIN)/python benchmarks/opening.py
+
+catalogue: setup
+	$(BIN)/python scripts/catalogue.py
 
 animation: setup
 	run=$$(mktemp -d); $(BIN)/wgym run gnucash/supplier-bills --agent oracle:slip=bill-2 --out $$run; \

@@ -28,7 +28,7 @@ def test_each_domain_has_each_difficulty_and_each_skill_is_covered():
 def test_a_workflow_is_whole_and_is_graded_with_no_model(name):
     task = load_task(name)
     stages = task.workflow.stages
-    assert all([task.subdomain, task.difficulty, task.skills, task.workflow.guards])
+    assert all([task.summary, task.subdomain, task.difficulty, task.skills, task.workflow.guards])
     assert 4 <= len(stages) <= 8
     assert all(
         stage.check and stage.wording and stage.slip and stage.slip != stage.oracle for stage in stages

@@ -127,7 +127,7 @@ def _place(task: Task) -> tuple[object, ...]:
 
 
 def _keywords(task: Task) -> str:
-    return " ".join([task.id, task.domain, task.subdomain or "", *task.skills])
+    return " ".join([task.id, task.summary, task.domain, task.subdomain or "", *task.skills])
 
 
 def _add(rows: QListWidget, text: str, subject: Task | Path | None) -> QListWidgetItem:

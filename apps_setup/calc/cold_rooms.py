@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from random import Random
 from statistics import fmean
 
-from wgym_desktop.apps_setup.calc.memo import Memo
 from wgym_desktop.apps_setup.calc.workbook import Book, Sheet
+from wgym_desktop.apps_setup.memo import Memo
 
 _SET_POINTS = {
     "Bakery": -18,

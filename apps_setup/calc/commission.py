@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from random import Random
 
-from wgym_desktop.apps_setup.calc.memo import Memo
 from wgym_desktop.apps_setup.calc.workbook import Book, Sheet
+from wgym_desktop.apps_setup.memo import Memo
 
 _LINES = ("Adhesives", "Bearings", "Controls", "Filters", "Gaskets", "Hoses", "Pumps", "Valves")
 _REPS = (

@@ -6,9 +6,9 @@ Menus are clicked by position, on a 1440x900 screen: finding a name among a shee
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wgym_desktop.apps_setup.calc.memo import Memo
 from wgym_desktop.apps_setup.calc.workbook import Sheet
 from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.model.actions import Click, Drag
 from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, Say, press, write
 

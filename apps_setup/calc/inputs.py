@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from wgym_desktop.apps_setup.calc.memo import Memo
 from wgym_desktop.apps_setup.calc.workbook import Book
+from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.model.company import Company
 
 

@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 from math import ceil
 from random import Random
 
-from wgym_desktop.apps_setup.calc.memo import Memo
 from wgym_desktop.apps_setup.calc.workbook import Book, Sheet
+from wgym_desktop.apps_setup.memo import Memo
 
 _PARTS = (
     "Air filter", "Ball valve", "Cable gland", "Contactor", "Drive belt", "Drive chain", "Float switch",

@@ -51,6 +51,8 @@ class TaskFile(Spec):
 
     title: Text
     """Its name, for people."""
+    summary: str = ""
+    """The work in one line, for listings. The agent is not told it."""
     app: Annotated[
         tuple[Text, ...],
         Field(min_length=1, max_length=2),

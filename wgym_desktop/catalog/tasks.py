@@ -68,6 +68,7 @@ def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = No
         stage=stage,
         stage_choices=() if original else tuple(each.name for each in workflow.stages),
         title=file.title,
+        summary=file.summary,
         app=app.opening(file.open),
         workflow=posed(workflow, level, stage),
         documents=(*(name or None for name in file.open), None, None)[: len(app.members)],

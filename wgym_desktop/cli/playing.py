@@ -34,6 +34,7 @@ def tasks(as_json: bool) -> None:
             "title": task.title,
             "app": task.app.id,
             "domain": task.domain,
+            "summary": task.summary,
             "subdomain": task.subdomain,
             "difficulty": task.difficulty,
             "feasible": task.feasible,

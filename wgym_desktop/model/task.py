@@ -129,6 +129,7 @@ class Task:
     subdomain: str | None
     difficulty: Difficulty | None
     skills: tuple[Skill, ...]
+    summary: str = ""
 
     @property
     def feasible(self) -> bool:

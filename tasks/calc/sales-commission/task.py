@@ -5,8 +5,8 @@ from dataclasses import replace
 from wgym_desktop.apps_setup.calc import gestures, stages
 from wgym_desktop.apps_setup.calc.commission import Quarter
 from wgym_desktop.apps_setup.calc.inputs import inputs
-from wgym_desktop.apps_setup.calc.memo import Memo
 from wgym_desktop.apps_setup.calc.stages import Column
+from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.reporting import reported_choice
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.oracle import Say
