@@ -42,6 +42,7 @@ class McpServer:
         self.driver: DriverThread | None = None
         self._make_episode = make_episode
         self._progress = Progress("Starting")
+        self._began = time.monotonic()
         self.server: Server[Any] = Server(
             "wgym",
             version=__version__,
@@ -82,7 +83,9 @@ class McpServer:
             if seen.cancel():
                 why = "A person has the desktop" if episode.gate.wants_desktop else self._status()
                 return _result([f"{why}. Nothing was done. Call `{name}` again."], failed=True)
-            view = await asyncio.wrap_future(seen)
+            while not seen.done():  # It has begun, and a person may be holding it.
+                await self._wait_for(context, seen)
+            view = seen.result()
         finally:
             seen.cancel()  # The client may have given up.
             cancel.set()
@@ -112,9 +115,9 @@ class McpServer:
         began, ready = time.monotonic(), asyncio.wrap_future(future)
         ready.add_done_callback(lambda done: done.cancelled() or done.exception())  # The caller reads it.
         while not (await asyncio.wait([ready], timeout=1))[0]:
-            if (waited := time.monotonic() - began) > PATIENCE_SECONDS:
+            if time.monotonic() - began > PATIENCE_SECONDS:
                 return
-            await context.session.report_progress(waited, message=self._status())
+            await context.session.report_progress(time.monotonic() - self._began, message=self._status())
 
     async def _closing_words(self, context: ServerRequestContext[Any], driver: DriverThread) -> str:
         await self._wait_for(context, driver.verdict)

@@ -39,6 +39,8 @@ def action_tools() -> list[ActionTool]:
         schema = kind.model_json_schema(schema_generator=_PlainSchema)
         del schema["title"], schema["properties"]["type"]
         schema.pop("description", None)
+        if modifiers := schema["properties"].get("modifiers"):
+            modifiers["maxItems"] = modifiers.pop("maxLength")  # Behind a validator, pydantic misnames it.
         tools.append(ActionTool(name, _DESCRIPTIONS[name], schema))
     return tools
 
