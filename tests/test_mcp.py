@@ -71,7 +71,7 @@ def test_a_watched_client_that_hangs_up_leaves_a_graded_run_and_no_process(task_
     # It prints on loading, and its check outlasts the client's patience with a server that is closing.
     code = (task_folder / "task.py").read_text()
     wait = f"while not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.05)"
-    code = code.replace("text =", f"{wait}\n    text =")
+    code = code.replace("text = now", f"{wait}\n    text = now")
     (task_folder / "task.py").write_text(f"import os, time\nprint('noise'){code}")
 
     async def play():
