@@ -2,11 +2,13 @@
 
 import signal
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 from PyQt6.QtCore import QSize, QTimer
 from PyQt6.QtWidgets import QApplication, QWidget
 
+from wgym_desktop.evaluation.report import Report
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.setup import Play
 from wgym_desktop.runner.visit import Visit
@@ -15,6 +17,7 @@ from wgym_desktop.ui.desk import Desk
 from wgym_desktop.ui.failure_demo import FailureDemo
 from wgym_desktop.ui.main_window import MainWindow
 from wgym_desktop.ui.qt import run_until, start_qt
+from wgym_desktop.ui.report_window import ReportWindow
 
 _LINGER_MS = 2500
 
@@ -32,6 +35,23 @@ def browse(subject: Task | Run | Visit | None, *, present: bool = False) -> None
         window.show_run(subject)
     window.refresh_library()
     _run(application, window, present)
+
+
+def browse_report(report: Report) -> None:
+    """Until both it and the debugger are closed."""
+    application, window = _shown(lambda: ReportWindow(report))
+    debuggers: list[MainWindow] = []
+
+    def debug(folder: Path) -> None:
+        if not debuggers or debuggers[-1].closed or debuggers[-1].player.state:
+            debuggers.append(MainWindow())
+            debuggers[-1].resize(window.size())
+        debuggers[-1].debug(folder)
+
+    window.run_chosen.connect(debug)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+    run_until(application, lambda: window.closed and all(each.closed for each in debuggers))
 
 
 def watch(play: Play, *, stay: bool, present: bool = False) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PyQt6.QtCore import QModelIndex, QSignalBlocker, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QPainter
 from PyQt6.QtWidgets import (
+    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -54,6 +55,7 @@ class Library(QWidget):
     task_chosen = pyqtSignal(object, arguments=["task"])
     run_chosen = pyqtSignal(Path, arguments=["folder"])
     record_wanted = pyqtSignal(arguments=[])
+    report_wanted = pyqtSignal(arguments=[])
 
     def __init__(self) -> None:
         super().__init__()
@@ -77,7 +79,11 @@ class Library(QWidget):
         self.record = theme.button(
             "Record a task…", self.record_wanted.emit, "Do a job yourself, to make a task of it"
         )
-        layout.addWidget(self.record, alignment=Qt.AlignmentFlag.AlignHCenter)
+        self.report = theme.button("Report…", self.report_wanted.emit, "Score an evaluation, or any runs")
+        buttons = QHBoxLayout()
+        buttons.addWidget(self.record)
+        buttons.addWidget(self.report)
+        layout.addLayout(buttons)
 
     def show_tasks(self, tasks: Sequence[tuple[Task, bool]], selected: Task | None) -> None:
         """Each task comes with whether its app is installed."""

@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 from wgym_desktop.catalog.tasks import DEMO_TASK, load_task, task_ids
 from wgym_desktop.desktops.host.place import CONSENT
 from wgym_desktop.episode.gate import Gate
+from wgym_desktop.evaluation.report import Report
 from wgym_desktop.model import events
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.settings import Settings, load_settings
@@ -32,6 +33,7 @@ from wgym_desktop.ui.library import Library
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.presentation import Presentation
 from wgym_desktop.ui.record_window import RecordWindow, offer_recording
+from wgym_desktop.ui.report_window import ReportWindow, offer_report
 from wgym_desktop.ui.run_tools import RunTools
 from wgym_desktop.ui.settings_dialog import SettingsDialog
 from wgym_desktop.ui.steering import Steering
@@ -42,6 +44,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.task: Task | None = None
         self.closed = False
+        self.reports: list[ReportWindow] = []
         self._builtin_tasks: list[Task] = []
         self._own_tasks: dict[str, Task] = {}
         self._opened_at: float | None = None
@@ -106,6 +109,7 @@ class MainWindow(QMainWindow):
         self.library.task_chosen.connect(self._choose_task)
         self.library.run_chosen.connect(self._choose_run)
         self.library.record_wanted.connect(lambda: offer_recording(self, self.task, self._adopt))
+        self.library.report_wanted.connect(lambda: offer_report(self, self._background, self._show_report))
         self.tools.fork_wanted.connect(self._fork)
         self.tools.visit_wanted.connect(self.visit)
         self.tools.regraded.connect(self.show_run)
@@ -168,6 +172,27 @@ class MainWindow(QMainWindow):
             self.player.attach(attachment)
             self._clock.start()
         self._reflect()
+
+    def _show_report(self, report: Report) -> None:
+        """In a window with no parent, which can go behind this one."""
+        window = ReportWindow(report)
+        self.reports = [*(each for each in self.reports if not each.closed), window]
+        window.run_chosen.connect(self.debug)
+        window.resize(self.size() * 0.9)
+        window.show()
+
+    def debug(self, folder: Path) -> None:
+        """Comes to the front, on that run."""
+
+        def show(run: Run) -> None:
+            if self.player.state is None:
+                self.show_run(run)
+                self.refresh_library()
+
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        self._background.run(lambda: Run.open(folder), show)
 
     def play(self, plan: Plan | Play, *, paused: bool = False) -> None:
         self.viewer.clear()
@@ -375,8 +400,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self.hide()
-        for desk in self.findChildren(RecordWindow):
-            desk.close()
+        for window in (*self.findChildren(RecordWindow), *self.reports):
+            window.close()
         self.player.shut_down()
         self.tools.shut_down()
         self.inspector.timeline.shut_down()

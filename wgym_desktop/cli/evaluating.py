@@ -1,1 +1,225 @@
 """Measuring agents."""
+
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wgym_desktop.cli.options import above_zero, model_options, model_settings, trial_options
+from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
+
+if TYPE_CHECKING:
+    from wgym_desktop.evaluation.plan import Trial
+    from wgym_desktop.evaluation.playing import Evaluation
+
+_PATH = click.Path(path_type=Path)
+_COUNT = click.IntRange(min=1)
+_FILTERS = ("app", "domain", "difficulty", "skill")
+
+
+@click.command("eval")
+@click.argument("names", metavar="TASK...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Every built-in task.")
+@click.option("--agent", "agents", multiple=True, metavar="AGENT", help="As for `run`. Repeat it to compare.")
+@click.option("--out", type=_PATH, required=True, metavar="DIR", help="A new folder, or one to resume.")
+@click.option("--trials", type=_COUNT, default=3, metavar="N", help="Of each task by each agent. Default 3.")
+@click.option("--jobs", type=_COUNT, default=1, metavar="N", help="Trials side by side. Default 1.")
+@click.option("--app", multiple=True, metavar="APP", help="Only its tasks. Every filter may be repeated.")
+@click.option("--domain", multiple=True, metavar="NAME", help="Only its tasks.")
+@click.option("--difficulty", multiple=True, metavar="easy|medium|hard", help="Only such tasks.")
+@click.option("--skill", multiple=True, metavar="NAME", help="Only tasks that need it.")
+@click.option(
+    "--level",
+    type=click.IntRange(1, 3),
+    multiple=True,
+    default=[3],
+    metavar="1|2|3",
+    help="Default 3. 1 plays each stage apart. Repeat it to compare.",
+)
+@click.option(
+    "--guide",
+    type=click.Choice(["none", "text", "video"]),
+    multiple=True,
+    default=["none"],
+    help="Repeat it to compare.",
+)
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="The first trial's. Default 0."
+)
+@click.option("--max-cost", type=float, callback=above_zero, metavar="USD", help="For the whole folder.")
+@click.option("--max-trial-cost", type=float, callback=above_zero, metavar="USD", help="For each trial.")
+@click.option(
+    "--retries",
+    "tries",
+    type=click.IntRange(min=0),
+    default=2,
+    metavar="N",
+    help="After our own errors. Default 2.",
+)
+@trial_options
+@model_options
+@json_option
+def evaluate(out: Path, jobs: int, tries: int, as_json: bool, **options: Any) -> int:
+    """Play each TASK with each agent, several times, and report.
+
+    Trial k has the same seed for every agent. Whenever it is stopped, the same command resumes it.
+    Exit status: 0 every trial is scored, 1 --max-cost cut it short, 3 our errors left some unscored.
+    """
+    from wgym_desktop.cli.report_view import print_report
+    from wgym_desktop.evaluation.report import report_on
+    from wgym_desktop.evaluation.results import find_runs
+    from wgym_desktop.evaluation.tables import counted, dollars
+
+    with prints_to_stderr():
+        trials = _trials(options)
+    evaluation = _play(trials, out, jobs, options["max_cost"], tries)
+    report = report_on([out]) if any(find_runs(out)) else None
+    unscored = evaluation.total - evaluation.finished
+    if as_json:
+        counts = {
+            "trials": evaluation.total,
+            "finished": evaluation.finished,
+            "errors": len(evaluation.given_up),
+        }
+        print_json({"out": str(out.resolve()), **counts, **(report.model_dump() if report else {})})
+    elif report:
+        print_report(report, [out], full=False)
+    if errors := len(evaluation.given_up):
+        say(
+            f"Our errors left {counted(errors, 'trial')} unscored. The same command tries again.",
+            colour="red",
+            err=True,
+        )
+    if unscored > errors:
+        left = counted(unscored - errors, "trial")
+        say(
+            f"{dollars(evaluation.spent)} is spent, with {left} left. Raise --max-cost to go on.",
+            colour="yellow",
+            err=True,
+        )
+    return 3 if errors else 1 if unscored else 0
+
+
+def _trials(options: dict[str, Any]) -> "list[Trial]":
+    from wgym_desktop.catalog.tasks import task_ids
+    from wgym_desktop.evaluation.plan import chosen_tasks, plan
+    from wgym_desktop.model.events import Limits
+    from wgym_desktop.model.settings import load_settings, settings_path
+    from wgym_desktop.runner.setup import Setup
+
+    names, filters = options["names"], {name: options[name] for name in _FILTERS}
+    if (names and options["everything"]) or not (names or options["everything"] or any(filters.values())):
+        raise click.UsageError("Name the tasks, or give --all or a filter such as --app.")
+    agents = options["agents"] or list(filter(None, [load_settings().agent]))
+    if not agents:
+        raise click.UsageError(f"Give --agent, or set `agent` in {settings_path()}.")
+    limits = Limits(
+        rounds=options["max_rounds"], seconds=options["max_minutes"] * 60, cost=options["max_trial_cost"]
+    )
+    shared = {
+        name: options[name] for name in ("theme", "judge", "screen", "drag_frames", "approve_safety_checks")
+    }
+    return plan(
+        chosen_tasks(names or task_ids(), filters),
+        agents,
+        Setup(task="", agent="", limits=limits, model=model_settings(options), **shared),
+        seeds=range(options["seed"], options["seed"] + options["trials"]),
+        levels=options["level"],
+        guides=[None if guide == "none" else guide for guide in options["guide"]],
+        needs_price=options["max_cost"] is not None,
+    )
+
+
+def _play(trials: "list[Trial]", out: Path, jobs: int, max_cost: float | None, retries: int) -> "Evaluation":
+    from wgym_desktop.cli.progress import ProgressPrinter
+    from wgym_desktop.cli.trial_progress import TrialProgress
+    from wgym_desktop.evaluation.folder import claimed
+    from wgym_desktop.evaluation.playing import Evaluation
+    from wgym_desktop.sandbox.install import install
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with claimed(out, trials) as folder:
+        evaluation = Evaluation(folder, trials, max_cost=max_cost, retries=retries)
+        with ProgressPrinter() as printer:
+            for task in {trial.task.id: trial.task for trial, _ in evaluation.waiting}.values():
+                install(task.app, printer)
+        try:
+            with TrialProgress(evaluation) as progress:
+                evaluation.play(jobs, progress)
+        except KeyboardInterrupt:
+            say(
+                f"{evaluation.finished} of {evaluation.total} are finished. The same command resumes.",
+                colour="yellow",
+                err=True,
+            )
+            raise
+    return evaluation
+
+
+@click.command()
+@click.argument("folders", metavar="DIR...", type=_PATH, nargs=-1, required=True)
+@click.option("--full", is_flag=True, help="In the terminal, add the breakdowns and the stage funnels.")
+@click.option(
+    "--runs", "listed", is_flag=True, help="List the runs and their root causes, in the terminal or as CSV."
+)
+@click.option(
+    "--where",
+    multiple=True,
+    metavar="FIELD=VALUE",
+    help="Only these runs, by agent, task, domain, difficulty, level, skill, outcome,"
+    " label or stage (the first that failed). May be repeated.",
+)
+@click.option("--baseline", metavar="AGENT", help="Hold every agent against this one.")
+@click.option(
+    "-k", "k", type=_COUNT, metavar="K", help="Of pass@k. Default 3, or as many trials as there are."
+)
+@click.option("--window", is_flag=True, help="Show it in the window, where a run opens in the debugger.")
+@click.option(
+    "--format", "name", type=click.Choice(["html", "json", "csv"]), help="Default: by the suffix of --out."
+)
+@click.option("--out", type=_PATH, metavar="PATH", help="What to write. Default: standard output.")
+@json_option
+def report(
+    folders: tuple[Path, ...],
+    full: bool,
+    listed: bool,
+    window: bool,
+    name: str | None,
+    out: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Score the runs in each DIR, and say which task to debug next.
+
+    An agent that played a task in two of the folders is compared with itself: give the earlier first.
+    """
+    from wgym_desktop.cli.report_view import print_report, print_runs
+    from wgym_desktop.evaluation import files
+    from wgym_desktop.evaluation.report import report_on
+    from wgym_desktop.export.formats import written
+
+    name = name or (out.suffix.lower().lstrip(".") if out else "json" if as_json else None)
+    if name is not None and name not in files.FORMATS:
+        raise click.UsageError("Give --format, or end --out in .html, .json or .csv.")
+    if (window and name) or (as_json and not out and name != "json"):
+        raise click.UsageError("Choose one of --window, --format and --json.")
+    made = report_on(folders, **options)
+    if name:
+        text = files.runs_as_csv(made) if listed and name == "csv" else files.FORMATS[name](made)
+        if out is None:
+            click.echo(files.encoded(text), nl=False)
+            return
+        files.save(text, out)
+        if as_json:
+            print_json({"out": str(out.resolve()), "format": name, "bytes": out.stat().st_size})
+        else:
+            say(written(out))
+    elif window:
+        from wgym_desktop.cli.window import show_report
+
+        show_report(made)
+    elif listed:
+        print_runs(made)
+    else:
+        print_report(made, folders, full=full)

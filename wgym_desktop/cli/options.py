@@ -47,6 +47,21 @@ judge_option = click.option(
     "--judge", metavar="MODEL", help="A vision model for stages with a rubric, named as an agent is."
 )
 
+_theme = click.option("--theme", metavar="NAME", help="A company's colours. `company` is the seed's own.")
+_screen_and_limits = _together(
+    click.option("--screen", callback=_screen, metavar="WxH", help="The task's own size, or 1440x900."),
+    click.option("--max-rounds", type=click.IntRange(min=1), default=400, metavar="N", help="Default 400."),
+    click.option(
+        "--max-minutes", type=float, callback=above_zero, default=240, metavar="M", help="Default 240."
+    ),
+    click.option("--drag-frames", is_flag=True, help="Also show the agent frames taken during each drag."),
+)
+_approval = click.option(
+    "--approve-safety-checks", is_flag=True, help="Approve a model's safety checks without asking."
+)
+
+trial_options = _together(_theme, judge_option, _screen_and_limits, _approval)
+
 episode_options = _together(
     click.option("--out", type=RUN, metavar="RUN", help="A new folder for the run."),
     click.option(
@@ -60,7 +75,7 @@ episode_options = _together(
     ),
     click.option("--stage", metavar="NAME", help="Level 1's stage. The oracle plays those before it."),
     click.option("--guide", type=click.Choice(["text", "video"]), help="A tutorial, made on another seed."),
-    click.option("--theme", metavar="NAME", help="A company's colours. `company` is the seed's own."),
+    _theme,
     judge_option,
     click.option(
         "--desktop", type=click.Choice(["sandbox", "host"]), default="sandbox", help="Where the app runs."
@@ -69,12 +84,7 @@ episode_options = _together(
         "--monitor", type=click.IntRange(min=1), metavar="N", help="On the host. Default: the primary."
     ),
     click.option("--yes", is_flag=True, help="Consent to the host desktop without being asked."),
-    click.option("--screen", callback=_screen, metavar="WxH", help="The task's own size, or 1440x900."),
-    click.option("--max-rounds", type=click.IntRange(min=1), default=400, metavar="N", help="Default 400."),
-    click.option(
-        "--max-minutes", type=float, callback=above_zero, default=240, metavar="M", help="Default 240."
-    ),
-    click.option("--drag-frames", is_flag=True, help="Also show the agent frames taken during each drag."),
+    _screen_and_limits,
 )
 
 model_options = _together(
@@ -89,9 +99,7 @@ playing_options = _together(
     click.option(
         "--max-cost", type=float, callback=above_zero, metavar="USD", help="Stop once this is spent."
     ),
-    click.option(
-        "--approve-safety-checks", is_flag=True, help="Approve a model's safety checks without asking."
-    ),
+    _approval,
     click.option("--watch", is_flag=True, help="Show it live in the window, which closes at the end."),
     click.option(
         "--break", "breaks", multiple=True, metavar="WHEN", help=f"Pause at {USAGE}. May be repeated."

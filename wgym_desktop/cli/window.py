@@ -11,6 +11,7 @@ from wgym_desktop.cli.output import json_option, prints_to_stderr, say
 from wgym_desktop.model.errors import InputError, WgymError
 
 if TYPE_CHECKING:
+    from wgym_desktop.evaluation.report import Report
     from wgym_desktop.runner.setup import Plan, Setup
 
 _present_option = click.option("--present", is_flag=True, help="Fill the screen, for an audience.")
@@ -21,13 +22,18 @@ def is_folder(name: str) -> bool:
 
 
 @click.command()
-@click.argument("target", metavar="[TASK|RUN]", required=False)
+@click.argument("target", metavar="[TASK|RUN|DIR]", required=False)
 @_present_option
 def ui(target: str | None = None, present: bool = False) -> None:
-    """Open the window, on a task or a run. It attaches to a run that is still being played."""
+    """Open the window, on a task, a run or an evaluation. It attaches to a run that is being played."""
     from wgym_desktop.catalog.tasks import load_task
     from wgym_desktop.runs.run import HEADER_FILE, Run
 
+    if target and _holds_runs(Path(target)):
+        from wgym_desktop.evaluation.report import report_on
+
+        show_report(report_on([Path(target)]))
+        return
     subject = None
     if target:
         subject = Run.open(Path(target)) if Path(target, HEADER_FILE).exists() else load_task(target)
@@ -35,6 +41,22 @@ def ui(target: str | None = None, present: bool = False) -> None:
     from wgym_desktop.ui.application import browse
 
     browse(subject, present=present)
+
+
+def _holds_runs(folder: Path) -> bool:
+    from wgym_desktop.evaluation.results import MANIFEST_FILE, find_runs
+    from wgym_desktop.runs.run import is_run
+
+    if is_run(folder) or (folder / "task.toml").exists():
+        return False
+    return (folder / MANIFEST_FILE).exists() or any(find_runs(folder))
+
+
+def show_report(report: "Report") -> None:
+    require_window()
+    from wgym_desktop.ui.application import browse_report
+
+    browse_report(report)
 
 
 @click.command()

@@ -79,7 +79,12 @@ class Episode:
         self.ending: events.Ended | None = None
         self.pending: events.Pending | None = None
         header = header_for(task, agent, place, limits or events.Limits()).model_copy(
-            update={"drag_frames": drag_frames, "model": dict(model or {}), "origin": origin}
+            update={
+                "drag_frames": drag_frames,
+                "model": dict(model or {}),
+                "origin": origin,
+                "guide": guide and guide.kind,
+            }
         )
         self.instruction = header.instruction
         """With the guide, if that is all text."""

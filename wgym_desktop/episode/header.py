@@ -34,5 +34,9 @@ def header_for(task: Task, agent: str, place: Place, limits: events.Limits) -> e
         screen=place.screen,
         theme=place.theme.id if place.theme else None,
         limits=limits,
+        domain=task.domain,
+        difficulty=task.difficulty,
+        skills=task.skills,
+        oracle_steps=task.oracle_steps,
         live=live == "files" or (live == "peek" and not (place.kind == "host" and task.app.native_command)),
     )

@@ -61,8 +61,8 @@ def document(title: str, data: str | None, pictures: Sequence[bytes] = ()) -> by
     style, script = _style(), _script()
     sources = "img-src data:" if data else "img-src data: blob:; connect-src 'self'"
     policy = (
-        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; base-uri 'none';"
-        f" form-action 'none'; {sources}"
+        f"default-src 'none'; script-src {source_hash(script)}; style-src {source_hash(style)};"
+        f" base-uri 'none'; form-action 'none'; {sources}"
     )
     page = (_ASSETS / "page.html").read_text("utf-8")
     return page.format(
@@ -75,15 +75,17 @@ def document(title: str, data: str | None, pictures: Sequence[bytes] = ()) -> by
     ).encode(errors="replace")
 
 
-@functools.cache
-def _style() -> str:
+def colour_variables() -> str:
     light, dark = (
         ":root{" + "".join(f"--{name}:{colour};" for name, colour in vars(theme).items()) + "}"
         for theme in (colours.LIGHT, colours.DARK)
     )
-    return f"{light}\n@media (prefers-color-scheme: dark){{{dark}}}\n" + (_ASSETS / "page.css").read_text(
-        "utf-8"
-    )
+    return f"{light}\n@media (prefers-color-scheme: dark){{{dark}}}\n"
+
+
+@functools.cache
+def _style() -> str:
+    return colour_variables() + (_ASSETS / "page.css").read_text("utf-8")
 
 
 @functools.cache
@@ -93,5 +95,5 @@ def _script() -> str:
     return "\n".join(['"use strict";', shared, *parts])
 
 
-def _hash(source: str) -> str:
+def source_hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

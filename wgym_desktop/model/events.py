@@ -116,6 +116,11 @@ class Header(Record):
     model: dict[str, str] = {}  # noqa: RUF012
     """Settings that were given for this run, other than the endpoint."""
     origin: Origin | None = None
+    guide: GuideKind | None = None
+    domain: str | None = None
+    difficulty: str | None = None
+    skills: tuple[str, ...] = ()
+    oracle_steps: int | None = None
 
 
 class Usage(Record):

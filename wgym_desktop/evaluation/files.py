@@ -1,0 +1,107 @@
+"""A report as a page that asks the network for nothing, as JSON, or as CSV."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from json import dumps
+from pathlib import Path
+
+import jinja2
+
+from wgym_desktop.evaluation import tables
+from wgym_desktop.evaluation.report import Report
+from wgym_desktop.evaluation.results import MANIFEST_FILE, Result
+from wgym_desktop.evaluation.statistics import Estimate
+from wgym_desktop.export.formats import whole
+from wgym_desktop.export.page import colour_variables, source_hash
+from wgym_desktop.export.privacy import path_hider
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.secrets import redacted
+from wgym_desktop.runs.run import HEADER_FILE
+
+_ASSETS = Path(__file__).parent / "assets"
+
+
+def as_html(report: Report) -> str:
+    style = colour_variables() + (_ASSETS / "report.css").read_text("utf-8")
+    script = (_ASSETS / "report.js").read_text("utf-8")
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters["private"] = path_hider([])
+    return environment.from_string((_ASSETS / "report.html").read_text("utf-8")).render(
+        report=report,
+        tables=tables,
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; script-src {source_hash(script)}; style-src {source_hash(style)};"
+        " base-uri 'none'; form-action 'none'; img-src data:",
+    )
+
+
+def as_json(report: Report) -> str:
+    return dumps(report.model_dump()) + "\n"
+
+
+def as_csv(report: Report) -> str:
+    """One figure to a row."""
+    rows = []
+    for *subject, value, runs in _figures(report):
+        numbers = [value.value, value.low, value.high] if isinstance(value, Estimate) else [value, None, None]
+        rows += [[*subject, *numbers, runs]] * (value is not None)
+    return _csv(["agent", "by", "group", "measure", "value", "low", "high", "runs"], rows)
+
+
+def runs_as_csv(report: Report) -> str:
+    columns = [name for name in Result.model_fields if name != "stages"]
+    return _csv(columns, ([getattr(result, name) for name in columns] for result in report.runs))
+
+
+def _figures(report: Report) -> Iterator[tuple[str, str, str, str, Estimate | float | None, int]]:
+    for score in report.scores:
+        measures: dict[str, Estimate | float | None] = {
+            "average_pass": score.average_pass,
+            f"pass@{report.k}": score.pass_at_k,
+            **{f"outcome:{name}": count for name, count in score.outcomes.items()},
+            **{f"label:{name}": count for name, count in score.labels.items()},
+            **score.model_dump(include={"tasks", "steps", "steps_over_oracle", "seconds", "cost"}),
+        }
+        for measure, value in measures.items():
+            yield score.agent, score.by, score.group, measure, value, len(score.runs)
+    for each in report.differences:
+        yield each.agent, "baseline", each.baseline, "change", each.change, len(each.runs)
+    for funnel in report.funnels:
+        for stage, alive in funnel.survivors.items():
+            yield funnel.agent, "task", funnel.task, f"survived:{stage}", len(alive), len(funnel.runs)
+    for agent in report.agents:
+        whys = [each.left_out for each in report.runs if each.agent == agent and each.left_out]
+        for why in dict.fromkeys(whys):
+            yield agent, "all", "", f"left_out:{why}", whys.count(why), len(whys)
+
+
+def _csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows([columns, *(map(_field, row) for row in rows)])
+    return text.getvalue()
+
+
+def _field(value: object) -> object:
+    if isinstance(value, tuple):
+        value = "; ".join(value)
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"  # Or a spreadsheet would run it as a formula.
+    return round(value, 6) if isinstance(value, float) else value
+
+
+FORMATS: dict[str, Callable[[Report], str]] = {"html": as_html, "json": as_json, "csv": as_csv}
+
+
+def encoded(text: str) -> bytes:
+    return redacted(text).encode(errors="replace")
+
+
+def save(text: str, path: Path) -> None:
+    if path.resolve().name in (HEADER_FILE, MANIFEST_FILE):
+        raise InputError(f"{path.name} is a name that wgym keeps for itself. Name another file.")
+    with whole(path) as partial:
+        partial.write_bytes(encoded(text))

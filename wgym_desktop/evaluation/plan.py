@@ -1,0 +1,113 @@
+"""The trials of an evaluation, and all that can be found wrong with them before one is played."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from wgym_desktop.agents import make_agent, make_judge
+from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.model.errors import InputError, unknown
+from wgym_desktop.model.events import HUMAN, GuideKind, Level
+from wgym_desktop.model.secrets import redacted_command
+from wgym_desktop.model.settings import FAMILIES, ModelSettings
+from wgym_desktop.model.task import Task
+from wgym_desktop.runner.setup import Setup
+
+
+@dataclass(frozen=True)
+class Trial:
+    task: Task
+    setup: Setup
+
+    @property
+    def item(self) -> str:
+        return f"{self.task.id}:{self.task.stage}" if self.task.stage else self.task.id
+
+
+def chosen_tasks(names: Sequence[str], filters: Mapping[str, Sequence[str]]) -> list[Task]:
+    """A task must match one value of each filter that is given."""
+    tasks = list({task.source: task for task in map(load_task, names)}.values())
+    for one, other in itertools.combinations(tasks, 2):
+        if one.id == other.id:
+            raise InputError(f"{one.source} and {other.source} would both be called {one.id}. Rename one.")
+    kept = tasks
+    for field, values in filters.items():
+        known = {value for task in tasks for value in _values(task, field)}
+        wanted = {value.casefold() for value in values}
+        if strays := sorted(wanted - known):
+            raise InputError(f"--{field}: among these tasks, {unknown(field, strays[0], known)}")
+        kept = [task for task in kept if not wanted or wanted & _values(task, field)]
+    if not kept:
+        raise InputError("no task matches all of those filters. `wgym tasks` lists them.")
+    return kept
+
+
+def _values(task: Task, field: str) -> set[str]:
+    values: dict[str, Sequence[str | None]] = {
+        "app": [task.app.id, *(member.id for member in task.app.members)],
+        "domain": [task.domain],
+        "difficulty": [task.difficulty],
+        "skill": task.skills,
+    }
+    return {value.casefold() for value in values[field] if value}
+
+
+def plan(
+    tasks: Sequence[Task],
+    agents: Sequence[str],
+    common: Setup,
+    *,
+    seeds: range,
+    levels: Sequence[Level],
+    guides: Sequence[GuideKind | None],
+    needs_price: bool,
+) -> list[Trial]:
+    """Seed by seed, with the agents side by side, so that whatever has been played is paired."""
+    if HUMAN in agents:
+        raise InputError(
+            "a person plays in the window: `wgym run TASK --agent human --out RUN`."
+            " Give those runs to `wgym report` too, and they are its baseline row."
+        )
+    if len(set(map(redacted_command, agents))) < len(set(agents)):
+        raise InputError("two agents differ only in what looks like a key, which no run records")
+    models = [agent for agent in agents if agent.partition(":")[0] in FAMILIES]
+    trials = []
+    for seed, task, level in itertools.product(seeds, tasks, dict.fromkeys(levels)):
+        for stage in task.stage_choices if level == 1 else [None]:
+            posed = load_task(task.source, seed, level, stage)
+            for agent, guide in dict.fromkeys(itertools.product(agents, guides)):
+                # With no model among the agents, a model's settings are refused as `run` refuses them.
+                model = common.model if agent in models or not models else ModelSettings()
+                own = {"seed": seed, "level": level, "stage": stage, "guide": guide, "model": model}
+                trials.append(
+                    Trial(posed, common.model_copy(update={"task": task.source, "agent": agent} | own))
+                )
+    if not trials:
+        raise InputError("an infeasible variant has no level 1, so there is nothing to play")
+    _vet(trials, needs_price)
+    return trials
+
+
+def _vet(trials: Sequence[Trial], needs_price: bool) -> None:
+    # Loading an agent can be slow, and only an oracle depends on its task.
+    loads = {
+        (each.setup.agent, each.setup.guide, each.item if _is_pinned(each) else None): each for each in trials
+    }
+    for trial in loads.values():
+        task, setup = trial.task, trial.setup
+        try:
+            setup.make_agent(setup.agent, task, setup.place(task))
+        except InputError as error:
+            raise InputError(f"{setup.agent} on {trial.item}: {error}") from None
+        if needs_price and setup.agent.partition(":")[0] in FAMILIES:
+            make_agent(setup.agent, task, setup.model, needs_price=True)
+    for trial in {each.item: each for each in trials}.values():
+        make_judge(trial.setup.judge, trial.task)
+    for trial in {(each.item, each.task.seed): each for each in trials if each.setup.guide}.values():
+        from wgym_desktop.runner.guides import example_for
+
+        example_for(trial.task)
+
+
+def _is_pinned(trial: Trial) -> bool:
+    return trial.setup.agent.startswith("oracle") or bool(trial.setup.screen and trial.task.workflow.played)

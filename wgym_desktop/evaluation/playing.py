@@ -1,0 +1,132 @@
+"""Plays the trials that a folder still lacks, several at a time."""
+
+import contextlib
+import math
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from multiprocessing.connection import Pipe, wait
+from pathlib import Path
+
+from wgym_desktop.evaluation.folder import Folder, read_attempt
+from wgym_desktop.evaluation.plan import Trial
+from wgym_desktop.evaluation.results import Result
+
+
+class Attempt:
+    def __init__(self, trial: Trial, number: int, folder: Folder) -> None:
+        self.trial = trial
+        self.number = number
+        self.step: int | None = None
+        self.over_budget = False
+        self.path = folder.next_attempt(trial)
+        self.path.mkdir(parents=True)
+        self._log = self.path.with_name(f"{self.path.name}.log")
+        self.channel, theirs = Pipe()
+        shared = theirs.fileno(), folder.lock.fileno()
+        with theirs, self._log.open("wb") as log:
+            # In a session of its own, so that Ctrl+C reaches neither the agent nor the app as a crash.
+            self._process = subprocess.Popen(
+                [sys.executable, "-Pum", "wgym_desktop.evaluation.trial_process", *map(str, shared)],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=shared,
+                start_new_session=True,
+            )
+        self.tell(trial.setup.model_copy(update={"out": self.path.absolute()}))
+
+    def tell(self, message: object) -> None:
+        with contextlib.suppress(ConnectionError):  # It has died, which the next read shows.
+            self.channel.send(message)
+
+    def end(self) -> str:
+        """Kills it if it is still playing. Returns the last line that it printed."""
+        self.channel.close()
+        self._process.wait()
+        with self._log.open("rb") as log:
+            log.seek(max(0, self._log.stat().st_size - 2000))
+            tail = log.read().decode(errors="replace")
+        if not tail:
+            self._log.unlink()
+        return tail.strip().rpartition("\n")[2]
+
+
+@dataclass(frozen=True)
+class Ending:
+    trial: Trial
+    path: Path
+    result: Result | None
+    problem: str | None
+    """Why it is not scored."""
+    again: bool
+
+
+class Evaluation:
+    def __init__(
+        self, folder: Folder, trials: Sequence[Trial], *, max_cost: float | None, retries: int
+    ) -> None:
+        self.total = len(trials)
+        self.waiting = deque((trial, 1) for trial in trials if not folder.is_finished(trial))
+        self.finished = self.total - len(self.waiting)
+        self.playing: list[Attempt] = []
+        self.given_up: list[Ending] = []
+        self.spent = folder.spent()
+        self._folder = folder
+        self._max_cost = max_cost or math.inf
+        self._retries = retries
+
+    @property
+    def has_money(self) -> bool:
+        return self.spent < self._max_cost
+
+    def play(self, jobs: int, changed: Callable[[Ending | None], None]) -> None:
+        """However it is left, no trial plays on. One that was cut short has no verdict."""
+        try:
+            while self.playing or (self.waiting and self.has_money):
+                while self.waiting and self.has_money and len(self.playing) < jobs:
+                    self.playing.append(Attempt(*self.waiting.popleft(), self._folder))
+                    changed(None)
+                ready = wait([attempt.channel for attempt in self.playing])
+                for attempt in [each for each in self.playing if each.channel in ready]:
+                    changed(self._hear(attempt))
+        finally:
+            for attempt in self.playing:
+                attempt.channel.close()
+            while self.playing:
+                self.playing.pop().end()
+
+    def _hear(self, attempt: Attempt) -> Ending | None:
+        try:
+            kind, value = attempt.channel.recv()
+        except (EOFError, ConnectionError):
+            return self._conclude(attempt)
+        if kind == "step":
+            attempt.step = value
+        else:
+            self.spent += value
+            attempt.over_budget = not self.has_money
+            attempt.tell(self.has_money)
+        return None
+
+    def _conclude(self, attempt: Attempt) -> Ending:
+        self.playing.remove(attempt)
+        last_words, result = attempt.end(), read_attempt(attempt.path)
+        if result and result.outcome:
+            self.finished += 1
+            return Ending(attempt.trial, attempt.path, result, None, again=False)
+        if attempt.over_budget:
+            return Ending(attempt.trial, attempt.path, result, "stopped at the limit on cost", again=False)
+        if result is None or result.left_out == "unfinished":
+            problem = last_words or "the trial's process was killed"
+        else:
+            problem = result.evidence or f"{result.left_out} by a person"
+        ending = Ending(attempt.trial, attempt.path, result, problem, again=attempt.number <= self._retries)
+        if ending.again:
+            # Last, which gives a service that is down the most time to come back.
+            self.waiting.append((attempt.trial, attempt.number + 1))
+        else:
+            self.given_up.append(ending)
+        return ending

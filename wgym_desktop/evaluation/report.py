@@ -1,0 +1,277 @@
+"""Every figure of a report. This is its JSON, and each other form is drawn from it."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from statistics import fmean, median
+from typing import TypeVar
+
+from wgym_desktop.diagnosis.finding import Label
+from wgym_desktop.evaluation.entrants import entrants_of, rivals
+from wgym_desktop.evaluation.results import Result, read_results
+from wgym_desktop.evaluation.statistics import Estimate, Pair, paired_difference, pass_rate
+from wgym_desktop.model.data import Record
+from wgym_desktop.model.errors import InputError, unknown
+from wgym_desktop.model.events import HUMAN
+from wgym_desktop.model.results import Outcome
+from wgym_desktop.model.task import EFFORT
+
+OUTCOMES: tuple[Outcome, ...] = ("success", "incorrect", "incomplete", "other")
+GUARDS = "(guards)"
+"""A funnel's last stage."""
+_USUAL_K = 3
+NONE = "none"
+
+FIELDS: dict[str, Callable[[Result], Sequence[str]]] = {
+    "task": lambda result: [result.item],
+    "domain": lambda result: [result.domain or NONE],
+    "difficulty": lambda result: [result.difficulty or NONE],
+    "level": lambda result: [str(result.level)],
+    "skill": lambda result: result.skills or [NONE],
+    "agent": lambda result: [result.agent],
+    "outcome": lambda result: [str(result.left_out or result.outcome)],
+    "label": lambda result: result.labels,
+    "stage": lambda result: [name for name, holds in result.stages.items() if not holds][:1],
+}
+"""What runs can be chosen by."""
+BREAKDOWNS = ("task", "domain", "difficulty", "level", "skill")
+
+KeyT = TypeVar("KeyT", bound=Hashable)
+Runs = Mapping[int, Result]
+"""By their places in the report's `runs`."""
+
+
+class Score(Record):
+    agent: str
+    by: str
+    """`all`, or one of the breakdowns."""
+    group: str
+    runs: tuple[int, ...]
+    tasks: int
+    average_pass: Estimate
+    pass_at_k: Estimate | None
+    outcomes: dict[Outcome, int]
+    labels: dict[Label, int]
+    steps: float
+    steps_over_oracle: float | None
+    seconds: float
+    cost: float | None
+
+
+class Difference(Record):
+    agent: str
+    baseline: str
+    runs: tuple[int, ...]
+    tasks: int
+    pairs: int
+    change: Estimate
+    gained: tuple[tuple[int, ...], ...]
+    """The runs of each pair in which the agent did better."""
+    lost: tuple[tuple[int, ...], ...]
+
+
+class Funnel(Record):
+    agent: str
+    task: str
+    runs: tuple[int, ...]
+    survivors: dict[str, tuple[int, ...]]
+    """The runs in which a stage holds, and so does each before it."""
+
+
+class Lead(Record):
+    """A task to debug."""
+
+    agent: str
+    task: str
+    runs: tuple[int, ...]
+    failed: int
+    alike: tuple[int, ...]
+    """The runs that share its commonest root cause."""
+
+
+class Report(Record):
+    title: str
+    k: int
+    agents: tuple[str, ...]
+    debug_next: tuple[Lead, ...]
+    differences: tuple[Difference, ...]
+    scores: tuple[Score, ...]
+    funnels: tuple[Funnel, ...]
+    spent: float | None
+    """On every run, scored or not."""
+    notes: tuple[str, ...]
+    runs: tuple[Result, ...]
+
+
+def report_on(
+    folders: Sequence[Path], *, k: int | None = None, baseline: str | None = None, where: Sequence[str] = ()
+) -> Report:
+    results, notes = read_results(folders)
+    if not results:
+        raise InputError("\n".join(notes))
+    results.sort(key=lambda result: result.agent == HUMAN)
+    entered = entrants_of(results)
+    entrants = {entrant.name: entrant for entrant in entered}
+    named = [each.model_copy(update={"agent": who.name}) for each, who in zip(results, entered, strict=True)]
+    if baseline is not None and baseline not in entrants:
+        raise InputError(f"--baseline: {unknown('agent', baseline, entrants)}")
+    results = _chosen(named, where)
+    agents = list(dict.fromkeys(result.agent for result in results))
+    scored = {number: result for number, result in enumerate(results) if result.outcome}
+    most = max(map(len, _split(scored, lambda each: [(each.agent, each.item)]).values()), default=1)
+    if k and k > most:
+        raise InputError(f"pass@{k} needs {k} scored trials of a task, and the most here is {most}")
+    k = k or min(_USUAL_K, most)
+    of = _split(scored, FIELDS["agent"])
+    played = {name: {(each.item, each.seed) for each in runs.values()} for name, runs in of.items()}
+    rivalries = rivals(
+        [entrants[name] for name in agents if name in of],
+        lambda old, new: bool(played[old.name] & played[new.name]),
+    )
+    pairings = [(old.name, new.name) for old, new in rivalries]
+    if baseline in of:
+        pairings = [(baseline, name) for name in of if name != baseline]
+    scores = [_score(name, "all", "", of[name], k) for name in agents if name in of]
+    for by in BREAKDOWNS:
+        for group, runs in sorted(_split(scored, FIELDS[by]).items(), key=lambda entry: _place(entry[0])):
+            # Levels are compared within an agent, so here they do not set agents apart.
+            unlevelled = {"level": None} if by == "level" else {}
+            scores += [
+                _score(entrants[name]._replace(**unlevelled).name, by, group, own, k)  # type: ignore[arg-type]
+                for name, own in _split(runs, FIELDS["agent"]).items()
+            ]
+    cells = _split(scored, lambda each: [(each.agent, each.item)])
+    # What failed before a change, and was played again after it, is no longer to be debugged.
+    latest = {(entrants[name]._replace(source=""), item): runs for (name, item), runs in cells.items()}
+    debuggable = [runs for (entrant, _), runs in latest.items() if entrant.agent not in ("noop", HUMAN)]
+    costs = [each.cost for each in results if each.cost is not None]
+    names = [folder.resolve().name for folder in folders]
+    return Report(
+        title=", ".join([*(names if len(names) <= 4 else [f"{len(names)} folders"]), *where]),
+        k=k,
+        agents=tuple(agents),
+        debug_next=_leads(debuggable),
+        differences=tuple(filter(None, (_difference(old, new, of[old] | of[new]) for old, new in pairings))),
+        scores=tuple(scores),
+        funnels=tuple(_funnel(*key, runs) for key, runs in cells.items()),
+        spent=sum(costs) if costs else None,
+        notes=(*notes, *_cautions(results, scored, k)),
+        runs=tuple(results),
+    )
+
+
+def _chosen(results: list[Result], where: Sequence[str]) -> list[Result]:
+    """A field that is given twice may have either value."""
+    wanted: dict[str, set[str]] = {}
+    for field, _, value in (condition.partition("=") for condition in where):
+        if field not in FIELDS:
+            raise InputError(f"--where takes FIELD=VALUE: {unknown('field', field, FIELDS)}")
+        if value not in (values := {value for each in results for value in FIELDS[field](each)}):
+            raise InputError(f"--where: {unknown(field, value, values)}")
+        wanted.setdefault(field, set()).add(value)
+    kept = [each for each in results if all(wanted[field] & {*FIELDS[field](each)} for field in wanted)]
+    if not kept:
+        raise InputError(f"no run has {' and '.join(where)}")
+    return kept
+
+
+def _split(runs: Runs, keys: Callable[[Result], Iterable[KeyT]]) -> dict[KeyT, dict[int, Result]]:
+    groups: dict[KeyT, dict[int, Result]] = {}
+    for number, result in runs.items():
+        for key in keys(result):
+            groups.setdefault(key, {})[number] = result
+    return groups
+
+
+def _place(group: str) -> tuple[bool, int, str]:
+    return group == NONE, [*EFFORT, group].index(group), group
+
+
+def _score(agent: str, by: str, group: str, runs: Runs, k: int) -> Score:
+    results = list(runs.values())
+    tallies = [
+        [
+            (sum(each.passed for each in trials.values()), len(trials))
+            for trials in _split(task, FIELDS["task"]).values()
+        ]
+        for task in _split(runs, lambda each: [each.task]).values()
+    ]
+    average = pass_rate(tallies)
+    assert average
+    # A run that fails early is short, and no more efficient for it.
+    ratios = [each.steps / each.oracle_steps for each in results if each.passed and each.oracle_steps]
+    costs = [each.cost for each in results if each.cost is not None]
+    return Score(
+        agent=agent,
+        by=by,
+        group=group,
+        runs=tuple(runs),
+        tasks=len(tallies),
+        average_pass=average,
+        pass_at_k=pass_rate(tallies, k),
+        outcomes={outcome: sum(each.outcome == outcome for each in results) for outcome in OUTCOMES},
+        labels=dict(Counter(label for each in results for label in each.labels).most_common()),
+        steps=median(each.steps for each in results),
+        steps_over_oracle=median(ratios) if ratios else None,
+        seconds=median(each.seconds for each in results),
+        cost=fmean(costs) if costs else None,
+    )
+
+
+def _difference(baseline: str, agent: str, runs: Runs) -> Difference | None:
+    tasks: dict[str, list[Pair]] = {}
+    paired: dict[tuple[int, ...], float] = {}
+    for (task, *_), both in _split(runs, lambda each: [(each.task, each.stage, each.seed)]).items():
+        sides = _split(both, FIELDS["agent"])
+        if len(sides) == 2:
+            old, new = (fmean(each.passed for each in sides[name].values()) for name in (baseline, agent))
+            tasks.setdefault(task, []).append((old, new))
+            paired[tuple(both)] = new - old
+    if not paired:
+        return None
+    return Difference(
+        agent=agent,
+        baseline=baseline,
+        runs=tuple(number for pair in paired for number in pair),
+        tasks=len(tasks),
+        pairs=len(paired),
+        change=paired_difference(list(tasks.values())),
+        gained=tuple(pair for pair, change in paired.items() if change > 0),
+        lost=tuple(pair for pair, change in paired.items() if change < 0),
+    )
+
+
+def _funnel(agent: str, task: str, runs: Runs) -> Funnel:
+    alive, survivors = tuple(runs), {}
+    for stage in dict.fromkeys(stage for each in runs.values() for stage in each.stages):
+        alive = survivors[stage] = tuple(number for number in alive if runs[number].stages.get(stage, True))
+    survivors[GUARDS] = tuple(number for number in alive if runs[number].passed)
+    return Funnel(agent=agent, task=task, runs=tuple(runs), survivors=survivors)
+
+
+def _leads(cells: Iterable[Runs]) -> tuple[Lead, ...]:
+    """First where one mend would win the most runs, and among those, where they came nearest to passing."""
+    ranked = []
+    for runs in cells:
+        if failed := {number: each for number, each in runs.items() if not each.passed}:
+            alike = max(_split(failed, lambda each: [(each.labels[:1], each.cause_stage)]).values(), key=len)
+            first = next(iter(alike.values()))
+            held = fmean(holds for each in alike.values() for holds in each.stages.values())
+            lead = Lead(
+                agent=first.agent, task=first.item, runs=tuple(runs), failed=len(failed), alike=tuple(alike)
+            )
+            ranked.append(((len(alike), held), lead))
+    return tuple(lead for _, lead in sorted(ranked, key=lambda entry: entry[0], reverse=True))
+
+
+def _cautions(results: Sequence[Result], scored: Runs, k: int) -> Iterator[str]:
+    for task, runs in _split(scored, lambda each: [each.task]).items():
+        if len({each.task_hash for each in runs.values()}) > 1:
+            yield f"The files of {task} differ between these runs, so their scores may not be comparable."
+    tasks = {each.task for each in results}
+    for agent, runs in _split(scored, FIELDS["agent"]).items():
+        if (played := len({each.task for each in runs.values()})) < len(tasks):
+            yield f"{agent} is scored on {played} of the {len(tasks)} tasks."
+        counts = [len(trials) for trials in _split(runs, FIELDS["task"]).values()]
+        if (short := sum(count < k for count in counts)) and short < len(counts):
+            yield f"Pass@{k} of {agent} leaves out {short} of its tasks, for having fewer than {k} trials."

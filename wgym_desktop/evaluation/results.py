@@ -1,0 +1,168 @@
+"""What a report needs of each run, read from folders of them. No task is loaded."""
+
+import hashlib
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from wgym_desktop.diagnosis.explain import explain
+from wgym_desktop.diagnosis.finding import Label
+from wgym_desktop.model.data import Record
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.events import HUMAN, PRELUDE, Guided, Header
+from wgym_desktop.model.oracle import effort
+from wgym_desktop.model.results import Outcome
+from wgym_desktop.runs.library import runs_in
+from wgym_desktop.runs.run import Run, is_run
+
+MANIFEST_FILE = "evaluation.json"
+
+LeftOut = Literal["error", "unfinished", "stopped", "assisted"]
+LEFT_OUT: dict[LeftOut, str] = {
+    "error": "Our error",
+    "unfinished": "Unfinished",
+    "stopped": "Stopped",
+    "assisted": "Assisted",
+}
+
+
+class Result(Record):
+    run: str
+    source: str
+    """The evaluation, or else the folder that was named, in which it was found."""
+    agent: str
+    """In a report, with whatever sets it apart from the others."""
+    guide: str | None
+    settings: str
+    task: str
+    task_hash: str
+    level: int
+    stage: str | None
+    seed: int
+    domain: str | None
+    difficulty: str | None
+    skills: tuple[str, ...]
+    outcome: Outcome | None
+    """None unless it is scored."""
+    left_out: LeftOut | None
+    stages: dict[str, bool]
+    labels: tuple[Label, ...]
+    """The root cause's first."""
+    cause: str
+    cause_stage: str | None
+    cause_step: int | None
+    evidence: str
+    steps: int
+    oracle_steps: int | None
+    seconds: float
+    cost: float | None
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome == "success"
+
+    @property
+    def item(self) -> str:
+        """What was asked for."""
+        return f"{self.task}:{self.stage}" if self.stage else self.task
+
+    @property
+    def standing(self) -> str:
+        return LEFT_OUT[self.left_out] if self.left_out else str(self.outcome).capitalize()
+
+    @property
+    def reached(self) -> int:
+        """How many stages hold before the first that does not."""
+        return [*self.stages.values(), False].index(False)
+
+    @property
+    def command(self) -> str:
+        """Opens it in the debugger, and keeps the user's name out of a page that is shared."""
+        path = Path(self.run)
+        if path.is_relative_to(Path.home()):
+            return f"wgym ui ~/{shlex.quote(str(path.relative_to(Path.home())))}"
+        return f"wgym ui {shlex.quote(self.run)}"
+
+
+def result_of(run: Run, source: str = "") -> Result:
+    header, verdict, left_out = run.header, run.verdict, _left_out(run)
+    findings = explain(run) if verdict and not verdict.passed and not left_out else []
+    root = findings[0] if findings else None
+    cause = " in ".join(filter(None, [root.title, root.where])) if root else ""
+    evidence = root.evidence if root else ""
+    if verdict and verdict.outcome in ("error", "other") and run.ended:
+        unjudged = [each.detail for each in (*verdict.stages, *verdict.guards) if each.status == "error"]
+        evidence = unjudged[0] if unjudged and run.ended.reason != "our_error" else run.ended.summary
+    own = [step for step in run.steps[1:] if step.actor != PRELUDE]
+    ends = [step.at + step.seconds for step in run.steps]
+    return Result(
+        **header.model_dump(
+            include=set(Header.model_fields) & set(Result.model_fields) - {"guide", "stages"}
+        ),
+        run=str(run.folder),
+        source=source,
+        guide=header.guide or next((guided.kind for guided in run.all(Guided)), None),
+        settings=_settings(header),
+        outcome=verdict.outcome if verdict and not left_out else None,
+        left_out=left_out,
+        stages={each.name: each.status == "pass" for each in verdict.stages} if verdict else {},
+        labels=tuple(dict.fromkeys(finding.label for finding in findings)),
+        cause=cause,
+        cause_stage=root.stage if root else None,
+        cause_step=root.step if root else None,
+        evidence=evidence if len(evidence) <= 600 else f"{evidence[:200]} … {evidence[-400:]}",
+        steps=effort([step.action for step in own if step.action]),
+        seconds=ends[-1] - ends[run.prepared_until] if ends else 0,
+        cost=run.usage.cost if run.usage else None,
+    )
+
+
+def _left_out(run: Run) -> LeftOut | None:
+    if run.verdict is None or run.ended is None:
+        return "unfinished"
+    if run.verdict.outcome == "error":
+        return "error"
+    if run.assisted:
+        return "assisted"
+    # A person who plays may well end with Stop. An agent that was stopped never had its whole turn.
+    return "stopped" if run.ended.reason == "stopped" and run.header.agent != HUMAN else None
+
+
+def _settings(header: Header) -> str:
+    named = [
+        f"prompt {hashlib.sha256(ascii(value).encode()).hexdigest()[:6]}"
+        if name == "system_prompt"
+        else f"{name} {value}"
+        for name, value in sorted(header.model.items())
+    ]
+    return ", ".join(named + ["drag frames"] * header.drag_frames)
+
+
+def read_results(folders: Sequence[Path]) -> tuple[list[Result], list[str]]:
+    """With what is wrong with each run that cannot be read. A run that is found twice counts once."""
+    results: dict[str, Result] = {}
+    problems = []
+    for folder in folders:
+        if not folder.exists():
+            raise InputError(f"there is no folder {folder}")
+        if not (found := list(find_runs(folder))):
+            raise InputError(f"there are no runs in {folder}")
+        for path, source in found:
+            try:
+                run = Run.open(path)
+            except (InputError, OSError) as error:
+                problems.append(f"Not read: {error}")
+            else:
+                results.setdefault(run.header.id, result_of(run, source))
+    return list(results.values()), problems
+
+
+def find_runs(top: Path) -> Iterator[tuple[Path, str]]:
+    """Each with its source, in the order of their names. Runs that are named one by one share a source."""
+    if is_run(top):
+        yield top, ""
+        return
+    for path in runs_in(top):
+        within = (folder for folder in path.parents if folder.is_relative_to(top))
+        yield path, str(next((folder for folder in within if (folder / MANIFEST_FILE).exists()), top))
