@@ -41,10 +41,16 @@ fi
 }
 
 stamp=.venv/.ready$extra
-if [ ! -e "$stamp" ] || [ -n "$(find pyproject.toml -newer "$stamp")" ]; then
+if [ ! -e "$stamp" ] || [ -n "$(find pyproject.toml scripts/setup.sh -newer "$stamp")" ]; then
   echo "Installing wgym and its Python libraries into .venv"
   "$python" -m venv .venv
   .venv/bin/python -m pip install --quiet --disable-pip-version-check --editable ".${extra:+[$extra]}"
+  if [ "$extra" = dev ]; then
+    # The tests use OSWorld's own table metrics and one of its agents. All that it requires is gigabytes.
+    .venv/bin/python -m pip install --quiet --disable-pip-version-check \
+      cssselect formulas loguru pandas rapidfuzz requests tldextract xmltodict
+    .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps desktop-env==1.0.2
+  fi
   touch .venv/.ready "$stamp"
 fi
 

@@ -131,7 +131,8 @@ class RunTools(QWidget):
 
     def _edit(self) -> None:
         def source(run: Run) -> Path:
-            folder = task_folder(run)
+            if (folder := task_folder(run)).is_file():
+                return folder
             return folder / "task.py" if (folder / "task.py").exists() else folder / "task.toml"
 
         def show(path: Path) -> None:

@@ -12,7 +12,7 @@ from wgym_desktop.model.scripts import read_script
 from wgym_desktop.model.settings import FAMILIES, ModelSettings, Settings, load_settings
 from wgym_desktop.model.task import Task
 
-KINDS = ("oracle", "noop", "human", "script", "py", "cmd", *FAMILIES)
+KINDS = ("oracle", "noop", "human", "script", "py", "cmd", "osworld", *FAMILIES)
 
 
 def make_agent(
@@ -39,6 +39,10 @@ def make_agent(
         return oracle_agent(task, argument)
     if kind == "py":
         return PythonAgent(argument)
+    if kind == "osworld":
+        from wgym_desktop.agents.osworld import OSWorldAgent
+
+        return OSWorldAgent(argument, task.staging.checkout if task and task.staging else None)
     if kind == "cmd":
         return CommandAgent(argument)
     if kind == "script" and argument:

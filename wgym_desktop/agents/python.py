@@ -54,6 +54,13 @@ def _named(reference: str) -> object:
     place, _, name = reference.rpartition(":")
     if not place or not name:
         raise InputError("write that agent as py:MODULE:NAME or py:FILE.py:NAME")
+    return import_named(place, name)
+
+
+def import_named(place: str, name: str, also: Path | None = None) -> Any:
+    """`also` is a second folder to import from."""
+    if also and str(also) not in sys.path:
+        sys.path.insert(0, str(also))
     module = _import_afresh(place)
     if not hasattr(module, name):
         public = [each for each, value in vars(module).items() if callable(value) and each[0] != "_"]
@@ -82,7 +89,7 @@ def _import_afresh(place: str) -> Any:
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
             raise InputError(f"there is no module {name} in {folder} or in this Python's packages") from None
-        raise InputError(f"{place} failed to load:\n{_users_part(error)}") from None
+        raise InputError(f"{place} failed to load:\n{users_part(error)}") from None
 
 
 def _forget_last_agent() -> None:
@@ -101,7 +108,7 @@ def _is_own(name: str, package: str, folder: Path) -> bool:
     return file.suffix == ".py" and top != "wgym_desktop" and (top == package or beside)
 
 
-def _users_part(error: BaseException) -> str:
+def users_part(error: BaseException) -> str:
     summary = traceback.TracebackException.from_exception(error)
     summary.stack[:] = [frame for frame in summary.stack[1:] if "importlib" not in frame.filename]
     return "".join(summary.format()).strip()

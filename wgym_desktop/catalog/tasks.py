@@ -1,4 +1,4 @@
-"""Tasks: a built-in id such as `gnucash/supplier-bills`, or the path of a folder with a task.toml."""
+"""Tasks: a built-in id such as `gnucash/supplier-bills`, a folder with a task.toml, or OSWorld's JSON."""
 
 import contextlib
 import hashlib
@@ -15,6 +15,7 @@ from wgym_desktop.checkers.own_function import place_of, run_module
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.files import read_table, read_toml
 from wgym_desktop.model.oracle import Oracle
+from wgym_desktop.model.osworld import is_osworld, places_in
 from wgym_desktop.model.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.task import Guard, Level, Stage, Task, Workflow
 
@@ -29,6 +30,10 @@ def task_ids() -> list[str]:
 
 
 def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = None) -> Task:
+    if is_osworld(name):
+        from wgym_desktop.catalog.osworld import load_osworld_task
+
+        return load_osworld_task(name, seed, level, stage)
     builtin = name in task_ids()
     named = _BUILTIN / name if builtin else _user_folder(name)
     original = _original(named / "task.toml")
@@ -88,6 +93,8 @@ def defining_folder(name: str) -> Path:
 
 def task_hash(task: Task) -> str:
     """Of the task's own files: those at the top of its folder, its inputs, and what its checks name."""
+    if task.staging:
+        return hashlib.sha256(places_in(task.source)[0].read_bytes()).hexdigest()
     digest = hashlib.sha256()
     written = {path for path in task.folder.iterdir() if path.suffix in (".toml", ".py", ".jsonl")}
     with contextlib.suppress(InputError):  # It is being edited, which the hash shows as it is.

@@ -78,6 +78,12 @@ episode_options = _together(
     _theme,
     judge_option,
     click.option(
+        "--osworld-root",
+        type=click.Path(path_type=Path),
+        metavar="CHECKOUT",
+        help="Whose metrics grade a task in OSWorld's format.",
+    ),
+    click.option(
         "--desktop", type=click.Choice(["sandbox", "host"]), default="sandbox", help="Where the app runs."
     ),
     click.option(
@@ -145,11 +151,13 @@ def model_settings(options: dict[str, Any]) -> "ModelSettings":
 
 def setup_from(task: str, agent: str, options: dict[str, Any]) -> "Setup":
     from wgym_desktop.model.events import Limits
+    from wgym_desktop.model.osworld import source_of
     from wgym_desktop.runner.setup import Setup
 
     limits = Limits(
         rounds=options["max_rounds"], seconds=options["max_minutes"] * 60, cost=options.get("max_cost")
     )
+    task = source_of(task, options.get("osworld_root"))
     options["level"] = options["level"] or (1 if options["stage"] else 3)
     direct = {name: value for name, value in options.items() if name in Setup.model_fields}
     setup = Setup(task=task, agent=agent, limits=limits, model=model_settings(options), **direct)

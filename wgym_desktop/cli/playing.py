@@ -64,7 +64,7 @@ def tasks(as_json: bool) -> None:
     metavar="AGENT",
     help="oracle, oracle:skip=STAGE, oracle:slip=STAGE, noop, human, script:FILE, claude[:MODEL],"
     " openai[:MODEL], gemini[:MODEL], kimi:MODEL, qwen:MODEL, uitars:MODEL, seed:MODEL,"
-    " py:MODULE:NAME or cmd:COMMAND.",
+    " py:MODULE:NAME, cmd:COMMAND or osworld:MODULE:NAME.",
 )
 @episode_options
 @model_options
@@ -74,7 +74,8 @@ def tasks(as_json: bool) -> None:
 def run(task: str, agent: str | None, watch: bool, as_json: bool, **options: Any) -> int:
     """Play TASK with an agent, and grade the result.
 
-    TASK is a built-in id or the path of a task folder. The first run of an app installs it.
+    TASK is a built-in id, a task folder, or a .json file in OSWorld's format. The first run of an app
+    installs it.
     """
     from wgym_desktop.model.settings import load_settings, settings_path
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self, runtime_checkable
 
 from wgym_desktop.desktops.desktop import Desktop, Place
 from wgym_desktop.episode import breaking
@@ -32,6 +32,7 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.snapshots import unpack_snapshot
 
 CUT_SHORT = "stopped before the action was complete"
+WOUND_UP = "postconfig.png"
 _OVERTAKEN = "not performed, as a person took over the desktop first"
 
 Listener = Callable[[events.Event], None]
@@ -43,6 +44,14 @@ class Guide:
     seed: int
     make: Callable[["Episode"], Sequence[Part]]
     """Called once the app is installed."""
+
+
+@runtime_checkable
+class Staged(Protocol):
+    """The desktop of a task that has something to do once the agent has finished."""
+
+    def wind_up(self) -> list[str]:
+        """Says what it did."""
 
 
 class EpisodeOver(InputError):
@@ -280,6 +289,7 @@ class Episode:
             self.end(self.gate.stop_reason or "done")
             self.announce(events.Progress("Grading"))
             with contextlib.closing(self._recorder.grader) as grader:
+                self._wind_up()
                 self._stop_desktop()
                 self._recorder.release_checks()
                 self._verdict = grader.verdict(self._judge)
@@ -343,6 +353,21 @@ class Episode:
             self.end("infeasible", action.reason)
         elif self.should_stop():
             self.end_as_stopped()
+
+    def _wind_up(self) -> None:
+        """What the task itself does before it is graded, such as saving. None of it is a step."""
+        assert self.ending
+        desktop, work = self._desktop, self._recorder.work
+        broken = self.ending.reason in ("our_error", "diverged", "app_crashed") or not self.run.steps
+        if broken or work is None or not isinstance(desktop, Staged):
+            return
+        try:
+            if done := desktop.wind_up():
+                desktop.capture().picture().save(self.run.folder / WOUND_UP)
+                self._recorder.note("notice", f"Then the task did: {'; '.join(done)}. See {WOUND_UP}.")
+                work.snapshots()  # What was unsaved may be so no longer.
+        except (WgymError, OSError) as error:
+            self.ending = events.Ended(reason="our_error", detail=str(error))
 
     def _stop_desktop(self) -> None:
         assert self.ending

@@ -70,12 +70,19 @@ def _atif(job: Job, folder: Path) -> None:
     write_trajectory(job.run, folder / file_name(job.run), "images")
 
 
+def _osworld(job: Job, folder: Path) -> None:
+    from wgym_desktop.export.osworld import write_results
+
+    write_results(job.run, folder, job.report)
+
+
 FORMATS = {
     "html": Format("Page", ".html", _page),
     "mp4": Format("Film", ".mp4", functools.partial(_film, "mp4"), is_film=True),
     "gif": Format("Animation", ".gif", functools.partial(_film, "gif"), is_film=True),
     "script": Format("Script of actions", ".jsonl", _script),
     "atif": Format("ATIF trajectory", "", _atif, alone=Format("ATIF trajectory", ".json", _atif_alone)),
+    "osworld": Format("OSWorld's results folder", "", _osworld),
 }
 
 

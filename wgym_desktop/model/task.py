@@ -11,6 +11,7 @@ from wgym_desktop.model.events import Level as Level
 from wgym_desktop.model.events import Wording
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.oracle import Oracle, effort
+from wgym_desktop.model.osworld import Staging
 from wgym_desktop.model.results import Result
 from wgym_desktop.model.snapshot import Snapshot
 
@@ -130,6 +131,8 @@ class Task:
     difficulty: Difficulty | None
     skills: tuple[Skill, ...]
     summary: str = ""
+    staging: Staging | None = None
+    """For a task in OSWorld's format."""
 
     @property
     def feasible(self) -> bool:

@@ -84,7 +84,7 @@ class Fork:
 def same_agent(run: Run) -> str:
     """A run from someone else must not name what is executed."""
     name = run.header.agent
-    if name in (*events.CALLERS, _NOBODY) or name.partition(":")[0] in ("py", "cmd", "script"):
+    if name in (*events.CALLERS, _NOBODY) or name.partition(":")[0] in ("py", "cmd", "script", "osworld"):
         raise InputError(f"say who is to go on, with --agent. This run was played by {name}.")
     return name
 

@@ -11,6 +11,7 @@ from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.desktops.desktop import Place
 from wgym_desktop.episode.episode import Episode, Guide
 from wgym_desktop.episode.gate import Gate
+from wgym_desktop.model import osworld
 from wgym_desktop.model.agent import Agent, Person
 from wgym_desktop.model.breakpoints import Breakpoint
 from wgym_desktop.model.company import themed_company
@@ -68,6 +69,8 @@ class Setup(Record):
 
     def place(self, task: Task) -> Place:
         """Each is imported only when chosen: the sandbox is Linux's alone, and the host needs a display."""
+        if task.staging and (self.desktop == "host" or self.screen not in (None, osworld.SCREEN)):
+            raise InputError(f"a task in OSWorld's format is played in the sandbox, at {osworld.SCREEN}")
         if self.desktop == "host":
             from wgym_desktop.desktops.host.place import HostPlace
 
@@ -83,6 +86,12 @@ class Setup(Record):
         from wgym_desktop.desktops.sandboxed import SandboxPlace
 
         theme = themed_company(self.theme, self.seed) if self.theme else None
+        if task.staging:
+            from wgym_desktop.runner.osworld.place import StagedPlace
+
+            return StagedPlace(task, theme)
+        if self.agent.startswith("osworld:") and not task.workflow.played:
+            return SandboxPlace(self.screen or osworld.SCREEN, theme)  # Many have that size written in.
         return SandboxPlace(self.screen or task.screen or DEFAULT_SCREEN, theme)
 
     def make_agent(self, name: str, task: Task, place: Place) -> Agent | None:

@@ -11,6 +11,7 @@ from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.catalog.tasks import defining_folder, load_task, task_ids
 from wgym_desktop.model.errors import InputError, Interrupted, WgymError, never
 from wgym_desktop.model.events import Event, Progress, Round
+from wgym_desktop.model.osworld import is_osworld, places_in
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.fingerprints import check_fingerprint, play_fingerprint
 from wgym_desktop.runner.loop import play
@@ -22,14 +23,14 @@ Report = Callable[[Progress], None]
 
 
 def task_folder(run: Run) -> Path:
-    """A run from someone else must not get code of its own loaded as the task."""
+    """A run from someone else must not get code of its own loaded as the task. OSWorld's is a file."""
     source = run.header.task_source
-    if source not in task_ids():
-        place = Path(source)
+    places = places_in(source) if is_osworld(source) else [Path(source)]
+    for place in places * (source not in task_ids()):
         inside = place.resolve().is_relative_to(run.folder.resolve())
-        if inside or not (place.is_absolute() and place.is_dir()):
+        if inside or not (place.is_absolute() and place.exists()):
             raise InputError(f"this run's task is not at {place}. Say where it is with --task.")
-    return defining_folder(source)
+    return places[0] if is_osworld(source) else defining_folder(source)
 
 
 def task_of(run: Run, source: str | None = None) -> Task:

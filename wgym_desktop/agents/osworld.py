@@ -1,0 +1,85 @@
+"""An agent written for OSWorld: `osworld:MODULE:NAME`, or `osworld:MODULE:NAME(ARGUMENTS)`."""
+
+import inspect
+import json
+import logging
+import re
+from pathlib import Path
+from typing import Any
+
+from wgym_desktop.agents.models.calls import parse_calls
+from wgym_desktop.agents.models.hands import Hands
+from wgym_desktop.agents.models.viewport import Viewport
+from wgym_desktop.agents.osworld_actions import from_osworld
+from wgym_desktop.agents.python import import_named, users_part
+from wgym_desktop.model.agent import Reply, Turn
+from wgym_desktop.model.errors import ActionError, AgentError, InputError
+from wgym_desktop.model.frame import to_png
+from wgym_desktop.model.geometry import Screen
+from wgym_desktop.model.osworld import SCREEN
+from wgym_desktop.model.secrets import redacted
+
+_USAGE = 'write that agent as osworld:MODULE:NAME, or with arguments as osworld:MODULE:NAME(model="...")'
+
+
+class OSWorldAgent:
+    takes_extra_pictures = False
+
+    def __init__(self, reference: str, checkout: Path | None) -> None:
+        """Its module is looked for in the checkout, if there is one, as well as in the working folder."""
+        parts = re.fullmatch(r"(?s)(.+?):(\w+)(\(.*\))?", reference.strip())
+        try:
+            calls = parse_calls(parts[2] + (parts[3] or "()")) if parts else []
+        except ActionError as error:
+            raise InputError(f"{error}; {_USAGE}") from None
+        if not parts or len(calls) != 1:
+            raise InputError(_USAGE)
+        [call] = calls
+        maker = import_named(parts[1], call.name, also=checkout)
+        try:
+            self._agent: Any = maker(*call.positional, **call.named)
+            _reset(self._agent)
+        except (Exception, SystemExit) as error:
+            raise InputError(redacted(f"{call.name} could not be made:\n{users_part(error)}")) from None
+        if not _accepts(getattr(self._agent, "predict", None), "instruction", {}):
+            raise InputError(f"{call.name} must have a predict(instruction, obs)")
+        if (wanted := getattr(self._agent, "observation_type", "screenshot")) != "screenshot":
+            raise InputError(
+                f"{call.name} wants the observation type {wanted}, and wgym gives only screenshot."
+                f' Write it as {call.name}(observation_type="screenshot")'
+            )
+        self._begun = False
+
+    def act(self, turn: Turn) -> Reply:
+        picture = turn.screenshot
+        screen, png = Screen(*picture.size), to_png(picture)
+        if screen != SCREEN and not self._begun:
+            turn.notify(f"The screen is {screen}, and many of OSWorld's agents take it to be {SCREEN}.")
+        self._begun = True
+        # Its interface has no other way in for a hint or a recap.
+        instruction = "\n\n".join([turn.instruction, *turn.messages])
+        obs = {"screenshot": png, "accessibility_tree": None, "terminal": None, "instruction": instruction}
+        match self._agent.predict(instruction, obs):
+            case [response, list() | tuple() | None as sent, *_]:
+                hands = Hands(Viewport(screen, screen), turn.frame.pointer)
+                actions = [action for each in sent or () for action in from_osworld(each, hands)]
+            case answer:
+                raise AgentError(f"predict must return a response and a list of actions, not {answer!r:.200}")
+        said = json.loads(json.dumps({"response": response, "actions": sent}, default=repr, skipkeys=True))
+        text = response if isinstance(response, str) else json.dumps(said["response"]) if response else ""
+        return Reply(actions, redacted(text), images=[png], response=said)
+
+
+def _reset(agent: object) -> None:
+    """Some log through nothing but the logger that this gives them."""
+    if reset := getattr(agent, "reset", None):
+        logger = logging.getLogger("desktopenv.agent")
+        reset(logger) if _accepts(reset, logger) else reset()
+
+
+def _accepts(function: Any, *arguments: object) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        return False
+    return True

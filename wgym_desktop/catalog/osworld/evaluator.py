@@ -1,0 +1,205 @@
+"""A task's `evaluator` as stages. Its getters read a snapshot, and its metrics are OSWorld's own."""
+
+import copy
+import filecmp
+import functools
+import shutil
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from wgym_desktop.catalog.osworld import guest
+from wgym_desktop.catalog.osworld.downloads import fetched
+from wgym_desktop.catalog.osworld.guest import Refused
+from wgym_desktop.catalog.osworld.metrics import Metrics
+from wgym_desktop.catalog.osworld.task_file import Evaluator, listed
+from wgym_desktop.checkers.answer import said_infeasible
+from wgym_desktop.model.data import Record
+from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.osworld import Command, snapshot_name
+from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
+from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.model.task import Stage
+from wgym_desktop.sandbox.home import scratch
+
+_Names = Annotated[list[str], BeforeValidator(listed)]
+
+
+class _Files(Record):
+    path: _Names
+    dest: _Names
+    gives: set[int] = {0}  # noqa: RUF012
+
+
+class _GimpConfig(Record):
+    file_name: str
+    dest: str
+
+
+class _Cached(Record):
+    path: str
+
+
+class _CommandLine(Record):
+    command: str | list[str]
+    shell: bool = False
+
+
+class _Rule(Record):
+    rules: Any
+
+
+@dataclass(frozen=True)
+class _Getter:
+    get: Callable[[Snapshot, Path], object]
+    """Given the state, and the folder that stands for OSWorld's cache."""
+    reads: Sequence[PurePosixPath] = ()
+
+
+@dataclass(frozen=True)
+class _Metric:
+    name: str
+    getters: Sequence[_Getter]
+    """The result's, and perhaps that of what is expected."""
+    options: dict[str, Any]
+
+
+class Evaluation:
+    def __init__(self, evaluator: Evaluator, metrics: Metrics, kept: Collection[PurePosixPath]) -> None:
+        """`kept` holds the output of the task's own commands."""
+        self._metrics = metrics
+        self._kept = kept
+        self.refusals: list[str] = []
+        self.references: dict[str, str] = {}
+        self.read: set[PurePosixPath] = set(kept)
+        self.commands: list[Command] = []
+        if evaluator.func == ["infeasible"]:
+            check = said_infeasible("The task cannot be done")
+            self.stages = [Stage("infeasible", "Say that it cannot be done as asked", check)]
+            return
+        each = [self._metric(evaluator, number) for number in range(len(evaluator.func))]
+        groups = [each] if evaluator.conj == "or" else [[metric] for metric in each]
+        self.stages = []
+        for number, group in enumerate(groups, start=1):
+            names = " or ".join(dict.fromkeys(metric.name for metric in group))
+            name = group[0].name + f"-{number}" * (len(groups) > 1)
+            check = functools.partial(self._check, group)
+            self.stages.append(Stage(name, f"OSWorld's {names} gives a full score", check))
+
+    def _metric(self, evaluator: Evaluator, number: int) -> _Metric:
+        name, getters = evaluator.func[number], []
+        index = f"[{number + 1}]" * (len(evaluator.func) > 1)
+        with guest.noting(self.refusals, "evaluator.func"):
+            self._metrics.vet(name)
+        result, expected, options = (
+            next(iter(given[number:]), None)
+            for given in (evaluator.result, evaluator.expected, evaluator.options)
+        )
+        match name, expected:
+            case "check_config_status", {"rules": {"key": "theme"}}:
+                self.refusals.append(f"evaluator.expected{index}: GIMP 3.0 has none of the themes of 2.10")
+        if not result:
+            self.refusals.append(f"evaluator.result{index}: is required")
+        for field, given in (("result", result), ("expected", expected)):
+            with guest.noting(self.refusals, f"evaluator.{field}{index}"):
+                getters += [self._getter(given)] if given else []
+        self.read.update(path for getter in getters for path in getter.reads)
+        return _Metric(name, getters, options or {})
+
+    def _getter(self, given: dict[str, Any]) -> _Getter:
+        match kind := given.get("type"):
+            case "rule":
+                rules = _Rule.model_validate(given).rules
+                return _Getter(lambda now, cache: copy.deepcopy(rules))
+            case "vm_file":
+                files = _Files.model_validate(given)
+                return _copying([guest.in_home(path) for path in files.path], files.dest, files.gives)
+            case "cloud_file":
+                files = _Files.model_validate(given)
+                self.references |= zip(files.path, files.dest, strict=False)
+                return _copying([guest.web_address(url) for url in files.path], files.dest, files.gives)
+            case "gimp_config_file":
+                config = _GimpConfig.model_validate(given)
+                return _copying([guest.in_home(f".config/GIMP/3.0/{config.file_name}")], [config.dest], {0})
+            case "cache_file":
+                name = _Cached.model_validate(given).path
+                if guest.OUTPUTS / name not in self._kept:
+                    raise Refused(f"cache_file: no command of the task writes {name}")
+                return _copying([guest.OUTPUTS / name], [name], {0})
+            case "vm_command_line" | "vm_command_error":
+                line = _CommandLine.model_validate(given)
+                words = guest.command_words(line.command, line.shell)
+                output = guest.OUTPUTS / f"command-{len(self.commands) + 1}"
+                streams = (output, None) if kind == "vm_command_line" else (None, output)
+                self.commands.append(Command(words, *streams))
+                return _Getter(lambda now, cache: _text(_file(now, output)), [output])
+        raise Refused(f"the getter {kind} is not supported")
+
+    def _check(self, group: Sequence[_Metric], now: Snapshot, start: Snapshot) -> Result:
+        """The best of the group. What it finds is the score."""
+        if now.gave_up:
+            return wrong("OSWorld's score, as the agent called the task infeasible", expected=1, found=0)
+        scored = [(*self._score(metric, now), metric) for metric in group]
+        score, remark, metric = max(scored, key=lambda each: each[0])
+        if score >= 1:
+            return passed()
+        files = [(_file(now, path), _file(start, path)) for each in metric.getters for path in each.reads]
+        absent = any(new is None for new, _ in files)
+        untouched = all(new and old and filecmp.cmp(new, old, shallow=False) for new, old in files)
+        kind = missing if absent or untouched else wrong
+        return kind(f"the score from {metric.name}{remark}", expected=1, found=f"{score:g}")
+
+    def _score(self, metric: _Metric, now: Snapshot) -> tuple[float, str]:
+        try:
+            function = self._metrics.load(metric.name)
+        except Refused as error:
+            raise WgymError(str(error)) from None
+        absent = [path for getter in metric.getters for path in getter.reads if not _file(now, path)]
+        with scratch() as cache:
+            arguments = [getter.get(now, cache) for getter in metric.getters]
+
+            def score_with(**changed: object) -> float:
+                return float(function(*arguments, **copy.deepcopy(metric.options | changed)) or 0)
+
+            if absent:
+                remark = f", with no ~/{absent[0]}"
+                try:
+                    return score_with(), remark
+                except Exception:  # Many metrics do not expect the None that stands for an absent file.
+                    return 0, remark
+            score = score_with()
+            if score < 1 and metric.name == "compare_table":
+                # It gives one number for all of its rules, so each is tried alone.
+                for number, rule in enumerate(metric.options["rules"], start=1):
+                    if score_with(rules=[rule]) < 1:
+                        return score, f", failing rule {number} ({rule['type']})"
+            return score, ""
+
+
+def _copying(sources: Sequence[PurePosixPath | str], names: list[str], gives: set[int]) -> _Getter:
+    """Metrics find some files by name beside the one that they are given, so all are copied."""
+    pairs = list(zip(sources, map(guest.plain_name, names), strict=False))
+
+    def get(now: Snapshot, cache: Path) -> object:
+        given = []
+        for number, (source, name) in enumerate(pairs):
+            file = fetched(source, name) if isinstance(source, str) else _file(now, source)
+            copied = str(shutil.copyfile(file, cache / name)) if file else None
+            given += [copied] * (number in gives)
+        return given[0] if len(given) == 1 else given
+
+    return _Getter(get, [source for source in sources if not isinstance(source, str)])
+
+
+def _file(state: Snapshot, path: PurePosixPath) -> Path | None:
+    try:
+        return state.file(snapshot_name(path))
+    except Conclusive:
+        return None
+
+
+def _text(file: Path | None) -> str | None:
+    return file.read_text("utf-8", errors="replace") if file else None

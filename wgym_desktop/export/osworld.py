@@ -1,0 +1,130 @@
+"""A run as OSWorld's runner would have left it: ACTIONS/OBSERVATIONS/MODEL/DOMAIN/ID."""
+
+import json
+import re
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+
+from wgym_desktop.export.film import write_film
+from wgym_desktop.export.privacy import path_hider
+from wgym_desktop.model import actions, keys
+from wgym_desktop.model.errors import ActionError
+from wgym_desktop.model.events import Progress, Step
+from wgym_desktop.model.osworld import is_osworld
+from wgym_desktop.model.results import NamedResult
+from wgym_desktop.runs.run import Run
+
+_INFO = {"DONE": {"done": True}, "FAIL": {"fail": True}}
+_KEYS = {
+    "Super": "win",
+    "NumEnter": "enter",
+    "RightShift": "shiftright",
+    "RightCtrl": "ctrlright",
+    "RightAlt": "altright",
+}
+
+
+def write_results(run: Run, results: Path, report: Callable[[Progress], None]) -> None:
+    header, hide = run.header, path_hider([run])
+    domain, _, name = header.task.rpartition("/")
+    names = (_model(header.agent), domain or header.app, name)
+    folder = results.joinpath("pyautogui", "screenshot", *map(_plain, names))
+    if folder.exists():  # OSWorld has no place for a second trial.
+        folder = folder.with_name(_plain(f"{folder.name[:60]}-{header.id}"))
+    folder.mkdir(parents=True)
+    with (folder / "traj.jsonl").open("w", encoding="utf-8", newline="\n") as trajectory:
+        for step in run.steps[1:]:
+            report(Progress("Writing the screenshots", step.index / len(run.steps)))
+            # Several steps may fall in one second, so the step's number follows.
+            stamp = f"{header.started + timedelta(seconds=step.at):%Y%m%d@%H%M%S}{step.index:03}"
+            action, round_ = _action(step), run.round_of(step)
+            row = {
+                "step_num": step.round,
+                "action_timestamp": stamp,
+                "action": action,
+                "response": hide(round_.reasoning) if round_ else "",
+                "reward": 0,
+                "done": action in _INFO,
+                "info": _INFO.get(action, {}) | ({"error": hide(step.error)} if step.error else {}),
+                "screenshot_file": (picture := f"step_{step.round}_{stamp}.png"),
+            }
+            run.frame(step).save(folder / picture, compress_level=1)
+            trajectory.write(json.dumps(row) + "\n")
+    if run.verdict and run.verdict.passed is not None:
+        scores = [_score(stage) if is_osworld(header.task_source) else 0 for stage in run.verdict.stages]
+        score = 1 if run.verdict.passed else sum(scores) / len(scores) if scores and all(scores) else 0
+        (folder / "result.txt").write_text(f"{float(score)}\n")
+    if run.steps:
+        write_film(run, folder / "recording.mp4", "mp4", report=report)
+
+
+def _score(stage: NamedResult) -> float:
+    """A metric's stage finds its score."""
+    found = stage.found or ""
+    return 1 if stage.status == "pass" else float(found) if re.fullmatch(r"0\.\d+", found) else 0
+
+
+def _model(agent: str) -> str:
+    kind, _, rest = agent.partition(":")
+    if kind == "osworld" and (named := re.search(r"""\bmodel\s*=\s*["']([^"']+)""", rest)):
+        return named[1]
+    if kind in ("osworld", "py"):
+        return rest.partition("(")[0].rpartition(":")[2]
+    return kind if kind in ("cmd", "script") else agent
+
+
+def _plain(name: str) -> str:
+    """A run from someone else must not say where files are written."""
+    return re.sub(r"[^\w.-]+", "-", name, flags=re.ASCII).strip(".-")[:100] or "unnamed"
+
+
+def _action(step: Step) -> str:
+    action = step.action
+    if action is None:
+        return step.sent or ""
+    if isinstance(action, actions.Done | actions.Infeasible):
+        return "DONE" if isinstance(action, actions.Done) else "FAIL"
+    if not (calls := _calls(action)):
+        return "WAIT"
+    held = [_key(name) for name in action.modifiers] if isinstance(action, actions.MouseAction) else []
+    calls = [*(f"keyDown({key!r})" for key in held), *calls, *(f"keyUp({key!r})" for key in reversed(held))]
+    return "; ".join(f"pyautogui.{call}" for call in calls)
+
+
+def _calls(action: actions.Action) -> list[str]:
+    match action:
+        case actions.Click():
+            return [f"click({action.x}, {action.y}, clicks={action.count}, button={action.button!r})"]
+        case actions.Move():
+            return [f"moveTo({action.x}, {action.y})"]
+        case actions.Drag():
+            first, *rest = (f"moveTo({x}, {y})" for x, y in action.path)
+            return [
+                first,
+                f"mouseDown(button={action.button!r})",
+                *rest,
+                f"mouseUp(button={action.button!r})",
+            ]
+        case actions.Scroll():
+            ways = {"scroll": -action.dy, "hscroll": action.dx}
+            return [f"{name}({notches}, {action.x}, {action.y})" for name, notches in ways.items() if notches]
+        case actions.MouseDown() | actions.MouseUp():
+            return [f"mouse{'Down' if action.type == 'mouse_down' else 'Up'}(button={action.button!r})"]
+        case actions.KeyDown() | actions.KeyUp():
+            return [f"key{'Down' if action.type == 'key_down' else 'Up'}({_key(action.key)!r})"]
+        case actions.Type():
+            return [f"write({action.text!r})"]
+        case actions.Key():
+            return [f"hotkey({', '.join(repr(_key(name)) for name in keys.split_chord(action.keys))})"]
+        case actions.Wait():
+            return [f"sleep({action.seconds:g})"]
+    return []
+
+
+def _key(name: str) -> str:
+    try:
+        cap = keys.key_cap(name)
+    except ActionError:
+        return name  # The step failed for it.
+    return _KEYS.get(cap, cap.lower())

@@ -1,0 +1,1 @@
+"""The sandbox as a task in OSWorld's format expects it."""

@@ -1,0 +1,157 @@
+"""A sandbox that does a task's `config` as it opens, and its `postconfig` before it is graded."""
+
+import os
+import re
+import shlex
+import shutil
+import uuid
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from wgym_desktop.agents.models.hands import Hands
+from wgym_desktop.agents.models.viewport import Viewport
+from wgym_desktop.agents.osworld_actions import from_osworld
+from wgym_desktop.catalog.osworld.downloads import fetched
+from wgym_desktop.desktops.desktop import Controls
+from wgym_desktop.desktops.rooted import RootedProgram
+from wgym_desktop.desktops.sandboxed import SandboxDesktop
+from wgym_desktop.desktops.workspace import Entry, Files, walk_confined
+from wgym_desktop.model.actions import Action, Invalid, describe
+from wgym_desktop.model.app import App
+from wgym_desktop.model.company import Company
+from wgym_desktop.model.errors import ActionError, WgymError, never
+from wgym_desktop.model.frame import Frame
+from wgym_desktop.model.geometry import Point
+from wgym_desktop.model.osworld import (
+    HOME_FOLDER,
+    SCREEN,
+    Chore,
+    Command,
+    Delivery,
+    Gestures,
+    Staging,
+    Window,
+)
+
+_NOT_FOUND = 127
+_LOG = "/run/user/1000/session.log"
+# Debian has no `python`. The status is printed, because only a command's output comes back.
+_RUN = """
+mkdir -p .osworld/bin; ln -sf /usr/bin/python3 .osworld/bin/python; PATH=$PATH:$HOME/.osworld/bin
+{command} {out} 2{err} {then} echo $?
+"""
+
+
+def actions_of(gestures: Gestures, pointer: Point) -> Sequence[Action | Invalid]:
+    return from_osworld(gestures.code, Hands(Viewport(SCREEN, SCREEN), pointer))
+
+
+class StagedDesktop(SandboxDesktop):
+    program: RootedProgram
+
+    def __init__(
+        self, app: App, files: Files, controls: Controls, theme: Company | None, staging: Staging
+    ) -> None:
+        super().__init__(app, SCREEN, files, controls, theme)
+        self._staging = staging
+        self.program.walk = self._walk
+
+    def launch(self, documents: Sequence[str | None]) -> Frame:
+        self._do(self._staging.before_launch)
+        frame = super().launch(documents)
+        return self.capture() if self._do(self._staging.after_launch) else frame
+
+    def wind_up(self) -> list[str]:
+        """Says what it did. A run that was stopped, as at a limit, gets all of it too."""
+        self._stopped = never
+        self.release_input()
+        return self._do(self._staging.closing)
+
+    def _do(self, chores: Sequence[Chore]) -> list[str]:
+        """The app comes to rest after each, so a sleep that is too short for this machine does no harm."""
+        done = []
+        with self._connected():
+            for chore in chores:
+                match chore:
+                    case Command():
+                        done.append(self._run(chore))
+                    case Delivery():
+                        done.append(self._deliver(chore))
+                    case Gestures():
+                        done += map(self._gesture, actions_of(chore, self._display.pointer()))
+                    case Window():
+                        done.append(self._manage(chore))
+                    case _:
+                        self._sleep(chore)
+                        done.append(f"sleep {chore:g} s")
+                if not isinstance(chore, Delivery):
+                    self.capture()
+        return done
+
+    def _deliver(self, delivery: Delivery) -> str:
+        """Under a new name first, and moved from inside, so that no link of the agent's is followed here."""
+        source, path, name = delivery.source, delivery.path, f".{uuid.uuid4().hex}"
+        new = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=self.program.session.home)
+        file = fetched(source, path.name) if isinstance(source, str) else source
+        with os.fdopen(new, "wb") as target, file.open("rb") as content:
+            shutil.copyfileobj(content, target)
+        script = 'mkdir -p "./$1" && mv -T "$2" "./$3" && echo moved'
+        if not self.program.session.output_of(["sh", "-c", script, "sh", str(path.parent), name, str(path)]):
+            raise WgymError(f"the task's file could not be put at ~/{path}")
+        return f"put a file at ~/{path}"
+
+    def _gesture(self, action: Action | Invalid) -> str:
+        assert not isinstance(action, Invalid), "the task would have been refused"
+        try:
+            self.perform(action)
+        except ActionError as error:
+            raise WgymError(f"the task's own {describe(action)} failed: {error}") from None
+        self.capture()
+        return describe(action)
+
+    def _run(self, command: Command) -> str:
+        """As in OSWorld, a command may fail. But one that is not here would make this another task."""
+        out, err = (
+            f">{shlex.quote(str(kept))}" if kept else f">>{_LOG}" for kept in (command.stdout, command.stderr)
+        )
+        line = shlex.join(command.words)
+        script = _RUN.format(command=line, out=out, err=err, then="&" if command.detached else ";")
+        status, shown = self.program.session.output_of(["sh", "-c", script]).strip(), line[:300]
+        if not status.isdigit():
+            raise WgymError(f"the task's command did not end within 30 s: {shown}")
+        if int(status) == _NOT_FOUND:
+            raise WgymError(f"the task's command needs a program that the sandbox lacks: {shown}")
+        return f"run {shown}" + f" (status {int(status)})" * bool(int(status))
+
+    def _manage(self, wanted: Window) -> str:
+        """As wmctrl matches. And as in OSWorld, it is no error if nothing does."""
+        display, verb = self._display, "close" if wanted.close else "activate"
+        for window in display.app_windows():
+            classes = display._property(window, "WM_CLASS").decode(errors="replace")
+            name = classes.strip("\0").replace("\0", ".") if wanted.by_class else display.title(window)
+            found, sought = _one_dash(name), _one_dash(wanted.name)
+            if found == sought if wanted.strict else sought.lower() in found.lower():
+                if wanted.close:
+                    display._ask_manager(window, "_NET_CLOSE_WINDOW")
+                else:
+                    display.activate(window)
+                return f"{verb} {wanted.name!r}"
+        return f"{verb} {wanted.name!r} (there is no such window)"
+
+    def _walk(self) -> Iterator[Entry]:
+        """~/Desktop, then the rest of the home folder. Of hidden files, only those that a metric reads."""
+        home = self.program.session.home
+        yield from (entry for entry in walk_confined(home) if entry[0].partition("/")[0] != HOME_FOLDER)
+        read = {HOME_FOLDER / path for path in self._staging.read}
+        hidden = {path.parts[0] for path in self._staging.read}
+        passed_over = {"Desktop", *(entry.name for entry in self.app.profile.glob("*"))}
+        for name in sorted(set(os.listdir(home)) - passed_over):  # noqa: PTH208
+            if not name.startswith(".") or name in hidden:
+                for path, content in walk_confined(home, name, f"{HOME_FOLDER}/{name}"):
+                    if not name.startswith(".") or PurePosixPath(path) in read:
+                        yield path, content
+
+
+def _one_dash(title: str) -> str:
+    """LibreOffice's titles have had a longer dash since the version in OSWorld's image."""
+    return re.sub("[–—]", "-", title)
