@@ -81,6 +81,8 @@ class Library(QWidget):
         )
         self.report = theme.button("Report…", self.report_wanted.emit, "Score an evaluation, or any runs")
         buttons = QHBoxLayout()
+        buttons.setContentsMargins(6, 0, 6, 0)
+        buttons.setSpacing(4)
         buttons.addWidget(self.record)
         buttons.addWidget(self.report)
         layout.addLayout(buttons)

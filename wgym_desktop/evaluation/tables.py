@@ -310,7 +310,8 @@ def _funnels(report: Report) -> Iterator[Table]:
                 bars=(Bar(0, kept, "good"), Bar(kept, len(before) / total, "bad")),
             )
             before = alive
-    return (_matrix(report, task, cells) for task, cells in tasks.items())
+    one_stage = {each.item for each in report.runs if each.stage}
+    return (_matrix(report, task, cells) for task, cells in tasks.items() if task not in one_stage)
 
 
 def _left_out(report: Report) -> Table:
