@@ -24,7 +24,6 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.validation.finding import Finding
-from wgym_desktop.validation.plan import plan
 
 _SAVE = "Save and validate"
 _BLANK = '{type = "text", file = "output/result.txt", contains = ""}'
@@ -118,6 +117,8 @@ class Review(QWidget):
     def _validate(self) -> str | None:
         """What is wrong, if anything."""
         failures = 0
+        from wgym_desktop.validation.plan import plan  # It needs Linux, which the window does not.
+
         for job in plan([load_task(str(self._folder))]):
             if self._closing.is_set():
                 return "It was stopped."
