@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint validate benchmark catalogue animation setup
+.PHONY: demo test test-apps lint validate benchmark catalogue animation setup
 
 demo: setup
 	$(BIN)/wgym demo
 
 test:
 	@PYTHON="$(PYTHON)" sh scripts/setup.sh dev
-	@$(MAKE) --no-print-directory lint
-	$(BIN)/pytest --numprocesses 3
+	@$(MAKE) --no-print-directory --jobs 2 lint test-apps
+	$(BIN)/pytest --numprocesses 4 --dist worksteal
+
+# The tests would install them too, but one at a time, with every other test waiting.
+test-apps:
+	WGYM_HOME="$${WGYM_TEST_HOME:-.test-home}" $(BIN)/wgym install sqlitebrowser gnucash calc
 
 lint:
 	$(BIN)/ruff check .
