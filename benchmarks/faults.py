@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from wgym_desktop.agents.oracle import OracleAgent
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import execute_sql
+from wgym_desktop.apps_setup.weka import gestures as weka
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.episode.verdict import regraded
@@ -97,6 +98,9 @@ def _damage(task):
         "qgis/flood-exposure": (2, _DELETE_FEATURES),
         "qgis/works-notice": (2, _DELETE_FEATURES),
         "sqlitebrowser/customer-cleanup": (2, execute_sql("UPDATE customers SET email = upper(email)")),
+        "weka/escalation-terms": (2, [weka.UNDO]),
+        "weka/failure-models": (1, [weka.UNDO]),
+        "weka/well-survey": (2, [weka.UNDO]),
     }.get(task.id, (2, _UNDO))
 
 

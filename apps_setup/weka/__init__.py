@@ -1,0 +1,1 @@
+"""Weka: its profile, seeded data sets, gestures and stages."""
