@@ -51,7 +51,8 @@ def jotter(base_root, tmp_path):
         archive.writestr(launcher, '#!/bin/sh\ned --version && exec python3 /usr/share/jotter.py "$@"\n')
     (app / "app.toml").write_text(
         'title = "Jotter"\ndeb = "jotter 1.deb"\narchive = "launcher.zip"\n'
-        'command = ["/opt/jotter/bin/jot"]\nwindow = "Jotter*"\nquiet_ms = 50\n'
+        'prepare = ["mv", "/opt/jotter/bin/jot", "/opt/jotter/jot"]\n'
+        'command = ["/opt/jotter/jot"]\nwindow = "Jotter*"\nquiet_ms = 50\n'
     )
     yield app
     uninstall("jotter")

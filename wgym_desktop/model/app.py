@@ -27,6 +27,8 @@ class AppSpec(Spec):
     """A .deb file, relative to this folder. What it depends on comes from Debian 13."""
     archive: str | None = None
     """A tar or zip file, relative to this folder. It is unpacked into /opt/ and this folder's name."""
+    prepare: Command | None = None
+    """Run once in the new root as the app is installed, as to build a cache that every start would."""
     command: Command
     """The file that a task opens is appended."""
     native: dict[Literal["linux", "macos", "windows"], Command] = Field(default_factory=dict)

@@ -116,10 +116,11 @@ class Builder:
         report: Callable[[float, str], None],
         debs: Sequence[Path] = (),
         archives: Mapping[str, Path] | None = None,
+        preparations: Sequence[Sequence[str]] = (),
     ) -> dict[str, str]:
         """Reports the fraction done and what apt is doing. Returns each package's version.
 
-        Each archive is unpacked into its name under /opt.
+        Each archive is unpacked into its name under /opt, and then each of the preparations is run.
         """
 
         def on_status(line: str) -> None:
@@ -141,6 +142,9 @@ class Builder:
             unpack = 'mkdir -p "$1" && bsdtar -xf "$2" --no-same-owner -C "$1"'
             inside = f"/tmp/{archive.name}"
             self._run(["sh", "-c", unpack, "sh", f"/opt/{name}", inside], given={inside: archive})
+        for command in preparations:
+            report(1, "Preparing the first start")
+            self._run(command)
         self._run(["apt-get", "clean"])
         lines: list[str] = []
         self._run(["dpkg-query", "--show", "--showformat=${Package} ${Version}\\n"], lines.append)

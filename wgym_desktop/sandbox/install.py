@@ -2,6 +2,7 @@
 
 import filecmp
 import os
+import shlex
 import shutil
 import stat
 import subprocess
@@ -39,9 +40,12 @@ def installed(app: App) -> roots.Manifest | None:
 
 def _stamps(app: App) -> tuple[str, ...]:
     """Hashing a large archive would slow every start."""
-    return tuple(
-        sorted(f"{file.name} {file.stat().st_size} {file.stat().st_mtime}" for file in app.local_files)
-    )
+    files = [f"{file.name} {file.stat().st_size} {file.stat().st_mtime}" for file in app.local_files]
+    return tuple(sorted([*files, *map(shlex.join, _preparations(app))]))
+
+
+def _preparations(app: App) -> list[tuple[str, ...]]:
+    return [each.spec.prepare for each in app.members if each.spec.prepare]
 
 
 def install(
@@ -120,6 +124,7 @@ def _build_app(builder: Builder, app: App, report: Report) -> None:
         lambda done, doing: report(Progress(phase, 0.05 + 0.9 * done, doing)),
         debs=[each.folder / each.spec.deb for each in app.members if each.spec.deb],
         archives={each.id: each.folder / each.spec.archive for each in app.members if each.spec.archive},
+        preparations=_preparations(app),
     )
     report(Progress(phase, 0.95, "Sharing files with the base"))
     shutil.rmtree(builder.root / "var/lib/apt/lists")

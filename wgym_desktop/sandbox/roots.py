@@ -27,7 +27,7 @@ class Manifest(Record):
     versions: dict[str, str]
     """Of the packages that were asked for, in that order."""
     local: tuple[str, ...] = ()
-    """The name, size and time of each file that was installed from the user's disk."""
+    """The name, size and time of each file that was installed from the user's disk, and any `prepare`."""
 
 
 def root_folder(name: str) -> Path:
@@ -50,10 +50,8 @@ def read_manifest(name: str, packages: tuple[str, ...], local: tuple[str, ...] =
 
 def root_name(app: App) -> str:
     """A pair has one root, whichever of the two comes first."""
-    return (
-        PAIR_SIGN.join(sorted(each.id for each in app.members if each.spec.packages or each.local_files))
-        or BASE
-    )
+    own = [each.id for each in app.members if each.spec.packages or each.local_files or each.spec.prepare]
+    return PAIR_SIGN.join(sorted(own)) or BASE
 
 
 def root_with(app: str) -> str:
