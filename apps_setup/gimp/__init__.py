@@ -1,1 +1,1 @@
-"""GIMP: its profile."""
+"""GIMP: its profile, peek, gestures and the pictures that its tasks start from."""
