@@ -65,8 +65,8 @@ class Program(Protocol):
     def peek(self) -> Iterator[Entry] | None:
         """Copies of the documents that have unsaved changes. None if the app cannot say just now."""
 
-    def busy(self) -> bool:
-        """Whether it has wanted the CPU since the last call."""
+    def busy(self, thorough: bool = True) -> bool:
+        """Whether it has wanted the CPU since the last call. Unless thorough, some work may show late."""
 
     def exit_status(self) -> int | None:
         """Raises WgymError if what it runs on has failed."""
@@ -137,6 +137,10 @@ class Desktop(ABC):
     @abstractmethod
     def _connected(self) -> AbstractContextManager[None]:
         """Turns the loss of the display into a WgymError."""
+
+    def _repainted(self) -> bool:
+        """Whether the screen may have changed since the last call."""
+        return True
 
     def wait_for_hands(self) -> None:  # noqa: B027
         """Returns once no person is using the mouse."""
@@ -267,6 +271,7 @@ class Desktop(ABC):
             quiet=quiet,
             deadline=deadline,
             give_up=lambda: enough() or (time.monotonic() > patience and self._stopped()),
+            repainted=self._repainted,
         )
         return self._frame(pixels, settled)
 

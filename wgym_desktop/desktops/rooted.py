@@ -68,8 +68,8 @@ class RootedProgram:
     def keep_shaders(self) -> None:
         shaders.keep(self._root, self.session.home)
 
-    def busy(self) -> bool:
-        return self._demand.busy()
+    def busy(self, thorough: bool = True) -> bool:
+        return self._demand.busy(thorough)
 
     def exit_status(self) -> int | None:
         self.session.poll()

@@ -78,6 +78,9 @@ class SandboxDesktop(Desktop):
     def _read(self, into: Pixels | None) -> Pixels:
         return self._framebuffer.read(into)
 
+    def _repainted(self) -> bool:
+        return self._display.repainted()
+
     def _frame(self, pixels: Pixels, settled: bool) -> Frame:
         return Frame(
             pixels, self._display.pointer(), self._display.cursor(), self._display.active_title(), settled

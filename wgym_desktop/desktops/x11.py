@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 
 import xcffib
 import xcffib.composite
+import xcffib.damage
 import xcffib.xfixes
 import xcffib.xkb
 import xcffib.xproto as xproto
@@ -48,6 +49,8 @@ class Display:
         self._setup = self._connection.get_setup()
         self._root: int = self._setup.roots[0].root
         self._claimed: list[int] = []
+        self._damage: int | None = None
+        self._damaged = False
         self._atom = functools.cache(lambda name: self._core.InternAtom(False, len(name), name).reply().atom)
 
     def close(self) -> None:
@@ -56,8 +59,25 @@ class Display:
     def sync(self) -> None:
         """Returns once the server has handled everything sent so far."""
         self._core.GetInputFocus().reply()
-        while self._connection.poll_for_event():
-            pass
+        self._take_events()
+
+    def repainted(self) -> bool:
+        """Whether anything may have been drawn since the last call."""
+        extension = self._connection(xcffib.damage.key)
+        if self._damage is None:
+            self._damage, self._damaged = self._connection.generate_id(), True
+            extension.QueryVersion(1, 1).reply()
+            extension.Create(self._damage, self._root, xcffib.damage.ReportLevel.NonEmpty)
+        self._take_events()
+        damaged, self._damaged = self._damaged, False
+        if damaged:
+            extension.Subtract(self._damage, 0, 0)
+            self.sync()  # Whatever is drawn from here on is reported anew.
+        return damaged
+
+    def _take_events(self) -> None:
+        while event := self._connection.poll_for_event():
+            self._damaged |= isinstance(event, xcffib.damage.NotifyEvent)
 
     def key(self, keycode: int, down: bool) -> None:
         self._test.FakeInput(_KEY_PRESS if down else _KEY_RELEASE, keycode, 0, 0, 0, 0, 0)

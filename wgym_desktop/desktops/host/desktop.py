@@ -185,7 +185,9 @@ class HostDesktop(Desktop):
                 if time.monotonic() > deadline:
                     raise WgymError("the overlay could not be hidden, so no frame was taken")
                 time.sleep(0.005)
-            return settling.settle(self._read, never, quiet=_FADE_QUIET, deadline=0.6, give_up=never)[0]
+            return settling.settle(
+                self._read, lambda _: False, quiet=_FADE_QUIET, deadline=0.6, give_up=never
+            )[0]
         finally:
             self._curtain.show()
 

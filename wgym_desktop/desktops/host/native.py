@@ -74,7 +74,7 @@ class NativeProgram:
     def age(self) -> float:
         return time.monotonic() - self._launched
 
-    def busy(self) -> bool:
+    def busy(self, thorough: bool = True) -> bool:
         used = 0.0
         for process in self._family():
             with contextlib.suppress(psutil.Error):
