@@ -1,6 +1,8 @@
 """Hashes of all that can change how a trial plays, and of all that can change how it is graded."""
 
+import functools
 import hashlib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,7 +14,8 @@ from wgym_desktop.model.task import Task
 
 _PACKAGE = Path(wgym_desktop.__file__).parent
 _PLAYS = ("desktops/*.py", "desktops/guest/*", "agents/oracle.py", "model/oracle.py", "model/keys.py")
-_GRADES = ("checkers/**/*", "grading/*", "model/*", "catalog/*", "apps_setup/*", "episode/verdict.py")
+_GRADES = ("grading/*", "model/*", "catalog/**/*", "episode/verdict.py")
+_BLOCKS = ("checkers/*.py", "apps_setup/*.py")
 
 
 def play_fingerprint(task: Task, player: OracleAgent) -> str:
@@ -29,17 +32,39 @@ def play_fingerprint(task: Task, player: OracleAgent) -> str:
 
 
 def check_fingerprint(task: Task) -> str:
-    stages = [_files(each.folder, ["**/*.py"]) for each in task.app.members]
-    return _hash([task_hash(task), stages, _files(_PACKAGE, _GRADES)])
+    code = [path for each in task.app.members for path in _paths(each.folder, ["**/*.py"])]
+    code += _paths(_PACKAGE, _GRADES)
+    code += _blocks_named_by([*code, *_paths(task.folder, ["**/*.py"])])
+    return _hash([task_hash(task), [(path.name, _digest(path)) for path in code]])
+
+
+def _blocks_named_by(code: Iterable[Path]) -> list[Path]:
+    """Directly or through another. Any mention counts, since some are run by file name, inside the app."""
+    blocks, unread, named = _paths(_PACKAGE, _BLOCKS), list(code), set[Path]()
+    while unread:
+        words = _words(unread.pop().read_bytes())
+        found = {block for block in blocks if block.stem.encode() in words} - named
+        named |= found
+        unread += found
+    return sorted(named)
+
+
+@functools.lru_cache(512)
+def _words(source: bytes) -> frozenset[bytes]:
+    return frozenset(re.findall(rb"\w+", source))
+
+
+def _paths(folder: Path, patterns: Iterable[str]) -> list[Path]:
+    paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
+    return [path for path in paths if path.is_file() and path.suffix != ".pyc"]
 
 
 def _files(folder: Path, patterns: Iterable[str]) -> list[tuple[str, str]]:
-    paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
-    return [
-        (path.relative_to(folder).as_posix(), hashlib.sha256(path.read_bytes()).hexdigest())
-        for path in paths
-        if path.is_file() and path.suffix != ".pyc"
-    ]
+    return [(path.relative_to(folder).as_posix(), _digest(path)) for path in _paths(folder, patterns)]
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _hash(value: object) -> str:
