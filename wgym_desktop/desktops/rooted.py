@@ -21,6 +21,8 @@ from wgym_desktop.model.oracle import Widget
 from wgym_desktop.sandbox import roots
 from wgym_desktop.sandbox.install import install
 
+_WIDGETS = TypeAdapter(list[Widget])
+
 
 def provide(app: App, report: Callable[[Progress], None], stopped: Callable[[], bool]) -> Mapping[str, str]:
     manifest = install(app, report, stopped)
@@ -78,9 +80,8 @@ class RootedProgram:
         return self.session.app_exit
 
     def widgets(self, window: str) -> list[Widget]:
-        output = self.session.output_of(["python3", "-I", "/opt/wgym/widgets.py", window.replace("\0", "")])
         try:
-            return TypeAdapter(list[Widget]).validate_json(output)
+            return _WIDGETS.validate_json(self.session.widgets(window))
         except ValidationError:
             return []  # The app is too busy to answer, or has just closed a window.
 

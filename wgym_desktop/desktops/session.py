@@ -147,6 +147,10 @@ class Session:
         """Runs a helper inside. What it prints is the sandbox's word, so treat it as untrusted."""
         return self._ask({"run": command}, _COMMAND_SECONDS)
 
+    def widgets(self, window: str) -> bytes:
+        """As guest/widgets.py lists them."""
+        return self._ask({"widgets": window}, _COMMAND_SECONDS)
+
     def peek(self, member: int) -> bytes:
         """The app's answer, as guest/peeking.py gives it, or `closed` if the app is not running."""
         return self._ask({"peek": member}, _PEEK_SECONDS)

@@ -24,9 +24,9 @@ dbus-send --bus="${bus##* }" --print-reply --dest=org.a11y.atspi.Registry / org.
 """
 
 
-def spawn(argv: list[str], out: int = 2, env: dict[str, str] | None = None) -> int:
+def spawn(argv: list[str], out: int = 2, env: dict[str, str] | None = None, source: int | None = None) -> int:
     streams: list[tuple[Any, ...]] = [
-        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_DUP2, source, 0) if source else (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
         (os.POSIX_SPAWN_DUP2, out, 1),
     ]
     return os.posix_spawnp(
@@ -69,6 +69,7 @@ class Session:
         self.running: dict[int, dict[str, Any]] = {}
         self.closed: list[dict[str, Any]] = []
         self.essential: dict[int, str] = {}
+        self.lister: socket.socket | None = None
         if plan["screen"]:
             display = start_server([
                 "Xvfb", ":0", "-screen", "0", f"{plan['screen']}x24", "-dpi", "96", "-nolisten", "tcp",
@@ -122,6 +123,8 @@ class Session:
         os.set_inheritable(descriptors[0], False)
         if "run" in request:
             spawn(request["run"], descriptors[0])
+        elif "widgets" in request:
+            self.list_widgets(request["widgets"], descriptors[0])
         else:
             with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as app:
                 app.setblocking(False)
@@ -134,6 +137,17 @@ class Session:
                     with contextlib.suppress(OSError):
                         os.write(descriptors[0], b"closed")
         os.close(descriptors[0])
+
+    def list_widgets(self, title: str, pipe: int) -> None:
+        if not self.lister:
+            self.lister, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+            with theirs:
+                spawn(["python3", "-I", str(HERE / "widgets.py")], source=theirs.fileno())
+            self.lister.setblocking(False)
+        try:
+            socket.send_fds(self.lister, [json.dumps(title).encode()], [pipe])
+        except OSError:
+            self.lister = None  # It has been killed or stopped. The next request starts another.
 
     def start_app(self, request: dict[str, Any]) -> None:
         try:

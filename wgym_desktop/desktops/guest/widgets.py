@@ -1,6 +1,12 @@
-"""Prints the visible widgets of the window whose title is given, and of open menus, as JSON."""
+"""Lists the visible widgets of a window, and of open menus, as JSON.
+
+Each request on standard input is the window's title, with a pipe for the answer.
+"""
 
 import json
+import os
+import signal
+import socket
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -66,7 +72,30 @@ def widgets(title: str) -> Iterator[dict[str, object]]:
                 yield from walk(window)
 
 
-if __name__ == "__main__":
+def answer(title: str, pipe: int) -> None:
     # A menu shows both under its menu bar and as a window of its own.
-    unique = {json.dumps(widget): None for widget in islice(widgets(sys.argv[1]), MAX_WIDGETS)}
-    print(f"[{','.join(unique)}]")
+    unique = {json.dumps(widget): None for widget in islice(widgets(title), MAX_WIDGETS)}
+    with open(pipe, "w") as out:
+        out.write(f"[{','.join(unique)}]")
+
+
+def main() -> None:
+    """Loading the libraries costs more than most answers. A child has them loaded, and no stale widgets."""
+    requests = socket.socket(fileno=0)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    for name in ("Accessible", "Component", "Text", "StateSet", "StateType", "CoordType"):
+        getattr(Atspi, name)
+    while (request := socket.recv_fds(requests, 2**17, 1))[0]:
+        message, [pipe], _, _ = request
+        if os.fork() == 0:
+            try:
+                answer(json.loads(message), pipe)
+            except Exception:
+                sys.excepthook(*sys.exc_info())
+            finally:
+                os._exit(0)
+        os.close(pipe)
+
+
+if __name__ == "__main__":
+    main()
