@@ -91,6 +91,10 @@ def _damage(task):
         "gnucash/bank-reconciliation": (2, slips[1]),
         "gnucash/quarter-close": (3, slips[1]),
         "gnucash/supplier-bills": (1, _UNPOST),
+        # HomeBank shows only what is saved.
+        "homebank/budget-review": (2, [*task.workflow.save, *slips[1]]),
+        "homebank/card-import": (2, [*task.workflow.save, *slips[1]]),
+        "homebank/payee-cleanup": (3, [*task.workflow.save, *slips[2]]),
         "pymol/binding-site-figure": (3, [write("color red\n")]),
         "pymol/docking-prep": (2, [write("delete ligand\n")]),
         "pymol/resistance-model": (2, [write("delete pocket\n")]),

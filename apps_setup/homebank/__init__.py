@@ -1,0 +1,1 @@
+"""HomeBank: its files, and the gestures and stages of its tasks."""
