@@ -1,0 +1,1 @@
+"""Audacity: its profile, seeded recordings, gestures and stages."""
