@@ -1,0 +1,123 @@
+"""The drawing gives the enclosure, so the board's measures must be worked out. The oracle draws by mouse."""
+
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from random import Random
+
+from wgym_desktop.apps_setup.kicad import gestures
+from wgym_desktop.apps_setup.kicad.enclosure import (
+    CANVAS,
+    DATUM,
+    HOLES,
+    Enclosure,
+    parked,
+    seeded_enclosure,
+    unfitted,
+)
+from wgym_desktop.apps_setup.kicad.regulator import BOARD, Regulator
+from wgym_desktop.apps_setup.reporting import reported_number
+from wgym_desktop.checkers.kicad_copper import copper_kept
+from wgym_desktop.checkers.kicad_parts import parts_kept, parts_placed, parts_posed
+from wgym_desktop.checkers.kicad_shapes import kept_out, outline_follows
+from wgym_desktop.model.company import company_for
+from wgym_desktop.model.oracle import Oracle, Say
+from wgym_desktop.model.task import Guard, Stage, Workflow
+
+DRAWING = "enclosure.pdf"
+
+REQUEST = f"""\
+The regulator board that is open in KiCad must fit the enclosure in input/{DRAWING}, which the Documents \
+button on the taskbar shows. The drawing's datum is at X {DATUM[0]}, Y {DATUM[1]} on KiCad's page, and both \
+show the board from above, the same way up.
+
+Following the drawing and its notes, to within 0.05 mm, give the board its outline, place the mounting \
+holes H1 to H4 and the terminal blocks J1 and J2, which are parked beside it, and add a rule area, on the \
+back copper layer only, that protects exactly the patch under the clip. Leave the other parts and the tracks \
+as they are; someone else will finish the routing. Save the board where it is.
+
+For a quotation, give the area inside the outline in mm², with nothing taken off for holes, as the only \
+number in your final answer."""
+
+
+def outline(box: Enclosure) -> Oracle:
+    finding = f"The inside is {box.width:g} × {box.height:g} mm, and the edge keeps {box.gap:g} mm from it."
+    return [*gestures.look_up(DRAWING, finding), gestures.FIT, *CANVAS.draw_outline(box.outline)]
+
+
+def holes(box: Enclosure) -> Oracle:
+    moves = (CANVAS.move(hole, boss) for hole, boss in zip(HOLES, box.bosses, strict=True))
+    return [gestures.FIT, *chain(*moves)]
+
+
+def keep_out(box: Enclosure) -> Oracle:
+    return [gestures.FIT, *CANVAS.keep_out_on_back(box.under_clip)]
+
+
+def build(seed: int) -> Workflow:
+    random, company = Random(seed), company_for(seed)
+    board, box = Regulator(random), seeded_enclosure(random)
+    blocks, references = parked(board), [hole.reference for hole in HOLES]
+    (start, end, depth), ((left, low), (right, high)) = box.latch, box.clip
+
+    def write_inputs(folder: Path) -> None:
+        unfitted(board).write(folder)
+        box.write_drawing(folder / DRAWING, company)
+
+    def terminals(box: Enclosure) -> Oracle:
+        moves = (CANVAS.move(block, *pose) for block, pose in zip(blocks, box.terminals, strict=True))
+        return [
+            Say("Pin 1 of each block is half a pitch from the centre."),
+            gestures.FIT,
+            *chain(*moves),
+        ]
+
+    stages = [
+        Stage(
+            "outline",
+            "Draw the board's outline, clear of the walls and the latch housing.",
+            outline_follows(BOARD, box.outline),
+            outline(box),
+            outline(replace(box, latch=(start, end, depth - box.gap))),
+        ),
+        Stage(
+            "holes",
+            "Put a mounting hole over each boss.",
+            parts_placed(BOARD, references, box.bosses),
+            holes(box),
+            holes(replace(box, boss_inset=box.boss_inset[::-1])),
+        ),
+        Stage(
+            "terminals",
+            "Place J1 and J2 at their openings, facing them.",
+            parts_posed(BOARD, dict(zip(("J1", "J2"), box.terminals, strict=True))),
+            terminals(box),
+            terminals(replace(box, openings=box.openings[::-1])),
+        ),
+        Stage(
+            "keep-out",
+            "Add the rule area under the clip.",
+            kept_out(BOARD, box.under_clip, "B.Cu", ["tracks", "vias", "copperpour"]),
+            keep_out(box),
+            keep_out(replace(box, clip=((left, low), (right - 2, high + 2)))),
+        ),
+        reported_number(
+            "area",
+            "Give the board's area in your final answer.",
+            box.area,
+            decimals=0,
+            within=10,  # What an outline at the end of its tolerance adds.
+            mistaken=box.width * box.height,
+            find_out=gestures.show_statistics(),
+            needs=["outline"],
+        ),
+    ]
+    guards = [
+        Guard(
+            "other-parts",
+            "The parts are otherwise as they were.",
+            parts_kept(BOARD, moved=[*references, "J1", "J2"]),
+        ),
+        Guard("tracks", "The tracks are as they were.", copper_kept(BOARD)),
+    ]
+    return Workflow(company.ticket(REQUEST), stages, guards, save=gestures.SAVE, write_inputs=write_inputs)
