@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from wgym_desktop.checkers.comparing import gravest
 from wgym_desktop.checkers.csv_file import rows_exported
-from wgym_desktop.checkers.kicad_board import COPPER, Board, Point, read_board, spot
+from wgym_desktop.checkers.kicad_board import COPPER, Board, Footprint, Point, read_board, spot
 from wgym_desktop.checkers.kicad_copper import unjoined
 from wgym_desktop.checkers.kicad_parts import part
 from wgym_desktop.checkers.reading import read_text
@@ -29,16 +29,17 @@ def _exported(now: Snapshot, names: Sequence[str], mistaken: str) -> str:
     raise Conclusive(missing(names[0], expected="a file"))
 
 
-def positions_listed(file: str, stem: str, poses: Mapping[str, tuple[Point, float]]) -> Check:
-    """These parts alone, with the values that the board has. Here y is upward."""
+def positions_listed(file: str, stem: str, references: Sequence[str]) -> Check:
+    """These parts alone, as the board has them, from its origin and with y upward."""
+
+    def row(each: Footprint, origin: Point) -> dict[str, Value]:
+        x, y = round(each.at[0] - origin[0], 6), round(origin[1] - each.at[1], 6)
+        return {"Val": each.value, "PosX": x, "PosY": y, "Rot": each.angle - 360 * (each.angle > 180)}
 
     def check(now: Snapshot, start: Snapshot) -> Result:
         name = _exported(now, [f"{stem}-top-pos.csv", f"{stem}-all-pos.csv"], "*.pos")
         board = read_board(now, file)
-        rows: dict[str, dict[str, Value]] = {
-            reference: {"Val": part(board, reference).value, "PosX": x, "PosY": y, "Rot": angle}
-            for reference, ((x, y), angle) in poses.items()
-        }
+        rows = {reference: row(part(board, reference), board.origin) for reference in references}
         return rows_exported(name, "Ref", rows, delimiter=",")(now, start)
 
     return check

@@ -23,7 +23,7 @@ SQUARE = [(0, 0), (10, 0), (10, 10), (0, 10)]
 
 @pytest.fixture
 def judge(tmp_path):
-    """`more` is added to the board's text, and `files` are written last."""
+    """`more` and `setup` are added to the board's text, and `files` are written last."""
 
     def snapshot(name, layout):
         for folder in ("input", "output"):
@@ -31,9 +31,10 @@ def judge(tmp_path):
         layout.write(tmp_path / name / "input")
         return Snapshot(tmp_path / name)
 
-    def status(check, layout=OPEN, more="", files=None):
+    def status(check, layout=OPEN, more="", files=None, setup=""):
         now = snapshot("now", layout)
-        (now.folder / BOARD).write_text((now.folder / BOARD).read_text().removesuffix(")\n") + more + ")")
+        board = (now.folder / BOARD).read_text().replace("(setup ", f"(setup {setup}")
+        (now.folder / BOARD).write_text(board.removesuffix(")\n") + more + ")")
         for name, text in (files or {}).items():
             (now.folder / name).write_text(text)
         return settled(check, now, snapshot("start", OPEN)).status
@@ -221,6 +222,23 @@ def test_exports_must_be_of_the_board_as_it_is(judge, tmp_path):
         assert judge(check, ROUTED, files=files) == "pass"
         assert judge(check, later, files=files) == judge(check, OPEN, files=files) == "wrong"
         assert judge(check, ROUTED, files={name: text[:-9] for name, text in files.items()}) == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("origin", "row", "status"),
+    [
+        ("100 120", "2.2k,45,23,-90", "pass"),
+        ("100.03 120", "2.2k,44.97,23,-90", "pass"),
+        ("100 120", "2.2k,145,-97,-90", "wrong"),
+        ("100 120", "1k,45,23,-90", "wrong"),
+    ],
+)
+def test_positions_are_from_the_origin_that_the_board_has(judge, origin, row, status):
+    reference = REGULATOR.upper.reference
+    check = kicad_exports.positions_listed(BOARD, "output/a", [reference])
+    layout = changed(REGULATOR.upper, value="2.2k")
+    files = {"output/a-all-pos.csv": f"Ref,Val,PosX,PosY,Rot\n{reference},{row}\n"}
+    assert judge(check, layout, files=files, setup=f"(aux_axis_origin {origin})") == status
 
 
 @pytest.mark.parametrize(

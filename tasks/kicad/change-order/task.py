@@ -85,11 +85,11 @@ def build(seed: int) -> Workflow:
         ]
 
     values = {board.upper.reference: marked(upper), board.ballast.reference: marked(ballast)}
-    fitted = {
-        part.reference: ((part.at[0] - LEFT, round(BOTTOM - part.at[1], 4)), part.angle)
+    fitted = [
+        part.reference
         for part in board.parts
         if part.package.electrical and not part.package.drill and part is not spare
-    }
+    ]
     stages = [
         Stage(
             "resistors",
