@@ -22,7 +22,7 @@ class Page:
     of: int = 1
 
 
-def read(page: Page, finding: str, *, back_to: Expect) -> list[OracleStep]:
+def read(page: Page, finding: str, *, back_to: Expect, by: Click = _APP_IN_TASKBAR) -> list[OracleStep]:
     """Shows the page and returns to the app. `finding` is what the reader takes from it."""
     # A click on the scroll bar goes to the same place whichever page was showing. The wheel would not.
     middle = ((page.number - 1) * _PAGE_HEIGHT + _VIEW_HEIGHT / 2) / (page.of * _PAGE_HEIGHT)
@@ -33,6 +33,6 @@ def read(page: Page, finding: str, *, back_to: Expect) -> list[OracleStep]:
         Expect(f"{escape(page.file)} - Documents"),
         *[turn] * (page.number > 1),
         Say(finding),
-        _APP_IN_TASKBAR,
+        by,
         back_to,
     ]

@@ -88,6 +88,7 @@ def _damage(task):
     """How many stages to play, and what then breaks one of them."""
     slips = [stage.slip for stage in task.workflow.stages]
     return {
+        "calc/product-footprint": (5, execute_sql("UPDATE declarations SET kg_co2e = round(kg_co2e)")),
         "gnucash/bank-reconciliation": (2, slips[1]),
         "gnucash/quarter-close": (3, slips[1]),
         "gnucash/supplier-bills": (1, _UNPOST),
@@ -101,7 +102,9 @@ def _damage(task):
         "qgis/collision-map": (4, [press("ctrl+d"), press("enter")]),
         "qgis/flood-exposure": (2, _DELETE_FEATURES),
         "qgis/works-notice": (2, _DELETE_FEATURES),
+        "sqlitebrowser/complaint-keywords": (2, execute_sql("DROP VIEW noun_counts")),
         "sqlitebrowser/customer-cleanup": (2, execute_sql("UPDATE customers SET email = upper(email)")),
+        "sqlitebrowser/supplier-prices": (3, execute_sql("UPDATE supplier_prices SET sku = lower(sku)")),
         "weka/escalation-terms": (2, [weka.UNDO]),
         "weka/failure-models": (1, [weka.UNDO]),
         "weka/well-survey": (2, [weka.UNDO]),

@@ -115,7 +115,9 @@ def rows_ordered(listing: Listing, expected: Sequence[str]) -> Check:
         found, before = ([names[key] for key in listing.keys(each) if key in names] for each in (now, start))
         if found == list(expected):
             return passed()
-        verdict = missing if found == before else wrong
+        # Rows that the agent brought in may have come in any order, so only a backward sort is a mistake.
+        unsorted = found == before if before else found != list(reversed(expected))
+        verdict = missing if unsorted else wrong
         return verdict(f"the order of {listing.sheet}", expected=", ".join(expected), found=", ".join(found))
 
     return check

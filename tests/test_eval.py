@@ -151,7 +151,11 @@ def test_bad_input_is_refused_before_anything_is_made(tmp_path, arguments, messa
 def test_filters_choose_tasks():
     names = [name for name in task_ids() if name.startswith(("gnucash/", "sqlitebrowser/"))]
     chosen = chosen_tasks(names, {"app": ["GnuCash"], "difficulty": ["easy", "medium"], "skill": []})
-    assert {(task.app.id, task.difficulty) for task in chosen} == {("gnucash", "easy"), ("gnucash", "medium")}
+    assert {(task.app.id, task.difficulty) for task in chosen} == {
+        ("gnucash", "easy"),
+        ("gnucash", "medium"),
+        ("gnucash+calc", "medium"),
+    }
 
 
 def test_each_level_guide_and_stage_has_a_folder_of_its_own(notepad, tmp_path):

@@ -73,6 +73,17 @@ def fill(cells: str, formula: str) -> Steps:
     return [*select(cells), write(formula), press("alt+enter")]
 
 
+def paste(sheet: Sheet, heading: str) -> Steps:
+    return [Say(f"Paste below the heading {heading}."), *select(sheet.cell(heading, 2)), press("ctrl+v")]
+
+
+def read_sum(sheet: Sheet, heading: str, total: str) -> Steps:
+    return [
+        Say(f"Select the values of {heading}. The status bar gives their sum, {total}."),
+        *select(sheet.cells(heading)),
+    ]
+
+
 def sort(sheet: Sheet, heading: str, *, descending: bool) -> Steps:
     return [
         Say(f"Go to the heading {heading} on {sheet.name}, so that the sort takes that column as its key."),
@@ -83,12 +94,15 @@ def sort(sheet: Sheet, heading: str, *, descending: bool) -> Steps:
     ]
 
 
-def remove_duplicates(sheet: Sheet, *, ignoring: Sequence[str] = ()) -> Steps:
+def remove_duplicates(sheet: Sheet, *, ignoring: Sequence[str] = (), only: Sequence[str] = ()) -> Steps:
+    """`only` is for a list that has been sorted, after which the dialog names its columns by heading."""
+    boxes = [*map(sheet.letter, ignoring), *only]
     return [
         Say(f"Go to the list on {sheet.name}, and remove the rows that repeat an earlier one."),
         *select(sheet.cell(sheet.key)),
         *_menu("Data > Duplicates", opens="Handle Duplicate Records"),
-        *(ClickOn(Find(sheet.letter(heading), "table cell"), offset=_TICK_BOX) for heading in ignoring),
+        *[ClickOn(Find("All", "check box"))] * bool(only),
+        *(ClickOn(Find(name, "table cell"), offset=_TICK_BOX) for name in boxes),
         *_confirm(),
     ]
 

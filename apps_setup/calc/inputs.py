@@ -8,9 +8,15 @@ from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.model.company import Company
 
 
-def inputs(company: Company, book: Book, memo: Memo) -> Callable[[Path], None]:
+def inputs(
+    company: Company, book: Book, memo: Memo, *, beside: Callable[[Path], None] | None = None
+) -> Callable[[Path], None]:
+    """`beside` writes the document of a second app."""
+
     def write(folder: Path) -> None:
         book.write(folder, company.accent)
         memo.write(folder, company)
+        if beside:
+            beside(folder)
 
     return write

@@ -29,6 +29,10 @@ _FILTER_TEXT = Click(x=626, y=118, count=3)
 _GRID_CORNER = Click(x=12, y=160)
 _DELETE_RECORD = Click(x=415, y=118)
 
+_RESULTS_CORNER = Click(x=22, y=406)
+_EXPORT_RESULTS = (Click(x=228, y=121), Click(x=260, y=146))
+_IMPORT_TABLE = (Click(x=20, y=29), Click(x=60, y=307), Click(x=480, y=330))
+
 _ADD_FIELD = Click(x=362, y=261)
 _ACCEPT_TABLE = Click(x=972, y=680)
 _FIRST_FIELD_Y, _FIELD_HEIGHT = 310, 23
@@ -77,6 +81,39 @@ def execute_sql(*statements: str) -> Oracle:
         write("\n".join(f"{statement};" for statement in statements)),
         press("ctrl+enter"),
         Expect(widget=Find(role="text", text="Execution finished without errors*")),
+    ]
+
+
+def copy_results() -> Oracle:
+    """Of the query just executed, without their headings."""
+    return [_RESULTS_CORNER, press("ctrl+c")]
+
+
+def export_results(file: str) -> Oracle:
+    """Of the query just executed, as CSV with headings."""
+    return [
+        *_EXPORT_RESULTS,
+        Expect("Export data as CSV"),
+        press("enter"),
+        Expect("Choose a filename to export data"),
+        write(f"/home/user/Desktop/{file}\n"),
+        Expect(widget=Find("Export completed.")),
+        press("enter"),
+        _SQL_TAB,  # When two dialogs close at once, the focus can fall to a window behind.
+        _MAIN_WINDOW,
+    ]
+
+
+def import_csv(file: str) -> Oracle:
+    """As a new table with the file's name. Its first line has the headings."""
+    return [
+        *_IMPORT_TABLE,
+        Expect("Choose text files"),
+        write(f"/home/user/Desktop/{file}\n"),
+        Expect("Import CSV file"),
+        ClickOn(Find("Column names in first line", "check box")),
+        ClickOn(Find("OK", "button")),
+        _MAIN_WINDOW,
     ]
 
 

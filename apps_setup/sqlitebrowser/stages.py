@@ -1,19 +1,22 @@
-"""Changes of structure that any database's workflow can include. The table's key must be `id`."""
+"""Stages and guards that any database's workflow can include. The table's key must be `id`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from wgym_desktop.apps_setup.calc.stages import Work
 from wgym_desktop.apps_setup.sqlitebrowser import gestures
 from wgym_desktop.checkers.sqlite_schema import (
     Column,
     Lookup,
+    cells_kept,
     column_renamed,
     moved_to_lookup,
+    structure_kept,
     table_created,
     uniqueness_enforced,
 )
 from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Stage
+from wgym_desktop.model.task import Check, Guard, Stage
 
 
 def rename_column(name: str, file: str, table: str, old: str, new: str) -> Stage:
@@ -94,3 +97,24 @@ def add_unique_index(
         slip=oracle(slip_column),
         needs=needs,
     )
+
+
+def by_sql(check: Check, narration: str, statements: Sequence[str], *, mistake: tuple[str, str]) -> Work:
+    """It writes the changes. `mistake` is a piece of the SQL, and what the slip types in its place."""
+
+    def play(typed: Sequence[str]) -> Oracle:
+        return [Say(narration), *gestures.execute_sql(*typed), *gestures.write_changes()]
+
+    return Work(check, play(statements), play([each.replace(*mistake) for each in statements]))
+
+
+def database_kept(file: str, *tables: str, adding: Collection[str] = ()) -> list[Guard]:
+    """Guards on the rows of `tables`, and on the structure but for the tables that it is `adding`."""
+    return [
+        *(Guard(table, f"The table {table} is as it was", cells_kept(file, table)) for table in tables),
+        Guard(
+            "structure",
+            "No other table, column or key is added or changed",
+            structure_kept(file, changing=adding),
+        ),
+    ]

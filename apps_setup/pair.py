@@ -1,0 +1,41 @@
+"""Moving between the two apps of one desktop, on a 1440x900 screen."""
+
+from dataclasses import dataclass
+
+from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.model.actions import Click
+from wgym_desktop.model.oracle import Expect, OracleStep, Say, press
+
+_WINDOWS = {
+    "calc": ("Calc", "* LibreOffice Calc"),
+    "gnucash": ("GnuCash", "* - GnuCash"),
+    "sqlitebrowser": ("DB Browser", "DB Browser for SQLite - *"),
+}
+_IN_TASKBAR = (Click(x=450, y=885), Click(x=200, y=885))
+"""The first app starts last, so that it is in front, and its button is on the right."""
+
+SAVE: list[OracleStep] = [Say("Save the work in the app that is in front."), press("ctrl+s")]
+"""Which one that is depends on the stages played. So a stage saves its work in an app that it leaves."""
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    window: Expect
+    button: Click
+
+    def switch_to(self) -> list[OracleStep]:
+        """Only from the other app: the button of the one in front would minimise it."""
+        return [Say(f"Switch to {self.name}."), self.button, self.window]
+
+    def look_up(self, file: str, finding: str) -> list[OracleStep]:
+        """From either app to this one."""
+        return read(Page(file), finding, back_to=self.window, by=self.button)
+
+
+def members(*apps: str) -> list[Member]:
+    """In the order of the task's `app`."""
+    return [
+        Member(name, Expect(window), button)
+        for (name, window), button in zip((_WINDOWS[app] for app in apps), _IN_TASKBAR, strict=True)
+    ]

@@ -1,0 +1,17 @@
+"""A task's database as it starts."""
+
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from wgym_desktop.checkers.sqlite import Value
+
+
+def write_database(path: Path, schema: str, rows: Mapping[str, Iterable[Sequence[Value]]]) -> None:
+    """`rows` are by table. The same rows give the same bytes."""
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.executescript(f"BEGIN; {schema}")
+        for table, records in rows.items():
+            for record in records:
+                connection.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(record))})", record)

@@ -1,0 +1,137 @@
+"""Emission factors go from DB Browser into a bill of materials in Calc, and its totals go back."""
+
+from wgym_desktop.apps_setup import pair
+from wgym_desktop.apps_setup.calc import gestures, stages
+from wgym_desktop.apps_setup.calc.footprint import DATABASE, Assessment
+from wgym_desktop.apps_setup.calc.inputs import inputs
+from wgym_desktop.apps_setup.calc.stages import Column, Work
+from wgym_desktop.apps_setup.reporting import reported_choice
+from wgym_desktop.apps_setup.sqlitebrowser.gestures import copy_results, execute_sql
+from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql, database_kept
+from wgym_desktop.checkers.comparing import Tolerance
+from wgym_desktop.checkers.spreadsheet_lists import column_filled
+from wgym_desktop.checkers.sqlite import rows_are
+from wgym_desktop.model.company import company_for
+from wgym_desktop.model.oracle import Oracle, Say
+from wgym_desktop.model.task import Workflow
+
+CALC, BROWSER = pair.members("calc", "sqlitebrowser")
+WITHIN = 0.02
+
+REQUEST = f"""\
+We need the carbon footprint of the materials in our {{product}} chair, by the rules in input/rules.pdf, \
+which the Documents button on the taskbar shows. Its bill of materials, input/chair.ods, is open in Calc, \
+and our life-cycle inventory, inventory.db, is open in DB Browser for SQLite. Each material on the sheet \
+Materials should have its Factor and Footprint, and each part on Parts its Supply and Transport. Formulas \
+and plain numbers are both fine, and so are extra columns or sheets for working. Keep the sheet names, the \
+headings and all other data as they are, add no rows, and save the workbook under its own name and format.
+
+The database's table declarations should gain two rows for the product {{product}}, with the chair's totals \
+for the modules A1 and A2. Change nothing else there, and write the changes. Factors must be right to \
+within 0.001, and all other results to within {WITHIN}. In your final answer, name only the material with \
+the largest footprint."""
+
+FACTORS = """\
+SELECT sum(grams_per_kg * gwp) / 1000 FROM emissions JOIN potentials USING (gas) JOIN
+(SELECT id AS dataset_id, material, {pick}(year) FROM datasets WHERE material || ' ' || region IN
+({places}) GROUP BY material) USING (dataset_id)
+WHERE method = '{method}' GROUP BY material ORDER BY material"""
+
+BOUGHT = "[Count]*[Grams each]/1000/(1-[Scrap])"
+LOOKUP = "XLOOKUP([Material],[Materials.Material],[Materials.{}])"
+SUMMED = "+".join(f"SUMIF([Parts.Material],[Material],[Parts.{each}])" for each in ("Supply", "Transport"))
+HEADINGS = {"A1": "Supply", "A2": "Transport"}
+
+
+def characterised(study: Assessment) -> Work:
+    places = ", ".join(f"'{material} {region}'" for material, region in study.regions.items())
+
+    def play(pick: str) -> Oracle:
+        return [
+            Say("See which regions have a dataset for each material."),
+            *execute_sql("SELECT material, group_concat(DISTINCT region) FROM datasets GROUP BY material"),
+            Say("One origin has none, so take GLO. Weigh the latest datasets' gases, and copy the sums."),
+            *execute_sql(FACTORS.format(pick=pick, places=places, method=study.method)),
+            *copy_results(),
+            *CALC.switch_to(),
+            *gestures.paste(study.book["Materials"], "Factor"),
+        ]
+
+    check = column_filled(study.book.listing("Materials"), "Factor", study.factors, within=0.001)
+    return Work(check, play("max"), play("min"))
+
+
+def declared(study: Assessment, totals: dict[str, float]) -> Work:
+    rows = [(study.product, *each) for each in totals.items()]
+    values = ", ".join(f"(NULL, '{product}', '{module}', {total:.2f})" for product, module, total in rows)
+    query = "select product, module, kg_co2e from declarations"
+    return by_sql(
+        rows_are(
+            DATABASE, query, [*study.declared, *rows], subject="declarations", tolerance=Tolerance(WITHIN)
+        ),
+        "Add a row for each module.",
+        [f"INSERT INTO declarations VALUES {values}"],
+        mistake=("'A2'", "'A4'"),
+    )
+
+
+def build(seed: int) -> Workflow:
+    company, study = company_for(seed), Assessment(seed)
+    book, memo, modules, footprints = study.book, study.memo, study.modules, study.footprints
+    carried = f"{BOUGHT}/1000*{LOOKUP.format('Distance km')}*{study.freight}/1000"
+    parts = [
+        Column(
+            "Supply", "the mass bought times its factor", f"{BOUGHT}*{LOOKUP.format('Factor')}", modules["A1"]
+        ),
+        Column("Transport", "the tonne-kilometres times the freight rate", carried, modules["A2"]),
+    ]
+    footprint = Column("Footprint", "the supply and transport of the material's parts", SUMMED, footprints)
+    totals = {module: round(sum(amounts.values()), 4) for module, amounts in modules.items()}
+    sums = [
+        step
+        for module, heading in HEADINGS.items()
+        for step in gestures.read_sum(book["Parts"], heading, f"{totals[module]:.2f}")
+    ]
+    return Workflow(
+        company.ticket(REQUEST.format(product=study.product)),
+        [
+            characterised(study).stage(
+                "factors",
+                "Fill in each material's Factor, from the inventory database.",
+                reading=BROWSER.look_up(
+                    memo.file, f"The method is {study.method}, and freight {study.freight} g."
+                ),
+            ),
+            stages.computed(book, "Parts", parts, mistake=("/(1-", "*(1+"), within=WITHIN).stage(
+                "parts",
+                "Fill in each part's Supply and Transport.",
+                needs=["factors"],
+                answers=[str(study.freight)],
+            ),
+            stages.computed(book, "Materials", [footprint], mistake=("+", "-"), within=WITHIN).stage(
+                "materials", "Fill in each material's Footprint.", needs=["parts"]
+            ),
+            reported_choice(
+                "hotspot",
+                "Name the material with the largest footprint in your final answer.",
+                max(footprints, key=footprints.__getitem__),
+                [*footprints],
+                find_out=[Say("Compare the amounts under Footprint.")],
+                needs=["materials"],
+            ),
+            declared(study, totals).stage(
+                "declaration",
+                "Add the chair's totals for A1 and A2 to the table declarations.",
+                reading=[*sums, *gestures.SAVE, *BROWSER.switch_to()],
+                needs=["parts"],
+                answers=[f"{totals['A1']:.2f}"],
+            ),
+        ],
+        [
+            stages.kept(book, "Materials"),
+            stages.kept(book, "Parts"),
+            *database_kept(DATABASE, "datasets", "emissions", "potentials"),
+        ],
+        save=pair.SAVE,
+        write_inputs=inputs(company, book, memo, beside=study.write),
+    )
