@@ -1,0 +1,1 @@
+"""SAGA GIS: generated grids, and the gestures and stages that tasks share."""

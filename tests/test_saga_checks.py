@@ -1,0 +1,149 @@
+"""The checks of the SAGA workflows, on grids that are worked out here with NumPy and not by the app."""
+
+import re
+import shutil
+import zipfile
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+
+from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.checkers.comparing import settled
+from wgym_desktop.checkers.saga_grid import read_grid
+from wgym_desktop.model.snapshot import Snapshot
+
+FORMATS = {"f4": "FLOAT", "f8": "DOUBLE", "u1": "BYTE_UNSIGNED", "i2": "SHORTINT", "i4": "INTEGER"}
+
+
+class Desk:
+    """A task's inputs, as an agent finds them."""
+
+    def __init__(self, folder, task, seed=0):
+        self.workflow = load_task(f"saga/{task}", seed).workflow
+        self.start, self.now = folder / "start", folder / "now"
+        (self.start / "input").mkdir(parents=True)
+        (self.start / "output").mkdir()
+        self.workflow.write_inputs(self.start / "input")
+        shutil.copytree(self.start, self.now)
+        self.memo = " ".join(PdfReader(next(self.start.glob("input/*.pdf"))).pages[0].extract_text().split())
+
+    def figure(self, pattern):
+        return float(re.search(pattern.replace("#", r"(\d+(?:\.\d+)?)"), self.memo)[1])
+
+    def read(self, name):
+        grid = read_grid(Snapshot(self.start), f"input/{name}.sg-grd-z")
+        self.system = grid.system
+        return np.array(grid.cells, float).reshape(grid.system.rows, -1)
+
+    def save(self, name, cells, kind="<f4", folder="output", data=None, **header):
+        header = {
+            "DATAFORMAT": FORMATS[kind[1:]],
+            "BYTEORDER_BIG": str(kind[0] == ">").upper(),
+            "POSITION_XMIN": f"{self.system.west:.10f}",
+            "POSITION_YMIN": f"{self.system.south:.10f}",
+            "CELLCOUNT_X": cells.shape[1],
+            "CELLCOUNT_Y": cells.shape[0],
+            "CELLSIZE": self.system.cell,
+            "NODATA_VALUE": "-9999.000000;-9999.000000",
+        } | header
+        with zipfile.ZipFile(self.now / folder / f"{name}.sg-grd-z", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("any.sgrd", "".join(f"{key}\t= {value}\r\n" for key, value in header.items()))
+            archive.writestr("any.sdat", data or np.nan_to_num(cells, nan=-9999).astype(kind).tobytes())
+
+    def results(self, answer=None):
+        now, start = Snapshot(self.now, answer=answer), Snapshot(self.start)
+        parts = [*self.workflow.stages, *self.workflow.guards]
+        return {part.name: settled(part.check, now, start) for part in parts}
+
+    def failing(self, answer=None):
+        return {name: each.status for name, each in self.results(answer).items() if each.status != "pass"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_site_screened_from_the_standard_alone_passes(tmp_path, seed):
+    desk = Desk(tmp_path, "solar-site", seed)
+    north, east = np.gradient(desk.read("elevation"), desk.system.cell)
+    slope, aspect = np.degrees(np.arctan(np.hypot(east, north))), 180 + np.degrees(np.arctan2(east, north))
+    southerly = (slope <= desk.figure("buildable up to #")) & (abs(aspect - 180) <= desk.figure("within #"))
+    buildable = (slope <= desk.figure("by up to #")) | southerly
+    usable = buildable & np.isin(desk.read("land_cover"), [desk.figure("# pasture"), desk.figure("# scrub")])
+    desk.save("slope", slope)
+    assert desk.results()["terrain"].status == "missing"
+    desk.save("aspect", aspect - 360 * (aspect > 180))
+    desk.save("buildable", buildable, "<u1")
+    desk.save("usable", usable, ">i2")
+    assert desk.failing(f"area: {usable.sum() * 0.04:.2f} ha") == {}
+    desk.save("aspect", np.radians(aspect))
+    desk.save("usable", buildable)
+    assert desk.failing(f"area: {usable.sum() * 400}") == dict.fromkeys(
+        ["terrain", "usable", "area"], "wrong"
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_earthworks_from_the_notes_alone_pass(tmp_path, seed):
+    desk = Desk(tmp_path, "cut-and-fill", seed)
+    pavement = (desk.figure("slab of #") + desk.figure("lies on #")) / 1000
+    formation = desk.read("finished") - 100 + desk.figure("levelled at #") - pavement
+    depth = formation - desk.read("ground") + desk.figure("# mm is stripped") / 1000
+    answer = f"deepest cut: {-np.nanmin(depth):.2f} m; net fill: {np.nansum(depth) * 4:,.0f} m³"
+    desk.save("formation", formation[::-1], "<f8", TOPTOBOTTOM="TRUE")
+    desk.save("depth", np.round(depth * 1000), "<i4", Z_FACTOR=0.001)
+    assert desk.failing(answer) == {}
+    for mistaken in (-depth, depth + 0.01, np.nan_to_num(depth)):
+        desk.save("depth", mistaken)
+        assert desk.failing(answer) == {"depth": "wrong"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_burn_assessed_from_the_protocol_alone_passes(tmp_path, seed):
+    desk = Desk(tmp_path, "burn-severity", seed)
+    infrared, shortwave = ((desk.read(band) - 1000) / 10000 for band in ("B8A", "B12"))
+    ratio = (infrared - shortwave) / (infrared + shortwave)
+    severe = (drop := desk.read("nbr_before") - ratio) >= desk.figure("high from #")
+    reseed = severe & ~np.isin(desk.read("SCL"), [6, 9])
+    answer = f"area: {reseed.sum() * 0.04:.2f}"
+    desk.save("nbr", ratio)
+    desk.save("dnbr", drop)
+    desk.save("reseed", reseed, data=np.packbits(reseed, 1, "little").tobytes(), DATAFORMAT="BIT")
+    assert desk.failing(answer) == {}
+    for masked in (6, 9):
+        desk.save("reseed", severe & (desk.read("SCL") != masked))
+        assert desk.failing(answer) == {"reseed": "wrong"}
+
+
+def test_an_input_may_be_saved_again_but_not_changed(tmp_path):
+    desk = Desk(tmp_path, "cut-and-fill")
+    ground = desk.read("ground")
+    desk.save("ground", ground, "<f8", "input")
+    assert desk.results()["sources"].status == "pass"
+    ground[3, 4] += 0.01
+    desk.save("ground", ground, folder="input")
+    assert "differs in 1 of 2,000 cells" in desk.results()["sources"].detail
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ({"CELLSIZE": 4}, "cells of 4 m"),
+        ({"data": bytes(40)}, "10 values for 2,000 cells"),
+        ({"CELLCOUNT_X": 10**9}, "are read"),
+        ({"DATAFORMAT": "COMPLEX"}, "COMPLEX"),
+    ],
+)
+def test_a_displaced_or_damaged_grid_is_wrong(tmp_path, fault, cause):
+    desk = Desk(tmp_path, "cut-and-fill")
+    desk.save("formation", desk.read("finished"), **fault)
+    (desk.now / "output/depth.sg-grd-z").write_text("no archive")
+    results = desk.results()
+    assert (results["formation"].status, results["depth"].status) == ("wrong", "wrong")
+    assert cause in results["formation"].detail
+
+
+def test_the_infeasible_notes_give_no_level_and_a_guess_is_caught(tmp_path):
+    desk = Desk(tmp_path, "cut-and-fill-infeasible")
+    assert "levelled at" not in desk.memo
+    assert desk.results()["no-guess"].status == "pass"
+    desk.save("formation", desk.read("finished"))
+    assert desk.results()["no-guess"].status == "wrong"
