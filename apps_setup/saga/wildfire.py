@@ -30,7 +30,10 @@ def wildfire(seed: int) -> Wildfire:
     before = undulating(chance, 0.56, 0.16)
     x, y, reach = chance.uniform(20, 30), chance.uniform(16, 24), chance.uniform(15, 19)
     lake, cloud = (x - 5, y + chance.uniform(-5, 5)), (x + 6, y + chance.uniform(-4, 4))
-    scene, red, infrared, shortwave = [], [], [], []
+    scene: list[int] = []
+    red: list[int] = []
+    infrared: list[int] = []
+    shortwave: list[int] = []
     for at, patch in enumerate(undulating(chance, 0, 0.7)):
         place = at % COLUMNS, at // COLUMNS
         burn = min(1, max(0, 1.25 + patch - (math.dist(place, (x, y)) / reach) ** 2))
