@@ -124,7 +124,7 @@ def read_book(snapshot: Snapshot, file: str) -> Book:
     root = read_xml(snapshot, file)
     with parsing(file, "a HomeBank file"):
         if root.tag != "homebank":
-            raise ValueError(f"XML that begins with <{root.tag}>")
+            raise ValueError(f"XML that begins with <{root.tag!s}>")
         return _Reader(root).book()
 
 

@@ -13,7 +13,7 @@ from wgym_desktop.checkers.homebank import Category, Rule, Schedule, Transaction
 from wgym_desktop.model.oracle import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 
 MAIN = Expect("*.xhb - * - HomeBank")
-SAVE = [Say("Save the file."), press("ctrl+s"), Expect("[!*]*.xhb - * - HomeBank")]
+SAVE: Oracle = [Say("Save the file."), press("ctrl+s"), Expect("[!*]*.xhb - * - HomeBank")]
 
 _LISTS = {
     "Payee": Expect("Manage Payees"),
