@@ -213,11 +213,15 @@ def test_the_task_list_is_searchable_and_choosing_shows_the_task(driver):
     rows = window.library.tasks
     driver.until(rows.count)
     driver.qtbot.keyClicks(window.library.search, "geography flood")
-    [shown] = [rows.item(row) for row in range(rows.count()) if not rows.item(row).isHidden()]
+    heading, shown = [rows.item(row) for row in range(rows.count()) if not rows.item(row).isHidden()]
+    assert (heading.text(), window.library.tabs.tabText(0)) == ("QGIS · geography", "Tasks (1)")
     driver.qtbot.mouseClick(
         rows.viewport(), Qt.MouseButton.LeftButton, pos=rows.visualItemRect(shown).center()
     )
     driver.until(lambda: "design flood" in window.briefing.text.toPlainText())
+    window.library.search.clear()
+    driver.qtbot.keyClicks(window.library.search, "circuit hard\r")
+    driver.until(lambda: window.task.id == "kicad/fab-release")
 
 
 def test_closing_the_window_stops_the_episode_and_leaves_a_graded_run(task_folder, driver):
