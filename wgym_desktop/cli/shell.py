@@ -115,7 +115,10 @@ def look(folder: Path, widgets: bool, as_json: bool) -> None:
 @click.argument("folder", metavar="RUN", type=RUN)
 @json_option
 def finish(folder: Path, as_json: bool) -> int:
-    """Stop the desktop, and print the verdict."""
+    """Stop the desktop, and print the verdict.
+
+    To report an answer, first give `wgym act RUN done ANSWER`.
+    """
     from wgym_desktop.cli.verdict import report
     from wgym_desktop.runs.run import Run
 
