@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass
 
 from wgym_desktop.agents.oracle import OracleAgent
+from wgym_desktop.apps_setup.saga import gestures as saga
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import execute_sql
 from wgym_desktop.apps_setup.weka import gestures as weka
 from wgym_desktop.apps_setup.widgets import button
@@ -102,6 +103,10 @@ def _damage(task):
         "qgis/collision-map": (4, [press("ctrl+d"), press("enter")]),
         "qgis/flood-exposure": (2, _DELETE_FEATURES),
         "qgis/works-notice": (2, _DELETE_FEATURES),
+        # SAGA has no undo, so a later grid is saved over an earlier one.
+        "saga/burn-severity": (2, saga.save_as(7, "nbr")),
+        "saga/cut-and-fill": (2, saga.save_as(4, "formation")),
+        "saga/solar-site": (2, saga.save_as(5, "slope")),
         "sqlitebrowser/complaint-keywords": (2, execute_sql("DROP VIEW noun_counts")),
         "sqlitebrowser/customer-cleanup": (2, execute_sql("UPDATE customers SET email = upper(email)")),
         "sqlitebrowser/supplier-prices": (3, execute_sql("UPDATE supplier_prices SET sku = lower(sku)")),

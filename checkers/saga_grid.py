@@ -50,6 +50,8 @@ class GridSystem:
 class Grid:
     system: GridSystem
     cells: Cells
+    blanks_zero: bool = False
+    """Its zeros read as no data, which is SAGA's default for a grid of bits or bytes."""
 
 
 def read_grid(snapshot: Snapshot, file: str) -> Grid:
@@ -89,7 +91,7 @@ def _grid(header: dict[str, str], data: bytes) -> Grid:
         for row in order
         for value in stored[row * columns : (row + 1) * columns]
     ]
-    return Grid(GridSystem(columns, rows, cell, west, south), cells)
+    return Grid(GridSystem(columns, rows, cell, west, south), cells, blanks_zero=not any((*no_data, offset)))
 
 
 def grid_holds(
@@ -107,8 +109,12 @@ def grid_holds(
         grid = read_grid(now, file)
         if grid.system != wanted.system:
             return wrong(f"the grid system of {file}", expected=wanted.system, found=grid.system)
-        pairs = enumerate(zip(wanted.cells, grid.cells, strict=True))
-        if not (faults := [index for index, pair in pairs if not (agree(*pair) or index in either)]):
+        faults = [
+            index
+            for index, pair in enumerate(zip(wanted.cells, grid.cells, strict=True))
+            if not (agree(*pair) or index in either or (grid.blanks_zero and pair == (0, None)))
+        ]
+        if not faults:
             return passed()
         first, share = faults[0], f"{len(faults):,} of {len(grid.cells):,} cells"
         return wrong(

@@ -113,6 +113,16 @@ def test_a_burn_assessed_from_the_protocol_alone_passes(tmp_path, seed):
         assert desk.failing(answer) == {"reseed": "wrong"}
 
 
+@pytest.mark.parametrize(("no_data", "status"), [(0, "pass"), (1, "wrong"), (255, "wrong")])
+def test_a_mask_of_bytes_may_keep_zero_as_its_mark_for_no_data(tmp_path, no_data, status):
+    desk = Desk(tmp_path, "burn-severity")
+    infrared, shortwave = (desk.read(band) - 1000 for band in ("B8A", "B12"))
+    drop = desk.read("nbr_before") - (infrared - shortwave) / (infrared + shortwave)
+    reseed = (drop >= desk.figure("high from #")) & (desk.read("SCL") < 6)
+    desk.save("reseed", np.where(reseed, 1, no_data), "<u1", NODATA_VALUE=no_data)
+    assert desk.results()["reseed"].status == status
+
+
 def test_an_input_may_be_saved_again_but_not_changed(tmp_path):
     desk = Desk(tmp_path, "cut-and-fill")
     ground = desk.read("ground")

@@ -107,7 +107,7 @@ class Corpus:
                 "The corpus": "Each text is a complaint or a review. A text with a value under copy_of was"
                 " sent twice, and is left out of every count.",
                 "The frequency list": "Count the tokens that are tagged NOUN, by lemma, in each genre. List a"
-                f" lemma only if it has at least {self.threshold} such tokens in both genres together.",
+                f" lemma only if it has at least {self.threshold} such tokens in the two genres together.",
                 "Notation": "For a listed lemma, a is its count in the complaints and b its count in the"
                 " reviews. The sum of a over all listed lemmas is c, and that of b is d.",
                 "Likelihood": "The expected counts are E1 = c × (a + b) / (c + d) and E2 = d × (a + b) /"
