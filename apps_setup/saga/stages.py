@@ -10,8 +10,8 @@ from wgym_desktop.model.oracle import Oracle
 from wgym_desktop.model.task import Check, Guard, Stage
 
 DELIVERY = (
-    "Save each grid under /home/user/Desktop, in SAGA's compressed format and on the grid system of the "
-    "inputs, which is in metres. Leave the input grids as they are."
+    "The folder output is /home/user/Desktop/output. Save each grid there in SAGA's compressed format, on "
+    "the grid system of the inputs, which is in metres. Leave the input grids as they are."
 )
 
 
