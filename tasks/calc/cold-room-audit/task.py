@@ -19,7 +19,7 @@ titled "{AXIS}". Leave that chart showing.
 
 Temperatures must be right to within 0.01 degrees. Formulas and plain numbers are both fine, and so are \
 extra columns or sheets for working. Keep the sheet names, the headings and all other data as they are, add \
-no rows, and save the workbook under its own name and format."""
+no rows, and save the workbook in place, in the same format."""
 
 CORRECTED = (
     'IF(XLOOKUP([Room],[Probes.Room],[Probes.Unit])="F",([Raw]-32)*5/9,[Raw])'

@@ -25,7 +25,7 @@ Supplier and Order quantity, and ignores any others.
 
 Formulas and plain values are both fine, and so are extra columns or sheets for working. Keep the sheet \
 names, the headings and all other data as they are, add no rows to Items or Issues, and save the workbook \
-under its own name and format."""
+in place, in the same format."""
 
 USAGE = "VLOOKUP([SKU],$Usage.$A:$B,2,0)"
 SHARE = '(SUMIF([Items.Usage value],">"&[Usage value])+[Usage value])/SUM([Items.Usage value])'

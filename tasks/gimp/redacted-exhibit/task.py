@@ -13,10 +13,10 @@ REQUEST = f"""\
 The incident report in input/scan.xcf, which is open in GIMP, is to be released as an exhibit, by the rules \
 in input/release.pdf, which the Documents button on the taskbar shows. The image should be upright, cropped \
 to the paper to within 3 pixels on each side, and in 8-bit greyscale mode. Each withheld entry must be \
-wholly under a solid black bar that stays inside the entry's box. The print size must be the memo's, to \
-half a millimetre.
+wholly under a solid black bar that stays inside the entry's box. The print size must be as those rules \
+say, to half a millimetre.
 
-Do not resample the scan or change anything else on the form. Save the image under its own name, and export \
+Do not resample the scan or change anything else on the form. Save the image in place, and export \
 it as {EXHIBIT}, a greyscale PNG that carries that print size."""
 
 

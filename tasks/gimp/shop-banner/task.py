@@ -16,7 +16,7 @@ layer mask and none of its pixels erased; the existing Logo layer; the band as a
 headline as a text layer that can still be edited. Places and the sizes of layers may be 2 pixels off.
 
 Keep the canvas, its colour mode and the Background layer as they are, and let nothing else show. Save the \
-image under its own name, and export the finished banner at full size as the JPEG {BANNER}."""
+image in place, and export the finished banner at full size as the JPEG {BANNER}."""
 
 
 def build(seed: int) -> Workflow:
