@@ -1,10 +1,11 @@
-"""The left of the window: tasks by domain, and stored runs."""
+"""The left of the window: tasks by domain and app, and stored runs."""
 
+import html
 from collections.abc import Sequence
 from pathlib import Path
 
 from PyQt6.QtCore import QModelIndex, QSignalBlocker, QSize, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QPainter
+from PyQt6.QtGui import QColor, QKeySequence, QPainter, QShortcut
 from PyQt6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
@@ -63,11 +64,15 @@ class Library(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.search = QLineEdit()
         self.search.setPlaceholderText("Search")
+        self.search.setToolTip("By any words: an app, a domain, a difficulty, a skill or the work (Ctrl+F)")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._choose_first)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._begin_search)
         self.tasks, self.runs = QListWidget(), QListWidget()
         self.tabs = QTabWidget()
-        for rows, title in ((self.tasks, "Tasks"), (self.runs, "Runs")):
+        self._titles = {"Tasks": self.tasks, "Runs": self.runs}
+        for title, rows in self._titles.items():
             rows.setItemDelegate(_TwoLines(rows))
             rows.itemSelectionChanged.connect(lambda rows=rows: self._choose(rows))
             self.tabs.addTab(rows, title)
@@ -91,14 +96,16 @@ class Library(QWidget):
         """Each task comes with whether its app is installed."""
         with QSignalBlocker(self.tasks):
             self.tasks.clear()
-            domain = None
+            heading = None
             for task, installed in sorted(tasks, key=lambda entry: _place(entry[0])):
-                if task.domain != domain:
-                    domain = task.domain
-                    _add(self.tasks, domain.upper(), None).setFlags(Qt.ItemFlag.NoItemFlags)
-                kind = task.difficulty if task.feasible else "infeasible"
-                facts = filter(None, [kind, task.app.spec.title, None if installed else "not installed"])
-                item = _add(self.tasks, f"{task.title}\n{' · '.join(facts)}", task)
+                app, *others = (each.spec.title for each in task.app.members)
+                if heading != (heading := f"{app.upper()} · {task.domain}"):
+                    _add(self.tasks, heading, None).setFlags(Qt.ItemFlag.NoItemFlags)
+                facts = [task.difficulty if task.feasible else "infeasible", *(f"with {x}" for x in others)]
+                facts += ["not installed"] * (not installed)
+                item = _add(self.tasks, f"{task.title}\n{' · '.join(filter(None, facts))}", task)
+                lines = map(html.escape, filter(None, [task.title, task.summary, task.id]))
+                item.setToolTip("".join(f"<p>{line}</p>" for line in lines))
                 if selected and task.source == selected.source:
                     self.tasks.setCurrentItem(item)
         self._filter()
@@ -120,22 +127,45 @@ class Library(QWidget):
             (self.runs if rows is self.tasks else self.tasks).clearSelection()
             (self.task_chosen if rows is self.tasks else self.run_chosen).emit(item.data(_SUBJECT))
 
+    def _begin_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _choose_first(self) -> None:
+        rows = [self.tasks, self.runs][self.tabs.currentIndex()]
+        if found := [item for item in _items(rows) if item.data(_SUBJECT) and not item.isHidden()]:
+            rows.setCurrentItem(found[0])
+            rows.setFocus()
+
     def _filter(self) -> None:
         words = self.search.text().casefold().split()
-        for rows in (self.tasks, self.runs):
-            for item in filter(None, map(rows.item, range(rows.count()))):
-                subject = item.data(_SUBJECT)
-                more = _keywords(subject) if isinstance(subject, Task) else ""
-                text = f"{item.text()} {more}".casefold() if subject else ""
-                item.setHidden(not all(word in text for word in words))
+        for tab, (title, rows) in enumerate(self._titles.items()):
+            found = found_below = 0
+            for item in reversed(_items(rows)):
+                if subject := item.data(_SUBJECT):
+                    text = (
+                        f"{item.text()} {_keywords(subject) if isinstance(subject, Task) else ''}".casefold()
+                    )
+                    item.setHidden(not all(word in text for word in words))
+                    found += not item.isHidden()
+                else:
+                    item.setHidden(found == found_below)
+                    found_below = found
+            self.tabs.setTabText(tab, f"{title} ({found})" if words else title)
+
+
+def _items(rows: QListWidget) -> list[QListWidgetItem]:
+    return list(filter(None, map(rows.item, range(rows.count()))))
 
 
 def _place(task: Task) -> tuple[object, ...]:
-    return task.domain, task.app.id, not task.feasible, task.oracle_steps or 0
+    return task.domain, task.app.members[0].spec.title, not task.feasible, task.oracle_steps or 0
 
 
 def _keywords(task: Task) -> str:
-    return " ".join([task.id, task.summary, task.domain, task.subdomain or "", *task.skills])
+    return " ".join(
+        [task.id, task.app.spec.title, task.summary, task.domain, task.subdomain or "", *task.skills]
+    )
 
 
 def _add(rows: QListWidget, text: str, subject: Task | Path | None) -> QListWidgetItem:
