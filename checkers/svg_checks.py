@@ -26,6 +26,8 @@ Judge = Callable[[Drawing, Drawing], Iterable[Result]]
 
 HAIR = 0.1
 """Millimetres by which two places may differ and be the same."""
+_TEXT_REACH = 10
+"""Millimetres within which a new text takes the place of an old one."""
 
 
 def in_drawing(file: str, *judges: Judge, made_from: str | None = None) -> Check:
@@ -72,6 +74,26 @@ def unchanged(name: str, *, but: Collection[str] = (), may_hide: bool = False) -
             if set(but).isdisjoint(old.names) and not any(is_copy(mark, old) for mark in candidates):
                 subject = f"{old.title} at {spelled(centre(old))}"
                 yield wrong(subject, expected="it as it was", found="it changed, hidden or gone")
+
+    return judge
+
+
+def nothing_added(*, but: Collection[str]) -> Judge:
+    """New marks only stand in for those named: by label, by a shape's fill or bounds, or by a text's spot."""
+
+    def replaces(mark: Mark, old: Mark) -> bool:
+        if mark.text or old.text:
+            return bool(mark.text and old.text) and math.dist(centre(mark), centre(old)) <= _TEXT_REACH
+        return mark.fill == old.fill or Tolerance(HAIR).same(bounds(mark), bounds(old))
+
+    def judge(now: Drawing, start: Drawing) -> Iterator[Result]:
+        edited = [old for name in but for old in start.within(name)]
+        for mark in added(now, start):
+            left, top, right, bottom = bounds(mark)
+            on_page = right >= 0 and bottom >= 0 and left <= start.size[0] and top <= start.size[1]
+            known = not set(but).isdisjoint(mark.names) or any(replaces(mark, old) for old in edited)
+            if on_page and not known and (mark.fill, mark.stroke) != ("none", "none"):
+                yield wrong(f"the page at {spelled(centre(mark))}", expected="nothing new", found=mark.title)
 
     return judge
 
@@ -129,7 +151,7 @@ def filled(name: str, colour: str) -> Judge:
     return judge
 
 
-def reads(name: str, words: str, *, within: float = 10) -> Judge:
+def reads(name: str, words: str) -> Judge:
     """The text, or one that takes its place. Case and spacing do not count."""
 
     def plain(text: str) -> str:
@@ -141,7 +163,7 @@ def reads(name: str, words: str, *, within: float = 10) -> Judge:
         texts = [
             mark.text
             for mark in now.visible
-            if mark.text and math.dist(centre(mark), centre(old)) <= within
+            if mark.text and math.dist(centre(mark), centre(old)) <= _TEXT_REACH
             if not any(is_copy(mark, other) for other in others)
         ]
         if [plain(text) for text in texts] != [plain(words)]:
@@ -180,7 +202,8 @@ class Sample:
     """A colour that an export must show, at most `within` mm from a spot on the page."""
 
     of: str
-    colour: str
+    colour: str | None
+    """With none, it is lettering: anything but one flat colour."""
     at: Spot
     within: float = 0.3
 
@@ -195,6 +218,8 @@ def exported(file: str, area: Bounds, dpi: int, samples: Sequence[Sample]) -> Ch
         x, y = (round((sample.at[axis] - area[axis]) * scale) for axis in (0, 1))
         reach = math.ceil(sample.within * scale)
         pixels = np.asarray(picture.pixels.crop((x - reach, y - reach, x + reach, y + reach)), dtype=int)
+        if sample.colour is None:
+            return bool((pixels != pixels[0, 0]).any())
         return bool((abs(pixels - [*bytes.fromhex(sample.colour[1:]), 255]).max(axis=2) <= 4).any())
 
     def results(picture: Picture) -> Iterator[Result]:
@@ -204,7 +229,8 @@ def exported(file: str, area: Bounds, dpi: int, samples: Sequence[Sample]) -> Ch
             yield wrong(f"the size of {file}", expected=f"{width}x{height} ± 2", found=picture.size)
         for sample in samples:
             if not shows(picture, sample):
-                wanted = f"{sample.of} in {sample.colour}"
-                yield wrong(f"{file} at {spelled(sample.at)} mm", expected=wanted, found="other colours")
+                wanted = f"{sample.of} in {sample.colour}" if sample.colour else sample.of
+                found = "other colours" if sample.colour else "a blank"
+                yield wrong(f"{file} at {spelled(sample.at)} mm", expected=wanted, found=found)
 
     return lambda now, start: gravest(results(read_picture(now, file)))

@@ -14,6 +14,7 @@ from wgym_desktop.checkers.svg_checks import (
     exported,
     filled,
     in_drawing,
+    nothing_added,
     placed,
     reads,
     unchanged,
@@ -167,6 +168,20 @@ def test_a_guard_goes_by_what_shows_and_a_corrupt_file_is_wrong(status, now, exp
     assert status(unchanged("Art", but=["Title"]), now) == expected
 
 
+@pytest.mark.parametrize(
+    ("mark", "expected"),
+    [
+        (box((-3, -3, 103, 63), paint("#ffeecc")), "pass"),
+        (text("Final", (11, 11), 5), "pass"),
+        (box((120, 20, 130, 30), paint("#ff0000")), "pass"),
+        (box((20, 20, 30, 30), paint("#ff0000")), "wrong"),
+        (text("s", (60, 40), 5), "wrong"),
+    ],
+)
+def test_only_what_is_to_be_edited_may_be_drawn_anew(status, mark, expected):
+    assert status(nothing_added(but=["Background", "Title"]), adding(mark)) == expected
+
+
 STAND = Stand(0)
 OFFCUT = STAND.layers[0]
 LOOSE = SHEET.markup(STAND.layers)
@@ -243,4 +258,13 @@ def test_an_export_has_its_size_and_its_colours(tmp_path, size, colour, kind, ex
     check, now = exported("a.png", (-1, -1, 9, 4), 254, [Sample("it", "#ff0000", (0, 0))]), Snapshot(tmp_path)
     assert settled(check, now, now).status == "missing"
     Image.new("RGBA", size, colour).save(tmp_path / "a.png", kind)
+    assert settled(check, now, now).status == expected
+
+
+@pytest.mark.parametrize(("dot", "expected"), [((52, 21), "pass"), ((30, 21), "wrong")])
+def test_an_export_has_lettering_where_a_text_has_grown(tmp_path, dot, expected):
+    picture, now = Image.new("RGBA", (100, 50), "white"), Snapshot(tmp_path)
+    picture.putpixel(dot, (0, 0, 0, 255))
+    picture.save(tmp_path / "a.png")
+    check = exported("a.png", (0, 0, 10, 5), 254, [Sample("it", None, (5, 2))])
     assert settled(check, now, now).status == expected

@@ -44,6 +44,11 @@ class JarLabel:
         return f"Net wt {self.ounces} oz ({grams} g)"
 
     @property
+    def weight_tail(self) -> Spot:
+        """The net weight reaches this spot only once its grams have three digits."""
+        return 41.5 + 2.5 * len(str(self.ounces)), WEIGHT[1]
+
+    @property
     def memo(self) -> Memo:
         sections = {
             "Bleed": (

@@ -9,6 +9,7 @@ from wgym_desktop.checkers.svg_checks import (
     exported,
     filled,
     in_drawing,
+    nothing_added,
     placed,
     reads,
     unchanged,
@@ -62,6 +63,7 @@ def build(seed: int) -> Workflow:
         Sample("the panel", colour, (8.3, 20.3)),
         Sample("the panel", colour, (69.7, 39.7)),
         Sample("the barcode's box", "#ffffff", (x + 11, y + 6)),
+        Sample("the end of the corrected net weight", None, label.weight_tail, 1.5),
     ]
     other_colour = next(each for each in label.colours.values() if each != colour)
     return Workflow(
@@ -103,14 +105,14 @@ def build(seed: int) -> Workflow:
                 exported(PRINT_FILE, area, label.dpi, samples),
                 oracle=export(label.dpi),
                 slip=export(150),
-                needs=["bleed", "barcode", "panel"],
+                needs=["bleed", "barcode", "panel", "weight"],
             ),
         ],
         [
             Guard(
                 "design",
                 "Leave the page's size and everything else on the label as they are.",
-                in_drawing(file, unchanged("Label", but=EDITED)),
+                in_drawing(file, unchanged("Label", but=EDITED), nothing_added(but=EDITED)),
             )
         ],
         save=gestures.SAVE,
