@@ -24,6 +24,7 @@ Line = Sequence[Spot]
 
 _MM_PER_PIXEL = 25.4 / 96
 _POINTS_PER_CURVE = 24
+_HIDDEN = "data-hidden"
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ def read_drawing(snapshot: Snapshot, file: str) -> Drawing:
             raise ValueError(f"<{local(root.tag)}>")
         _limit_clones(root)
         _join_spans(root)
+        _flag_hidden(root)
         layers = [layer.get("label", "").strip() for layer in root.iterfind(".//g[@groupmode='layer']")]
         return _flattened(etree.tostring(root), layers, _swatches(root))
 
@@ -93,13 +95,13 @@ def read_drawing(snapshot: Snapshot, file: str) -> Drawing:
 def _flattened(markup: bytes, layers: list[str], swatches: Mapping[str, str]) -> Drawing:
     import svgelements
 
-    page = svgelements.SVG.parse(io.BytesIO(markup), reify=False, parse_display_none=True, on_error="raise")
+    page = svgelements.SVG.parse(io.BytesIO(markup), reify=False, on_error="raise")
 
     def marks(element: Any, names: tuple[str, ...], shown: bool, opacity: float) -> Iterator[Mark]:
         own = element.values.get("attributes", {})
         names = (own.get("label", "").strip(), *names)
         opacity *= float(own.get("opacity", 1))
-        shown = shown and own.get("display") != "none" and opacity > 0
+        shown = shown and _HIDDEN not in own and opacity > 0
         if isinstance(element, svgelements.Group | svgelements.Use):
             for child in element:
                 yield from marks(child, names, shown, opacity)
@@ -174,6 +176,13 @@ def _join_spans(root: "_Element") -> None:
         text.text = words
         for axis in "xy":  # Kerning lists a place for each letter.
             text.set(axis, re.split(r"[\s,]", text.get(axis, "0").strip())[0])
+
+
+def _flag_hidden(root: "_Element") -> None:
+    """svgelements drops a text with `display: none`, even when it is asked to keep such elements."""
+    for element in root.iterfind(".//*[@display='none']"):
+        element.attrib.pop("style", "")  # Its properties are attributes too.
+        element.attrib.update({"display": "inline", _HIDDEN: ""})
 
 
 def _limit_clones(root: "_Element") -> None:

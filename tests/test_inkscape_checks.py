@@ -168,6 +168,13 @@ def test_a_guard_goes_by_what_shows_and_a_corrupt_file_is_wrong(status, now, exp
     assert status(unchanged("Art", but=["Title"]), now) == expected
 
 
+def test_a_layer_with_text_may_be_hidden_only_where_that_is_allowed(status):
+    hidden = START.replace('id="art"', 'id="art" style="display:none"')
+    assert status(unchanged("Art", may_hide=True), hidden) == "pass"
+    assert status(unchanged("Art", may_hide=True), hidden.replace(TITLE, "")) == "wrong"
+    assert status(unchanged("Art"), hidden) == "wrong"
+
+
 @pytest.mark.parametrize(
     ("mark", "expected"),
     [
