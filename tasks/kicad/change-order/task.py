@@ -31,7 +31,7 @@ and all other parts, the tracks and the outline must stay as they are.
 
 Then write the changed board's position file for our assembler into /home/user/Desktop/output, under the \
 name that KiCad gives it: CSV, in millimetres from the new origin, listing only the surface-mount parts that \
-are fitted. Save the board where it is."""
+are fitted. An empty one for the back may lie beside it. Save the board where it is."""
 
 E12 = (10, 12, 15, 18, 22, 27, 33, 39, 47, 56, 68, 82)
 STOCK = [figure * decade for decade in (10, 100, 1000) for figure in E12]
@@ -49,7 +49,7 @@ def build(seed: int) -> Workflow:
     ideal = board.lower_kilohms * 1000 * (volts / REFERENCE_VOLTS - 1)
     upper = min(STOCK, key=lambda ohms: abs(ohms - ideal))
     ballast = next(ohms for ohms in STOCK if (volts - LED_VOLTS) * 1000 <= milliamps * ohms)
-    inset, drop = random.choice([4, 5.5, 7]), random.choice([3.5, 4.5, 6])
+    inset, drop = random.choice([4, 5.5, 7]), random.choice([3.5, 4.5, 6.5])
     fiducial, origin = (RIGHT - inset, TOP + drop), (LEFT, BOTTOM)
     legend, spare = board.legend(chr(ord(board.revision) + 1)), board.feed_forward
     order = Memo(
