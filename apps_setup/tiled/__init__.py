@@ -1,0 +1,1 @@
+"""Tiled: its profile, peek, gestures and the levels that its tasks start from."""
