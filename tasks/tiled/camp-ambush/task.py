@@ -28,7 +28,7 @@ def build(seed: int) -> Workflow:
     (left, top), (right, bottom) = camp.floor
     floor = [corner((left, top)), corner((right + 1, bottom + 1))]
     (x, y), gold = camp.stand, sum(camp.chests.values())
-    on_ambush, on_patrol = {"waves": camp.waves, "music": camp.music}, {"speed": camp.speed}
+    tuned = AMBUSH.has({"waves": camp.waves, "music": camp.music}), PATROL.has({"speed": camp.speed})
     pick_up: Steps = [gestures.choose_layer(ACTORS), gestures.SELECT_OBJECTS]
 
     def cover(rim: int) -> Steps:
@@ -88,7 +88,7 @@ def build(seed: int) -> Workflow:
             Stage(
                 "properties",
                 "Give the ambush and the patrol the custom properties in input/encounter.pdf.",
-                in_level(LEVEL, AMBUSH.has(on_ambush), PATROL.has(on_patrol)),
+                in_level(LEVEL, *tuned),
                 oracle=tune(camp.waves),
                 slip=tune(str(camp.waves)),
                 needs=["patrol"],

@@ -16,7 +16,7 @@ PATIENCE_SECONDS = 10
 
 def serve(peeks: Any, server: socket.socket, ended: int) -> None:
     def is_waiting() -> bool:
-        return server in select.select([server, ended], [], [], PATIENCE_SECONDS)[0]
+        return server.fileno() in select.select([server.fileno(), ended], [], [], PATIENCE_SECONDS)[0]
 
     def take() -> list[Path] | None:
         if not is_waiting():
