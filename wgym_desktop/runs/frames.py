@@ -1,18 +1,21 @@
 """Frames on disk. Most are a small patch over a recent whole one, so any opens from two blobs."""
 
 import io
+import struct
 
 import numpy as np
 from PIL import Image, PngImagePlugin
+from zlib_ng import zlib_ng
 
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import StoredFrame
-from wgym_desktop.model.frame import Pixels, to_image, to_png
+from wgym_desktop.model.frame import Pixels, to_image
 from wgym_desktop.runs.blobs import Blobs
 
 _MAX_PATCH_SHARE = 0.2
 _MAX_PIXELS = 64_000_000
 _OPAQUE = np.uint32(0xFF000000)
+_COLOUR_TYPES = {"RGB": 2, "RGBA": 6}
 
 
 class FrameStore:
@@ -34,9 +37,21 @@ class FrameStore:
                     "RGBA", (patch.shape[1], patch.shape[0]), patch.tobytes(), "raw", "BGRA"
                 )
                 at = (int(columns[0]), int(rows[0]))
-                return StoredFrame(base=digest, patch=self._blobs.add(to_png(image)), at=at)
-        self._base = (pixels, self._blobs.add(to_png(to_image(pixels))))
+                return StoredFrame(base=digest, patch=self._blobs.add(_encoded(image)), at=at)
+        self._base = (pixels, self._blobs.add(_encoded(to_image(pixels))))
         return StoredFrame(base=self._base[1])
+
+
+def _encoded(image: Image.Image) -> bytes:
+    """A PNG with no row filters. Pillow tries each on every row, which is most of a step's own time."""
+    stride = image.width * len(image.mode) + 1
+    rows = b"\0" + image.tobytes("raw", image.mode, stride)[:-1]  # A row's padding is the next one's filter.
+    heading = struct.pack(">IIBB3x", *image.size, 8, _COLOUR_TYPES[image.mode])
+    png = io.BytesIO()
+    png.write(b"\x89PNG\r\n\x1a\n")
+    for name, content in ((b"IHDR", heading), (b"IDAT", zlib_ng.compress(rows, 2)), (b"IEND", b"")):
+        PngImagePlugin.putchunk(png, name, content)
+    return png.getvalue()
 
 
 def load_picture(blobs: Blobs, digest: str, mode: str) -> Image.Image:
