@@ -1,0 +1,1 @@
+"""Kdenlive: its profile, seeded footage, gestures and stages."""

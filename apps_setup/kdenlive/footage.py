@@ -1,0 +1,70 @@
+"""Small clips of picture and of sound. The same clip gives the same bytes."""
+
+import math
+import struct
+import wave
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wgym_desktop.checkers.kdenlive_project import RATE
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+SIZE = (320, 180)
+_SAMPLES_A_FRAME = 320
+
+
+@dataclass(frozen=True)
+class Shot:
+    """Its caption over a plain colour, with a bar that shows how far it has run."""
+
+    file: str
+    length: int
+    caption: str
+    colour: str
+
+    def write(self, folder: Path) -> None:
+        import av
+
+        card = self._card()
+        with av.open(folder / self.file, "w", options={"fflags": "+bitexact"}) as container:
+            stream = container.add_stream("mpeg4", RATE, {"flags": "+bitexact", "threads": "1"})
+            stream.width, stream.height = SIZE
+            for number in range(self.length):
+                card.paste("white", (0, SIZE[1] - 8, SIZE[0] * number // self.length, SIZE[1]))
+                container.mux(stream.encode(av.VideoFrame.from_image(card)))
+            container.mux(stream.encode())
+
+    def _card(self) -> "Image":
+        from PIL import Image, ImageDraw
+
+        card = Image.new("RGB", SIZE, self.colour)
+        middle = (SIZE[0] / 2, SIZE[1] / 2)
+        ImageDraw.Draw(card).text(middle, self.caption, "white", anchor="mm", align="center", font_size=26)
+        return card
+
+
+@dataclass(frozen=True)
+class Tune:
+    file: str
+    length: int
+    pitches: Sequence[int]
+    """In hertz. They take turns, a second each."""
+
+    def write(self, folder: Path) -> None:
+        rate = RATE * _SAMPLES_A_FRAME
+        bar = b"".join(
+            struct.pack("<h", round(12 * (rate - at) / 8 * math.sin(math.tau * pitch * at / rate)))
+            for pitch in self.pitches
+            for at in range(rate)
+        )
+        size = 2 * self.length * _SAMPLES_A_FRAME
+        with wave.open(str(folder / self.file), "wb") as sound:
+            sound.setparams((1, 2, rate, 0, "NONE", ""))
+            sound.writeframes((bar * math.ceil(size / len(bar)))[:size])
+
+
+Media = Shot | Tune
