@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wgym_desktop.checkers.kdenlive_project import RATE
+from wgym_desktop.checkers.kdenlive_project import RATE, Clip
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 SIZE = (320, 180)
 _SAMPLES_A_FRAME = 320
+_WHITE = 235
 
 
 @dataclass(frozen=True)
@@ -25,25 +26,39 @@ class Shot:
     length: int
     caption: str
     colour: str
+    blemish: range = range(0)
+    """The frames in which a white patch covers the top left corner."""
+
+    def clip(self, start: int) -> Clip:
+        return Clip(self.file, start, 0, self.length)
 
     def write(self, folder: Path) -> None:
         import av
 
-        card = self._card()
+        width, height = SIZE
+        clean, blemished = (
+            av.VideoFrame.from_image(self._card(patch)).reformat(format="yuv420p").to_ndarray()
+            for patch in (False, True)
+        )
         with av.open(folder / self.file, "w", options={"fflags": "+bitexact"}) as container:
-            stream = container.add_stream("mpeg4", RATE, {"flags": "+bitexact", "threads": "1"})
+            stream = container.add_stream("mpeg4", RATE, {"flags": "+bitexact", "threads": "1", "qmax": "6"})
             stream.width, stream.height = SIZE
             for number in range(self.length):
-                card.paste("white", (0, SIZE[1] - 8, SIZE[0] * number // self.length, SIZE[1]))
-                container.mux(stream.encode(av.VideoFrame.from_image(card)))
+                planes = blemished if number in self.blemish else clean
+                planes[height - 8 : height, : width * number // self.length] = _WHITE
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")))
             container.mux(stream.encode())
 
-    def _card(self) -> "Image":
+    def _card(self, patch: bool) -> "Image":
         from PIL import Image, ImageDraw
 
         card = Image.new("RGB", SIZE, self.colour)
         middle = (SIZE[0] / 2, SIZE[1] / 2)
-        ImageDraw.Draw(card).text(middle, self.caption, "white", anchor="mm", align="center", font_size=26)
+        pen = ImageDraw.Draw(card)
+        pen.text(middle, self.caption, "white", anchor="mm", align="center", font_size=40)
+        if patch:
+            pen.rectangle((0, 0, 130, 44), "white")
+            pen.text((76, 22), "BRAND", "black", anchor="mm", font_size=26)
         return card
 
 

@@ -1,10 +1,14 @@
 """Writes the project that a task starts from, in version 1.1 of Kdenlive's format."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
+from uuid import NAMESPACE_URL, uuid5
 
 from wgym_desktop.apps_setup.kdenlive.footage import SIZE, Media
+from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.checkers.kdenlive_project import RATE, Clip
+from wgym_desktop.model.company import Company
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -14,12 +18,24 @@ TRACKS = ("A1", "V1", "V2")
 
 _SEQUENCE = "{5d1c7a52-3b0e-4f67-9a41-c8e2f06b7d13}"
 _FIRST_ID = 4
-_ZOOM = 5
+_ZOOM = 4
 _PROFILE = {
     "description": "Offline 180p 25 fps", "width": SIZE[0], "height": SIZE[1], "progressive": 1,
     "frame_rate_num": RATE, "frame_rate_den": 1, "sample_aspect_num": 1, "sample_aspect_den": 1,
     "display_aspect_num": 16, "display_aspect_den": 9, "colorspace": 709,
 }  # fmt: skip
+
+
+def inputs(
+    file: str, bin_: Sequence[Media], tracks: Mapping[str, Sequence[Clip]], memo: Memo, company: Company
+) -> Callable[[Path], None]:
+    def write(folder: Path) -> None:
+        for media in bin_:
+            media.write(folder)
+        (folder / Path(file).name).write_bytes(project(bin_, tracks))
+        memo.write(folder, company)
+
+    return write
 
 
 def project(bin_: Sequence[Media], tracks: Mapping[str, Sequence[Clip]]) -> bytes:
@@ -34,6 +50,8 @@ def project(bin_: Sequence[Media], tracks: Mapping[str, Sequence[Clip]]) -> byte
             "resource": media.file,
             "mlt_service": "avformat",
             "kdenlive:id": ids[media.file],
+            # Without this, Kdenlive repairs the project and says so in a dialog.
+            "kdenlive:control_uuid": f"{{{uuid5(NAMESPACE_URL, media.file)}}}",
             "kdenlive:folderid": -1,
         }
         _add(root, "chain", properties, id=f"chain{ids[media.file]}", out=media.length - 1)
@@ -44,6 +62,7 @@ def project(bin_: Sequence[Media], tracks: Mapping[str, Sequence[Clip]]) -> byte
     last = max((clip.end for clips in tracks.values() for clip in clips), default=1) - 1
     _add_sequence(root, last)
     settings = {"version": "1.1", "documentid": 1743501600000, "audioChannels": 2, "enableproxy": 0}
+    settings["kdenliveversion"] = "24.12.3"
     settings |= dict.fromkeys(("uuid", "activetimeline", "opensequences"), _SEQUENCE)
     listing = _add(root, "playlist", _prefixed("docproperties", settings) | {"xml_retain": 1}, id="main_bin")
     for producer in (_SEQUENCE, *(f"chain{number}" for number in ids.values())):
@@ -75,6 +94,7 @@ def _add_sequence(root: "_Element", last: int) -> None:
     settings |= {"activeTrack": 1, "audioTarget": 0, "videoTarget": 1, "zoom": _ZOOM, "position": 0}
     properties = _prefixed("sequenceproperties", settings) | {
         "kdenlive:uuid": _SEQUENCE,
+        "kdenlive:control_uuid": _SEQUENCE,
         "kdenlive:clipname": "Timeline",
         "kdenlive:producer_type": 17,
         "kdenlive:id": _FIRST_ID - 1,
