@@ -34,10 +34,11 @@ class Shot:
 
     def write(self, folder: Path) -> None:
         import av
+        import numpy as np
 
         width, height = SIZE
         clean, blemished = (
-            av.VideoFrame.from_image(self._card(patch)).reformat(format="yuv420p").to_ndarray()
+            av.VideoFrame.from_ndarray(np.array(self._card(patch))).reformat(format="yuv420p").to_ndarray()
             for patch in (False, True)
         )
         with av.open(folder / self.file, "w", options={"fflags": "+bitexact"}) as container:

@@ -45,8 +45,8 @@ class Plugin(QQmlExtensionPlugin):
     def registerTypes(self, uri: str | None) -> None:
         for minor in (0, 15):  # The range of versions in which Kdenlive may ask for its controls.
             qmlRegisterModule(uri, 2, minor)
-        if "WGYM_PEEK" in os.environ:
+        if "WGYM_PEEK" in os.environ and (app := QApplication.instance()):
             # This is QML's loading thread, and widgets belong to the main one.
             self.answerer = Answerer()
-            self.answerer.moveToThread(QApplication.instance().thread())
+            self.answerer.moveToThread(app.thread())
             QMetaObject.invokeMethod(self.answerer, "listen", Qt.ConnectionType.QueuedConnection)
