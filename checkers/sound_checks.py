@@ -117,7 +117,7 @@ def removed(piece: Piece, *, before: Piece, after: Piece, apart: float, closing:
     def faults(mix: Mix) -> Iterator[Result]:
         first, last, heard = _needed(mix, before), _needed(mix, after), mix.find(piece)
         closed = apart - (last.start - first.start)
-        if abs(closed - closing) > SECONDS_WITHIN:
+        if abs(closed - closing) > 2 * SECONDS_WITHIN + 0.002:  # Each end of the cut may be off.
             kind = missing if abs(closed) <= SECONDS_WITHIN else wrong
             subject = f"the time taken out at {piece.name}"
             yield kind(subject, expected=_seconds(closing), found=_seconds(closed))
