@@ -15,7 +15,7 @@ gives.
 
 Times must be right to 0.05 s and levels to 0.5 dB. All other speech stays whole, in order and in its \
 present balance. Apply effects to the audio itself, not as real-time effects, and save the edited project \
-under its own name."""
+in place, over the raw one."""
 
 PROJECT, MASTER = "input/interview.aup3", "output/interview.flac"
 

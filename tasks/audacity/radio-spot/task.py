@@ -16,7 +16,7 @@ it.
 
 Times and the length must be right to 0.05 s, and levels to 0.5 dB. The music may take up to half a second \
 either side of a cue to go down or come up. Leave the voice whole and at its own level, and pan nothing. \
-Use no real-time effects, and save the mixed project under its own name."""
+Use no real-time effects, and save the mixed project in place."""
 
 PROJECT, MIX = "input/spot.aup3", "output/spot.mp3"
 
