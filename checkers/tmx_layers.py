@@ -68,8 +68,11 @@ def masked(layer: str, cells: Collection[Cell]) -> Judge:
     return judge
 
 
-def tiles_kept(but: Mapping[str, Collection[int]] | None = None) -> Judge:
-    """The map's grid and layers are as they were. `but` has the tiles that may be added, by layer."""
+def tiles_kept(but: Mapping[str, Collection[int]] | None = None, adding: str = "") -> Judge:
+    """The map's grid and layers are as they were.
+
+    `but` has the tiles that may be added, by layer. `adding` is the only new layer that may have any.
+    """
 
     def judge(now: Level, start: Level) -> Iterator[Result]:
         if (now.size, now.tile_size) != (start.size, start.tile_size):
@@ -82,6 +85,9 @@ def tiles_kept(but: Mapping[str, Collection[int]] | None = None) -> Judge:
         for old in start.layers:
             if new := layer_named(now, old.name):
                 yield from _layer_changes(new, old, (but or {}).get(old.name, ()))
+        for each in now.layers:
+            if each.cells and each.name not in names and each is not layer_named(now, adding):
+                yield wrong(f"the layer {each.name}", expected="no such layer", found="one with tiles")
 
     return judge
 

@@ -35,7 +35,7 @@ class Marker:
                 yield wrong(subject, expected=f"one {self.shape}", found=len(found))
             [(layer, thing), *_] = found
             yield from outline_differences(subject, thing, corners, within)
-            if layer.strip().casefold() != self.layer.casefold():
+            if layer != self.layer:
                 yield wrong(f"the layer of {subject}", expected=self.layer, found=layer)
             for label, text, goal in (("name", thing.name, self.name), ("class", thing.kind, self.kind)):
                 if text != goal:

@@ -90,7 +90,8 @@ def test_a_mask_is_hidden_and_takes_any_tile(on_map, mask, expected):
 @pytest.mark.parametrize(
     ("now", "expected"),
     [
-        (level(repainted({(2, 1): ROAD}), more=[Layer("Solid")]), "pass"),
+        (level(repainted({(2, 1): ROAD}), more=[Layer("Solid", cells={(0, 0): 1})]), "pass"),
+        (level(more=[Layer("Copy of Ground", cells=GROUND.cells)]), "wrong"),
         (level(repainted({(2, 1): 0})), "wrong"),
         (level(props=Layer("Props", cells={(0, 0): ROAD})), "wrong"),
         (level(replace(GROUND, visible=False)), "wrong"),
@@ -102,10 +103,10 @@ def test_a_mask_is_hidden_and_takes_any_tile(on_map, mask, expected):
         (level()[:-20], "wrong"),
         (tileset(), "wrong"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_other_tiles_stay_and_a_corrupt_map_is_wrong(on_map, now, expected):
-    assert on_map(tiles_kept(but={"Ground": [ROAD]}), now) == expected
+    assert on_map(tiles_kept(but={"Ground": [ROAD]}, adding="Solid"), now) == expected
 
 
 def test_a_layer_may_be_compressed(on_map):

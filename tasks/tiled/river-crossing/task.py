@@ -29,7 +29,7 @@ def build(seed: int) -> Workflow:
         painted("bridge", gid("bridge"), PROPS, site.bridge),
     ]
     yard, collision = painted("wall", gid("wall"), PROPS, site.walls), masked(COLLISION, site.blocked)
-    rest = tiles_kept(but={GROUND: [gid("road")], PROPS: [gid("bridge"), gid("wall")]})
+    rest = tiles_kept(but={GROUND: [gid("road")], PROPS: [gid("bridge"), gid("wall")]}, adding=COLLISION)
 
     def cross(*roads: list[Cell]) -> Steps:
         return [
