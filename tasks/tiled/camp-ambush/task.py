@@ -15,7 +15,7 @@ REQUEST = """\
 The bandits' camp in our game is painted, but nothing happens there yet. In input/level.tmx, which is open \
 in Tiled, set it up as input/encounter.pdf describes: add the ambush and the patrol, give them their custom \
 properties, and move the hero to the start. The Documents button on the taskbar shows that file. Every \
-position must be right to within 6 pixels of the map.
+position must be right to within 6 map pixels.
 
 Add nothing else, leave the tiles and the chests as they are, and save the map under its own name. In your \
 final answer, give only the total gold in the chests inside the camp's walls."""
@@ -72,14 +72,14 @@ def build(seed: int) -> Workflow:
         [
             Stage(
                 "ambush",
-                "Add the ambush that input/encounter.pdf describes, on its new layer, to within 6 pixels.",
+                "Add the ambush that input/encounter.pdf describes, on its layer, to within 6 map pixels.",
                 in_level(LEVEL, AMBUSH.drawn(floor, WITHIN)),
                 oracle=cover(0),
                 slip=cover(1),
             ),
             Stage(
                 "patrol",
-                "Add the patrol that input/encounter.pdf describes, to within 6 pixels.",
+                "Add the patrol that input/encounter.pdf describes, to within 6 map pixels.",
                 in_level(LEVEL, PATROL.drawn([middle(post) for post in camp.posts], WITHIN)),
                 oracle=walk(camp.posts),
                 slip=walk([camp.posts[0], *camp.posts[:0:-1]]),
@@ -96,7 +96,7 @@ def build(seed: int) -> Workflow:
             ),
             Stage(
                 "start",
-                "Move the hero to the start that input/encounter.pdf describes, to within 6 pixels.",
+                "Move the hero to the start that input/encounter.pdf describes, to within 6 map pixels.",
                 in_level(LEVEL, moved("hero", corner((x, y + 1)), WITHIN)),
                 oracle=stand(camp.stand),
                 slip=stand((x, y + 1)),

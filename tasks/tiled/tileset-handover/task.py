@@ -13,7 +13,7 @@ REQUEST = """\
 Our artist has packed the game's sprite sheet again, and its tiles no longer line up. In input/props.tsx, \
 which is open in Tiled, correct the margin and the spacing, animate the coin, draw the collision rectangles \
 and mark the hazards, as input/art-handover.pdf describes. The Documents button on the taskbar shows it. \
-Each edge of a rectangle must be right to within 1.5 pixels of the tile.
+Each edge of a rectangle must be right to within 1.5 tile pixels.
 
 Leave the rest of the tileset as it is, and save it under its own name."""
 
@@ -79,7 +79,7 @@ def build(seed: int) -> Workflow:
             ),
             Stage(
                 "collision",
-                "Draw the collision rectangles that input/art-handover.pdf describes, to within 1.5 pixels.",
+                "Draw the collision rectangles in input/art-handover.pdf, to within 1.5 tile pixels.",
                 in_tileset(TILESET, boxed(boxes, WITHIN)),
                 oracle=box({**boxes}),
                 slip=box(dict.fromkeys(boxes, ((0, 0), (32, 32)))),
