@@ -104,9 +104,9 @@ def _damage(task):
         "qgis/flood-exposure": (2, _DELETE_FEATURES),
         "qgis/works-notice": (2, _DELETE_FEATURES),
         # SAGA has no undo, so a later grid is saved over an earlier one.
-        "saga/burn-severity": (2, saga.save_as(7, "nbr")),
-        "saga/cut-and-fill": (2, saga.save_as(4, "formation")),
-        "saga/solar-site": (2, saga.save_as(5, "slope")),
+        "saga/burn-severity": (2, saga.save_as(7, "nbr", replacing=True)),
+        "saga/cut-and-fill": (2, saga.save_as(4, "formation", replacing=True)),
+        "saga/solar-site": (2, saga.save_as(5, "slope", replacing=True)),
         "sqlitebrowser/complaint-keywords": (2, execute_sql("DROP VIEW noun_counts")),
         "sqlitebrowser/customer-cleanup": (2, execute_sql("UPDATE customers SET email = upper(email)")),
         "sqlitebrowser/supplier-prices": (3, execute_sql("UPDATE supplier_prices SET sku = lower(sku)")),

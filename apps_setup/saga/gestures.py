@@ -7,7 +7,7 @@ numbers them.
 from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.model.actions import Click
-from wgym_desktop.model.oracle import Expect, Oracle, Say, write
+from wgym_desktop.model.oracle import Expect, Oracle, Say, press, write
 
 MAIN_WINDOW = Expect("SAGA *")
 
@@ -91,15 +91,17 @@ def calculate(formula: str, *, makes: int, again: bool) -> Oracle:
     ]
 
 
-def save_as(grid: int, name: str) -> Oracle:
+def save_as(grid: int, name: str, *, replacing: bool = False) -> Oracle:
     """Into the output folder. It leaves the grid selected."""
     y = 238 + 23 * grid
+    confirm: Oracle = [Expect(""), press("enter")] if replacing else []
     return [
         Say(f"Right-click grid {grid} in the Data tree, choose Save as, and name it {name}."),
         Click(x=135, y=y, button="right"),
         Click(x=237, y=y + 168),
         Expect("Save Grid"),
         write(f"{name}\n"),
+        *confirm,
         MAIN_WINDOW,
     ]
 
