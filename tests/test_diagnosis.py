@@ -17,6 +17,7 @@ from wgym_desktop.model.shorthand import parse_line
 from wgym_desktop.runs.run import Run
 
 STAGES = {"a": (), "b": ("a",), "c": ("b",), "d": ()}
+SAVE = "key alt+s"
 PASS, UNDONE, HALF = passed(), missing("it", expected=12), missing("it", expected=12, found="half")
 
 
@@ -29,7 +30,7 @@ def digest(number):
 
 
 def story(*steps, ending="done", saved=None, live=True, unsaved=False):
-    """A step is an action, with the results that it changes or the number of its frame. Each has its own."""
+    """A step is an action, with the results that it changes, the number of its frame, or its window."""
     header = events.Header(
         id="1", wgym="0", started=datetime.now(UTC), task="t", task_source="t", task_hash=digest(0), title="",
         instruction="", seed=0, app="", agent="", desktop="sandbox", screen=DEFAULT_SCREEN, live=live,
@@ -41,14 +42,16 @@ def story(*steps, ending="done", saved=None, live=True, unsaved=False):
     def named(results):
         return [NamedResult(name=name, **result.model_dump()) for name, result in results.items()]
 
+    saves = 0
     for index, step in enumerate([(None, {}), *steps, *["done"] * (ending == "done")]):
         line, detail = step if isinstance(step, tuple) else (step, None)
         frame = digest(detail if isinstance(detail, int) else 1000 + index)
+        window, saves = detail if isinstance(detail, str) else "", saves + (line == SAVE)
         run.add(
             events.Step(
                 index=index, round=index, actor="agent", action=line and parse_line(line), error=None, at=0,
-                seconds=0, frame=events.StoredFrame(base=frame), pointer=(0, 0), window="", settled=True,
-                changed=50_000, snapshot=digest(0), peek=digest(index * (line or "").startswith("type")),
+                seconds=0, frame=events.StoredFrame(base=frame), pointer=(0, 0), window=window, settled=True,
+                changed=50_000, snapshot=digest(saves), peek=digest(index * (line or "").startswith("type")),
             )
         )  # fmt: skip
         if isinstance(detail, dict):
@@ -88,6 +91,13 @@ A, B, C, D = map(does, STAGES)
         ),
         ([A, B, C], {}, [("stage_omission", "d", 4), ("premature_finish", "d", 4)]),
         ([A, B, C, *clicks(4)], {}, [("premature_finish", "d", 8)]),
+        ([A, B, C, *clicks(4), SAVE], {}, [("premature_finish", "d", 9)]),
+        ([A, B, C, *[(line, "Save as") for line in clicks(9)], SAVE], {}, [("premature_finish", "d", 14)]),
+        (
+            [A, B, C, *[(line, "Save as") for line in clicks(4)], SAVE],
+            {},
+            [("stage_omission", "d", 4), ("premature_finish", "d", 9)],
+        ),
         ([A, B, C, does("d", HALF)], {}, [("premature_finish", "d", 5)]),
         ([A, B], {}, [("premature_finish", "c", 3)]),
         ([A, B], {"ending": "infeasible"}, [("premature_finish", "c", 2)]),

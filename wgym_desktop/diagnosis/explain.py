@@ -1,5 +1,6 @@
 """The root cause of a run's outcome, and what followed from it."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -20,6 +21,8 @@ _ESCAPE_STEPS = 10
 
 _TIDYING_STEPS = 2
 """What closing a dialog and saving may take. More than this, after a stage passes, is work on the next."""
+
+_SAVE_DIALOG_STEPS = 5
 
 
 def explain(run: Run) -> list[Finding]:
@@ -209,13 +212,24 @@ class _Inquiry:
         if any(step > since and stage == name for step, stage in self._history.progress):
             return True
         idle = Wait | Screenshot | Zoom | Move | Done | Infeasible
-        steps = self._run.steps
+        saving = set(self._saving(since))
         working = [
             step
-            for step in steps[since + 1 :]
-            if not isinstance(step.action, idle) and step.snapshot == steps[step.index - 1].snapshot
+            for step in self._run.steps[since + 1 :]
+            if not isinstance(step.action, idle) and step.index not in saving
         ]
         return len(working) > _TIDYING_STEPS
+
+    def _saving(self, since: int) -> Iterator[int]:
+        """The steps that wrote a file, and those just before in a dialog that asked for its name."""
+        steps = self._run.steps
+        for before, save in itertools.pairwise(steps[since:]):
+            if save.snapshot != before.snapshot:
+                yield save.index
+                for step in reversed(steps[max(since, save.index - _SAVE_DIALOG_STEPS) : save.index]):
+                    if step.window in (steps[since].window, save.window) or step.state != before.state:
+                        break
+                    yield step.index
 
     def _last_pass(self, names: list[str]) -> int:
         return max((step for step, name in self._history.passes if name in names), default=0)
