@@ -42,7 +42,7 @@ class Interview:
         self.tune = Tune("music.wav", 325, (220, 275, 330))
 
         self.takes: list[Take] = []
-        good = {subject: chance.choice((1, 2)) for subject in self.subjects}
+        good = dict(zip(self.subjects, chance.sample((1, 2), 2), strict=True))
         slates = chance.sample([(subject, number) for subject in self.subjects for number in (1, 2)], 4)
         actions = chance.sample(range(8, 34), 4)
         for row, (subject, number) in enumerate(slates):
@@ -90,9 +90,9 @@ class Interview:
             ),
             "Camera log (times are within each take)": "\n".join(log),
             "Music": (
-                f"The chorus begins {timecode(self.slots[0][0] + self.lead)} into music.wav. It must begin"
-                " on the first frame of the first cutaway. The music stays on A1 and plays unbroken, at its"
-                " own speed, from the first frame of the interview to the last."
+                f"The chorus begins {timecode(self.slots[0][0] + self.lead)} into music.wav. That moment"
+                " must fall on the first frame of the first cutaway. The music stays on A1 and plays"
+                " unbroken, at its own speed, from the first frame of the interview to the last."
             ),
             "Ending": (
                 f"The interview fades out to black over its last {self.fades[self.picture.file]} frames, and"
