@@ -110,6 +110,8 @@ def _damage(task):
         "sqlitebrowser/complaint-keywords": (2, execute_sql("DROP VIEW noun_counts")),
         "sqlitebrowser/customer-cleanup": (2, execute_sql("UPDATE customers SET email = upper(email)")),
         "sqlitebrowser/supplier-prices": (3, execute_sql("UPDATE supplier_prices SET sku = lower(sku)")),
+        # A field has the keyboard, so this is the toolbar's Undo.
+        "tiled/camp-ambush": (2, [Click(x=135, y=85)] * 3),
         "weka/escalation-terms": (2, [weka.UNDO]),
         "weka/failure-models": (1, [weka.UNDO]),
         "weka/well-survey": (2, [weka.UNDO]),
