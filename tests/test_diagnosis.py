@@ -109,6 +109,17 @@ A, B, C, D = map(does, STAGES)
         ([A, B, C, D], {"saved": {"b": UNDONE, "c": UNDONE}}, [("unsaved_work", "b", 2)]),
         ([A, B, C, does("d", found(7))], {"saved": {"d": UNDONE}}, [("wrong_result", "d", 4)]),
         ([A, B, *clicks(2)], {"live": False, "unsaved": True}, [("unsaved_work", "c", 5)]),
+        (
+            [A, B, ("click 5 5", "*book"), ("done 7", {"d": PASS})],
+            {"live": False, "unsaved": True, "ending": "round_limit"},
+            [("unsaved_work", "c", 4)],
+        ),
+        (
+            [A, B, ("click 5 5", "*book")],
+            {"live": False, "ending": "round_limit"},
+            [("unsaved_work", "c", 3)],
+        ),
+        ([A, B, C, D, does("d", found(7))], {"live": False}, [("regression", "d", 5)]),
         ([A, B, *["click 5 5", "click 8 3"] * 6], {"ending": "round_limit"}, [("looping", "c", 14)]),
         ([A, B, C, *["click 5 5"] * 10, D], {}, [("looping", "d", 13)]),
         ([A, B, C, *["click 5 5"] * 9, D], {}, []),

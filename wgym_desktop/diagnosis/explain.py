@@ -117,7 +117,8 @@ class _Inquiry:
             return None
         (start, _), (end, _) = changes[held[-1] : held[-1] + 2]
         finished = end - start >= _HELD_STEPS or self._history.moved_on(name, start, end)
-        if self._made[name].status == "wrong" and not finished:
+        # With no live state it held in a saved file, which is seldom by chance.
+        if self._made[name].status == "wrong" and self._run.header.live and not finished:
             return None
         evidence = f"It held from step {start}, until step {end}: {self._run.steps[end].summary}."
         return self._finding("regression", name, end, evidence, ranged=True)
@@ -139,7 +140,7 @@ class _Inquiry:
         progressed = max((step for step, _ in history.progress), default=0)
         if stuck := [loop for loop in self._loops if loop.last > max(progressed, self._last - _ESCAPE_STEPS)]:
             yield self._looping(stuck[0], name)
-        elif ended.unsaved and not self._run.header.live:
+        elif self._hides_work():
             evidence = "The app still held changes that were never saved. What they were cannot be seen."
             yield self._finding("unsaved_work", name, self._last, evidence)
         elif ended.reason not in ("done", "infeasible"):
@@ -243,9 +244,17 @@ class _Inquiry:
         earlier = self._before(name)
         due = self._last_pass(earlier)
         later = list(self._needs)[len(earlier) + 1 :]
+        if self._hides_work():  # An answer shows with no save, so it says nothing of what was left out.
+            later = [each for each in later if self._appeared(each) != self._last]
         return all(
             self._made[each].status == "missing" or (self._appeared(each) or due) < due for each in later
         )
+
+    def _hides_work(self) -> bool:
+        """Whether an app with no live state ended with changes unsaved. Many put a star in their title."""
+        run = self._run
+        starred = "*" in run.steps[-1].window and "*" not in run.steps[0].window
+        return not run.header.live and (starred or bool(run.ended and run.ended.unsaved))
 
     def _is_unreached(self, name: str) -> bool:
         return (
