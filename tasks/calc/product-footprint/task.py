@@ -24,7 +24,7 @@ which the Documents button on the taskbar shows. Its bill of materials, input/ch
 and our life-cycle inventory, inventory.db, is open in DB Browser for SQLite. Each material on the sheet \
 Materials should have its Factor and Footprint, and each part on Parts its Supply and Transport. Formulas \
 and plain numbers are both fine, and so are extra columns or sheets for working. Keep the sheet names, the \
-headings and all other data as they are, add no rows, and save the workbook under its own name and format.
+headings and all other data as they are, add no rows, and save the workbook in place, in the same format.
 
 The database's table declarations should gain two rows for the product {{product}}, with the chair's totals \
 for the modules A1 and A2. Change nothing else there, and write the changes. Factors must be right to \

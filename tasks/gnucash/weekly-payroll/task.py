@@ -27,7 +27,7 @@ Our hourly crew is to be paid for last week, by the rules in input/rules.pdf, wh
 the taskbar shows. In input/payroll.ods, which is open in Calc, each employee on the sheet Week should have \
 their Gross, Pension, Income tax, Net and Employer tax. Formulas and plain numbers are both fine, and so \
 are a row labelled Total and extra columns or sheets for working. Keep the sheet's name, the headings and \
-all other data as they are, and save the workbook under its own name and format.
+all other data as they are, and save the workbook in place, in the same format.
 
 The pay and the employer tax must also be in our books, which are open in GnuCash and have all the accounts \
 needed. Every entry must be dated {TODAY} and exact to the cent. How you group and describe the entries is \

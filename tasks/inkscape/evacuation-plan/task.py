@@ -19,7 +19,7 @@ named Escape route, and put the signs from beside the page in their places, at t
 route and the signs must be right to within 3 mm on the page. Replace the heading "Room name" with just \
 the name of that room.
 
-Leave the floor plan as it is, and save the drawing under its own name. Export the finished page at 200 \
+Leave the floor plan as it is, and save the drawing in place. Export the finished page at 200 \
 dpi as output/plan.png. In your final answer, give only the length of the route in the real building, in \
 metres, to within 1.5 m."""
 

@@ -20,7 +20,7 @@ mm. Lay out the whole cut list on the offcut, with no parts left over, and make 
 line that the laser will cut.
 
 Do not otherwise alter the parts, the page or what is drawn on the Offcut layer, and save the drawing \
-under its own name. The cutter needs a copy of the page as output/cut.svg, in which only the cut lines \
+in place. The cutter needs a copy of the page as output/cut.svg, in which only the cut lines \
 show."""
 
 CUT_FILE = "output/cut.svg"

@@ -26,7 +26,7 @@ are in input/edit-notes.pdf, which the Documents button on the taskbar shows. Ca
 name card, cut in the two cutaways from the takes in the bin, fit the music, and add the two fades at the \
 end. The fades may be 2 frames out, and all else must be right to the frame.
 
-{KEEP} Save the project under its own name."""
+{KEEP} Save the project in place."""
 
 
 def build(seed: int) -> Workflow:

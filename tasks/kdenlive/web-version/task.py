@@ -28,7 +28,7 @@ version that input/brief.pdf describes, which the Documents button on the taskba
 frames that are not cleared, make the time-lapse, and mark the chapters, all to the frame. Then render it as \
 {FILM}. The input and output folders are in /home/user/Desktop.
 
-{KEEP} Save the project under its own name."""
+{KEEP} Save the project in place."""
 
 
 def build(seed: int) -> Workflow:

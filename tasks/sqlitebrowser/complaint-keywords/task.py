@@ -28,8 +28,8 @@ headings, as comma-separated text in /home/user/Desktop/{EXPORT}.
 input/keywords.ods is open in Calc. Its sheet Keywords should have one row for each lemma of that list, with \
 its counts under Complaints and Reviews, and its Likelihood and Log ratio, each right to two decimals. Sort \
 the rows by Log ratio, highest first. Formulas and plain numbers are both fine, and so are extra columns or \
-sheets for working. Keep the sheet's name and headings, add no other rows, and save the workbook under its \
-own name and format. Leave the database's tables as they are, and add none."""
+sheets for working. Keep the sheet's name and headings, add no other rows, and save the workbook in place, \
+in the same format. Leave the database's tables as they are, and add none."""
 
 COUNTED = f"""\
 CREATE VIEW {VIEW} AS SELECT lemma, sum(genre = 'complaint') AS complaints, sum(genre = 'review') AS reviews

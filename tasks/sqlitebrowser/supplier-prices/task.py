@@ -23,7 +23,7 @@ A supplier has sent a new price list, to be taken over by the rules in input/pro
 Documents button on the taskbar shows. In input/price-list.ods, which is open in Calc, the sheet Prices \
 should be rid of its superseded lines, and every other line should have its SKU and Cost. Formulas and plain \
 values are both fine, and so are another order of rows and extra columns or sheets for working. Keep the \
-sheet names, the headings and all other data as they are, and save the workbook under its own name and format.
+sheet names, the headings and all other data as they are, and save the workbook in place, in the same format.
 
 Our database, parts.db, is open in DB Browser for SQLite. It should gain a table {TABLE} with the columns \
 sku and cost, and one row for each line that remains. The table parts should then have its new costs and \

@@ -17,7 +17,7 @@ in Tiled, set it up as input/encounter.pdf describes: add the ambush and the pat
 properties, and move the hero to the start. The Documents button on the taskbar shows that file. Every \
 position must be right to within 6 map pixels.
 
-Add nothing else, leave the tiles and the chests as they are, and save the map under its own name. In your \
+Add nothing else, leave the tiles and the chests as they are, and save the map in place. In your \
 final answer, give only the total gold in the chests inside the camp's walls."""
 
 WITHIN = 6

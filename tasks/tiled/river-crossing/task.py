@@ -14,7 +14,7 @@ Our game's river level needs a way across. In input/level.tmx, which is open in 
 bridge and the yard, and add the collision layer, as input/level-notes.pdf describes. The Documents button \
 on the taskbar shows it.
 
-Leave the rest of the map as it is, and save it under its own name. Then export the finished map for the \
+Leave the rest of the map as it is, and save it in place. Then export the finished map for the \
 game, as the JSON map file output/level.json."""
 
 EXPORT = "output/level.json"

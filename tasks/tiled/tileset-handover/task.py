@@ -15,7 +15,7 @@ which is open in Tiled, correct the margin and the spacing, animate the coin, dr
 and mark the hazards, as input/art-handover.pdf describes. The Documents button on the taskbar shows it. \
 Each edge of a rectangle must be right to within 1.5 tile pixels.
 
-Leave the rest of the tileset as it is, and save it under its own name."""
+Leave the rest of the tileset as it is, and save it in place."""
 
 WITHIN = 1.5
 
