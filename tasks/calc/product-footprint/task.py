@@ -1,5 +1,7 @@
 """Emission factors go from DB Browser into a bill of materials in Calc, and its totals go back."""
 
+from dataclasses import replace
+
 from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import gestures, stages
 from wgym_desktop.apps_setup.calc.footprint import DATABASE, Assessment
@@ -13,7 +15,7 @@ from wgym_desktop.checkers.spreadsheet_lists import column_filled
 from wgym_desktop.checkers.sqlite import rows_are
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Workflow
+from wgym_desktop.model.task import Stage, Workflow
 
 CALC, BROWSER = pair.members("calc", "sqlitebrowser")
 WITHIN = 0.02
@@ -59,6 +61,20 @@ def characterised(study: Assessment) -> Work:
 
     check = column_filled(study.book.listing("Materials"), "Factor", study.factors, within=0.001)
     return Work(check, play("max"), play("min"))
+
+
+def hotspot(footprints: dict[str, float]) -> Stage:
+    largest = max(footprints, key=footprints.__getitem__)
+    stage = reported_choice(
+        "hotspot",
+        "Name the material with the largest footprint in your final answer.",
+        largest,
+        [*footprints],
+        find_out=[Say("Compare the amounts under Footprint.")],
+        needs=["materials"],
+    )
+    # The oracle's query names every material alike. Only singling this one out would give it away.
+    return replace(stage, answers=[f"hotspot is {largest}"])
 
 
 def declared(study: Assessment, totals: dict[str, float]) -> Work:
@@ -111,14 +127,7 @@ def build(seed: int) -> Workflow:
             stages.computed(book, "Materials", [footprint], mistake=("+", "-"), within=WITHIN).stage(
                 "materials", "Fill in each material's Footprint.", needs=["parts"]
             ),
-            reported_choice(
-                "hotspot",
-                "Name the material with the largest footprint in your final answer.",
-                max(footprints, key=footprints.__getitem__),
-                [*footprints],
-                find_out=[Say("Compare the amounts under Footprint.")],
-                needs=["materials"],
-            ),
+            hotspot(footprints),
             declared(study, totals).stage(
                 "declaration",
                 "Add the chair's totals for A1 and A2 to the table declarations.",
