@@ -62,7 +62,7 @@ class Program(Protocol):
 
     def launch(self, member: int, document: str | None) -> None: ...
 
-    def peek(self) -> Iterator[Entry] | None:
+    def peek(self, stopped: Callable[[], bool]) -> Iterator[Entry] | None:
         """Copies of the documents that have unsaved changes. None if the app cannot say just now."""
 
     def busy(self, thorough: bool = True) -> bool:
@@ -70,6 +70,9 @@ class Program(Protocol):
 
     def exit_status(self) -> int | None:
         """Raises WgymError if what it runs on has failed."""
+
+    def excess(self) -> str | None:
+        """The limit at which it was stopped, as of the last `exit_status`."""
 
     def widgets(self, window: str) -> list[Widget]: ...
 
@@ -118,7 +121,7 @@ class Desktop(ABC):
 
     @abstractmethod
     def live_pixels(self) -> Pixels | None:
-        """The screen this instant, for a person watching."""
+        """The screen this instant, for a person watching. A still one may be the same array again."""
 
     @abstractmethod
     def widgets(self) -> list[Widget]: ...
@@ -219,6 +222,8 @@ class Desktop(ABC):
     def app_crash(self) -> str | None:
         """How the app died, if it did. Quitting is no crash: the taskbar can open it again."""
         status = self.program.exit_status()
+        if excess := self.program.excess():
+            return f"{self.app.spec.title} had to be stopped: {excess}"
         if not status:
             return None
         how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"

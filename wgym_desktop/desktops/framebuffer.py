@@ -9,7 +9,10 @@ from wgym_desktop.model.geometry import Screen
 
 
 class Framebuffer:
-    def __init__(self, descriptor: int, screen: Screen) -> None:
+    def __init__(self, descriptor: int, screen: Screen, server: int) -> None:
+        """`server` is the X server's folder in /proc."""
+        self._server = server
+        self._latest: tuple[bytes, Pixels] | None = None
         self._descriptor = descriptor
         self._shape = (screen.height, screen.width)
         # An XWD file: a header and a colour map, then the pixels.
@@ -22,3 +25,19 @@ class Framebuffer:
         pixels.reshape(-1)[copied // 4 :] = 0
         pixels &= np.uint32(0xFFFFFF)
         return pixels
+
+    def latest(self) -> Pixels:
+        """Read again only if the server has run since, so that watching a still screen costs nothing."""
+        ran = self._server_time()
+        if self._latest is None or not ran or ran != self._latest[0]:
+            self._latest = (ran, self.read())
+        return self._latest[1]
+
+    def _server_time(self) -> bytes:
+        """Empty if the kernel does not count it."""
+        try:
+            descriptor = os.open("schedstat", os.O_RDONLY, dir_fd=self._server)
+            with os.fdopen(descriptor, "rb", buffering=0) as file:
+                return file.read(128).strip(b"0 \n")
+        except OSError:
+            return b""

@@ -90,7 +90,7 @@ class Mouse:
                 self._glide(way[len(way) * part // _LOOKS : len(way) * (part + 1) // _LOOKS])
                 if look:
                     look()
-            self._catch_up()
+                self._catch_up()  # A busy app would see the whole way as one jump, and start no drag.
         finally:
             self.up(button)
 

@@ -37,7 +37,7 @@ class RootedProgram:
         self._app = app
         with contextlib.ExitStack() as resources:
             self._root = root = resources.enter_context(roots.using(roots.root_name(app)))
-            self.session = Session(root, display, app.spec.title, theme)
+            self.session = Session(root, display, app.spec, theme)
             resources.callback(self.session.close)
             home = Path(f"/proc/self/fd/{self.session.home}")
             furnish(home, [each.profile for each in app.members], files)
@@ -59,9 +59,9 @@ class RootedProgram:
         command = [*spec.command, *[f"{HOME}/Desktop/{document}"] * bool(document)]
         self.session.launch(command, env, spec.companion)
 
-    def peek(self) -> Iterator[Entry] | None:
+    def peek(self, stopped: Callable[[], bool]) -> Iterator[Entry] | None:
         members = [number for number, each in enumerate(self._app.members) if each.spec.live == "peek"]
-        answers = {member: self.session.peek(member) for member in members}
+        answers = {member: self.session.peek(member, stopped) for member in members}
         if not set(answers.values()) <= {b".taken", b"closed"}:
             return None
         taken = [member for member, answer in answers.items() if answer == b".taken"]
@@ -78,6 +78,9 @@ class RootedProgram:
         if self.session.failure:
             raise WgymError(self.session.failure)
         return self.session.app_exit
+
+    def excess(self) -> str | None:
+        return self.session.excess
 
     def widgets(self, window: str) -> list[Widget]:
         try:

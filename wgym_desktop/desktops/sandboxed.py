@@ -43,10 +43,10 @@ class SandboxDesktop(Desktop):
             self.program = program = rooted.RootedProgram(app, files, screen, theme)
             resources.callback(program.close)
             self._keep_shaders = program.keep_shaders
-            x_socket, framebuffer = program.session.take_display()
+            x_socket, framebuffer, server = program.session.take_display()
             self._display = Display(x_socket)
             resources.callback(self._display.close)
-            self._framebuffer = Framebuffer(framebuffer, screen)
+            self._framebuffer = Framebuffer(framebuffer, screen, server)
             self._keyboard = Keyboard(self._display, self._catch_up)
             self._mouse = Mouse(self._display, self._sleep, self._catch_up)
             self._resources = resources.pop_all()
@@ -64,7 +64,7 @@ class SandboxDesktop(Desktop):
 
     def live_pixels(self) -> Pixels | None:
         with self._viewing:
-            return None if self._closed else self._framebuffer.read()
+            return None if self._closed else self._framebuffer.latest()
 
     def widgets(self) -> list[Widget]:
         with connected():

@@ -7,14 +7,15 @@ import select
 import socket
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from wgym_desktop.desktops.workspace import GUEST, MAX_LOG
+from wgym_desktop.model.app import AppSpec
 from wgym_desktop.model.company import Company
-from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.errors import WgymError, never
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.sandbox.confine import app_sandbox, explain_bwrap, setenv
 
@@ -22,13 +23,10 @@ HOME = "/home/user"
 ACCESSIBILITY_BUS = "unix:path=/run/user/1000/at-spi/bus"
 
 _MB = 2**20
-_WRITABLE = {
-    HOME: 2048 * _MB,
-    "/tmp": 1024 * _MB,
-    "/var/tmp": 256 * _MB,
-    "/dev/shm": 512 * _MB,
-    "/run": 256 * _MB,
-}
+_TEMPORARY = {"/tmp": 1024 * _MB, "/var/tmp": 256 * _MB, "/dev/shm": 512 * _MB}
+_RUN_BYTES = 256 * _MB
+"""The log is in /run. A talkative app may fill that, and go on."""
+_INIT = ("python3", "-I", "-S", "/opt/wgym/init.py")
 _START_SECONDS = 60
 _COMMAND_SECONDS = 30
 _PEEK_SECONDS = 2
@@ -74,11 +72,12 @@ class HostDisplay:
         ]
 
 
-def _sandbox(root: Path, display: Screen | HostDisplay) -> list[str]:
+def _sandbox(root: Path, display: Screen | HostDisplay, app: AppSpec) -> list[str]:
     # X looks its cookie up by host name, and apps pass it pictures through System V shared memory.
     own = display.arguments() if isinstance(display, HostDisplay) else ["--hostname", "localhost"]
+    writable = {HOME: app.workspace_mb * _MB, **_TEMPORARY, "/run": _RUN_BYTES}
     return [
-        *app_sandbox(root, _WRITABLE, shared=["ipc"] * isinstance(display, HostDisplay)),
+        *app_sandbox(root, writable, shared=["ipc"] * isinstance(display, HostDisplay)),
         "--perms", "0700", "--dir", "/run/user/1000", "--perms", "1777", "--dir", "/tmp/.X11-unix",
         "--ro-bind", str(GUEST), "/opt/wgym", "--chdir", HOME, *setenv(_ENV), *own,
     ]  # fmt: skip
@@ -88,14 +87,21 @@ class Session:
     """Nothing of the sandbox has a name on the host: it is reached only through these descriptors."""
 
     def __init__(
-        self, root: Path, display: Screen | HostDisplay, app_title: str, theme: Company | None
+        self, root: Path, display: Screen | HostDisplay, app: AppSpec, theme: Company | None
     ) -> None:
         self.failure: str | None = None
         self.app_exit: int | None = None
+        self.excess: str | None = None
+        """The limit at which the app was stopped."""
         self._log: int | None = None
         self._descriptors: list[int] = []
         plan: dict[str, object] = {
-            "app": app_title,
+            "app": app.title,
+            "limits": {
+                "memory_mb": app.memory_mb,
+                "threads": app.max_threads,
+                "folders": {HOME: " (workspace_mb in app.toml)", **dict.fromkeys(_TEMPORARY, "")},
+            },
             "screen": str(display),
             "colours": theme and (theme.dark, theme.accent),
             "monitor": 1,
@@ -107,7 +113,7 @@ class Session:
                 "monitor": display.taskbar_monitor,
                 "window_manager": display.needs_window_manager,
             }
-        command = [*_sandbox(root, display), "python3", "-I", "-S", "/opt/wgym/init.py", json.dumps(plan)]
+        command = [*_sandbox(root, display, app), *_INIT, json.dumps(plan)]
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
@@ -134,11 +140,11 @@ class Session:
         output = (self._process.stderr.read() + self.log()[-2000:]).decode(errors="replace").strip()
         raise WgymError(f"the desktop did not start: {explain_bwrap(output)}")
 
-    def take_display(self) -> tuple[int, int]:
-        """A connection to the sandbox's own display, which the caller then owns, and its framebuffer."""
-        x_socket, framebuffer = self._display
+    def take_display(self) -> tuple[int, int, int]:
+        """The X server's socket, which the caller then owns, its framebuffer and its folder in /proc."""
+        x_socket, framebuffer, server = self._display
         self._descriptors.remove(x_socket)
-        return x_socket, framebuffer
+        return x_socket, framebuffer, server
 
     def launch(self, command: Sequence[str], env: Mapping[str, str], companion: Sequence[str] | None) -> None:
         self._send({"launch": command, "env": env, "companion": companion})
@@ -151,11 +157,14 @@ class Session:
         """As guest/widgets.py lists them."""
         return self._ask({"widgets": window}, _COMMAND_SECONDS)
 
-    def peek(self, member: int) -> bytes:
+    def peek(self, member: int, stopped: Callable[[], bool]) -> bytes:
         """The app's answer, as guest/peeking.py gives it, or `closed` if the app is not running."""
-        return self._ask({"peek": member}, _PEEK_SECONDS)
+        return self._ask({"peek": member}, _PEEK_SECONDS, stopped)
 
-    def _ask(self, request: Mapping[str, object], seconds_to_begin: float) -> bytes:
+    def _ask(
+        self, request: Mapping[str, object], seconds_to_begin: float, stopped: Callable[[], bool] = never
+    ) -> bytes:
+        """Once `stopped`, an answer that has begun gets no longer than one that has not."""
         reader, writer = os.pipe()
         with os.fdopen(reader, "rb", buffering=0) as pipe:
             try:
@@ -163,11 +172,14 @@ class Session:
             finally:
                 os.close(writer)
             output, asked = bytearray(), time.monotonic()
-            while len(output) < _MAX_OUTPUT:
-                left = asked + (_COMMAND_SECONDS if output else seconds_to_begin) - time.monotonic()
-                if not select.select([pipe], [], [], max(0, left))[0] or not (chunk := pipe.read(2**16)):
+            while len(output) < _MAX_OUTPUT and time.monotonic() < asked + _COMMAND_SECONDS:
+                patience = _COMMAND_SECONDS if output and not stopped() else seconds_to_begin
+                if select.select([pipe], [], [], 0.1)[0]:
+                    if not (chunk := pipe.read(2**16)):
+                        break
+                    output += chunk
+                elif time.monotonic() > asked + patience:
                     break
-                output += chunk
             return bytes(output)
 
     def _send(self, request: Mapping[str, object], *descriptors: int) -> None:
@@ -187,6 +199,7 @@ class Session:
                 message = b""
             report: dict[str, Any] = json.loads(message) if message else {"failed": "the sandbox has ended"}
             self.failure = report.get("failed")
+            self.excess = self.excess or report.get("excess")
             self.app_exit = self.app_exit or report.get("app_exit", self.app_exit)
 
     def log(self) -> bytes:

@@ -180,6 +180,10 @@ class Display:
             errors="replace"
         )
 
+    def window_class(self, window: int) -> str:
+        """As `instance.Class`."""
+        return self._property(window, "WM_CLASS").decode(errors="replace").strip("\0").replace("\0", ".")
+
     def active_window(self) -> int:
         return next(iter(self._numbers(self._root, "_NET_ACTIVE_WINDOW")), 0)
 
@@ -188,6 +192,9 @@ class Display:
 
     def activate(self, window: int) -> None:
         self._ask_manager(window, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
+
+    def ask_to_close(self, window: int) -> None:
+        self._ask_manager(window, "_NET_CLOSE_WINDOW")
 
     def maximise_first(self, pattern: str, ignored: Collection[int] = (), at: Point | None = None) -> bool:
         """The first new main window with such a title, on the monitor at `at`. False if there is none."""

@@ -132,7 +132,7 @@ class Episode:
             self.announce(events.Progress(f"Starting {app.spec.title}"))
             with prepared_inputs(self.task) as inputs:
                 self._desktop = self.place.open(app, {"input": inputs}, self)
-            self._recorder.work = Work(app, self._desktop.program, self.run.blobs)
+            self._recorder.work = Work(app, self._desktop.program, self.run.blobs, self.should_stop)
             frame = self._desktop.launch(self.task.documents)
             self._recorder.record(events.Launched(versions=dict(versions)))
             self._deadline = self.gate.clock() + self.run.header.limits.seconds

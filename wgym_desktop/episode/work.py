@@ -1,5 +1,6 @@
 """The agent's work, copied into the run: the saved files, and what the app has not saved yet."""
 
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from wgym_desktop.desktops.desktop import Program
@@ -10,7 +11,8 @@ from wgym_desktop.runs.snapshots import store_snapshot
 
 
 class Work:
-    def __init__(self, app: App, program: Program, blobs: Blobs) -> None:
+    def __init__(self, app: App, program: Program, blobs: Blobs, stopped: Callable[[], bool]) -> None:
+        self._stopped = stopped
         self._markers = [each.spec.unsaved_file for each in app.members if each.spec.unsaved_file]
         self._program = program
         self._blobs = blobs
@@ -26,7 +28,7 @@ class Work:
 
     def snapshots(self, *, peek: bool = True) -> tuple[str, str | None]:
         """The saved files, and the same with unsaved work laid over them, if there is any."""
-        copies = self._program.peek() if peek else None
+        copies = self._program.peek(self._stopped) if peek else None
         before, saved = self._saved.files, self._copy_saved()
         if copies is None:
             # The last copy of a document stands until the document is saved.

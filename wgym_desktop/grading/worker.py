@@ -4,6 +4,8 @@ import faulthandler
 import os
 import pickle
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -52,7 +54,14 @@ def _checks_of(task: Task) -> dict[str, Check | None]:
     return checks | {guard.name: guard.check for guard in workflow.guards}
 
 
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
 def main() -> None:
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     jobs, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # A check may print.
@@ -63,7 +72,7 @@ def main() -> None:
     checks = None
     job: Job | None
     while jobs.peek(1) and (job := pickle.load(jobs)):
-        # This watchdog ends the process even inside C code, and even if our parent has died.
+        # This watchdog ends the process even inside C code, where no thread of ours would run.
         faulthandler.dump_traceback_later(job.seconds + 30, exit=True)
         checks = checks or _checks_of(job.load_task())
         for wanted in job.names:

@@ -12,6 +12,12 @@ from wgym_desktop.model.data import Spec
 
 PAIR_SIGN = "+"
 
+_GREATER = (
+    "quiet_ms", "enter_ms", "click_ms", "hover_first", "compiles_shaders", "memory_mb", "max_threads",
+    "workspace_mb",
+)  # fmt: skip
+"""Where two apps share a desktop, the greater of their two values holds."""
+
 Package = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9+.-]+$")]
 Command = Annotated[tuple[str, ...], Field(min_length=1)]
 
@@ -57,6 +63,14 @@ class AppSpec(Spec):
     """Started once beside the app, in the sandbox, as to answer peeks from outside it."""
     unsaved_file: str | None = None
     """A shell-style pattern for a file that exists only while there is unsaved work."""
+    compiles_shaders: bool = False
+    """`wgym install` then starts it once, which makes its first real start much quicker."""
+    memory_mb: int = Field(default=8192, ge=256)
+    """The app is stopped once its desktop takes more memory than this."""
+    max_threads: int = Field(default=2048, ge=64)
+    """The app is stopped once its desktop has more processes and threads than this."""
+    workspace_mb: int = Field(default=2048, ge=16, le=2048)
+    """The size of the home folder, which is held in memory. The app is stopped once that is full."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +85,7 @@ class App:
     def paired(cls, first: "App", second: "App") -> "App":
         specs = (first.spec, second.spec)
         live = {spec.live for spec in specs}
-        paces = ("quiet_ms", "enter_ms", "click_ms", "hover_first")
-        shared: dict[str, object] = {name: max(getattr(spec, name) for spec in specs) for name in paces}
+        shared: dict[str, object] = {name: max(getattr(spec, name) for spec in specs) for name in _GREATER}
         shared |= {
             "title": " and ".join(spec.title for spec in specs),
             "packages": tuple(dict.fromkeys(first.spec.packages + second.spec.packages)),

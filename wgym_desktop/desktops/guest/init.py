@@ -7,17 +7,21 @@ import contextlib
 import ctypes
 import json
 import os
+import resource
 import runpy
 import select
 import signal
 import socket
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).parent
 RUN = Path("/run/user/1000")
 PR_SET_DUMPABLE = 4
+WATCH_SECONDS = 0.25
+LIMITS = runpy.run_path(str(HERE / "limits.py"))  # In isolated mode, nothing here can be imported.
 WAKE_REGISTRY = """
 bus=$(dbus-send --session --print-reply=literal --dest=org.a11y.Bus /org/a11y/bus org.a11y.Bus.GetAddress)
 dbus-send --bus="${bus##* }" --print-reply --dest=org.a11y.atspi.Registry / org.freedesktop.DBus.Peer.Ping
@@ -52,7 +56,7 @@ def start_server(argv: list[str]) -> int:
 def write_configuration(plan: dict[str, Any]) -> None:
     taskbar, manager = (HERE / "tint2rc").read_text(), (HERE / "openbox.xml").read_text()
     if plan["colours"]:
-        colours = runpy.run_path(str(HERE / "colours.py"))  # In isolated mode, nothing here can be imported.
+        colours = runpy.run_path(str(HERE / "colours.py"))
         dark, accent = plan["colours"]
         taskbar = colours["taskbar"](taskbar, dark, accent)
         manager = colours["window_manager"](manager, dark, accent, RUN / "theme")
@@ -60,6 +64,26 @@ def write_configuration(plan: dict[str, Any]) -> None:
     taskbar = taskbar.replace("@MONITOR@", str(plan["monitor"])).replace("@APP@", plan["app"])
     (RUN / "tint2rc").write_text(taskbar)
     (RUN / "openbox.xml").write_text(manager)
+
+
+def ask_for_peek(member: int, pipe: int) -> None:
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as app:
+        app.setblocking(False)
+        try:
+            app.connect(str(RUN / f"peek{member}"))
+        except OSError:
+            os.write(pipe, b"closed")
+        else:
+            with contextlib.suppress(OSError):
+                socket.send_fds(app, [b"peek"], [pipe])
+
+
+def next_change() -> tuple[int, int]:
+    """A child that has ended or been frozen, or else 0."""
+    try:
+        return os.waitpid(-1, os.WNOHANG | os.WUNTRACED)
+    except ChildProcessError:
+        return 0, 0
 
 
 class Session:
@@ -70,6 +94,9 @@ class Session:
         self.closed: list[dict[str, Any]] = []
         self.essential: dict[int, str] = {}
         self.lister: socket.socket | None = None
+        self.limits = plan["limits"]
+        self.watch_at: float | None = 0
+        """None once the app has been stopped at a limit."""
         if plan["screen"]:
             display = start_server([
                 "Xvfb", ":0", "-screen", "0", f"{plan['screen']}x24", "-dpi", "96", "-nolisten", "tcp",
@@ -93,7 +120,8 @@ class Session:
         with socket.socket(socket.AF_UNIX) as client:
             if plan["screen"]:
                 client.connect("/tmp/.X11-unix/X0")
-                shared += [client.fileno(), os.open(RUN / "Xvfb_screen0", os.O_RDONLY)]
+                pictures = (RUN / "Xvfb_screen0", f"/proc/{display}")
+                shared += [client.fileno(), *(os.open(path, os.O_RDONLY) for path in pictures)]
             socket.send_fds(self.owner, [b"ready"], shared)
 
     def serve(self) -> None:
@@ -103,7 +131,8 @@ class Session:
             signal.signal(number, lambda *_: None)
         while True:
             self.reap()
-            ready = select.select([0, signals], [], [])[0]
+            ready = select.select([0, signals], [], [], WATCH_SECONDS)[0]
+            self.watch()
             # The taskbar's button sends SIGUSR1, to reopen an app that was closed.
             if signals in ready and signal.SIGUSR1 in os.read(signals, 1024):
                 while self.closed:
@@ -114,6 +143,15 @@ class Session:
                     return
                 self.obey(json.loads(message), descriptors)
 
+    def watch(self) -> None:
+        if self.watch_at is None or time.monotonic() < self.watch_at:
+            return
+        self.watch_at = time.monotonic() + WATCH_SECONDS
+        if excess := LIMITS["passed"](self.limits):
+            self.tell({"excess": excess})
+            LIMITS["kill_all_but"](self.essential)  # The display stays, for the run's last frame.
+            self.watch_at = None
+
     def obey(self, request: dict[str, Any], descriptors: list[int]) -> None:
         if "launch" in request:
             if request["companion"]:
@@ -121,21 +159,14 @@ class Session:
             self.start_app(request)
             return
         os.set_inheritable(descriptors[0], False)
-        if "run" in request:
-            spawn(request["run"], descriptors[0])
-        elif "widgets" in request:
-            self.list_widgets(request["widgets"], descriptors[0])
-        else:
-            with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as app:
-                app.setblocking(False)
-                try:
-                    app.connect(str(RUN / f"peek{request['peek']}"))
-                    socket.send_fds(app, [b"peek"], descriptors)
-                except BlockingIOError:
-                    pass  # It has not read the earlier requests.
-                except OSError:
-                    with contextlib.suppress(OSError):
-                        os.write(descriptors[0], b"closed")
+        # The app may have left no room for another process, and the owner may have stopped waiting.
+        with contextlib.suppress(BlockingIOError, BrokenPipeError):
+            if "run" in request:
+                spawn(request["run"], descriptors[0])
+            elif "widgets" in request:
+                self.list_widgets(request["widgets"], descriptors[0])
+            elif self.watch_at is not None:  # Or "closed" would hide the work that it had not saved.
+                ask_for_peek(request["peek"], descriptors[0])
         os.close(descriptors[0])
 
     def list_widgets(self, title: str, pipe: int) -> None:
@@ -156,7 +187,11 @@ class Session:
             self.tell({"failed": f"cannot run {request['launch'][0]}: {error.strerror}"})
 
     def reap(self) -> None:
-        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+        while (ended := next_change())[0]:
+            if os.WIFSTOPPED(ended[1]):
+                if ended[0] in self.essential:  # A frozen display would hang the owner's next request.
+                    os.kill(ended[0], signal.SIGCONT)
+                continue
             pid, status = ended[0], os.waitstatus_to_exitcode(ended[1])
             if pid in self.running:
                 self.closed.append(self.running.pop(pid))
@@ -169,6 +204,12 @@ class Session:
 
 
 def main() -> None:
+    plan = json.loads(sys.argv[1])
+    Path("/proc/self/oom_score_adj").write_text("1000")  # Short of memory, the kernel ends the app first.
+    # It bounds what can be started between two looks. The kernel exempts root.
+    allowed, wanted = resource.getrlimit(resource.RLIMIT_NPROC)[1], 2 * plan["limits"]["threads"]
+    if allowed == resource.RLIM_INFINITY or wanted < allowed:
+        resource.setrlimit(resource.RLIMIT_NPROC, (wanted, wanted))
     # The app runs as the same user. It must not trace this process, take its socket or interrupt it.
     ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -178,7 +219,7 @@ def main() -> None:
     socket.send_fds(owner, [b"log"], [log])
     os.dup2(log, 1)
     os.dup2(log, 2)
-    Session(owner, json.loads(sys.argv[1])).serve()
+    Session(owner, plan).serve()
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from gi.repository import Gio, GLib, Gtk, Poppler  # noqa: E402
 DESKTOP = Path.home() / "Desktop"
 PAGE_SCALE = 1.25
 MAX_TEXT = 2_000_000
+HOUSEKEEPING = (".~lock.*", "*.lck", "*.LCK", "*-wal", "*-shm", "*-journal")
+"""What apps leave beside a document while it is open."""
 
 
 def page_view(page: Any) -> Any:
@@ -68,7 +70,8 @@ class Viewer:
         self.refresh()
 
     def refresh(self) -> None:
-        paths = sorted(path for path in DESKTOP.rglob("*") if path.is_file())[:500]
+        files = (path for path in DESKTOP.rglob("*") if path.is_file())
+        paths = sorted(path for path in files if not any(map(path.match, HOUSEKEEPING)))[:500]
         if paths == self.paths:
             return
         selected = self.files.get_selected_row()

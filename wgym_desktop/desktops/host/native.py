@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import psutil
@@ -68,7 +68,7 @@ class NativeProgram:
                 start_new_session=True,
             )  # fmt: skip
 
-    def peek(self) -> Iterator[Entry]:
+    def peek(self, stopped: Callable[[], bool]) -> Iterator[Entry]:
         return iter(())
 
     def age(self) -> float:
@@ -84,6 +84,9 @@ class NativeProgram:
 
     def exit_status(self) -> int | None:
         return self._process.poll() if self._process else None
+
+    def excess(self) -> None:
+        return None
 
     def widgets(self, window: str) -> list[Widget]:
         return []

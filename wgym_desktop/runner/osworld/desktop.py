@@ -127,12 +127,11 @@ class StagedDesktop(SandboxDesktop):
         """As wmctrl matches. And as in OSWorld, it is no error if nothing does."""
         display, verb = self._display, "close" if wanted.close else "activate"
         for window in display.app_windows():
-            classes = display._property(window, "WM_CLASS").decode(errors="replace")
-            name = classes.strip("\0").replace("\0", ".") if wanted.by_class else display.title(window)
+            name = display.window_class(window) if wanted.by_class else display.title(window)
             found, sought = _one_dash(name), _one_dash(wanted.name)
             if found == sought if wanted.strict else sought.lower() in found.lower():
                 if wanted.close:
-                    display._ask_manager(window, "_NET_CLOSE_WINDOW")
+                    display.ask_to_close(window)
                 else:
                     display.activate(window)
                 return f"{verb} {wanted.name!r}"
