@@ -58,6 +58,7 @@ def install(names: tuple[str, ...], mirror: str | None, proxy: str | None, as_js
     """Install apps, each in a private Debian 13 root. It needs no root rights."""
     from wgym_desktop.catalog.apps import load_app
     from wgym_desktop.cli.progress import ProgressPrinter
+    from wgym_desktop.runner.warming import warm
     from wgym_desktop.sandbox import install as installing
     from wgym_desktop.sandbox.debian import Source
 
@@ -66,6 +67,7 @@ def install(names: tuple[str, ...], mirror: str | None, proxy: str | None, as_js
     with ProgressPrinter() as printer:
         for app in chosen:
             installing.install(app, printer, source=source)
+            warm(app, printer)
     _report_apps(list(names), as_json)
 
 

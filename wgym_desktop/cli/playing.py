@@ -26,24 +26,9 @@ if TYPE_CHECKING:
 @json_option
 def tasks(as_json: bool) -> None:
     """List the built-in tasks."""
-    from wgym_desktop.catalog.tasks import load_task, task_ids
+    from wgym_desktop.catalog.listing import task_listing
 
-    rows = [
-        {
-            "id": task.id,
-            "title": task.title,
-            "app": task.app.id,
-            "domain": task.domain,
-            "summary": task.summary,
-            "subdomain": task.subdomain,
-            "difficulty": task.difficulty,
-            "feasible": task.feasible,
-            "oracle_steps": task.oracle_steps,
-            "stages": [stage.name for stage in task.workflow.stages],
-            "skills": task.skills,
-        }
-        for task in map(load_task, task_ids())
-    ]
+    rows = task_listing()
     if as_json:
         print_json(rows)
     else:
