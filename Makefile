@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-apps lint validate benchmark catalogue animation setup
+.PHONY: demo test test-apps lint fuzz validate benchmark catalogue animation setup
 
 demo: setup
 	$(BIN)/wgym demo
@@ -24,6 +24,10 @@ lint:
 	for task in tasks/*/*/task.py; do ln -s "$$PWD/$$task" "$$links/$$(echo "$$task" | tr /- __)"; done; \
 	$(BIN)/mypy $$links/*.py
 	$(BIN)/lint-imports --no-logo
+
+fuzz:
+	@PYTHON="$(PYTHON)" sh scripts/setup.sh dev
+	$(BIN)/pytest --numprocesses 2 --hypothesis-profile fuzz tests/test_parsers.py
 
 validate: setup
 	$(BIN)/wgym validate --all --jobs 3

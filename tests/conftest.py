@@ -3,6 +3,7 @@ import os
 import uuid
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.services import KEY, service_for
 from tests.support import PROBE, REPOSITORY, Probe, notepad_task, probe_task, x_server
@@ -10,6 +11,11 @@ from wgym_desktop.catalog.apps import load_app
 from wgym_desktop.sandbox.install import install
 
 _FOREIGN = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "QT_", "XDG_SESSION_")
+
+_UNTIMED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("seeded", derandomize=True, max_examples=200, **_UNTIMED)
+settings.register_profile("fuzz", derandomize=False, max_examples=10_000, **_UNTIMED)
+settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):

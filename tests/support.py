@@ -18,6 +18,7 @@ from wgym_desktop.model.shorthand import parse_line
 REPOSITORY = Path(__file__).parent.parent
 PROBE = REPOSITORY / "tests/probe"
 EXAMPLE = REPOSITORY / "examples/raise-price"
+STORED = REPOSITORY / "tests/stored/format-1"
 WGYM = [sys.executable, "-m", "wgym_desktop"]
 
 SAY_HELLO = """

@@ -7,7 +7,7 @@ from pathlib import Path
 from wgym_desktop import apps_setup
 from wgym_desktop.model.app import PAIR_SIGN, App, AppSpec
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.files import read_toml
+from wgym_desktop.model.files import read_toml, resolved
 
 _BUILTIN = Path(apps_setup.__file__).parent
 
@@ -18,7 +18,7 @@ def app_ids() -> list[str]:
 
 def load_app(name: str, relative_to: Path = Path()) -> App:
     """`ONE+OTHER` is two apps on one desktop."""
-    if PAIR_SIGN in name and not (relative_to / name).is_dir():
+    if PAIR_SIGN in name and not resolved(name, relative_to).is_dir():
         return load_apps(name.split(PAIR_SIGN), relative_to)
     return _load(name, relative_to)
 
@@ -39,7 +39,7 @@ def is_builtin(app: App) -> bool:
 def _load(name: str, relative_to: Path) -> App:
     if name in app_ids():
         return App(name, _BUILTIN / name, read_toml(_BUILTIN / name / "app.toml", AppSpec))
-    folder = (relative_to / Path(name).expanduser()).resolve()
+    folder = resolved(name, relative_to)
     folder = folder.parent if folder.name == "app.toml" else folder
     if not (folder / "app.toml").is_file():
         raise InputError(unknown("app", name, app_ids()))

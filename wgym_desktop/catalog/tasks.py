@@ -13,7 +13,7 @@ from wgym_desktop.catalog.levels import posed
 from wgym_desktop.catalog.task_file import TaskFile, VariantFile
 from wgym_desktop.checkers.own_function import place_of, run_module
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.files import read_table, read_toml
+from wgym_desktop.model.files import read_table, read_toml, resolved
 from wgym_desktop.model.oracle import Oracle
 from wgym_desktop.model.osworld import is_osworld, places_in
 from wgym_desktop.model.scripts import SAVE_PART, read_oracle
@@ -34,6 +34,13 @@ def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = No
         from wgym_desktop.catalog.osworld import load_osworld_task
 
         return load_osworld_task(name, seed, level, stage)
+    try:
+        return _load(name, seed, level, stage)
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from None
+
+
+def _load(name: str, seed: int, level: Level, stage: str | None) -> Task:
     builtin = name in task_ids()
     named = _BUILTIN / name if builtin else _user_folder(name)
     original = _original(named / "task.toml")
@@ -110,7 +117,7 @@ def task_hash(task: Task) -> str:
 
 
 def _user_folder(name: str) -> Path:
-    path = Path(name).expanduser().resolve()
+    path = resolved(name)
     folder = path.parent if path.name == "task.toml" else path
     if not folder.is_dir():
         raise InputError(unknown("task", name, task_ids()) + " (there is no such folder either)")

@@ -36,7 +36,7 @@ class Interrupted(Exception):
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """A message for a name that does not exist, with the nearest one or else the choices."""
     choices = sorted(known)
-    near = difflib.get_close_matches(name, choices, n=1)
+    near = difflib.get_close_matches(name[:200], choices, n=1)
     message = f"unknown {kind} {name[:80]!r}"
     if near:
         return f"{message}; did you mean {near[0]!r}?"

@@ -26,6 +26,16 @@ _SLIPS = {
 SpecT = TypeVar("SpecT", bound=Spec)
 
 
+def resolved(name: str, relative_to: Path = Path()) -> Path:
+    """A path that a user wrote. It need not exist, but it can be looked for."""
+    try:
+        path = (relative_to / Path(name).expanduser()).resolve()
+        path.exists()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"{name[:80]!r} cannot be a path: {getattr(error, 'strerror', error)}") from None
+    return path
+
+
 def read_text(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:

@@ -18,7 +18,7 @@ SAVE_PART = ""
 Line = tuple[str | None, Action | Expect | None]
 """The part that it is in, if any has been marked, and its step. With no step, it only marks the part."""
 
-_MARK = re.compile(r"#\s*(?:(?P<kind>stage|window):\s*(?P<text>.*?)|save:)\s*", re.IGNORECASE)
+_MARK = re.compile(r"#\s*(?:(?P<kind>stage|window):\s*(?P<text>.*)|save:)", re.IGNORECASE)
 
 
 def read_script(path: Path) -> tuple[Action, ...]:

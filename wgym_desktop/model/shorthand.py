@@ -9,6 +9,9 @@ from typing import Any, get_args
 from wgym_desktop.model.actions import Action, Button, parse_action, points
 from wgym_desktop.model.errors import ActionError, unknown
 
+MAX_LINE = 2_000_000
+"""In characters. The longest text fits, even with every character escaped."""
+
 USAGE = {
     "click": "X Y [BUTTON] [MODIFIER...]",
     "double_click": "X Y",
@@ -50,6 +53,8 @@ _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\\\": "\\"}
 
 
 def parse_line(line: str) -> Action:
+    if len(line) > MAX_LINE:
+        raise ActionError(f"the action is longer than {MAX_LINE:,} characters")
     line = line.lstrip()
     if line.startswith(("```", "//")):
         raise ActionError("not an action; remove it, or make it a comment with #")

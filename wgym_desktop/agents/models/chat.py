@@ -27,6 +27,9 @@ MAX_HISTORY_CHARACTERS = 48_000
 """With the pictures and the reply, this fits a context of 32,000 tokens."""
 
 MAX_REPLY_TOKENS = 4096
+MAX_REPLY_CHARACTERS = 1_000_000
+"""For a server that ignores the limit on tokens."""
+
 _PICTURE_CHARACTERS = 5000
 """About as many tokens as a screenshot takes."""
 
@@ -138,8 +141,11 @@ class ChatAgent(ModelAgent):
     def read(self, response: Json, hands: Hands) -> Answer:
         choice = response["choices"][0]
         message = choice["message"]
+        if len(text := self.reply_text(message)) > MAX_REPLY_CHARACTERS:
+            too_long = f"the reply is longer than {MAX_REPLY_CHARACTERS:,} characters"
+            return Answer([Call([Invalid(text[:2000], too_long)])])
         # A server with no reasoning parser leaves the thinking in the text, perhaps with no opening tag.
-        *thinking, text = re.split(r"</think\w*>|◁/think▷", self.reply_text(message))
+        *thinking, text = re.split(r"</think\w*>|◁/think▷", text)
         thought = message.get("reasoning_content") or message.get("reasoning") or "".join(thinking)
         thought, text = re.sub(r"<think\w*>|◁think▷", "", thought).strip(), text.strip()
         prose, code = self.split(text)

@@ -13,6 +13,7 @@ from wgym_desktop.model.errors import ActionError, field_problems
 from wgym_desktop.model.geometry import Point
 
 MAX_REPEAT = 100
+MAX_ACTIONS = 2000
 
 NAMED_CLICKS = {
     "left_click": ("left", 1),
@@ -85,7 +86,9 @@ def hold(chord: str, seconds: Any) -> list[Action]:
 def translated(sent: object, translate: Callable[[], Sequence[Action]]) -> Sequence[Action | Invalid]:
     """Whatever is wrong with a model's call becomes an error for the model."""
     try:
-        return translate()
+        if len(made := translate()) > MAX_ACTIONS:
+            raise ActionError(f"one call may make at most {MAX_ACTIONS:,} actions")
+        return made
     except ActionError as error:
         reason = str(error)
     except ValidationError as error:

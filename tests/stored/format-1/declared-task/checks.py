@@ -1,0 +1,2 @@
+def has_output(now, start):
+    return (now / "output/note.txt").exists()
