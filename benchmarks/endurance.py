@@ -1,0 +1,107 @@
+"""Long runs, many runs, and runs side by side. The method is in docs/performance.md.
+
+Usage: python benchmarks/endurance.py steps|episodes|crowd [COUNT]
+"""
+
+import gc
+import statistics
+import sys
+import threading
+import time
+from multiprocessing.pool import ThreadPool
+
+import psutil
+
+from wgym_desktop.model.actions import Click, Done, Type
+from wgym_desktop.model.agent import Reply
+from wgym_desktop.model.events import Limits, Step
+from wgym_desktop.runner.loop import play
+from wgym_desktop.runner.setup import Setup
+from wgym_desktop.sandbox.home import home_folder, scratch
+
+EXAMPLE = "examples/raise-price"
+WORKFLOW = "gnucash/supplier-bills"
+TABS = [Click(x=x, y=90) for x in (60, 180, 280, 380)]
+"""Of DB Browser's main window. Each shows another page."""
+
+
+def megabytes():
+    return psutil.Process().memory_info().rss / 2**20
+
+
+class Browser:
+    def __init__(self, steps):
+        self.steps = steps
+
+    def act(self, turn):
+        return Reply([TABS[turn.round % len(TABS)] if turn.round <= self.steps else Done()])
+
+
+def steps(count=4000):
+    """From one step's event to the next, so that the loop and the record count too."""
+    stamps, memory = [], []
+
+    def listen(event):
+        if isinstance(event, Step):
+            stamps.append(time.monotonic())
+            memory.append(megabytes() + sum(each.memory_info().rss for each in graders()) / 2**20)
+
+    def graders():
+        return [each for each in psutil.Process().children() if each.name().startswith("python")]
+
+    with scratch() as folder:
+        setup = Setup(task=EXAMPLE, agent="noop", out=folder / "run", limits=Limits(rounds=count + 1))
+        episode, _ = setup.prepare()
+        episode.listeners.append(listen)
+        play(episode, Browser(count))
+    assert episode.ending.reason == "done" and all(step.changed for step in episode.run.steps[2:-1])
+    for part, last in (("The first", count // 10), ("All", count)):
+        each = (stamps[last] - stamps[0]) / last
+        print(
+            f"{part} {last:,} steps: {each:.4f} s each, at most {max(memory[:last]):.0f} MB with the checks"
+        )
+    print(
+        f"The last {count // 10:,}: {(stamps[count] - stamps[count - count // 10]) / (count // 10):.4f} s each"
+    )
+
+
+def holdings():
+    gc.collect()
+    me = psutil.Process()
+    return {
+        "MB": round(megabytes()),
+        "descriptors": me.num_fds(),
+        "threads": threading.active_count(),
+        "processes": len(me.children(recursive=True)),
+        "temporary folders": len(list(home_folder("scratch").iterdir())),
+    }
+
+
+def episodes(count=300):
+    """The example's oracle, again and again."""
+    for number in range(1, count + 1):
+        with scratch() as folder:
+            assert Setup(task=EXAMPLE, agent="oracle", out=folder / "run").ready(print).run().passed
+        if number in (count // 10, count // 2, count):
+            print(f"After {number}: {holdings()}", flush=True)
+
+
+def crowd(count=8):
+    """Each has its own seed, so that one's input on another's desktop would fail both."""
+
+    def one(seed):
+        with scratch() as folder:
+            playing = Setup(task=WORKFLOW, agent="oracle", seed=seed, out=folder / "run").ready(print)
+            return playing.run().passed, playing.episode.run.steps
+
+    began = time.monotonic()
+    with ThreadPool(count) as pool:
+        verdicts, runs = zip(*pool.map(one, range(count)), strict=True)
+    typed = {tuple(step.action.text for step in run if isinstance(step.action, Type)) for run in runs}
+    median = statistics.median(step.seconds for run in runs for step in run[1:])
+    print(f"{sum(verdicts)} of {count} passed, with {len(typed)} inputs, in {time.monotonic() - began:.0f} s")
+    print(f"The median step took {median:.2f} s")
+
+
+if __name__ == "__main__":
+    {"steps": steps, "episodes": episodes, "crowd": crowd}[sys.argv[1]](*map(int, sys.argv[2:]))
