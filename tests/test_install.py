@@ -24,13 +24,18 @@ def home(base_root, tmp_path):
 
 @pytest.fixture
 def empty_server():
-    """Answers 404 to everything, and keeps what it was asked for."""
+    """Keeps what it was asked for. It has only lists that the client has too, and the start of a package."""
     asked = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
-            self.send_error(404)
+            if self.headers["If-Modified-Since"] or self.path.endswith(".deb"):
+                self.send_response(200 if self.path.endswith(".deb") else 304)
+                self.end_headers()
+                self.wfile.write(b"!<arch>\n" * self.path.endswith(".deb"))
+            else:
+                self.send_error(404)
 
         def log_message(self, *_):
             pass
@@ -92,6 +97,19 @@ def test_an_apps_packages_come_from_the_mirror_through_the_proxy(home, empty_ser
     wgym("install", "sqlitebrowser", *flags, env={"WGYM_HOME": str(home)}, status=3)
     assert "http://mirror.invalid/debian/dists/trixie/InRelease" in asked
     assert [root.name for root in (home / "roots").iterdir()] == ["_base"]
+
+
+def test_a_mirror_that_fails_midway_names_the_fix_and_leaves_nothing(home, empty_server):
+    address, asked = empty_server
+    sources = home / "roots/_base/etc/apt/sources.list"
+    # Only the main suite's list never expires.
+    sources.write_text(sources.read_text().splitlines()[0] + "\n")
+    done = wgym("install", "sqlitebrowser", "--proxy", address, env={"WGYM_HOME": str(home)}, status=3)
+    assert any(path.endswith(".deb") for path in asked)
+    assert "Failed to fetch" in done.stderr
+    assert "Fix: check the network" in done.stderr
+    assert [root.name for root in (home / "roots").iterdir()] == ["_base"]
+    assert list((home / "scratch").iterdir()) == []
 
 
 def test_a_file_that_a_package_rewrote_is_not_shared_with_the_base(tmp_path):

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import PROBE, Probe, descendants, named, survivors, wait_until
+from wgym_desktop.desktops import desktop
+from wgym_desktop.model.events import Note
 from wgym_desktop.runs.run import Run
 
 LIMITS = "memory_mb = 400\nmax_threads = 100\nworkspace_mb = 32\n"
@@ -87,12 +89,20 @@ def test_a_frozen_display_is_woken(limited):
     assert limited.episode.finish().passed
 
 
-@pytest.mark.parametrize(("hang", "settled"), [("while True: pass", False), ("time.sleep(600)", True)])
-def test_an_app_that_hangs_holds_up_neither_a_step_nor_the_verdict(probe, hang, settled):
+def test_an_app_that_spins_is_pointed_out(probe, monkeypatch):
     probe.do("type hullo")
-    probe.run_inside(f"import time\n{hang}")
-    step = probe.episode.last_step
-    assert (step.settled, step.error) == (settled, None)
+    monkeypatch.setattr(desktop, "SETTLE_SECONDS", 0.3)
+    probe.run_inside("while True: pass")
+    probe.do("key a", "key b", "key c", "key d", "done")
+    [notice] = probe.episode.run.all(Note)
+    assert notice.text.endswith("It may have hung.")
+    assert probe.episode.finish().outcome == "incorrect"
+
+
+def test_an_app_that_is_deadlocked_holds_up_neither_a_step_nor_the_verdict(probe):
+    probe.do("type hullo")
+    probe.run_inside("import time; time.sleep(600)")
+    assert probe.do("type more").changed == 0
     threading.Timer(0.2, probe.episode.stop).start()
     assert probe.do("wait 300").error == "stopped before the action was complete"
     assert probe.episode.finish().outcome == "incorrect"

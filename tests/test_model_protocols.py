@@ -7,8 +7,9 @@ import json
 import numpy as np
 import pytest
 
-from tests.services import AGENTS, KEY, Failure, Says
+from tests.services import AGENTS, KEY, Cut, Failure, Says
 from wgym_desktop.agents import make_agent
+from wgym_desktop.agents.models import service
 from wgym_desktop.agents.models.pictures import Picture
 from wgym_desktop.model.actions import (
     Click,
@@ -161,6 +162,20 @@ def test_rate_limits_and_outages_are_retried_visibly(game, name):
     assert playing.round().actions == [Type(text="a")]
     assert [notice[:12] for notice in playing.notices] == [f"Retry {n} of 8" for n in (1, 2, 3)]
     assert "429" in playing.notices[0]
+
+
+@pytest.mark.parametrize("name", ONE_EACH)
+def test_an_answer_that_breaks_off_is_asked_for_again(game, name):
+    playing = game(name, [Cut(), Type(text="a")])
+    assert playing.round().actions == [Type(text="a")]
+    assert ["did not answer" in notice for notice in playing.notices] == [True]
+
+
+@pytest.mark.parametrize("name", [*HOSTED, "qwen:Qwen3.5-27B"])
+def test_an_answer_that_stalls_is_given_up_as_our_error(game, name, monkeypatch):
+    monkeypatch.setattr(service, "TIMEOUT_SECONDS", 1)
+    with pytest.raises(WgymError, match=r"the model service did not answer: .*timed out"):
+        game(name, [Cut(stalls=True)], retries=0).round()
 
 
 @pytest.mark.parametrize("name", ONE_EACH)

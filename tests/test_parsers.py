@@ -21,6 +21,7 @@ from wgym_desktop.agents.models.viewport import Viewport
 from wgym_desktop.agents.osworld_actions import from_osworld
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.diagnosis.explain import explain
+from wgym_desktop.diagnosis.finding import TITLES
 from wgym_desktop.model import keys
 from wgym_desktop.model.actions import ACTION_TYPES, MAX_TEXT, Action, Invalid, Type, describe, parse_action
 from wgym_desktop.model.errors import ActionError, InputError, WgymError
@@ -197,7 +198,7 @@ def run_copy(tmp_path_factory):
 
 
 @given(data=st.data())
-def test_a_run_that_opens_can_be_explained_and_exported(run_copy, data):
+def test_a_run_that_opens_can_be_explained(run_copy, data):
     header, lines = (STORED_RUN / "run.json").read_text(), (STORED_RUN / "events.jsonl").read_text()
     texts = [header, *lines.splitlines()]
     place = data.draw(st.integers(0, len(texts) - 1))
@@ -208,7 +209,7 @@ def test_a_run_that_opens_can_be_explained_and_exported(run_copy, data):
     (run_copy / "events.jsonl").write_bytes("\n".join([*texts[1:], ""]).encode(errors="surrogatepass"))
     with contextlib.suppress(WgymError):
         run = Run.open(run_copy)
-        assert all(finding.evidence for finding in explain(run))
+        assert all(finding.label in TITLES for finding in explain(run))
         assert all(run.frame(step).size for step in run.steps[-2:])
 
 

@@ -1,6 +1,5 @@
 """Wires the parts of the window to a task, a live episode or a stored run."""
 
-import sys
 import time
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from PyQt6.QtCore import QSignalBlocker, Qt, QTimer
 from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
-from wgym_desktop.catalog.tasks import DEMO_TASK, load_task, task_ids
+from wgym_desktop.catalog.tasks import DEMO_TASK, load_task
 from wgym_desktop.desktops.host.place import CONSENT
 from wgym_desktop.episode.gate import Gate
 from wgym_desktop.evaluation.report import Report
@@ -36,6 +35,7 @@ from wgym_desktop.ui.record_window import RecordWindow, offer_recording
 from wgym_desktop.ui.report_window import ReportWindow, offer_report
 from wgym_desktop.ui.run_tools import RunTools
 from wgym_desktop.ui.settings_dialog import SettingsDialog
+from wgym_desktop.ui.shelf import Shelf, needs_no_install
 from wgym_desktop.ui.steering import Steering
 
 
@@ -45,8 +45,7 @@ class MainWindow(QMainWindow):
         self.task: Task | None = None
         self.closed = False
         self.reports: list[ReportWindow] = []
-        self._builtin_tasks: list[Task] = []
-        self._own_tasks: dict[str, Task] = {}
+        self._shelf = Shelf()
         self._opened_at: float | None = None
         self._setup = Setup(task="", agent="")
         """The last run's options, which the next starts from."""
@@ -126,12 +125,6 @@ class MainWindow(QMainWindow):
             )
 
     def refresh_library(self) -> None:
-        own = list(self._own_tasks.values())
-
-        def read() -> tuple[list[tuple[Task, bool]], list[RunSummary]]:
-            self._builtin_tasks = self._builtin_tasks or list(map(load_task, task_ids()))
-            return [(task, _needs_no_install(task)) for task in (*self._builtin_tasks, *own)], recent_runs()
-
         def show(found: tuple[list[tuple[Task, bool]], list[RunSummary]]) -> None:
             tasks, runs = found
             if self.task is None and self.run is None:
@@ -139,20 +132,19 @@ class MainWindow(QMainWindow):
             self.library.show_tasks(tasks, self.task)
             self.library.show_runs(runs)
 
-        self._background.run(read, show)
+        self._background.run(lambda: (self._shelf.read(), recent_runs()), show)
 
     def show_task(self, task: Task) -> None:
         if self.task is None or (task.source, task.stage) != (self.task.source, self.task.stage):
             self.controls.offer_agents(task, self._read_settings())
         self.task = task
-        if not task.builtin:
-            self._own_tasks[task.source] = task
+        self._shelf.add(task)
         self._entitle(task.title, task.seed, [stage.name for stage in task.workflow.stages])
         self.briefing.show_task(task)
         self.inspector.show_task(task)
         self._side.setSizes([380, 340])
         first = f" {task.app.spec.title} will be installed first, for wgym alone." * (
-            not _needs_no_install(task)
+            not needs_no_install(task)
         )
         self.viewer.desktop.notice.tell(task.title, f"Choose an agent and press Run.{first}")
         self._reflect()
@@ -407,14 +399,6 @@ class MainWindow(QMainWindow):
         self.inspector.timeline.shut_down()
         self._background.join()
         self.closed = True
-
-
-def _needs_no_install(task: Task) -> bool:
-    if sys.platform != "linux":
-        return True  # Only the user's own executables run here.
-    from wgym_desktop.sandbox.install import installed
-
-    return installed(task.app) is not None
 
 
 def _split(direction: Qt.Orientation, *parts: QWidget) -> QSplitter:

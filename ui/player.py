@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
 from PyQt6.QtCore import QCoreApplication, QObject, pyqtSignal
@@ -12,7 +12,7 @@ from PyQt6.QtGui import QImage
 from wgym_desktop.episode.gate import Gate, GateState
 from wgym_desktop.model.agent import Person
 from wgym_desktop.model.frame import Pixels
-from wgym_desktop.runner.attachment import Attachment, Watchable
+from wgym_desktop.runner.attachment import Attachment, ScreenChanges, Watchable
 from wgym_desktop.runner.setup import Plan, Play
 from wgym_desktop.runner.visit import OpenApp
 from wgym_desktop.ui.background import Background
@@ -20,12 +20,17 @@ from wgym_desktop.ui.host_controls import HostControls
 
 P = ParamSpec("P")
 
-_FRAME_SECONDS = 1 / 30
+_LOOK_SECONDS = 0.012
+_FRAME_SECONDS = 1 / 40
+"""The least between two frames. More would only take CPU from the app."""
 
 
 def to_qimage(pixels: Pixels) -> QImage:
-    opaque = pixels | np.uint32(0xFF000000)
-    return QImage(opaque.tobytes(), pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32).copy()
+    image = QImage(pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32)
+    bits: Any = image.bits()
+    opaque = np.frombuffer(bits.asarray(image.sizeInBytes()), np.uint32).reshape(pixels.shape)
+    np.bitwise_or(pixels, np.uint32(0xFF000000), out=opaque)
+    return image
 
 
 class Player(QObject):
@@ -113,17 +118,17 @@ class Player(QObject):
         self._background.run(watched, lambda _: self._finish())
 
     def _view(self, live: Watchable, over: threading.Event) -> None:
-        shown, state = None, None
-        while not over.wait(_FRAME_SECONDS):
+        changes, state, pause = ScreenChanges(live), None, 0.0
+        while not over.wait(pause):
+            began, pause = time.monotonic(), _LOOK_SECONDS
             if self.state != state:
                 state = self.state
                 self.state_changed.emit()
             # A frame is skipped, not queued, while the last is still being drawn.
-            pixels = live.live_pixels() if self._drawn.is_set() else None
-            if pixels is not None and (shown is None or not np.array_equal(pixels, shown)):
-                shown = pixels
+            if self._drawn.is_set() and (pixels := changes.take()) is not None:
                 self._drawn.clear()
                 self._grabbed.emit(to_qimage(pixels))
+                pause = began + _FRAME_SECONDS - time.monotonic()
 
     def _draw(self, image: QImage) -> None:
         self.picture.emit(image)

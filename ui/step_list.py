@@ -6,9 +6,9 @@ from PyQt6.QtCore import QSignalBlocker, Qt, pyqtSignal
 from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSplitter, QTabWidget
 
-from wgym_desktop.model.actions import describe
+from wgym_desktop.diagnosis.words import step_facts
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.events import PERSON, Note, Round, Step
+from wgym_desktop.model.events import PERSON, Round, Step
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 
@@ -101,18 +101,8 @@ class StepList(QSplitter):
 
 def _facts(run: Run, step: Step) -> str:
     round_ = run.round_of(step)
-    settling = "" if step.settled else ", and the screen did not settle"
-    lines = [
-        step.error and f"Error: {step.error}",
-        step.sent and f"Sent: {step.sent}",
-        f"The agent had sent: {describe(step.proposed)}" if step.proposed else None,
-        *(f"Then, {note.kind}: {note.text}" for note in run.all(Note) if note.step == step.index),
-        f"Round {step.round}, by {step.actor}. The step took {step.seconds:.2f} s{settling}.",
-        f"The model took {round_.seconds:.1f} s: {round_.usage.summary}" if round_ and round_.usage else None,
-        f"{step.changed:,} pixels changed. Window: {step.window}",
-        f"\n{round_.reasoning}" if round_ else None,
-    ]
-    return "\n".join(filter(None, lines))
+    lines = [line.text for line in step_facts(run, step)]
+    return "\n".join([*lines, "", round_.reasoning] if round_ else lines)
 
 
 def _pretty(value: object) -> str:

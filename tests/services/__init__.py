@@ -4,9 +4,9 @@ from tests.services.anthropic import Anthropic
 from tests.services.chat import Kimi, Qwen, Seed, UiTars
 from tests.services.gemini import Gemini
 from tests.services.openai import OpenAi
-from tests.services.server import KEY, Failure, Says
+from tests.services.server import KEY, Cut, Failure, Says
 
-__all__ = ["AGENTS", "KEY", "Failure", "Says", "service_for"]
+__all__ = ["AGENTS", "KEY", "Cut", "Failure", "Says", "service_for"]
 
 _SERVICES = {
     "claude": Anthropic,

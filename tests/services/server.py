@@ -1,4 +1,4 @@
-"""What the stand-ins share. A script holds, per request, an action, a list of them, Says or Failure."""
+"""What the stand-ins share. A script holds, per request, an action, a list of them, Says, Failure or Cut."""
 
 import base64
 import hashlib
@@ -28,6 +28,13 @@ class Says:
 
     kind: str
     content: object = ""
+
+
+@dataclass
+class Cut:
+    """Half an answer. The connection is then dropped or, if it `stalls`, held until the client gives up."""
+
+    stalls: bool = False
 
 
 class Rejected(Exception):
@@ -81,13 +88,15 @@ class Service:
                     self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"]))
                 )
                 if status is not None:
-                    body = json.dumps(answer).encode()
+                    body = b" " * 100 if isinstance(answer, Cut) else json.dumps(answer).encode()
                     self.send_response(status)
                     self.send_header("Content-Type", "application/json")
                     self.send_header("Content-Length", str(len(body)))
                     self.send_header("Retry-After", "0")
                     self.end_headers()
-                    self.wfile.write(body)
+                    self.wfile.write(body[:50] if isinstance(answer, Cut) else body)
+                    if isinstance(answer, Cut) and answer.stalls:
+                        self.rfile.read()
 
             def log_message(self, *_):
                 pass
@@ -126,6 +135,8 @@ class Service:
             entry = entry()
         if isinstance(entry, Failure):
             return error(entry.status, entry.message)
+        if isinstance(entry, Cut):
+            return 200, entry
         self.last = body
         self.histories.append(self.marks)
         self.number = len(self.histories)

@@ -79,8 +79,10 @@ def main() -> None:
     except click.Abort:
         status = _failed("interrupted", 130)
     except (WgymError, OSError) as error:
-        say(f"wgym: {error}", err=True)
-        status = _failed(str(error), error.exit_status if isinstance(error, WgymError) else 3)
+        from wgym_desktop.sandbox.home import in_words
+
+        say(f"wgym: {in_words(error)}", err=True)
+        status = _failed(in_words(error), error.exit_status if isinstance(error, WgymError) else 3)
     except Exception as error:
         traceback.print_exc()
         status = _failed(repr(error), 3)

@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self, runtime_checkable
+from typing import Self
 
 from wgym_desktop.desktops.desktop import Desktop, Place
 from wgym_desktop.episode import breaking
+from wgym_desktop.episode.closing import with_final_files, wound_up
 from wgym_desktop.episode.gate import Gate, Rejection
 from wgym_desktop.episode.header import header_for
 from wgym_desktop.episode.inputs import prepared_inputs
@@ -29,10 +30,9 @@ from wgym_desktop.model.results import NamedResult, Verdict
 from wgym_desktop.model.secrets import redacted
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
-from wgym_desktop.runs.snapshots import unpack_snapshot
+from wgym_desktop.sandbox.home import in_words
 
 CUT_SHORT = "stopped before the action was complete"
-WOUND_UP = "postconfig.png"
 _OVERTAKEN = "not performed, as a person took over the desktop first"
 
 Listener = Callable[[events.Event], None]
@@ -44,14 +44,6 @@ class Guide:
     seed: int
     make: Callable[["Episode"], Sequence[Part]]
     """Called once the app is installed."""
-
-
-@runtime_checkable
-class Staged(Protocol):
-    """The desktop of a task that has something to do once the agent has finished."""
-
-    def wind_up(self) -> list[str]:
-        """Says what it did."""
 
 
 class EpisodeOver(InputError):
@@ -289,7 +281,6 @@ class Episode:
             self.end(self.gate.stop_reason or "done")
             self.announce(events.Progress("Grading"))
             with contextlib.closing(self._recorder.grader) as grader:
-                self._wind_up()
                 self._stop_desktop()
                 self._recorder.release_checks()
                 self._verdict = grader.verdict(self._judge)
@@ -354,35 +345,12 @@ class Episode:
         elif self.should_stop():
             self.end_as_stopped()
 
-    def _wind_up(self) -> None:
-        """What the task itself does before it is graded, such as saving. None of it is a step."""
-        assert self.ending
-        desktop, work = self._desktop, self._recorder.work
-        broken = self.ending.reason in ("our_error", "diverged", "app_crashed") or not self.run.steps
-        if broken or work is None or not isinstance(desktop, Staged):
-            return
-        try:
-            if done := desktop.wind_up():
-                desktop.capture().picture().save(self.run.folder / WOUND_UP)
-                self._recorder.note("notice", f"Then the task did: {'; '.join(done)}. See {WOUND_UP}.")
-                work.snapshots()  # What was unsaved may be so no longer.
-        except (WgymError, OSError) as error:
-            self.ending = events.Ended(reason="our_error", detail=str(error))
-
     def _stop_desktop(self) -> None:
         assert self.ending
-        if self._desktop and (work := self._recorder.work):
-            with self._closing, contextlib.closing(self._desktop):
-                self._desktop.program.stop()
-                try:
-                    unsaved, snapshot = work.has_unsaved, work.final_snapshot()
-                    self.ending = self.ending.model_copy(update={"snapshot": snapshot, "unsaved": unsaved})
-                    unpack_snapshot(self.run.blobs, snapshot, self.run.folder / "files")
-                    (self.run.folder / "app.log").write_bytes(self._desktop.program.log())
-                except OSError as error:
-                    self.ending = events.Ended(
-                        reason="our_error", detail=f"cannot store the final files: {error}"
-                    )
+        if (desktop := self._desktop) and (work := self._recorder.work):
+            self.ending = wound_up(self.ending, desktop, work, self._recorder)
+            with self._closing, contextlib.closing(desktop):
+                self.ending = with_final_files(self.ending, desktop, work, self.run)
         self._recorder.record(self.ending)
 
     def _perform(self, desktop: Desktop, action: Action, cancelled: Callable[[], bool]) -> str | None:
@@ -420,6 +388,6 @@ class Episode:
             except Diverged as error:
                 self.ending = events.Ended(reason="diverged", detail=str(error), step=error.step)
             except (WgymError, OSError) as error:
-                self.end("our_error", str(error))
+                self.end("our_error", in_words(error))
         assert self.ending
         raise EpisodeOver(f"the episode is over: {self.ending.summary}")

@@ -21,6 +21,8 @@ from wgym_desktop.runs.writer import RunWriter, default_folder
 _NOTABLE_DRIFT = 1000
 """In pixels: more than a caret, and less than a tooltip."""
 
+_HUNG_STEPS = 3
+
 
 class Recorder:
     def __init__(
@@ -34,6 +36,7 @@ class Recorder:
         self.work: Work | None = None
         self.last: tuple[events.Step, Frame] | None = None
         self._opened_at: float | None = None
+        self._stuck_steps = 0
 
     @property
     def round(self) -> int:
@@ -125,12 +128,22 @@ class Recorder:
         self.last = (step, frame)
         self.record(step)
         self.checks.submit(step)
+        self._notice_a_hang(step)
         return step
 
     def release_checks(self) -> None:
         """Once the desktop has stopped, and the results can help no agent."""
         self.checks.close()
         self._writer.release()
+
+    def _notice_a_hang(self, step: events.Step) -> None:
+        """Only a notice, since an app that is rendering looks the same."""
+        self._stuck_steps = 0 if step.settled or step.changed else self._stuck_steps + 1
+        if self._stuck_steps == _HUNG_STEPS:
+            since = step.index - _HUNG_STEPS + 1
+            self.note(
+                "notice", f"The app has been busy, with a still screen, since step {since}. It may have hung."
+            )
 
     def _withhold(self, event: events.Checked) -> None:
         self._writer.withhold(event)

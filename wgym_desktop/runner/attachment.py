@@ -39,6 +39,20 @@ class Watchable(Protocol):
     def app_log(self) -> bytes: ...
 
 
+class ScreenChanges:
+    def __init__(self, live: Watchable) -> None:
+        self._live = live
+        self._last: Pixels | None = None
+
+    def take(self) -> Pixels | None:
+        """The screen, if it has changed since the last call."""
+        last, pixels = self._last, self._live.live_pixels()
+        if pixels is None or pixels is last:
+            return None
+        self._last = pixels
+        return pixels if last is None or not np.array_equal(pixels, last) else None
+
+
 @dataclass(frozen=True)
 class _Log:
     content: bytes
@@ -87,6 +101,7 @@ class _Guest:
         self._peer = peer
         self._over = over
         self._passing: queue.SimpleQueue[events.Event] = queue.SimpleQueue()
+        self._screen = ScreenChanges(episode)
         self._shown: dict[type, object] = {}
         self._sent = 0
         self._has_hands = False
@@ -140,9 +155,7 @@ class _Guest:
             if present != self._shown.get(type(present)):
                 self._shown[type(present)] = present
                 yield present
-        pixels = episode.live_pixels()
-        if pixels is not None and not np.array_equal(pixels, self._shown.get(np.ndarray, ())):  # type: ignore[arg-type]
-            self._shown[np.ndarray] = pixels
+        if (pixels := self._screen.take()) is not None:
             yield pixels
 
 

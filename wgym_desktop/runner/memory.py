@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 from pydantic import JsonValue
 
+from wgym_desktop.agents.recap import shortened
 from wgym_desktop.episode.episode import Episode
 from wgym_desktop.model.actions import Action, Screenshot, Zoom
 from wgym_desktop.model.agent import ActionResult, Agent, Past, Reply, Turn
@@ -94,7 +95,5 @@ def _recap(run: Run) -> str:
             thought = round_.reasoning
             lines.append(f"Note: {' '.join(thought.split())[:_MAX_THOUGHT]}")
         lines.append(f"{step.index}. {step.summary}" + (f" (failed: {step.error})" if step.error else ""))
-    text = "\n".join(lines)
-    if len(text) > _MAX_RECAP:
-        text = f"{text[: _MAX_RECAP // 3]}\n[steps left out]\n{text[-_MAX_RECAP * 2 // 3 :]}"
+    text = shortened("\n".join(lines), _MAX_RECAP)
     return f"The task is under way. What was done so far, in pixels of a {run.header.screen} screen:\n{text}"

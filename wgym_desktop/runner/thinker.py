@@ -9,6 +9,8 @@ from collections.abc import Callable
 from wgym_desktop.model.agent import Agent, Reply, Turn
 from wgym_desktop.model.errors import never
 
+CLOSE_SECONDS = 30
+
 
 class Thinker:
     """One thread for the whole episode, since some of what agents open may not cross threads.
@@ -36,7 +38,13 @@ class Thinker:
         return future
 
     def close(self) -> None:
+        """On a thread of its own too, since an agent that hangs may hold what its `close` waits for."""
         self._turns.put(None)
+        closing = threading.Thread(target=self._close_agent, name="closing the agent", daemon=True)
+        closing.start()
+        closing.join(CLOSE_SECONDS)
+
+    def _close_agent(self) -> None:
         try:
             getattr(self._agent, "close", lambda: None)()
         except Exception:

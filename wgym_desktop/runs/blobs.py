@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-import tempfile
+import uuid
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,17 +15,22 @@ class Blobs:
         self.folder = run / "blobs"
 
     def add(self, data: bytes) -> str:
-        return self.add_file(io.BytesIO(data), len(data))
+        digest = hashlib.sha256(data).hexdigest()
+        return digest if (self.folder / digest).exists() else self.add_file(io.BytesIO(data), len(data))
 
     def add_file(self, file: BinaryIO, size: int) -> str:
         digest = hashlib.sha256()
-        with tempfile.NamedTemporaryFile(dir=self.folder, prefix=".", delete=False) as partial:
-            while chunk := file.read(min(size, 2**20)):
-                size -= len(chunk)
-                digest.update(chunk)
-                partial.write(chunk)
-        Path(partial.name).chmod(0o644)
-        Path(partial.name).replace(self.folder / digest.hexdigest())
+        partial = self.folder / f".{uuid.uuid4().hex}"
+        try:
+            with partial.open("wb") as copy:
+                while chunk := file.read(min(size, 2**20)):
+                    size -= len(chunk)
+                    digest.update(chunk)
+                    copy.write(chunk)
+            partial.replace(self.folder / digest.hexdigest())
+        except OSError as error:
+            partial.unlink(missing_ok=True)
+            raise OSError(error.errno, error.strerror, str(partial)) from None  # A write names no file.
         return digest.hexdigest()
 
     def read(self, digest: str) -> bytes:

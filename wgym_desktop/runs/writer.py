@@ -1,16 +1,22 @@
 """Writing a run as it happens. Blobs land before the event that names them."""
 
+import errno
 import json
+import os
 import re
+import tempfile
 from pathlib import Path
 
-from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import Header, StoredEvent
+from wgym_desktop.model.errors import InputError, WgymError
+from wgym_desktop.model.events import Ended, Header, StoredEvent
 from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.frames import FrameStore
 from wgym_desktop.runs.run import EVENTS_FILE, FORMAT, Run
 from wgym_desktop.runs.store import HEADER_FILE
-from wgym_desktop.sandbox.home import home_folder
+from wgym_desktop.sandbox.home import home_folder, in_words
+
+RESERVE_BYTES = 2**20
+"""Held until the run ends, so that even on a full disk it gets its ending and its verdict."""
 
 
 def default_folder(header: Header) -> Path:
@@ -31,13 +37,25 @@ class RunWriter:
             raise InputError(f"{folder} exists already. A run needs a new folder.") from None
         except OSError as error:
             raise InputError(f"cannot create the run in {folder}: {error.strerror}") from None
-        (folder / EVENTS_FILE).touch()
+        self._reserve = tempfile.TemporaryFile(dir=folder, buffering=0)  # noqa: SIM115
         partial = folder / f".{HEADER_FILE}"
-        partial.write_text(json.dumps({"format": FORMAT, **header.model_dump(mode="json")}, indent=2) + "\n")
+        try:
+            self._reserve.write(os.urandom(RESERVE_BYTES))  # Zeros take no room on a disk that compresses.
+            partial.write_text(
+                json.dumps({"format": FORMAT, **header.model_dump(mode="json")}, indent=2) + "\n"
+            )
+        except OSError as error:
+            self._reserve.close()
+            partial.unlink(missing_ok=True)
+            self.run.blobs.folder.rmdir()
+            raise WgymError(f"cannot create the run in {folder}: {in_words(error)}") from None
+        (folder / EVENTS_FILE).touch()
         partial.replace(folder / HEADER_FILE)
         self.frames = FrameStore(self.run.blobs)
 
     def append(self, event: StoredEvent) -> None:
+        if isinstance(event, Ended):
+            self._reserve.close()
         self._write(event)
         self.run.add(event)
 
@@ -57,4 +75,4 @@ class RunWriter:
             size = file.tell()
             if file.write(line) < len(line):
                 file.truncate(size)
-                raise OSError(f"the disk is full: cannot write to {file.name}")
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), file.name)

@@ -182,16 +182,18 @@ class Builder:
         try:
             run_confined(sandbox, command, env=self.source.env() | env, on_line=on_line, stopped=self.stopped)
         except CommandFailed as failure:
-            raise WgymError(_cause(failure.output)) from None
+            raise WgymError(cause_in(failure.output)) from None
 
 
-def _cause(output: Sequence[str]) -> str:
+def cause_in(output: Sequence[str]) -> str:
     """The few lines that matter, out of hundreds."""
     lines = [line for line in output if not re.match("(dl|pm)status:", line)]
     # A package script says what went wrong just before dpkg says that it failed.
     script = next((lines[max(0, n - 3) : n + 1] for n, line in enumerate(lines) if "dpkg: error" in line), [])
     errors = [line for line in lines if line.startswith(("E:", "bwrap:", "bubblewrap"))]
     cause = "\n".join(script + errors[:3] or lines[-6:])
+    if any(re.search("No space left|enough free space", line) for line in lines):
+        return f"{cause}\nFix: the disk is full. Free some space, or point WGYM_HOME at another disk"
     if "is not signed" in cause:
         return f"{cause}\nFix: update the package debian-archive-keyring, so that it knows Debian 13"
     if re.search("Failed to fetch|Release file", cause):

@@ -1,5 +1,6 @@
 """Where wgym keeps installed apps, runs and temporary files."""
 
+import errno
 import os
 import shutil
 import uuid
@@ -26,6 +27,14 @@ def home_folder(name: str) -> Path:
             f"cannot create {folder}: {error.strerror}. Fix: set WGYM_HOME to a folder of yours"
         ) from None
     return folder
+
+
+def in_words(error: Exception) -> str:
+    """A full disk comes with its remedy."""
+    if not (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)):
+        return str(error)
+    place = f" under {Path(error.filename).parent}" if error.filename else ""
+    return f"the disk is full{place}. Fix: free some space, or point --out and WGYM_HOME at another disk"
 
 
 @contextmanager

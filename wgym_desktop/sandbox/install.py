@@ -14,8 +14,8 @@ from wgym_desktop.model.app import App
 from wgym_desktop.model.errors import Interrupted, WgymError, never
 from wgym_desktop.model.events import Progress
 from wgym_desktop.sandbox import roots
-from wgym_desktop.sandbox.debian import Builder, Source
-from wgym_desktop.sandbox.home import home_folder, scratch
+from wgym_desktop.sandbox.debian import Builder, Source, cause_in
+from wgym_desktop.sandbox.home import home_folder, in_words, scratch
 from wgym_desktop.sandbox.roots import lock_file, try_lock
 
 DESKTOP_PACKAGES = (
@@ -72,7 +72,7 @@ def install(
                 if not installed(app):
                     _build_app(Builder(work / "app", source, stopped), app, report)
         except (WgymError, OSError) as error:
-            raise WgymError(f"could not install {app.id}: {error}") from None
+            raise WgymError(f"could not install {app.id}: {in_words(error)}") from None
     manifest = installed(app)
     assert manifest
     return manifest
@@ -117,7 +117,7 @@ def _build_app(builder: Builder, app: App, report: Report) -> None:
     # Linked only afterwards: a package script that rewrote a linked file would change every root.
     copy = subprocess.run(["cp", "-a", "--reflink=auto", base, builder.root], capture_output=True, text=True)
     if copy.returncode:
-        raise WgymError(copy.stderr.partition("\n")[0])
+        raise WgymError(cause_in(copy.stderr.splitlines()[:1]))
     stamps = _stamps(app)
     versions = builder.install(
         app.spec.packages,

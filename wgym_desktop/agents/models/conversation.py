@@ -11,6 +11,7 @@ from typing import ClassVar
 from wgym_desktop.agents.models.base import SURROUNDINGS, Answer, Call, ModelAgent, Outcome, asks_something
 from wgym_desktop.agents.models.pictures import Json, Part, Picture, pictures_in
 from wgym_desktop.agents.models.prices import Pricer
+from wgym_desktop.agents.recap import shortened
 from wgym_desktop.model.actions import MAX_TEXT, Action, Done, Infeasible, Invalid, Type, describe, points
 from wgym_desktop.model.agent import Turn
 from wgym_desktop.model.events import Usage
@@ -99,11 +100,8 @@ class ConversationAgent(ModelAgent):
         return text
 
     def _begin_again(self, instruction: str, earlier: Sequence[Picture], screenshot: Picture) -> None:
-        recap = "\n".join(self._recap)
-        if len(recap) > _MAX_RECAP:
-            # The start is kept, as that is where the task's documents were read.
-            recap = f"{recap[: _MAX_RECAP // 3]}\n[rounds left out]\n{recap[-_MAX_RECAP * 2 // 3 :]}"
-            self._recap = [recap]
+        recap = shortened("\n".join(self._recap), _MAX_RECAP)
+        self._recap = [recap]
         room = self.max_picture_bytes // 4
         carried = [
             picture
