@@ -55,14 +55,11 @@ def steps(count=4000):
         episode.listeners.append(listen)
         play(episode, Browser(count))
     assert episode.ending.reason == "done" and all(step.changed for step in episode.run.steps[2:-1])
-    for part, last in (("The first", count // 10), ("All", count)):
+    tenth = count // 10
+    for part, last in (("The first", tenth), ("All", count)):
         each = (stamps[last] - stamps[0]) / last
-        print(
-            f"{part} {last:,} steps: {each:.4f} s each, at most {max(memory[:last]):.0f} MB with the checks"
-        )
-    print(
-        f"The last {count // 10:,}: {(stamps[count] - stamps[count - count // 10]) / (count // 10):.4f} s each"
-    )
+        print(f"{part} {last:,} steps: {each:.4f} s each, {max(memory[:last]):.0f} MB with the checks")
+    print(f"The last {tenth:,}: {(stamps[count] - stamps[count - tenth]) / tenth:.4f} s each")
 
 
 def holdings():
