@@ -17,7 +17,7 @@ from wgym_desktop.runner.setup import Setup
 from wgym_desktop.sandbox.home import scratch
 
 JOBS = 3
-FORK_STEP = 30
+FORK_STEP = 50
 
 
 def verifies(fault):

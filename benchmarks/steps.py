@@ -1,83 +1,65 @@
-"""Start to first frame, and the time of a settled step, over runs of a task's oracle.
+"""The start, the steps and the stored frames of each app. The method is in docs/performance.md.
 
-Usage: python benchmarks/steps.py [TASK] [RUNS]
+Usage: python benchmarks/steps.py [APP...]
 """
 
-import os
-import platform
 import statistics
 import sys
-import tempfile
 import time
-from collections.abc import Callable
-from pathlib import Path
 
-from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.episode.episode import Episode
-from wgym_desktop.model.events import Event, Step
-from wgym_desktop.model.frame import changed_pixels
-from wgym_desktop.runner.loop import play
+from wgym_desktop.catalog.apps import app_ids
+from wgym_desktop.catalog.tasks import load_task, task_ids
+from wgym_desktop.model.events import Step
 from wgym_desktop.runner.setup import Setup
+from wgym_desktop.runner.warming import warm
+from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.sandbox.install import install
 
-STALE_PIXELS = 2000
-STALE_SECONDS = 0.35
-"""Just short of the time at which a tooltip appears."""
+STEPS = 30
 
 
-def measure(
-    task: str, seed: int, also: Callable[[Episode], None] = lambda _: None
-) -> tuple[float, list[Step]]:
-    """Seconds from loading the task to step 0, and the steps that sent input. `also` follows each step."""
-    stamps = [time.monotonic()]
+def first_workflow(app):
+    tasks = (load_task(name) for name in task_ids() if name.startswith(f"{app}/"))
+    return next(task for task in tasks if task.feasible and not task.app.pair)
 
-    def on_event(event: Event) -> None:
+
+def measure(task, folder, steps=STEPS):
+    """Seconds from loading the task to step 0, and the run."""
+    began, opened = time.monotonic(), []
+
+    def listen(event):
         if isinstance(event, Step):
-            stamps.append(time.monotonic())
-            also(episode)
+            opened.append(time.monotonic() - began)
+            if event.index == steps:
+                play.episode.stop()
 
-    with tempfile.TemporaryDirectory() as folder:
-        episode, agent = Setup(task=task, agent="oracle", seed=seed, out=Path(folder)).prepare()
-        episode.listeners.append(on_event)
-        if not play(episode, agent).passed:
-            sys.exit(f"The oracle failed on seed {seed}, so its times mean nothing.")
-    inputs = [step for step in episode.run.steps if step.action and step.action.type not in ("wait", "done")]
-    return stamps[1] - stamps[0], inputs
-
-
-def stale_frames(task: str, runs: int) -> list[bool]:
-    """In runs of their own, since looking again takes time."""
-    found = []
-
-    def look_again(episode: Episode) -> None:
-        time.sleep(STALE_SECONDS)
-        later = episode.live_pixels()
-        found.append(later is not None and changed_pixels(episode.last_frame.pixels, later) > STALE_PIXELS)
-
-    for seed in range(runs):
-        measure(task, seed, look_again)
-    return found
+    play = Setup(task=task.source, agent="oracle", out=folder).ready(print)
+    play.episode.listeners.append(listen)
+    play.run()
+    assert play.episode.ending.reason in ("stopped", "done"), play.episode.ending.summary
+    return opened[0], play.episode.run
 
 
-def show(name: str, seconds: list[float]) -> None:
-    ninetieth = statistics.quantiles(seconds, n=10, method="inclusive")[-1]
-    print(f"{name:22}{len(seconds):6}{statistics.median(seconds):9.3f}{ninetieth:9.3f}{max(seconds):9.3f}")
+def frame_bytes(run):
+    frames = [frame for step in run.steps for frame in (step.frame, step.before) if frame]
+    names = {name for frame in frames for name in (frame.base, frame.patch) if name}
+    return sum((run.blobs.folder / name).stat().st_size for name in names)
 
 
-def main(task: str = "gnucash/supplier-bills", runs: str = "10") -> None:
-    install(load_task(task).app)
-    measured = [measure(task, seed) for seed in range(max(2, int(runs)))]
-    steps = [step for _, run in measured for step in run]
-    print(f"{task}, {os.cpu_count()} cores, {platform.machine()}")
-    print(f"{'seconds':22}{'count':>6}{'median':>9}{'90%':>9}{'most':>9}")
-    show("start to first frame", [start for start, _ in measured])
-    show("any step", [step.seconds for step in steps])
-    for kind in sorted({step.action.type for step in steps if step.action}):
-        show(f"  {kind}", [step.seconds for step in steps if step.action and step.action.type == kind])
-    print(f"unsettled steps: {sum(not step.settled for step in steps)}")
-    stale = stale_frames(task, max(1, int(runs) // 3))
-    print(f"stale frames: {sum(stale)} of {len(stale)}")
+def main(apps):
+    print("| App | First frame | Click | Any step | Slowest | Frames, MB per 100 steps |")
+    for task in map(first_workflow, apps or app_ids()):
+        install(task.app)
+        warm(task.app, print)
+        with scratch() as folder:
+            start, run = measure(task, folder)
+            size = frame_bytes(run) / len(run.steps) * 100 / 1e6
+        steps = [step for step in run.steps[1:] if step.action.type not in ("wait", "done")]
+        clicks = statistics.median(step.seconds for step in steps if step.action.type == "click")
+        seconds = [step.seconds for step in steps]
+        figures = f"{start:.1f} | {clicks:.2f} | {statistics.median(seconds):.2f} | {max(seconds):.1f}"
+        print(f"| {task.app.spec.title} | {figures} | {size:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1:])

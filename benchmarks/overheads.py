@@ -1,0 +1,48 @@
+"""What live checks add to a step, and how soon a command answers. The method is in docs/performance.md.
+
+Usage: python benchmarks/overheads.py checks [APP...]
+       python benchmarks/overheads.py commands
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from unittest import mock
+
+from steps import first_workflow, measure
+
+from wgym_desktop.episode.live_checks import LiveChecks
+from wgym_desktop.sandbox.home import scratch
+
+
+def step_seconds(task):
+    with scratch() as folder:
+        return sum(step.seconds for step in measure(task, folder)[1].steps[1:] if step.action.type != "wait")
+
+
+def checks(*apps):
+    """Both runs take their peeks."""
+    for task in map(first_workflow, apps or ("gnucash", "calc", "qgis")):
+        checked = step_seconds(task)
+        with mock.patch.object(LiveChecks, "submit"):
+            unchecked = step_seconds(task)
+        print(f"{task.id}: {checked:.2f} s with, {unchecked:.2f} s without: {checked / unchecked - 1:+.0%}")
+
+
+def commands():
+    for arguments in (["--help"], ["tasks"]):
+        seconds = []
+        for _ in range(11):
+            began = time.monotonic()
+            subprocess.run(
+                [sys.executable, "-m", "wgym_desktop", *arguments], check=True, capture_output=True
+            )
+            seconds.append(time.monotonic() - began)
+        print(
+            f"wgym {arguments[0]}: {seconds[0]:.2f} s at first, then {statistics.median(seconds[1:]):.2f} s"
+        )
+
+
+if __name__ == "__main__":
+    {"checks": checks, "commands": commands}[sys.argv[1]](*sys.argv[2:])
