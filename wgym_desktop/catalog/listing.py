@@ -20,9 +20,10 @@ def task_listing() -> list[dict[str, Any]]:
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
         return list(json.loads(path.read_bytes())[version])
     rows = _rows()
-    with contextlib.suppress(OSError, WgymError), scratch() as folder:
-        (folder / "new").write_text(json.dumps({version: rows}))
-        (folder / "new").replace(path)
+    if home().exists():  # A mere look leaves nothing on a machine where nothing is installed.
+        with contextlib.suppress(OSError, WgymError), scratch() as folder:
+            (folder / "new").write_text(json.dumps({version: rows}))
+            (folder / "new").replace(path)
     return rows
 
 

@@ -93,6 +93,7 @@ def build(seed: int) -> Workflow:
                 on_timeline(PROJECT, cut_in(cutaways, "V2", among=b_roll)),
                 oracle=cut_away(last_is_good=True),
                 slip=cut_away(last_is_good=False),
+                answers=[clip.source for clip in cutaways],
             ),
             Stage(
                 "music",
