@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Many CI images set it, and each of the tests' hundreds of processes would then compile wgym again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-apps lint fuzz validate benchmark catalogue animation setup
 
 demo: setup
