@@ -83,8 +83,13 @@ def check_run(folder, victim, number, owner, printed):
     return f"{reason}{'' if run.steps else ', while starting'}"
 
 
+def has_opened(folder):
+    return (folder / "run.json").exists() and Run.open(folder).steps
+
+
 def one_run(trial):
-    seed, longest = trial
+    """A third are signalled while starting, and the rest while playing or grading."""
+    seed, starting, playing = trial
     chance = random.Random(seed)
     victim, number = chance.choice(list(ENDINGS)), chance.choice([signal.SIGKILL, signal.SIGTERM])
     with own_home() as (folder, env):
@@ -92,7 +97,9 @@ def one_run(trial):
         owner = start(["run", EXAMPLE, "--agent", "oracle", "--out", folder / "run"], env)
         with contextlib.suppress(psutil.Error):
             if target := find(owner, victim):
-                time.sleep(chance.uniform(0, longest if victim == "wgym" else longest * 0.7))
+                while seed % 3 and owner.poll() is None and not has_opened(folder / "run"):
+                    time.sleep(0.05)
+                time.sleep(chance.uniform(0, playing if seed % 3 else starting))
                 target.send_signal(number)
         printed, complaints = owner.communicate(timeout=120)
         try:
@@ -115,10 +122,14 @@ def assert_swept(folder, env):
 def runs(count=200):
     began = time.monotonic()
     with scratch() as folder:
-        start(["run", EXAMPLE, "--agent", "oracle", "--out", folder], os.environ).communicate()
-    longest = time.monotonic() - began
+        owner = start(["run", EXAMPLE, "--agent", "oracle", "--out", folder], os.environ)
+        while owner.poll() is None and not has_opened(folder):
+            time.sleep(0.05)
+        opened = time.monotonic()
+        owner.communicate()
+    spans = opened - began, time.monotonic() - opened
     with multiprocessing.Pool(2) as pool:
-        return pool.map(one_run, [(seed, longest) for seed in range(count)], chunksize=1)
+        return pool.map(one_run, [(seed, *spans) for seed in range(count)], chunksize=1)
 
 
 def installs(count=6):

@@ -53,8 +53,9 @@ def seconds_to(plan, reached):
 
 
 def time_forks(names):
-    """With no names, the first workflow of each app."""
-    tasks = [task for task in map(load_task, names or task_ids()) if task.feasible]
+    """With no names, each app's first workflow that is long enough."""
+    tasks = [task for task in map(load_task, names or task_ids()) if task.oracle_steps >= FORK_STEP]
+    tasks = [task for task in tasks if task.feasible and not task.app.pair]
     for task in tasks if names else {task.app.id: task for task in reversed(tasks)}.values():
         with scratch() as folder:
             setup = Setup(task=task.source, agent="oracle", out=folder / "oracle")
