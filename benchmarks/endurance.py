@@ -3,7 +3,7 @@
 Usage: python benchmarks/endurance.py steps|episodes|crowd [COUNT]
 """
 
-import gc
+import resource
 import statistics
 import sys
 import threading
@@ -63,10 +63,9 @@ def steps(count=4000):
 
 
 def holdings():
-    gc.collect()
     me = psutil.Process()
     return {
-        "MB": round(megabytes()),
+        "most MB so far": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
         "descriptors": me.num_fds(),
         "threads": threading.active_count(),
         "processes": len(me.children(recursive=True)),

@@ -1,5 +1,7 @@
 """What happens to a desktop between the agent's last step and the verdict."""
 
+import gc
+import itertools
 import shutil
 from typing import Protocol, runtime_checkable
 
@@ -13,6 +15,9 @@ from wgym_desktop.runs.snapshots import unpack_snapshot
 from wgym_desktop.sandbox.home import in_words
 
 WOUND_UP = "postconfig.png"
+
+_COLLECT_EVERY = 5
+_finished = itertools.count(1)
 
 
 @runtime_checkable
@@ -49,3 +54,9 @@ def with_final_files(ending: Ended, desktop: Desktop, work: Work, run: Run) -> E
             return ending
         return Ended(reason="our_error", detail=f"cannot store the final files: {in_words(error)}")
     return ending.model_copy(update={"snapshot": snapshot, "unsaved": unsaved})
+
+
+def free_earlier_episodes() -> None:
+    """Each is a reference cycle that holds some 15 MB of frames, which Python's collector does not weigh."""
+    if next(_finished) % _COLLECT_EVERY == 0:
+        gc.collect()

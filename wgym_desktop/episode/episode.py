@@ -11,7 +11,7 @@ from typing import Self
 
 from wgym_desktop.desktops.desktop import Desktop, Place
 from wgym_desktop.episode import breaking
-from wgym_desktop.episode.closing import with_final_files, wound_up
+from wgym_desktop.episode.closing import free_earlier_episodes, with_final_files, wound_up
 from wgym_desktop.episode.gate import Gate, Rejection
 from wgym_desktop.episode.header import header_for
 from wgym_desktop.episode.inputs import prepared_inputs
@@ -285,6 +285,7 @@ class Episode:
                 self._recorder.release_checks()
                 self._verdict = grader.verdict(self._judge)
             self._recorder.record(events.Judged(verdict=self._verdict))
+            free_earlier_episodes()
         return self._verdict
 
     def _take_guide(self, guide: Guide) -> None:
