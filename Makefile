@@ -37,6 +37,13 @@ validate: setup
 
 benchmark: setup
 	$(BIN)/python benchmarks/steps.py
+	$(BIN)/python benchmarks/rivals.py
+	$(BIN)/python benchmarks/stale.py --jobs 8
+	$(BIN)/python benchmarks/overheads.py checks
+	$(BIN)/python benchmarks/overheads.py commands
+	xvfb-run -s "-screen 0 1920x1080x24" $(BIN)/python benchmarks/live_view.py
+	for kind in steps episodes crowd; do $(BIN)/python benchmarks/endurance.py $$kind || exit; done
+	for kind in runs installs; do $(BIN)/python benchmarks/kills.py $$kind || exit; done
 	$(BIN)/python benchmarks/host_stop.py
 	$(BIN)/python benchmarks/diagnosis.py
 	$(BIN)/python benchmarks/replays.py verify
