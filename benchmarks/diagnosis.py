@@ -97,7 +97,7 @@ def main(names):
     proofs = [
         trial
         for task in tasks
-        for trial in trials(task, range(3))
+        for trial in trials(task, range(1))
         if trial.agent == "oracle" or (task.feasible and "=" in trial.agent)
     ]
     with ThreadPool(JOBS) as pool:

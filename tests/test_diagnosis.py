@@ -18,6 +18,8 @@ from wgym_desktop.runs.run import Run
 
 STAGES = {"a": (), "b": ("a",), "c": ("b",), "d": ()}
 SAVE = "key alt+s"
+IN_A_DIALOG = "A dialog"
+"""A window in which typing leaves the document alone."""
 PASS, UNDONE, HALF = passed(), missing("it", expected=12), missing("it", expected=12, found="half")
 
 
@@ -42,16 +44,17 @@ def story(*steps, ending="done", saved=None, live=True, unsaved=False):
     def named(results):
         return [NamedResult(name=name, **result.model_dump()) for name, result in results.items()]
 
-    saves = 0
+    saves = edits = 0
     for index, step in enumerate([(None, {}), *steps, *["done"] * (ending == "done")]):
         line, detail = step if isinstance(step, tuple) else (step, None)
         frame = digest(detail if isinstance(detail, int) else 1000 + index)
         window, saves = detail if isinstance(detail, str) else "", saves + (line == SAVE)
+        edits += (line or "").startswith("type") and window != IN_A_DIALOG
         run.add(
             events.Step(
                 index=index, round=index, actor="agent", action=line and parse_line(line), error=None, at=0,
                 seconds=0, frame=events.StoredFrame(base=frame), pointer=(0, 0), window=window, settled=True,
-                changed=50_000, snapshot=digest(saves), peek=digest(index * (line or "").startswith("type")),
+                changed=50_000, snapshot=digest(saves), peek=digest(edits),
             )
         )  # fmt: skip
         if isinstance(detail, dict):
@@ -148,7 +151,7 @@ def test_a_wrong_value_is_traced_to_where_it_appeared_and_was_typed_and_what_it_
     run = story(
         A,
         does("b", found(14)),
-        "type 1420\\t",
+        ("type 1420\\t", IN_A_DIALOG),
         "click 1 1",
         does("b", found("1,420.00"), "key enter"),
         does("c", found(9)),
@@ -164,6 +167,14 @@ def test_a_wrong_value_is_traced_to_where_it_appeared_and_was_typed_and_what_it_
     )
     assert (root.expected, root.found, root.spoiled) == ("1240", "1,420.00", ("c",))
     assert (spoiled.label, spoiled.stage, spoiled.step) == ("error_propagation", "c", 6)
+
+
+def test_a_typed_value_is_placed_where_the_document_took_it():
+    steps = A, B, C, "type 1420\\n", *clicks(4), does("d", found(1420), "click 9 9")
+    [root] = explain(story(*steps))
+    assert (root.step, root.typed_at, root.retry_from) == (4, 4, 3)
+    assert root.account.startswith("It showed in the result at step 9.")
+    assert explain(story(*steps, live=False))[0].step == 9
 
 
 def test_a_wrong_choice_that_was_not_typed_is_retried_from_the_start_of_its_stage():

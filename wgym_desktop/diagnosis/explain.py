@@ -125,7 +125,15 @@ class _Inquiry:
 
     def _wrong(self, name: str) -> Finding:
         finding = self._finding("wrong_result", name, self._appeared(name), "", ranged=True)
-        return finding.model_copy(update={"typed_at": self._typed(self._made[name], finding.step)})
+        shown, typed = finding.step, self._typed(self._made[name], finding.step)
+        if shown and typed and self._run.header.live:
+            # A tool or an empty layer can hold the value for a while before the result shows it.
+            steps = self._run.steps
+            taken = next((at for at in range(typed, shown) if steps[at].state != steps[at - 1].state), shown)
+            if taken < shown:
+                evidence = f"It showed in the result at step {shown}. {finding.evidence}"
+                finding = finding.model_copy(update={"step": taken, "evidence": evidence})
+        return finding.model_copy(update={"typed_at": typed})
 
     def _omission(self, name: str, evidence: str) -> Finding:
         due = min(self._last, self._last_pass(self._before(name)) + 1) if self._history.changes else None
