@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 from endurance import EXAMPLE, TABS
 
@@ -52,6 +53,7 @@ asyncio.run(globals()["with_" + sys.argv[1]](json.loads(sys.argv[2])))
 """
 
 
+@mock.patch("wgym_desktop.runs.frames._KEPT_BASES", 1)  # Or a tab that was seen before might not be encoded.
 def ours(episode):
     seconds = []
     for click in TABS * 4:

@@ -1,5 +1,6 @@
 import contextlib
 import os
+import signal
 import uuid
 
 import pytest
@@ -23,6 +24,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure():
+    # A shell ignores SIGINT in what it starts with &, and the commands under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The tests keep their own apps and runs, and never see the developer's screen, keys or settings.
     os.environ["WGYM_HOME"] = os.environ.get("WGYM_TEST_HOME", str(REPOSITORY / ".test-home"))
     for name in list(os.environ):

@@ -1,11 +1,10 @@
-"""How much CPU a sandbox wants, from its own /proc."""
+"""How much CPU a sandbox wants."""
 
-import os
 import time
-from collections.abc import Collection
 from typing import NamedTuple
 
 from wgym_desktop.desktops.settling import BUSY_SHARE
+from wgym_desktop.desktops.threads import Threads, is_init
 
 _DORMANT_LOOKS = 8
 """Most of an app's threads sleep throughout. One that has for so many thorough looks is left to those."""
@@ -22,9 +21,8 @@ class _Reading(NamedTuple):
 class Demand:
     """Whether the sandbox's threads have been running, or waiting to, since the last look."""
 
-    def __init__(self, proc: int, ignored: Collection[int]) -> None:
-        self._proc = proc
-        self._ignored = {str(pid) for pid in ignored}
+    def __init__(self, threads: Threads) -> None:
+        self._threads = threads
         self._readings: dict[str, _Reading] = {}
         self._listed = time.monotonic()
 
@@ -32,14 +30,15 @@ class Demand:
         """Only a thorough look sees threads that are new, or have long been asleep."""
         before, unborn = self._readings, _Reading(self._listed, 0, False, _DORMANT_LOOKS)
         if thorough:
-            threads, self._readings, self._listed = self._threads(), {}, time.monotonic()
+            threads = [name for name in self._threads.all() if not is_init(name)]
+            self._readings, self._listed = {}, time.monotonic()
         else:
             threads = [name for name, last in before.items() if last.idle_looks < _DORMANT_LOOKS]
         share, starved = 0.0, False
         for name in threads:
             try:
-                running, waiting, _ = self._content(f"{name}/schedstat").split()
-                runnable = self._content(f"{name}/stat").rpartition(b") ")[2][:1] in (b"R", b"D")
+                running, waiting, _ = self._threads.read(f"{name}/schedstat").split()
+                runnable = self._threads.state(name) in (b"R", b"D")
             except (OSError, ValueError):
                 continue  # It has just ended.
             now, wanted = time.monotonic(), (int(running) + int(waiting)) / 1e9
@@ -50,20 +49,3 @@ class Demand:
             idle_looks = 0 if runnable or wanted != last.wanted_seconds else last.idle_looks + thorough
             self._readings[name] = _Reading(now, wanted, runnable, idle_looks)
         return starved or share > BUSY_SHARE
-
-    def _threads(self) -> list[str]:
-        pids = [pid for pid in self._entries("") if pid.isdigit() and pid not in self._ignored]
-        return [f"{pid}/task/{tid}" for pid in pids for tid in self._entries(f"{pid}/task")]
-
-    def _entries(self, folder: str) -> list[str]:
-        try:
-            return os.listdir(f"/proc/self/fd/{self._proc}/{folder}")  # noqa: PTH208  (pathlib is too slow)
-        except OSError:
-            return []
-
-    def _content(self, path: str) -> bytes:
-        descriptor = os.open(path, os.O_RDONLY, dir_fd=self._proc)
-        try:
-            return os.read(descriptor, 512)
-        finally:
-            os.close(descriptor)

@@ -145,6 +145,10 @@ class Desktop(ABC):
         """Whether the screen may have changed since the last call."""
         return True
 
+    def _asleep(self, seconds: float) -> bool:
+        """Whether it is known that nothing will happen by itself, were one to wait so long."""
+        return False
+
     def wait_for_hands(self) -> None:  # noqa: B027
         """Returns once no person is using the mouse."""
 
@@ -184,7 +188,8 @@ class Desktop(ABC):
                     self._sleep(action.seconds)
             if self.app.spec.enter_ms and _may_press_a_button(action):
                 self._catch_up()  # The app's timer starts only once it gets to the key.
-                self._sleep(self.app.spec.enter_ms / 1000)
+                seconds = self.app.spec.enter_ms / 1000
+                self._sleep(seconds, unless=lambda: self._asleep(seconds))
 
     def mirror(self, event: gestures.Input) -> None:
         """A person's input, passed on at once. Modifiers stay held for as long as a button does."""
@@ -277,18 +282,21 @@ class Desktop(ABC):
             deadline=deadline,
             give_up=lambda: enough() or (time.monotonic() > patience and self._stopped()),
             repainted=self._repainted,
+            asleep=self._asleep,
         )
         return self._frame(pixels, settled)
 
     def _catch_up(self) -> None:
         self._sync()
-        settling.drain(self.program.busy, quiet=self._quiet / 2, deadline=SETTLE_SECONDS, sleep=self._sleep)
+        settling.drain(
+            self.program.busy, self._asleep, quiet=self._quiet / 2, deadline=SETTLE_SECONDS, sleep=self._sleep
+        )
 
-    def _sleep(self, seconds: float) -> None:
+    def _sleep(self, seconds: float, unless: Callable[[], bool] = never) -> None:
         self._sync()
         end = time.monotonic() + seconds
         while not self._stopped():
-            if (left := end - time.monotonic()) <= 0:
+            if (left := end - time.monotonic()) <= 0 or unless():
                 return
             time.sleep(min(left, 0.02))
         raise Interrupted

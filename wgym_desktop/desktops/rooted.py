@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from wgym_desktop.desktops import shaders
 from wgym_desktop.desktops.demand import Demand
 from wgym_desktop.desktops.session import HOME, HostDisplay, Session
+from wgym_desktop.desktops.threads import Threads
 from wgym_desktop.desktops.workspace import Entry, Files, Walk, furnish, walk_confined
 from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
@@ -44,7 +45,7 @@ class RootedProgram:
             shaders.restore(root, home)
             self._resources = resources.pop_all()
         self.walk: Walk = functools.partial(walk_confined, self.session.home)
-        self._demand = Demand(self.session.proc, ignored=[1])
+        self._demand = Demand(Threads(self.session.proc))
 
     def launch(self, member: int, document: str | None) -> None:
         spec = self._app.members[member].spec

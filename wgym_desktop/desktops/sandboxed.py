@@ -10,6 +10,8 @@ from wgym_desktop.desktops.desktop import Controls, Desktop
 from wgym_desktop.desktops.framebuffer import Framebuffer
 from wgym_desktop.desktops.keyboard import Keyboard
 from wgym_desktop.desktops.mouse import Mouse
+from wgym_desktop.desktops.threads import Threads
+from wgym_desktop.desktops.timers import Timers
 from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.desktops.x11 import Display, connected
 from wgym_desktop.model.app import App
@@ -18,6 +20,9 @@ from wgym_desktop.model.events import DesktopKind
 from wgym_desktop.model.frame import Frame, Pixels
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.oracle import Widget
+
+_TIMER_MARGIN = 0.05
+"""A wait runs over by a poll or two, and so also catches timers a little longer than itself."""
 
 
 class SandboxPlace:
@@ -47,6 +52,7 @@ class SandboxDesktop(Desktop):
             self._display = Display(x_socket)
             resources.callback(self._display.close)
             self._framebuffer = Framebuffer(framebuffer, screen, server)
+            self._timers = Timers(Threads(program.session.proc))
             self._keyboard = Keyboard(self._display, self._catch_up)
             self._mouse = Mouse(self._display, self._sleep, self._catch_up)
             self._resources = resources.pop_all()
@@ -80,6 +86,9 @@ class SandboxDesktop(Desktop):
 
     def _repainted(self) -> bool:
         return self._display.repainted()
+
+    def _asleep(self, seconds: float) -> bool:
+        return self._timers.none_within(seconds + _TIMER_MARGIN)
 
     def _frame(self, pixels: Pixels, settled: bool) -> Frame:
         return Frame(

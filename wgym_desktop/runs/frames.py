@@ -2,6 +2,7 @@
 
 import io
 import struct
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image, PngImagePlugin
@@ -9,37 +10,66 @@ from zlib_ng import zlib_ng
 
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import StoredFrame
-from wgym_desktop.model.frame import Pixels, to_image
+from wgym_desktop.model.frame import Pixels, changed_pixels, to_image
 from wgym_desktop.runs.blobs import Blobs
 
-_MAX_PATCH_SHARE = 0.2
+_MAX_PATCH_SHARE = 0.35
+_KEPT_BASES = 4
+_SAMPLE = np.s_[::7]
+"""Rows enough to tell which base is nearest."""
 _MAX_PIXELS = 64_000_000
 _OPAQUE = np.uint32(0xFF000000)
 _COLOUR_TYPES = {"RGB": 2, "RGBA": 6}
 
 
+@dataclass(eq=False)
+class _Base:
+    pixels: Pixels
+    digest: str
+    size: int
+    repeated: float = 0
+    """Bytes that its patches have spent on changes which an earlier one already had."""
+
+
 class FrameStore:
+    """It keeps a few bases, since a screen often comes back, as when a dialog closes."""
+
     def __init__(self, blobs: Blobs) -> None:
         self._blobs = blobs
-        self._base: tuple[Pixels, str] | None = None
+        self._bases: list[_Base] = []
+        self._previous: Pixels | None = None
 
     def add(self, pixels: Pixels) -> StoredFrame:
-        if self._base is not None:
-            base, digest = self._base
-            differs = pixels != base
-            if not differs.any():
-                return StoredFrame(base=digest)
-            if np.count_nonzero(differs) < _MAX_PATCH_SHARE * differs.size:
-                rows, columns = np.flatnonzero(differs.any(axis=1)), np.flatnonzero(differs.any(axis=0))
-                box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-                patch = np.where(differs[box], pixels[box] | _OPAQUE, np.uint32(0))
-                image = Image.frombytes(
-                    "RGBA", (patch.shape[1], patch.shape[0]), patch.tobytes(), "raw", "BGRA"
-                )
-                at = (int(columns[0]), int(rows[0]))
-                return StoredFrame(base=digest, patch=self._blobs.add(_encoded(image)), at=at)
-        self._base = (pixels, self._blobs.add(_encoded(to_image(pixels))))
-        return StoredFrame(base=self._base[1])
+        stored = self._as_patch(pixels) or self._as_base(pixels)
+        self._previous = pixels
+        return stored
+
+    def _as_base(self, pixels: Pixels) -> StoredFrame:
+        png = _encoded(to_image(pixels))
+        self._bases = [_Base(pixels, self._blobs.add(png), len(png)), *self._bases][:_KEPT_BASES]
+        return StoredFrame(base=self._bases[0].digest)
+
+    def _as_patch(self, pixels: Pixels) -> StoredFrame | None:
+        """None once a base's patches have repeated so much that a new base would have been smaller."""
+        if self._previous is None:
+            return None
+        base = min(self._bases, key=lambda each: changed_pixels(each.pixels[_SAMPLE], pixels[_SAMPLE]))
+        self._bases.sort(key=lambda each: each is not base)
+        differs = pixels != base.pixels
+        if not (count := np.count_nonzero(differs)):
+            return StoredFrame(base=base.digest)
+        if count > _MAX_PATCH_SHARE * differs.size:
+            return None
+        rows, columns = np.flatnonzero(differs.any(axis=1)), np.flatnonzero(differs.any(axis=0))
+        box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        patch = (pixels[box] | _OPAQUE) * differs[box]
+        png = _encoded(Image.frombytes("RGBA", patch.shape[::-1], patch.tobytes(), "raw", "BGRA"))
+        base.repeated += (
+            len(png) * np.count_nonzero(differs[box] & (pixels[box] == self._previous[box])) / count
+        )
+        if base.repeated + len(png) > base.size and not self._blobs.has(png):
+            return None
+        return StoredFrame(base=base.digest, patch=self._blobs.add(png), at=(int(columns[0]), int(rows[0])))
 
 
 def _encoded(image: Image.Image) -> bytes:
@@ -49,7 +79,7 @@ def _encoded(image: Image.Image) -> bytes:
     heading = struct.pack(">IIBB3x", *image.size, 8, _COLOUR_TYPES[image.mode])
     png = io.BytesIO()
     png.write(b"\x89PNG\r\n\x1a\n")
-    for name, content in ((b"IHDR", heading), (b"IDAT", zlib_ng.compress(rows, 2)), (b"IEND", b"")):
+    for name, content in ((b"IHDR", heading), (b"IDAT", zlib_ng.compress(rows, 3)), (b"IEND", b"")):
         PngImagePlugin.putchunk(png, name, content)
     return png.getvalue()
 
