@@ -63,12 +63,15 @@ class Retracing:
         original, recorder = self._original, self._recorder
         compared = {checked.step for checked in original.all(events.Checked) if checked.step < last} | {last}
         with concurrent.futures.ThreadPoolExecutor(1) as loader:
+            # A step ahead, so that no step waits for its frame to be decoded.
+            upcoming = loader.submit(self._pixels, original.steps[0].frame)
             for event in original.events:
                 if isinstance(event, events.Round | events.Note):
                     self._inherit(event)
                 elif isinstance(event, events.Step):
                     self._announce(events.Progress(events.REPLAYING, event.index / max(1, last)))
-                    expected = loader.submit(self._pixels, event.frame)
+                    following = original.steps[min(event.index + 1, last)]
+                    expected, upcoming = upcoming, loader.submit(self._pixels, following.frame)
                     self._repeat(event, expected.result, peek=event.index in compared)
                     if event.index == last:
                         break

@@ -19,6 +19,7 @@ from typing import Any
 
 HERE = Path(__file__).parent
 RUN = Path("/run/user/1000")
+TASKBAR = f"tint2 -c {RUN}/tint2rc"
 PR_SET_DUMPABLE = 4
 WATCH_SECONDS = 0.25
 LIMITS = runpy.run_path(str(HERE / "limits.py"))  # In isolated mode, nothing here can be imported.
@@ -105,8 +106,11 @@ class Session:
             self.essential[display] = "the display server"
         write_configuration(plan)
         if plan["window_manager"]:
-            manager = spawn(["openbox", "--sm-disable", "--config-file", str(RUN / "openbox.xml")])
-            self.essential[manager] = "the window manager"
+            # Started before its window manager is ready, the taskbar would sleep for a second.
+            options = ["--sm-disable", "--config-file", str(RUN / "openbox.xml"), "--startup", TASKBAR]
+            self.essential[spawn(["openbox", *options])] = "the window manager"
+        else:
+            spawn(TASKBAR.split())
         # Given a display, the accessibility bus names itself there. Qt 5 needs that, but on a desktop of
         # the user's it would take the place of their own.
         env = ["env"] if plan["window_manager"] else ["env", "-u", "DISPLAY"]
@@ -114,7 +118,6 @@ class Session:
         start_server([*env, "dbus-daemon", "--session", "--nofork", bus, "--print-address=1"])
         # Qt exposes its widgets only if the accessibility registry was up first.
         start_server(["sh", "-c", WAKE_REGISTRY])
-        spawn(["tint2", "-c", str(RUN / "tint2rc")])
 
         shared = [os.open(path, os.O_RDONLY) for path in (Path.home(), "/proc")]
         with socket.socket(socket.AF_UNIX) as client:

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import mss
 import numpy as np
@@ -156,8 +156,8 @@ class HostDesktop(Desktop):
         targets = actions.points(action) or [self._pointer.pointer()]
         return any(left - 4 <= x <= right + 4 and top - 4 <= y <= bottom + 4 for x, y in targets)
 
-    def _sleep(self, seconds: float) -> None:
-        super()._sleep(seconds)
+    def _sleep(self, seconds: float, unless: Callable[[], bool] = never) -> None:
+        super()._sleep(seconds, unless)
         # The rest of the text would go to whichever window the person clicks.
         if self._acting_since is not None and self._pointer.touched_at > self._acting_since:
             raise ActionError("the person moved the mouse, so this action was cut short")
