@@ -1,4 +1,5 @@
 import contextlib
+import multiprocessing.forkserver
 import os
 import signal
 import uuid
@@ -31,6 +32,12 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith(_FOREIGN) or name.endswith("_API_KEY") or name in ("DISPLAY", "WAYLAND_DISPLAY"):
             del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fork_server():
+    """Up before any test counts processes. See tests/forked.py."""
+    multiprocessing.forkserver.ensure_running()
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ import sys
 import time
 from pathlib import Path
 
+from tests.forked import run_forked
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.desktops.sandboxed import SandboxPlace
 from wgym_desktop.episode.episode import Episode
@@ -55,14 +56,13 @@ def notepad_task(folder):
 
 
 def wgym(*arguments, status=None, env=None, cwd=None, typed=""):
-    done = subprocess.run(
-        [*WGYM, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        env=os.environ | (env or {}),
-        cwd=cwd,
-        input=typed,
-    )
+    """Given an environment or a folder, it starts Python afresh, as imports may depend on those."""
+    arguments = list(map(str, arguments))
+    if env or cwd:
+        options = {"env": os.environ | (env or {}), "cwd": cwd, "input": typed}
+        done = subprocess.run([*WGYM, *arguments], capture_output=True, text=True, **options)
+    else:
+        done = run_forked(arguments, typed)
     assert not re.search(r'File ".*wgym_desktop', done.stderr), done.stderr
     assert status is None or done.returncode == status, done.stdout + done.stderr
     return done
