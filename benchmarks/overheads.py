@@ -18,7 +18,8 @@ from wgym_desktop.sandbox.home import scratch
 
 def step_seconds(task):
     with scratch() as folder:
-        return sum(step.seconds for step in measure(task, folder)[1].steps[1:] if step.action.type != "wait")
+        _, run = measure(task, folder, steps=30)
+    return sum(step.seconds for step in run.steps[1:] if step.action.type != "wait")
 
 
 def checks(*apps):

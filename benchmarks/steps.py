@@ -15,16 +15,14 @@ from wgym_desktop.runner.warming import warm
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.sandbox.install import install
 
-STEPS = 30
-
 
 def first_workflow(app):
     tasks = (load_task(name) for name in task_ids() if name.startswith(f"{app}/"))
     return next(task for task in tasks if task.feasible and not task.app.pair)
 
 
-def measure(task, folder, steps=STEPS):
-    """Seconds from loading the task to step 0, and the run."""
+def measure(task, folder, steps=None):
+    """Seconds from loading the task to step 0, and the run, which is whole unless `steps` is given."""
     began, opened = time.monotonic(), []
 
     def listen(event):

@@ -9,48 +9,63 @@ extra=${1:-}
 packages="bubblewrap mmdebstrap debian-archive-keyring libxcb1
   libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1
   libxcb-shape0 libxkbcommon-x11-0 fonts-dejavu-core"
-"$python" -c 'import ensurepip' 2>/dev/null || packages="$packages python3-venv ca-certificates"
-[ "$extra" != dev ] || packages="$packages xvfb xkb-data x11-xkb-utils xcompmgr chromium"
+libraries="--editable ."
+if [ "$extra" = dev ]; then
+  packages="$packages xvfb xkb-data x11-xkb-utils xcompmgr chromium"
+  # The tests import little of these, and Python compiles that when they do. The named ones are for OSWorld.
+  libraries="--no-compile --editable .[dev] cssselect formulas loguru pandas rapidfuzz requests tldextract xmltodict"
+fi
+pip=".venv/bin/python -m pip install --quiet --disable-pip-version-check"
+set -f
 
-if command -v apt-get >/dev/null; then
+updated=
+system_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt-get here. Install this system's equivalents of: $*"
+    return
+  fi
   # Provided names count too: libglib2.0-0 is libglib2.0-0t64 on newer releases.
   present=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}, ${Provides}\n' |
     sed -n 's/^installed //p' | tr ',' '\n' | awk '{print $1}')
   missing=
-  for package in $packages; do
+  for package in "$@"; do
     echo "$present" | grep -qxF "$package" || missing="$missing $package"
   done
-  if [ -n "$missing" ]; then
-    sudo=
-    [ "$(id -u)" = 0 ] || sudo=sudo
-    echo "wgym needs these system packages, and will now install them with ${sudo:+sudo }apt-get:"
-    echo " $missing"
+  [ -n "$missing" ] || return 0
+  sudo=
+  [ "$(id -u)" = 0 ] || sudo=sudo
+  echo "wgym needs these system packages, and will now install them with ${sudo:+sudo }apt-get:"
+  echo " $missing"
+  if [ -z "$updated" ]; then
     echo "The applications themselves go into a private folder, without root rights."
     # One broken third-party source fails the update, and need not stop the install.
     $sudo apt-get update -qq || true
-    # shellcheck disable=SC2086
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+    updated=yes
   fi
-else
-  echo "There is no apt-get here. Install this system's equivalents of: $packages"
-fi
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
 
+"$python" -c 'import ensurepip' 2>/dev/null || system_packages python3-venv ca-certificates
 "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || {
   echo "wgym needs Python 3.11 or later. Name one with: make PYTHON=python3.12" >&2
   exit 2
 }
 
 stamp=.venv/.ready$extra
-if [ ! -e "$stamp" ] || [ -n "$(find pyproject.toml scripts/setup.sh -newer "$stamp")" ]; then
+if [ -e "$stamp" ] && [ -z "$(find pyproject.toml scripts/setup.sh -newer "$stamp")" ]; then
+  system_packages $packages
+else
   echo "Installing wgym and its Python libraries into .venv"
   "$python" -m venv .venv
-  .venv/bin/python -m pip install --quiet --disable-pip-version-check --editable ".${extra:+[$extra]}"
-  if [ "$extra" = dev ]; then
-    # The tests use OSWorld's own table metrics and one of its agents. All that it requires is gigabytes.
-    .venv/bin/python -m pip install --quiet --disable-pip-version-check \
-      cssselect formulas loguru pandas rapidfuzz requests tldextract xmltodict
-    .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps desktop-env==1.0.2
-  fi
+  # pip and apt each keep one core busy, so they run side by side.
+  $pip $libraries &
+  trap 'kill $! 2>/dev/null' EXIT
+  trap 'exit 130' INT TERM
+  system_packages $packages
+  wait $!
+  trap - EXIT
+  # The tests use OSWorld's own table metrics and one of its agents. All that it requires is gigabytes.
+  [ "$extra" != dev ] || $pip --no-compile --no-deps desktop-env==1.0.2
   touch .venv/.ready "$stamp"
 fi
 
