@@ -14,6 +14,7 @@ from PIL import Image
 from PyQt6.QtWidgets import QFileDialog
 
 from tests.pages import stored, sums
+from tests.test_diagnosis import clicks, does, found, story
 from wgym_desktop.cli import wgym
 from wgym_desktop.export import formats
 from wgym_desktop.export.page import page_of
@@ -175,3 +176,28 @@ def test_a_folder_format_takes_many_runs_and_appears_whole_or_not_at_all(tmp_pat
         command(*arguments, tmp_path / "other")
     assert sorted(each.name for each in tmp_path.iterdir()) == ["eval", "out"]
     assert "holds one run" in command("export", *arguments[1:3], "--out", tmp_path / "a.html").stderr
+
+
+@pytest.mark.parametrize(
+    ("agent", "option"),
+    [
+        ("claude:claude-opus-5-5", ""),
+        ("oracle:slip=b", " --agent oracle"),
+        ("cmd:theirs", " --agent AGENT"),
+        ("shell", " --agent AGENT"),
+    ],
+)
+def test_explain_offers_a_fork_that_can_succeed(tmp_path, agent, option):
+    folder = stored(tmp_path / "run", sums(1420), agent=agent).folder
+    assert command("explain", folder).stdout.endswith(f"wgym fork {folder} --at 2{option}\n")
+
+
+def test_explain_offers_no_fork_of_a_run_on_the_host(tmp_path):
+    folder = stored(tmp_path / "run", sums(1420), desktop="host").folder
+    assert "wgym fork" not in command("explain", folder).stdout
+
+
+def test_explain_does_not_say_that_a_value_appeared_before_it_showed(tmp_path):
+    told = story("type 1420", *clicks(2), does("a", found(1420), "click 9 9"))
+    said = command("explain", stored(tmp_path / "run", told).folder).stdout
+    assert ("Typed     step 1" in said, "result at step 4" in said, "Appeared" in said) == (True, True, False)

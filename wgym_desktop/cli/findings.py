@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from wgym_desktop.cli.output import print_json, print_table, say
 from wgym_desktop.diagnosis.comparison import Stretch, compare
 from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.model.events import HUMAN
+from wgym_desktop.model.settings import FAMILIES
 from wgym_desktop.runs.run import Run
 
 
@@ -25,11 +27,18 @@ def report_findings(run: Run, findings: Sequence[Finding], as_json: bool) -> Non
     for number, finding in enumerate(findings):
         if finding.label != "error_propagation":
             _describe(run, finding, is_root=number == 0 and verdict.passed is False)
-    if findings and verdict.passed is False and findings[0].retry_from is not None:
-        say(
-            f"\nTry again: wgym fork {shlex.quote(str(run.folder))} --at {findings[0].retry_from}",
-            colour="cyan",
-        )
+    start = findings[0].retry_from if findings and verdict.passed is False else None
+    if start is not None and run.header.desktop == "sandbox":
+        fork = f"wgym fork {shlex.quote(str(run.folder))} --at {start}{_agent_option(run)}"
+        say(f"\nTry again: {fork}", colour="cyan")
+
+
+def _agent_option(run: Run) -> str:
+    """An oracle would repeat its slip, and a program that only the run names is not offered for pasting."""
+    kind = run.header.agent.partition(":")[0]
+    if kind == "oracle":
+        return " --agent oracle"
+    return "" if kind in (HUMAN, *FAMILIES) else " --agent AGENT"
 
 
 def _describe(run: Run, finding: Finding, *, is_root: bool) -> None:
@@ -43,6 +52,7 @@ def _describe(run: Run, finding: Finding, *, is_root: bool) -> None:
         "Found": finding.found,
         "Typed": finding.typed_at and f"step {finding.typed_at}: {run.steps[finding.typed_at].summary}",
         "Appeared": finding.label == "wrong_result"
+        and finding.step != finding.typed_at
         and finding.step
         and f"step {finding.step}: {run.steps[finding.step].summary}",
         "Spoiled": ", ".join(finding.spoiled),
