@@ -93,6 +93,16 @@ def test_it_opens_at_the_root_cause_and_takes_the_windows_keys(page, slip):
         expect(action).to_contain_text(f"Step {step}:")
 
 
+def test_a_mistake_is_joined_to_where_its_lane_turns_red(page, slip, tmp_path):
+    told = story("type 1420", *clicks(2), does("a", found(1420), "click 9 9"))
+    page.goto(exported(stored(tmp_path / "late", told)))
+    stripes, red = (page.locator(f".lane {each}").bounding_box() for each in (".lead-up", ".wrong"))
+    assert stripes["x"] + stripes["width"] == pytest.approx(red["x"], abs=1)
+    page.goto(exported(slip))
+    expect(page.locator(".lane .wrong")).to_have_count(1)
+    expect(page.locator(".lead-up")).to_have_count(0)
+
+
 def test_a_link_opens_a_step_and_playing_goes_on_from_it(page, slip):
     page.goto("about:blank")
     page.goto(exported(slip) + "#step=4")

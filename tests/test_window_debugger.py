@@ -9,12 +9,15 @@ from PyQt6.QtGui import QDesktopServices, QWheelEvent
 from PyQt6.QtWidgets import QApplication
 
 from tests.support import WGYM, wait_until, wgym, wgym_json
+from tests.test_diagnosis import clicks, does, found
+from tests.told_runs import told_run
 from wgym_desktop.model.actions import Click, Key, Type
 from wgym_desktop.model.breakpoints import Breakpoint
 from wgym_desktop.model.events import Checked, Note
 from wgym_desktop.model.shorthand import to_line
 from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
+from wgym_desktop.ui import theme
 from wgym_desktop.ui.comparison_view import ComparisonView
 from wgym_desktop.ui.failure_demo import FailureDemo
 from wgym_desktop.ui.fork_dialog import ForkDialog
@@ -285,3 +288,16 @@ def test_an_agent_in_a_shell_is_told_of_a_takeover_and_its_blind_action_is_withh
         result = wgym_json("finish", run)
     assert (result["assisted"], (run / "files/output/text.txt").read_text()) == (True, "rent=700;")
     assert "1 of 3 stages hold" in driver.finished()
+
+
+def test_a_mistake_is_joined_to_where_its_lane_turns_red(driver, tmp_path):
+    driver.window.show_run(told_run(tmp_path, "type 1420", *clicks(2), does("a", found(1420), "click 9 9")))
+    timeline = driver.window.inspector.timeline
+    picture = timeline.grab().toImage()
+
+    def has_red(step):
+        across, down = range(int(timeline.x_of(step)), int(timeline.x_of(step + 1))), range(picture.height())
+        return any(picture.pixelColor(x, y).name() == theme.current().bad for x in across for y in down)
+
+    assert timeline.lanes["a"] == [(0, "untouched"), (4, "wrong")]
+    assert (has_red(0), has_red(3)) == (False, True)

@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QWidget
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History, Standing
 from wgym_desktop.diagnosis.loops import loops
+from wgym_desktop.export.lanes import lead_up
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import PERSON, PRELUDE, Step
 from wgym_desktop.model.frame import to_pixels
@@ -183,6 +184,12 @@ class Timeline(QWidget):
                     painter.drawRoundedRect(
                         self._span(start, end, top + (height - thickness) / 2, thickness), 2, 2
                     )
+            if self._cause and blamed and (gap := lead_up(self._cause, spans)):
+                pen = QPen(QColor(colours.bad), height * 0.6, cap=Qt.PenCapStyle.FlatCap)
+                pen.setDashPattern([0.35, 0.35])
+                painter.setPen(pen)
+                y = top + height / 2
+                painter.drawLine(QPointF(self.x_of(gap[0] + 0.5), y), QPointF(self.x_of(gap[1]), y))
 
     def _paint_markers(self, painter: QPainter, run: Run) -> None:
         colours, cause = theme.current(), self._cause

@@ -9,6 +9,7 @@ from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.loops import loops
+from wgym_desktop.export.lanes import lead_up
 from wgym_desktop.export.page_pictures import Picture, Stored, Veil
 from wgym_desktop.model import marks
 from wgym_desktop.model.actions import Action
@@ -74,7 +75,11 @@ def run_data(run: Run, album: Album, *, first_step: int = 0) -> Data:
         },
         "fork": header.origin and header.origin.step,
         "lanes": [
-            {"name": name, "spans": spans}
+            {
+                "name": name,
+                "spans": spans,
+                "leadUp": lead_up(cause, spans) if cause and cause.stage == name else None,
+            }
             for name, spans in lanes.items()
             if len(spans) > 1 or name in (stage.name for stage in header.stages)
         ],

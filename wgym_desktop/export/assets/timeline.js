@@ -47,8 +47,10 @@ class Timeline {
       ...steps.map((step, index) => step.track && this.span(step.track, index, index + 1)),
       ...loops.map(([first, last]) => this.span("warn", first, last + 1)),
     ];
-    const lane = ({ spans }) =>
-      spans.map(([start, standing], index) => this.span(standing, start, spans[index + 1]?.[0] ?? steps.length));
+    const lane = ({ spans, leadUp }) => [
+      ...spans.map(([start, standing], index) => this.span(standing, start, spans[index + 1]?.[0] ?? steps.length)),
+      leadUp && this.span("bad.lead-up", leadUp[0] + 0.5, leadUp[1]),
+    ];
     this.lanes.replaceChildren(el("div.track", track), ...lanes.map((each) => el("div.lane", lane(each))));
     this.drawFilm();
     this.drawFlags();
