@@ -157,6 +157,13 @@ def test_a_missing_qt_library_names_the_package(x_display):
     assert "libxcb-cursor0" in output
 
 
+def test_a_missing_x11_library_names_the_package(sqlitebrowser):
+    listed = subprocess.run(["/sbin/ldconfig", "-p"], capture_output=True, text=True).stdout.split()
+    library = os.path.realpath(next(word for word in listed if word.endswith("/libxcb.so.1")))
+    status, output = within("--ro-bind", os.devnull, library, command=["run", EXAMPLE, "--agent", "noop"])
+    assert (status, "apt-get install libxcb1" in output) == (3, True), output
+
+
 def test_under_apparmor_the_fix_is_the_profile_that_we_ship(monkeypatch, tmp_path):
     (tmp_path / "switch").write_text("1\n")
     monkeypatch.setattr(confine, "_APPARMOR_SWITCH", tmp_path / "switch")

@@ -81,8 +81,11 @@ def main() -> None:
     except (WgymError, OSError) as error:
         from wgym_desktop.sandbox.home import in_words
 
-        say(f"wgym: {in_words(error)}", err=True)
-        status = _failed(in_words(error), error.exit_status if isinstance(error, WgymError) else 3)
+        message = in_words(error)
+        if "cannot load library 'libxcb" in message:
+            message = "the X11 client library is not installed. Fix: sudo apt-get install libxcb1"
+        say(f"wgym: {message}", err=True)
+        status = _failed(message, error.exit_status if isinstance(error, WgymError) else 3)
     except Exception as error:
         traceback.print_exc()
         status = _failed(repr(error), 3)
