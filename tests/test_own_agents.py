@@ -29,7 +29,7 @@ def play(task_folder, tmp_path):
     return with_code
 
 
-@pytest.mark.parametrize("agent", [f"py:{AGENTS}/my_agent.py:Agent", f"cmd:sh '{AGENTS}/my_agent.sh'"])
+@pytest.mark.parametrize("agent", [f"py:{AGENTS}/my_agent.py:Agent", f"cmd:'{AGENTS}/my_agent.sh'"])
 def test_the_examples_pass(sqlitebrowser, tmp_path, agent):
     assert wgym_json("run", EXAMPLE, "--agent", agent, "--out", tmp_path / "run")["passed"]
 
