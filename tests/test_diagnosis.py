@@ -233,3 +233,9 @@ def test_runs_are_aligned_by_stage_whatever_their_length():
     quick.header = quick.header.model_copy(update={"stages": quick.header.stages[:1]})
     with pytest.raises(InputError, match="different stages"):
         compare(slow, quick)
+
+
+@pytest.mark.parametrize("saved", [None, {"d": UNDONE}])
+def test_a_wrong_result_says_if_it_was_never_saved(saved):
+    root, *_ = explain(story(A, B, C, does("d", found(7)), saved=saved))
+    assert (root.label, "never saved" in root.evidence) == ("wrong_result", saved is not None)

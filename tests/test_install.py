@@ -131,6 +131,12 @@ def test_doctor_is_content_here(sqlitebrowser):
     assert all(each["ok"] for each in report["checks"])
 
 
+def test_doctor_names_the_sandbox_and_the_installer_in_one_go():
+    report = wgym_json("doctor", env={"PATH": os.devnull}, status=3)
+    fixes = " ".join(each["fix"] or "" for each in report["checks"])
+    assert ("bubblewrap" in fixes, "mmdebstrap" in fixes) == (True, True), report
+
+
 def within(*arguments, command):
     """Runs wgym on this machine with something about it changed."""
     outer = ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--uid", "1000", "--gid", "1000", *arguments]

@@ -133,6 +133,9 @@ class _Inquiry:
             if taken < shown:
                 evidence = f"It showed in the result at step {shown}. {finding.evidence}"
                 finding = finding.model_copy(update={"step": taken, "evidence": evidence})
+        if (saved := self._saved[name]).found != self._made[name].found:
+            evidence = f"{finding.evidence.rstrip('.')}. That was never saved. In the files: {saved.detail}"
+            finding = finding.model_copy(update={"evidence": evidence})
         return finding.model_copy(update={"typed_at": typed})
 
     def _omission(self, name: str, evidence: str) -> Finding:

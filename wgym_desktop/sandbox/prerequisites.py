@@ -19,10 +19,11 @@ def examine(*, mirror: bool) -> Iterator[Finding]:
     yield (sandbox := try_bubblewrap())
     yield try_python("X11 client library", "import xcffib", "loads", "sudo apt-get install libxcb1")
     yield try_window()
+    # The installer needs a sandbox to run, and none to be found missing.
+    if folder.ok and mirror and (sandbox.ok or not shutil.which("mmdebstrap")):
+        # Installed apps work with no network.
+        yield _attempt("installing", _try_mirror, required=not roots.installed_names())
     if folder.ok and sandbox.ok:
-        if mirror:
-            # Installed apps work with no network.
-            yield _attempt("installing", _try_mirror, required=not roots.installed_names())
         for name in roots.installed_names():
             yield _attempt(f"root of {name}", lambda name=name: _try_root(name))  # type: ignore[misc]
 

@@ -16,16 +16,8 @@ from wgym_desktop.model.company import Company
 from wgym_desktop.model.events import DesktopKind, Progress
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.osworld.desktop import StagedDesktop, actions_of
-from wgym_desktop.sandbox.home import scratch
 
 _PEEKING = ".wgym-peeking.py"
-_CALC_SETTINGS = "config/libreoffice/4/user/registrymodifications.xcu"
-# A postconfig's ctrl+s counts on Calc keeping a workbook's format without asking.
-_SAVES_WORKBOOKS = """
-  <item oor:path="/org.openoffice.Office.Common/Save/Document">
-    <prop oor:name="WarnAlienFormat" oor:op="fuse"><value>false</value></prop>
-  </item>
-</oor:items>"""
 
 
 class StagedPlace:
@@ -63,14 +55,9 @@ class StagedPlace:
         env = {"WGYM_PEEK": str(osworld.HOME / _PEEKING), "WGYM_HOME_FOLDER": osworld.HOME_FOLDER}
         app = dataclasses.replace(app, spec=app.spec.model_copy(update={"env": app.spec.env | env}))
         furniture = {f"../{_PEEKING}": Path(__file__).with_name("peeking.py")}
-        with scratch() as folder:
-            if (settings := app.profile / _CALC_SETTINGS).exists():
-                changed = settings.read_text("utf-8").replace("\n</oor:items>", _SAVES_WORKBOOKS)
-                (folder / settings.name).write_text(changed, "utf-8")
-                furniture[f"../.{_CALC_SETTINGS}"] = folder / settings.name
-            staging = self._staging
-            if snapshot := files.get("."):  # A visit to a stored step. Its files are all there is to set up.
-                staging = dataclasses.replace(staging, before_launch=[], after_launch=[])
-                for entry in snapshot.iterdir():
-                    furniture[os.pardir if entry.name == osworld.HOME_FOLDER else entry.name] = entry
-            return StagedDesktop(app, furniture, controls, self.theme, staging)
+        staging = self._staging
+        if snapshot := files.get("."):  # A visit to a stored step. Its files are all there is to set up.
+            staging = dataclasses.replace(staging, before_launch=[], after_launch=[])
+            for entry in snapshot.iterdir():
+                furniture[os.pardir if entry.name == osworld.HOME_FOLDER else entry.name] = entry
+        return StagedDesktop(app, furniture, controls, self.theme, staging)
