@@ -11,7 +11,6 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from unittest import mock
 
 from endurance import EXAMPLE, TABS
 
@@ -20,6 +19,7 @@ from wgym_desktop.desktops.sandboxed import SandboxPlace
 from wgym_desktop.episode.episode import Episode
 from wgym_desktop.model.actions import Screenshot
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
+from wgym_desktop.runs.frames import FrameStore
 from wgym_desktop.sandbox.home import scratch
 
 CUA = "cua-driver==0.37.0"
@@ -53,10 +53,11 @@ asyncio.run(globals()["with_" + sys.argv[1]](json.loads(sys.argv[2])))
 """
 
 
-@mock.patch("wgym_desktop.runs.frames._KEPT_BASES", 1)  # Or a tab that was seen before might not be encoded.
 def ours(episode):
     seconds = []
     for click in TABS * 4:
+        # The tabs repeat. With no memory of them, each frame is encoded whole.
+        episode._recorder._writer.frames = FrameStore(episode.run.blobs)
         began = time.monotonic()
         episode.step(click, "benchmark")
         seconds.append(time.monotonic() - began)

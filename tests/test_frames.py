@@ -43,3 +43,10 @@ def test_a_change_that_stays_becomes_a_base_and_is_not_stored_again_and_again(st
     assert frames[1].at == (0, 0)
     assert frames[-1].at == (0, 99)
     assert len({frame.base for frame in frames}) == 2
+
+
+def test_the_same_screen_is_the_same_frame_even_once_its_base_is_forgotten(store):
+    menu = painted(noise(0), np.s_[:2], 1)
+    _, first, *_, again = store([noise(0), menu, *map(noise, range(2, 8)), menu])
+    assert first.patch
+    assert again == first

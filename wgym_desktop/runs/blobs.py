@@ -14,9 +14,6 @@ class Blobs:
     def __init__(self, run: Path) -> None:
         self.folder = run / "blobs"
 
-    def has(self, data: bytes) -> bool:
-        return (self.folder / hashlib.sha256(data).hexdigest()).exists()
-
     def add(self, data: bytes) -> str:
         digest = hashlib.sha256(data).hexdigest()
         return digest if (self.folder / digest).exists() else self.add_file(io.BytesIO(data), len(data))

@@ -1,5 +1,6 @@
 """Frames on disk. Most are a small patch over a recent whole one, so any opens from two blobs."""
 
+import hashlib
 import io
 import struct
 from dataclasses import dataclass
@@ -38,11 +39,15 @@ class FrameStore:
         self._blobs = blobs
         self._bases: list[_Base] = []
         self._previous: Pixels | None = None
+        self._known: dict[bytes, StoredFrame] = {}
 
     def add(self, pixels: Pixels) -> StoredFrame:
-        stored = self._as_patch(pixels) or self._as_base(pixels)
+        """The same pixels always give the same answer, which is how a loop is recognised."""
+        key = hashlib.sha256(pixels.data).digest()
+        if key not in self._known:
+            self._known[key] = self._as_patch(pixels) or self._as_base(pixels)
         self._previous = pixels
-        return stored
+        return self._known[key]
 
     def _as_base(self, pixels: Pixels) -> StoredFrame:
         png = _encoded(to_image(pixels))
@@ -56,9 +61,7 @@ class FrameStore:
         base = min(self._bases, key=lambda each: changed_pixels(each.pixels[_SAMPLE], pixels[_SAMPLE]))
         self._bases.sort(key=lambda each: each is not base)
         differs = pixels != base.pixels
-        if not (count := np.count_nonzero(differs)):
-            return StoredFrame(base=base.digest)
-        if count > _MAX_PATCH_SHARE * differs.size:
+        if (count := np.count_nonzero(differs)) > _MAX_PATCH_SHARE * differs.size:
             return None
         rows, columns = np.flatnonzero(differs.any(axis=1)), np.flatnonzero(differs.any(axis=0))
         box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
@@ -67,7 +70,7 @@ class FrameStore:
         base.repeated += (
             len(png) * np.count_nonzero(differs[box] & (pixels[box] == self._previous[box])) / count
         )
-        if base.repeated + len(png) > base.size and not self._blobs.has(png):
+        if base.repeated + len(png) > base.size:
             return None
         return StoredFrame(base=base.digest, patch=self._blobs.add(png), at=(int(columns[0]), int(rows[0])))
 
