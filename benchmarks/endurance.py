@@ -39,11 +39,12 @@ class Browser:
 
 def steps(count=4000):
     """From one step's event to the next, so that the loop and the record count too."""
-    stamps, memory = [], []
+    stamps, work, memory = [], [], []
 
     def listen(event):
         if isinstance(event, Step):
             stamps.append(time.monotonic())
+            work.append(time.process_time())
             memory.append(megabytes() + sum(each.memory_info().rss for each in graders()) / 2**20)
 
     def graders():
@@ -56,10 +57,10 @@ def steps(count=4000):
         play(episode, Browser(count))
     assert episode.ending.reason == "done" and all(step.changed for step in episode.run.steps[2:-1])
     tenth = count // 10
-    for part, last in (("The first", tenth), ("All", count)):
-        each = (stamps[last] - stamps[0]) / last
-        print(f"{part} {last:,} steps: {each:.4f} s each, {max(memory[:last]):.0f} MB with the checks")
-    print(f"The last {tenth:,}: {(stamps[count] - stamps[count - tenth]) / tenth:.4f} s each")
+    for first, last in ((0, tenth), (0, count), (count - tenth, count)):
+        each, ours = ((times[last] - times[first]) / (last - first) * 1000 for times in (stamps, work))
+        size = f"{max(memory[:last]):.0f} MB with the checks"
+        print(f"Steps {first + 1:,} to {last:,}: {each:.1f} ms each, {ours:.1f} of them wgym's CPU, {size}")
 
 
 def holdings():

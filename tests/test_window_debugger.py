@@ -301,3 +301,20 @@ def test_a_mistake_is_joined_to_where_its_lane_turns_red(driver, tmp_path):
 
     assert timeline.lanes["a"] == [(0, "untouched"), (4, "wrong")]
     assert (has_red(0), has_red(3)) == (False, True)
+
+
+def test_a_window_that_has_fallen_behind_never_offers_an_old_action_as_the_held_one(
+    notepad, tmp_path, driver
+):
+    window, offered = driver.window, set()
+    (tmp_path / "script").write_text("type a\ntype b\ntype c")
+    driver.choose(notepad, f"script:{tmp_path}/script")
+    window.controls.breakpoints.step.setValue(3)
+    driver.press("run")
+    gate = driver.until(lambda: window.player.live).gate
+    window.player.happened.connect(
+        lambda event: window.steering.action.isVisible() and offered.add(window.steering.action.text())
+    )
+    wait_until(lambda: gate.state.paused and gate.state.holding)  # Meanwhile the window hears nothing.
+    assert held(driver) == "type c"
+    assert offered <= {"type c"}

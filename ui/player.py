@@ -1,5 +1,6 @@
 """Follows whatever is live, in the background, and turns what it does into Qt signals."""
 
+import dataclasses
 import threading
 import time
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from PyQt6.QtGui import QImage
 
 from wgym_desktop.episode.gate import Gate, GateState
 from wgym_desktop.model.agent import Person
+from wgym_desktop.model.events import Event, Pending
 from wgym_desktop.model.frame import Pixels
 from wgym_desktop.runner.attachment import Attachment, ScreenChanges, Watchable
 from wgym_desktop.runner.setup import Plan, Play
@@ -54,11 +56,17 @@ class Player(QObject):
         self._background = Background()
         self._background.failed.connect(self._fail)
         self._grabbed.connect(self._draw)
+        self._announced: Pending | None = None
+        self._delivered: Pending | None = None
+        self.happened.connect(self._note_delivery)
 
     @property
     def state(self) -> GateState | None:
-        """None while nothing is live."""
-        return controls.state if (controls := self._controls) else None
+        """None while nothing is live. An action counts as held only once the window has heard of it."""
+        if not (controls := self._controls):
+            return None
+        state = controls.state
+        return state if self._announced is self._delivered else dataclasses.replace(state, holding=False)
 
     def steer(
         self, command: Callable[Concatenate[Gate, P], None], *arguments: P.args, **named: P.kwargs
@@ -114,8 +122,17 @@ class Player(QObject):
 
         self.live = live
         self._drawn.set()
-        live.listeners.append(self.happened.emit)
+        live.listeners.append(self._relay)
         self._background.run(watched, lambda _: self._finish())
+
+    def _relay(self, event: Event) -> None:
+        if isinstance(event, Pending):
+            self._announced = event
+        self.happened.emit(event)
+
+    def _note_delivery(self, event: Event) -> None:
+        if isinstance(event, Pending):
+            self._delivered = event
 
     def _view(self, live: Watchable, over: threading.Event) -> None:
         changes, state, pause = ScreenChanges(live), None, 0.0
