@@ -3,11 +3,13 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 from tests.services import Says
 from tests.support import notepad_task, wgym, wgym_json
 from wgym_desktop.diagnosis.history import History
+from wgym_desktop.episode.retracing import _alike
 from wgym_desktop.model.actions import Click, Done, Key, Type
 from wgym_desktop.model.events import Checked, Note, Round
 from wgym_desktop.runs.run import Run
@@ -87,6 +89,13 @@ def test_a_frame_that_differs_stops_a_fork_there_with_a_picture(scripted, tmp_pa
     assert (result["outcome"], result["ended"]["reason"], result["steps"]) == ("error", "diverged", 2)
     assert "at step 2" in result["ended"]["detail"]
     assert (tmp_path / "fork/diverged.png").exists()
+
+
+@pytest.mark.parametrize(("rows", "alike"), [(np.s_[868:], True), (np.s_[836:868], False)])
+def test_the_taskbar_may_differ_in_a_replay_and_as_much_above_it_may_not(rows, alike):
+    recorded, replayed = np.zeros((2, 900, 1440), np.uint32)
+    replayed[rows] = 1
+    assert _alike(recorded, replayed) == alike
 
 
 def test_a_value_that_differs_by_a_few_pixels_is_caught_by_its_stage(scripted):

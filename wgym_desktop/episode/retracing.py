@@ -28,6 +28,9 @@ PICTURE = "diverged.png"
 TOLERATED_SHARE = 0.01
 """Of the screen: room for carets, clocks and a status line, and less than any menu or dialog."""
 
+_ABOVE_THE_TASKBAR = np.s_[:-32]
+"""Whether a dialog gets a button there can be a race, in an app that names its parent late."""
+
 _CARET_PIXELS = 100
 _ARRIVAL_POLLS = 3
 
@@ -170,7 +173,10 @@ class Retracing:
 
 
 def _alike(expected: Pixels, found: Pixels | None) -> bool:
-    return found is not None and changed_pixels(expected, found) <= TOLERATED_SHARE * expected.size
+    if found is None:
+        return False
+    changed = changed_pixels(expected[_ABOVE_THE_TASKBAR], found[_ABOVE_THE_TASKBAR])
+    return changed <= TOLERATED_SHARE * expected.size
 
 
 def _difference(step: events.Step, expected: Pixels, frame: Frame) -> str | None:
