@@ -8,7 +8,7 @@ import tomllib
 
 import pytest
 import tomlkit
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.mutations import mangled, mutated
@@ -143,6 +143,7 @@ def test_a_script(tmp_path_factory, text):
         [{"action_type": "CLICK", "x": 1, "y": 2}, {"action_type": "PRESS", "parameters": {"key": "a"}}]
     )
 )
+@example("pyautogui.click(10, 20, clicks=2," + "[" * 3000)
 def test_pyautogui_text_and_osworlds_dicts(sent):
     assert_actions_or_errors(from_osworld(sent, hands()))
 

@@ -95,6 +95,8 @@ def translated(sent: object, translate: Callable[[], Sequence[Action]]) -> Seque
         reason = field_problems(error)
     except KeyError as error:
         reason = f"{error} is required"
-    except (SyntaxError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+    except (MemoryError, RecursionError):  # Python's own parser raises the first.
+        reason = "the arguments are nested too deeply"
+    except (SyntaxError, TypeError, ValueError, AttributeError, OverflowError) as error:
         reason = f"the arguments do not fit this action: {error}"
     return [Invalid((sent if isinstance(sent, str) else json.dumps(sent))[:2000], reason)]
