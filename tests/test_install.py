@@ -116,11 +116,21 @@ def test_a_file_that_a_package_rewrote_is_not_shared_with_the_base(tmp_path):
     for root, rewritten in (("base", "old"), ("app", "new")):
         (tmp_path / root).mkdir()
         (tmp_path / root / "same").write_text("same")
+        os.utime(tmp_path / root / "same", (1, 1))
         (tmp_path / root / "cache").write_text(rewritten)
     os.utime(tmp_path / "base/cache", (0, 0))
     share_identical_files(tmp_path / "app", tmp_path / "base")
     assert (tmp_path / "app/same").samefile(tmp_path / "base/same")
     assert [(tmp_path / root / "cache").read_text() for root in ("base", "app")] == ["old", "new"]
+
+
+def test_an_installed_app_finds_its_font_and_icon_caches_current(sqlitebrowser):
+    root = roots.root_folder("sqlitebrowser")
+    read_only = ["bwrap", "--ro-bind", root, "/", "--dev", "/dev", "--proc", "/proc", "--unshare-all"]
+    rebuilding = subprocess.run([*read_only, "/usr/bin/fc-cache", "-s"], capture_output=True, text=True)
+    assert (rebuilding.returncode, rebuilding.stderr) == (0, "")
+    theme = root / "usr/share/icons/Adwaita"
+    assert int(theme.stat().st_mtime) <= int((theme / "icon-theme.cache").stat().st_mtime)
 
 
 def test_doctor_is_content_here(sqlitebrowser):

@@ -56,6 +56,7 @@ class RootedProgram:
                 "FAKETIME": f"@{spec.date:%Y-%m-%d %H:%M:%S}"
                 + f" x{spec.clock_rate}" * (spec.clock_rate > 1),
                 "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+                "NO_FAKE_STAT": "1",  # Or every cache that goes by a file's time would seem stale.
             }
         command = [*spec.command, *[f"{HOME}/Desktop/{document}"] * bool(document)]
         self.session.launch(command, env, spec.companion)

@@ -35,6 +35,6 @@ class Threads:
             return []
 
 
-def is_init(thread: str) -> bool:
+def is_init(pid_or_thread: str) -> bool:
     """Pid 1 is ours, and wakes only to watch the limits or to do as it is asked."""
-    return thread.startswith("1/")
+    return pid_or_thread.partition("/")[0] == "1"

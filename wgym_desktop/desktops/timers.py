@@ -47,10 +47,8 @@ class Timers:
 
     def _has_timer_files(self) -> bool:
         """A thread that waits on one shows no timeout."""
-        threads = self._threads
-        return any(
-            "anon_inode:[timerfd]" in threads.open_files(pid) for pid in threads.processes() if pid != "1"
-        )
+        others = (pid for pid in self._threads.processes() if not is_init(pid))
+        return any("anon_inode:[timerfd]" in self._threads.open_files(pid) for pid in others)
 
     def _ticks_idly(self, thread: str) -> bool:
         """Our taskbar looks for a compositor twice a second, and has no timer that draws."""

@@ -97,11 +97,10 @@ class Recorder:
         """`before` is the screen as the action began. `marks` are further fields of the step."""
         assert self.work
         frames, self._opened_at = self._writer.frames, self._opened_at or began
-        index, changed, drifted, stored = 0, 0, None, None
+        index, changed, drifted = 0, 0, None
         if self.last:
             previous, shown = self.last
             index, changed = previous.index + 1, changed_pixels(shown.pixels, frame.pixels)
-            stored = None if changed else previous.frame
             if before is not None and changed_pixels(shown.pixels, before) > _NOTABLE_DRIFT:
                 drifted = frames.add(before)
         snapshot, peeked = self.work.snapshots(peek=peek)
@@ -112,7 +111,7 @@ class Recorder:
             action=None if isinstance(action, Invalid) else action,
             sent=action.sent if isinstance(action, Invalid) else None,
             error=error,
-            frame=stored or frames.add(frame.pixels),
+            frame=frames.add(frame.pixels),
             during=tuple(frames.add(each.pixels) for each in frame.during),
             at=round(began - self._opened_at, 3),
             seconds=round(time.monotonic() - began, 3),

@@ -29,7 +29,7 @@ TOLERATED_SHARE = 0.01
 """Of the screen: room for carets, clocks and a status line, and less than any menu or dialog."""
 
 _ABOVE_THE_TASKBAR = np.s_[:-32]
-"""Whether a dialog gets a button there can be a race, in an app that names its parent late."""
+"""As high as tint2rc makes it. A dialog that names its parent late gets a button there by chance."""
 
 _CARET_PIXELS = 100
 _ARRIVAL_POLLS = 3

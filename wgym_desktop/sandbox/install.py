@@ -1,6 +1,5 @@
 """Installing an app: the shared base once, then a root of its own."""
 
-import filecmp
 import os
 import shlex
 import shutil
@@ -136,19 +135,21 @@ def _build_app(builder: Builder, app: App, report: Report) -> None:
 
 
 def share_identical_files(folder: Path, original: Path) -> None:
+    """No time changes. Fontconfig and GTK would take their caches for stale, and rescan at every start."""
     for parent, _, names in os.walk(folder):
+        before = Path(parent).stat()
         for name in names:
             copy = Path(parent, name)
             twin = original / copy.relative_to(folder)
-            mode = copy.lstat().st_mode
-            if (
-                stat.S_ISREG(mode)
-                and twin.is_file()
-                and twin.lstat().st_mode == mode
-                and filecmp.cmp(copy, twin)
-            ):
+            if twin.is_file() and _identical(copy, twin):
                 copy.unlink()
                 copy.hardlink_to(twin)
+        os.utime(parent, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def _identical(file: Path, other: Path) -> bool:
+    ours, theirs = ((each.st_mode, each.st_size, each.st_mtime_ns) for each in (file.lstat(), other.lstat()))
+    return ours == theirs and stat.S_ISREG(ours[0])
 
 
 def _publish(root: Path, name: str, versions: dict[str, str], local: tuple[str, ...] = ()) -> None:
