@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import PROBE, Probe, descendants, named, survivors, wait_until
+from tests.support import EXAMPLE, PROBE, Probe, descendants, named, survivors, wait_until
 from wgym_desktop.desktops import desktop
 from wgym_desktop.model.events import Note
 from wgym_desktop.runs.run import Run
@@ -99,10 +99,24 @@ def test_an_app_that_spins_is_pointed_out(probe, monkeypatch):
     assert probe.episode.finish().outcome == "incorrect"
 
 
-def test_an_app_that_is_deadlocked_holds_up_neither_a_step_nor_the_verdict(probe):
+def test_an_app_that_is_deadlocked_is_pointed_out_and_holds_up_neither_a_step_nor_the_verdict(probe):
     probe.do("type hullo")
+    assert not any(probe.do("key shift").changed for _ in range(4))
+    assert not probe.episode.run.all(Note)
     probe.run_inside("import time; time.sleep(600)")
-    assert probe.do("type more").changed == 0
+    assert not any(probe.do("type more").changed for _ in range(4))
+    [notice] = probe.episode.run.all(Note)
+    assert notice.text.startswith("The app does not respond, with a still screen since step")
     threading.Timer(0.2, probe.episode.stop).start()
     assert probe.do("wait 300").error == "stopped before the action was complete"
     assert probe.episode.finish().outcome == "incorrect"
+
+
+def test_a_qt_app_is_pointed_out_when_it_is_frozen_and_not_before(sqlitebrowser, tmp_path):
+    with Probe(EXAMPLE, tmp_path / "run") as browser:
+        assert not any(browser.do("wait 0.01").changed for _ in range(4))
+        assert not browser.episode.run.all(Note)
+        os.kill(named(descendants(os.getpid()), "sqlitebrowser"), signal.SIGSTOP)
+        browser.do("click 180 90")
+        [notice] = browser.episode.run.all(Note)
+        assert notice.text == "The app does not respond, with a still screen since step 1. It may have hung."

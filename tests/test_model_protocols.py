@@ -241,7 +241,7 @@ def test_400_rounds_hold_the_limits_the_cache_and_the_memory(game, name):
     assert "word398" in playing.last_request()
     assert ("word0" in playing.last_request()) == (name in HOSTED)
     gc.collect()
-    assert sum(isinstance(thing, Picture) for thing in gc.get_objects()) <= 52
+    assert sum(type(thing) is Picture for thing in gc.get_objects()) <= 52
 
 
 @pytest.mark.parametrize("name", [name for name in ONE_EACH if name != "openai"])

@@ -149,6 +149,10 @@ class Desktop(ABC):
         """Whether it is known that nothing will happen by itself, were one to wait so long."""
         return False
 
+    def is_unresponsive(self) -> bool:
+        """Whether the window in front is known to have stopped taking its events."""
+        return False
+
     def wait_for_hands(self) -> None:  # noqa: B027
         """Returns once no person is using the mouse."""
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
@@ -23,6 +24,8 @@ from wgym_desktop.model.oracle import Widget
 
 _TIMER_MARGIN = 0.05
 """A wait runs over by a poll or two, and so also catches timers a little longer than itself."""
+
+_ANSWER_SECONDS = 2
 
 
 class SandboxPlace:
@@ -75,6 +78,15 @@ class SandboxDesktop(Desktop):
     def widgets(self) -> list[Widget]:
         with connected():
             return self.program.widgets(self._display.active_title())
+
+    def is_unresponsive(self) -> bool:
+        deadline = time.monotonic() + _ANSWER_SECONDS
+        with connected(), self._display.pinging(self._display.active_window()) as unanswered:
+            while unanswered() and not self._stopped():
+                if time.monotonic() > deadline:
+                    return True
+                time.sleep(0.002)
+        return False
 
     def close(self) -> None:
         with self._viewing:

@@ -2,8 +2,8 @@
 
 import functools
 import struct
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 
 import xcffib
@@ -51,6 +51,7 @@ class Display:
         self._claimed: list[int] = []
         self._damage: int | None = None
         self._damaged = False
+        self._pinged = 0
         self._atom = functools.cache(lambda name: self._core.InternAtom(False, len(name), name).reply().atom)
 
     def close(self) -> None:
@@ -78,6 +79,8 @@ class Display:
     def _take_events(self) -> None:
         while event := self._connection.poll_for_event():
             self._damaged |= isinstance(event, xcffib.damage.NotifyEvent)
+            if isinstance(event, xproto.ClientMessageEvent) and event.data.data32[2] == self._pinged:
+                self._pinged = 0
 
     def key(self, keycode: int, down: bool) -> None:
         self._test.FakeInput(_KEY_PRESS if down else _KEY_RELEASE, keycode, 0, 0, 0, 0, 0)
@@ -193,6 +196,28 @@ class Display:
     def activate(self, window: int) -> None:
         self._ask_manager(window, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
 
+    @contextmanager
+    def pinging(self, window: int) -> Iterator[Callable[[], bool]]:
+        """Gives a test of whether the app still owes its answer. One that takes no pings owes none."""
+        ping = self._atom("_NET_WM_PING")
+
+        def unanswered() -> bool:
+            self.sync()
+            return bool(self._pinged) and ping in self._numbers(window, "WM_PROTOCOLS")
+
+        def listen(mask: int) -> None:
+            self._core.ChangeWindowAttributes(self._root, xproto.CW.EventMask, [mask])
+
+        # The answer goes to the root window: GTK's with the first mask, and Qt's with the second.
+        listen(xproto.EventMask.SubstructureNotify | xproto.EventMask.StructureNotify)
+        self._pinged = window
+        if unanswered():
+            message = self._message(window, "WM_PROTOCOLS", ping, xproto.Time.CurrentTime, window)
+            with suppress(xproto.WindowError):
+                self._core.SendEventChecked(False, window, 0, message).check()
+        yield unanswered
+        listen(xproto.EventMask.NoEvent)
+
     def ask_to_close(self, window: int) -> None:
         self._ask_manager(window, "_NET_CLOSE_WINDOW")
 
@@ -214,10 +239,12 @@ class Display:
         return bool(windows)
 
     def _ask_manager(self, window: int, request: str, *numbers: int) -> None:
-        data = xproto.ClientMessageData.synthetic([*numbers, 0, 0, 0, 0][:5], "5I")
-        message = xproto.ClientMessageEvent.synthetic(32, window, self._atom(request), data)
         mask = xproto.EventMask.SubstructureRedirect | xproto.EventMask.SubstructureNotify
-        self._core.SendEvent(False, self._root, mask, message.pack())
+        self._core.SendEvent(False, self._root, mask, self._message(window, request, *numbers))
+
+    def _message(self, window: int, kind: str, *numbers: int) -> bytes:
+        data = xproto.ClientMessageData.synthetic([*numbers, 0, 0, 0, 0][:5], "5I")
+        return bytes(xproto.ClientMessageEvent.synthetic(32, window, self._atom(kind), data).pack())
 
     def _property(self, window: int, name: str) -> bytes:
         request = self._core.GetProperty(False, window, self._atom(name), xproto.Atom.Any, 0, 1024)

@@ -125,6 +125,7 @@ class Episode:
             with prepared_inputs(self.task) as inputs:
                 self._desktop = self.place.open(app, {"input": inputs}, self)
             self._recorder.work = Work(app, self._desktop.program, self.run.blobs, self.should_stop)
+            self._recorder.hangs.is_unresponsive = self._desktop.is_unresponsive
             frame = self._desktop.launch(self.task.documents)
             self._recorder.record(events.Launched(versions=dict(versions)))
             self._deadline = self.gate.clock() + self.run.header.limits.seconds

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from wgym_desktop.episode.hangs import HangWatch
 from wgym_desktop.episode.live_checks import LiveChecks
 from wgym_desktop.episode.verdict import Grader
 from wgym_desktop.episode.work import Work
@@ -21,8 +22,6 @@ from wgym_desktop.runs.writer import RunWriter, default_folder
 _NOTABLE_DRIFT = 1000
 """In pixels: more than a caret, and less than a tooltip."""
 
-_HUNG_STEPS = 3
-
 
 class Recorder:
     def __init__(
@@ -33,10 +32,10 @@ class Recorder:
         self.run = self._writer.run
         self.grader = Grader(self.run, task)
         self.checks = LiveChecks(self.grader, self._withhold)
+        self.hangs = HangWatch()
         self.work: Work | None = None
         self.last: tuple[events.Step, Frame] | None = None
         self._opened_at: float | None = None
-        self._stuck_steps = 0
 
     @property
     def round(self) -> int:
@@ -127,22 +126,14 @@ class Recorder:
         self.last = (step, frame)
         self.record(step)
         self.checks.submit(step)
-        self._notice_a_hang(step)
+        if notice := self.hangs.notice_after(step):
+            self.note("notice", notice)
         return step
 
     def release_checks(self) -> None:
         """Once the desktop has stopped, and the results can help no agent."""
         self.checks.close()
         self._writer.release()
-
-    def _notice_a_hang(self, step: events.Step) -> None:
-        """Only a notice, since an app that is rendering looks the same."""
-        self._stuck_steps = 0 if step.settled or step.changed else self._stuck_steps + 1
-        if self._stuck_steps == _HUNG_STEPS:
-            since = step.index - _HUNG_STEPS + 1
-            self.note(
-                "notice", f"The app has been busy, with a still screen, since step {since}. It may have hung."
-            )
 
     def _withhold(self, event: events.Checked) -> None:
         self._writer.withhold(event)
