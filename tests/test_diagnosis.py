@@ -177,6 +177,14 @@ def test_a_typed_value_is_placed_where_the_document_took_it():
     assert explain(story(*steps, live=False))[0].step == 9
 
 
+@pytest.mark.parametrize(
+    ("typed", "typed_at"), [("4.1%", 4), ("=B2*4.1 %", 4), ("14.1%", None), ("4.1", None)]
+)
+def test_a_typed_percentage_is_known_by_the_fraction_that_it_became(typed, typed_at):
+    [root] = explain(story(A, B, C, f"type {typed}", does("d", found(0.041), "key enter")))
+    assert root.typed_at == typed_at
+
+
 def test_a_wrong_choice_that_was_not_typed_is_retried_from_the_start_of_its_stage():
     [root] = explain(story(A, B, C, *clicks(5), does("d", found(7), "click 9 9")))
     assert (root.step, root.typed_at, root.retry_from) == (9, None, 3)

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from wgym_desktop.diagnosis.finding import Finding, Label
 from wgym_desktop.diagnosis.history import History
@@ -28,6 +29,12 @@ _SAVE_DIALOG_STEPS = 5
 def explain(run: Run) -> list[Finding]:
     """The root cause first, and suspicions last. A run that could not be judged has only its loops."""
     return _Inquiry(run).findings()
+
+
+def _with_fractions(text: str) -> str:
+    """A spreadsheet keeps 7.5% as 0.075."""
+    percentages = re.findall(r"(?<![\d.])\d{1,9}(?:\.\d{1,9})?(?= ?%)", text)
+    return "\n".join([text, *(f"{Decimal(each) / 100:f}" for each in percentages)])
 
 
 class _Inquiry:
@@ -215,7 +222,8 @@ class _Inquiry:
         strays = [word for word in words if len(word) > 1 and not mentions(result.expected or "", word)]
         began = self._last_pass_before(until or 0)
         for step in reversed(self._run.steps[began + 1 : (until or 0) + 1]):
-            if isinstance(step.action, Type) and any(mentions(step.action.text, word) for word in strays):
+            typed = _with_fractions(step.action.text) if isinstance(step.action, Type) else ""
+            if any(mentions(typed, word) for word in strays):
                 return step.index
         return None
 
