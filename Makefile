@@ -4,19 +4,24 @@ BIN := .venv/bin
 # Many CI images set it, and each of the tests' hundreds of processes would then compile wgym again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-apps lint fuzz validate benchmark catalogue animation setup
+.PHONY: demo test test-apps test-bytecode lint fuzz validate benchmark catalogue animation setup
 
 demo: setup
 	$(BIN)/wgym demo
 
 test:
 	@PYTHON="$(PYTHON)" sh scripts/setup.sh dev
-	@$(MAKE) --no-print-directory --jobs 2 lint test-apps
+	@$(MAKE) --no-print-directory --jobs 2 test-apps lint test-bytecode
 	$(BIN)/pytest --numprocesses 4 --dist worksteal
 
 # The tests would install them too, but one at a time, with every other test waiting.
 test-apps:
 	WGYM_HOME="$${WGYM_TEST_HOME:-.test-home}" $(BIN)/wgym install sqlitebrowser gnucash calc
+
+# Or each of the four workers would compile it all at the same moment.
+test-bytecode:
+	$(BIN)/pytest --collect-only -qqq
+	$(BIN)/python -c "import google.genai, tests.preloaded"
 
 lint:
 	$(BIN)/ruff check .

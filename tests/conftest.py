@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import multiprocessing.forkserver
 import os
 import signal
@@ -32,6 +33,10 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith(_FOREIGN) or name.endswith("_API_KEY") or name in ("DISPLAY", "WAYLAND_DISPLAY"):
             del os.environ[name]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would walk all that the tests have imported.
 
 
 @pytest.fixture(scope="session", autouse=True)

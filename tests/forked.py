@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["anthropic", "openai", "wgym_desktop.cli", "wgym_desktop.runner.stored"])
+_CONTEXT.set_forkserver_preload(["tests.preloaded"])
 
 
 def _command(arguments, environment, folder):
