@@ -113,15 +113,16 @@ def test_a_mirror_that_fails_midway_names_the_fix_and_leaves_nothing(home, empty
 
 
 def test_a_file_that_a_package_rewrote_is_not_shared_with_the_base(tmp_path):
-    for root, rewritten in (("base", "old"), ("app", "new")):
+    for root, rewritten in (("base", "old"), ("app", "newer")):
         (tmp_path / root).mkdir()
-        (tmp_path / root / "same").write_text("same")
-        os.utime(tmp_path / root / "same", (1, 1))
-        (tmp_path / root / "cache").write_text(rewritten)
-    os.utime(tmp_path / "base/cache", (0, 0))
+        for name, text in (("same", "same"), ("cache", rewritten), ("touched", "same")):
+            (tmp_path / root / name).write_text(text)
+            os.utime(tmp_path / root / name, (1, 1))
+    os.utime(tmp_path / "app/touched", (2, 2))
     share_identical_files(tmp_path / "app", tmp_path / "base")
     assert (tmp_path / "app/same").samefile(tmp_path / "base/same")
-    assert [(tmp_path / root / "cache").read_text() for root in ("base", "app")] == ["old", "new"]
+    assert [(tmp_path / root / "cache").read_text() for root in ("base", "app")] == ["old", "newer"]
+    assert (tmp_path / "app/touched").stat().st_mtime == 2
 
 
 def test_an_installed_app_finds_its_font_and_icon_caches_current(sqlitebrowser):

@@ -1,5 +1,6 @@
 """Installing an app: the shared base once, then a root of its own."""
 
+import filecmp
 import os
 import shlex
 import shutil
@@ -148,8 +149,9 @@ def share_identical_files(folder: Path, original: Path) -> None:
 
 
 def _identical(file: Path, other: Path) -> bool:
-    ours, theirs = ((each.st_mode, each.st_size, each.st_mtime_ns) for each in (file.lstat(), other.lstat()))
-    return ours == theirs and stat.S_ISREG(ours[0])
+    ours, theirs = file.lstat(), other.lstat()
+    alike = (ours.st_mode, ours.st_mtime_ns) == (theirs.st_mode, theirs.st_mtime_ns)
+    return alike and stat.S_ISREG(ours.st_mode) and filecmp.cmp(file, other)
 
 
 def _publish(root: Path, name: str, versions: dict[str, str], local: tuple[str, ...] = ()) -> None:
