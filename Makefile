@@ -20,7 +20,7 @@ test-apps:
 
 # Or each of the four workers would compile it all at the same moment.
 test-bytecode:
-	$(BIN)/pytest --collect-only -qqq
+	$(BIN)/pytest --collect-only -qqq >/dev/null
 	$(BIN)/python -c "import google.genai, tests.preloaded"
 
 lint:

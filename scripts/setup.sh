@@ -12,8 +12,8 @@ packages="bubblewrap mmdebstrap debian-archive-keyring libxcb1
 libraries="--editable ."
 if [ "$extra" = dev ]; then
   packages="$packages xvfb xkb-data x11-xkb-utils xcompmgr chromium"
-  # The tests import little of these, and Python compiles that when they do. The named ones are for OSWorld.
-  libraries="--no-compile --editable .[dev] cssselect formulas loguru pandas rapidfuzz requests tldextract xmltodict"
+  # The named ones are for OSWorld.
+  libraries="--editable .[dev] cssselect formulas loguru pandas rapidfuzz requests tldextract xmltodict"
 fi
 pip=".venv/bin/python -m pip install --quiet --disable-pip-version-check"
 set -f
@@ -57,15 +57,21 @@ if [ -e "$stamp" ] && [ -z "$(find pyproject.toml scripts/setup.sh -newer "$stam
 else
   echo "Installing wgym and its Python libraries into .venv"
   "$python" -m venv .venv
-  # pip and apt each keep one core busy, so they run side by side.
-  $pip $libraries &
+  install=$pip
+  # uv saves a minute on the tests' libraries, but would pass over an index that is set for pip.
+  if [ "$extra" = dev ] && ! .venv/bin/python -m pip config list | grep -q '\.index-url='; then
+    $pip uv
+    install=".venv/bin/uv pip install --quiet --python .venv"
+  fi
+  # Python's packages and the system's are installed side by side.
+  $install $libraries &
   trap 'kill $! 2>/dev/null' EXIT
   trap 'exit 130' INT TERM
   system_packages $packages
   wait $!
   trap - EXIT
   # The tests use OSWorld's own table metrics and one of its agents. All that it requires is gigabytes.
-  [ "$extra" != dev ] || $pip --no-compile --no-deps desktop-env==1.0.2
+  [ "$extra" != dev ] || $install --no-deps desktop-env==1.0.2
   touch .venv/.ready "$stamp"
 fi
 

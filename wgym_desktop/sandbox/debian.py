@@ -145,6 +145,7 @@ class Builder:
         for command in preparations:
             report(1, "Preparing the first start")
             self._run(command)
+        self._run(["fc-cache", "--system-only"])  # X's trigger can write in a font folder after fontconfig's.
         self._run(["apt-get", "clean"])
         lines: list[str] = []
         self._run(["dpkg-query", "--show", "--showformat=${Package} ${Version}\\n"], lines.append)
