@@ -21,8 +21,8 @@ from wgym_desktop.sandbox.home import home_folder, scratch
 
 EXAMPLE = "examples/raise-price"
 WORKFLOW = "gnucash/supplier-bills"
-TABS = [Click(x=x, y=90) for x in (60, 180, 280, 380)]
-"""Of DB Browser's main window. Each shows another page."""
+TABS = [Click(x=x + aside, y=90) for aside in (-27, -9, 9, 27) for x in (60, 180, 280, 380)]
+"""DB Browser's four, each at four spots, since a click on a recent spot waits out a double click."""
 
 
 def megabytes():

@@ -55,7 +55,7 @@ asyncio.run(globals()["with_" + sys.argv[1]](json.loads(sys.argv[2])))
 
 def ours(episode):
     seconds = []
-    for click in TABS * 4:
+    for click in TABS:
         # The tabs repeat. With no memory of them, each frame is encoded whole.
         episode._recorder._writer.frames = FrameStore(episode.run.blobs)
         began = time.monotonic()
@@ -64,10 +64,10 @@ def ours(episode):
     return seconds
 
 
-def theirs(episode, name, times):
+def theirs(episode, name, count):
     """The first is left out, as it may start things up."""
     episode.step(TABS[0], "benchmark")
-    points = [(click.x, click.y) for click in TABS * times]
+    points = [(click.x, click.y) for click in TABS[:count]]
     printed = episode._desktop.program.session.output_of(["python3", "-c", INSIDE, name, json.dumps(points)])
     arrived = episode.step(Screenshot(), "benchmark").changed > 2000
     assert arrived and len(printed.split()) == len(points), episode.app_log()[-2000:].decode()
@@ -100,7 +100,7 @@ def main():
             shutil.copytree(folder / "cua/cua_driver", home / "cua_driver")
             episode.step(TABS[-1], "benchmark")
             for _ in range(ROUNDS):
-                found = ours(episode), theirs(episode, "cua", 4), theirs(episode, "xdotool", 1)
+                found = ours(episode), theirs(episode, "cua", 16), theirs(episode, "xdotool", 4)
                 for kept, new in zip(seconds.values(), found, strict=True):
                     kept += new
     medians = {name: statistics.median(each) for name, each in seconds.items()}

@@ -1,11 +1,13 @@
 """Every action, as a real toolkit receives it."""
 
 import threading
+from unittest import mock
 
 import pytest
 from PIL import ImageChops
 
 from tests.support import EXAMPLE, Probe, wait_until
+from wgym_desktop.desktops import mouse
 from wgym_desktop.episode.episode import EpisodeOver
 from wgym_desktop.model.actions import Drag, Invalid, Type, Zoom
 from wgym_desktop.model.frame import to_image
@@ -102,6 +104,17 @@ def test_two_click_steps_never_merge_and_a_double_click_does(probe):
     probe.do("double_click 200 200")
     assert len(probe.events("2button-press")) == 1
     assert not probe.events("3button-press")
+
+
+@pytest.mark.parametrize(("last", "waited"), [((203, 200), [0.25]), ((240, 200), [])])
+def test_a_click_elsewhere_between_two_does_not_let_them_merge(monkeypatch, last, waited):
+    device, clock, sleeps = mock.Mock(), mock.Mock(), []
+    monkeypatch.setattr(mouse, "time", clock)
+    hand = mouse.Mouse(device, sleeps.append, catch_up=None)
+    for number, point in enumerate([(200, 200), (600, 200), last]):
+        device.pointer.return_value, clock.monotonic.return_value = point, number / 8
+        hand.click(point, "left", 1)
+    assert sleeps == waited
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,8 @@ class Mouse:
         self._sleep = sleep
         self._catch_up = catch_up
         self._held: set[int] = set()
-        self._last_press: tuple[Point, float] = ((0, 0), -math.inf)
+        self._merging_until: dict[Point, float] = {}
+        """For each recent press, the time until which another near it could make a double click."""
 
     def move(self, point: Point) -> None:
         if self._held:
@@ -105,12 +106,14 @@ class Mouse:
             self._sleep(_GLIDE_SECONDS)
 
     def _outwait_double_click(self) -> None:
-        """Two steps are two clicks, however fast they come."""
+        """Two steps are two clicks, even with a third between: each GTK widget counts its own presses."""
         here = self._device.pointer()
-        there, when = self._last_press
-        if math.dist(here, there) <= _DOUBLE_CLICK_PIXELS:
-            self._sleep(when + _DOUBLE_CLICK_SECONDS - time.monotonic())
-        self._last_press = (here, time.monotonic())
+        for there, until in self._merging_until.items():
+            if math.dist(here, there) <= _DOUBLE_CLICK_PIXELS:
+                self._sleep(until - time.monotonic())
+        now = time.monotonic()
+        self._merging_until = {there: until for there, until in self._merging_until.items() if until > now}
+        self._merging_until[here] = now + _DOUBLE_CLICK_SECONDS
 
     def _turn(self, wheel: int, notches: int) -> None:
         for _ in range(notches):
