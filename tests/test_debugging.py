@@ -12,6 +12,7 @@ from wgym_desktop.diagnosis.history import History
 from wgym_desktop.episode.retracing import _alike
 from wgym_desktop.model.actions import Click, Done, Key, Type
 from wgym_desktop.model.events import Checked, Note, Round
+from wgym_desktop.runs.frames import FrameStore
 from wgym_desktop.runs.run import Run
 
 
@@ -89,6 +90,17 @@ def test_a_frame_that_differs_stops_a_fork_there_with_a_picture(scripted, tmp_pa
     assert (result["outcome"], result["ended"]["reason"], result["steps"]) == ("error", "diverged", 2)
     assert "at step 2" in result["ended"]["detail"]
     assert (tmp_path / "fork/diverged.png").exists()
+
+
+def test_a_replay_may_miss_a_passing_screen_if_it_shows_what_the_next_action_met(slipped, tmp_path):
+    run = Run.open(shutil.copytree(slipped, tmp_path / "run"))
+    passing = FrameStore(run.blobs).add(np.zeros((900, 1440), np.uint32))
+    changes = {1: {"frame": passing.model_dump()}, 2: {"before": run.steps[1].frame.model_dump()}}
+    log = run.folder / "events.jsonl"
+    records = [json.loads(line) for line in log.read_text().splitlines()]
+    log.write_text("".join(json.dumps(each | changes.get(each.get("index"), {})) + "\n" for each in records))
+    assert Run.open(run.folder).steps[1].frame == passing
+    assert wgym_json("replay", run.folder, status=0)["verified"]
 
 
 @pytest.mark.parametrize(("rows", "alike"), [(np.s_[868:], True), (np.s_[836:868], False)])

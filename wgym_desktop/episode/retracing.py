@@ -143,9 +143,18 @@ class Retracing:
         waited = step.action.seconds if isinstance(step.action, Wait) else 0
         deadline = time.monotonic() + _PATIENCE_SECONDS + waited
         while (how := _difference(step, expected, frame)) and time.monotonic() < deadline:
+            if self._is_what_followed(step, frame):
+                return frame, None
             self._go_on()
             frame = self._desktop.capture()
         return frame, how
+
+    def _is_what_followed(self, step: events.Step, frame: Frame) -> bool:
+        """The record may have caught a passing screen, which had moved on before the next action."""
+        following = self._original.steps[step.index + 1 : step.index + 2]
+        return any(
+            each.before and not _difference(step, self._pixels(each.before), frame) for each in following
+        )
 
     def _poll(self, condition: Callable[[], bool], seconds: float) -> None:
         deadline = time.monotonic() + seconds
