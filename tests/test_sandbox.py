@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from fpdf import FPDF
+from xcffib import xproto
 
 from tests.support import EXAMPLE, WGYM, Probe, descendants, named, survivors, wait_until, wgym_json
 from wgym_desktop.episode.episode import EpisodeOver
@@ -161,6 +162,17 @@ def test_the_taskbar_opens_the_inputs_in_a_viewer_and_leads_back(task_folder, tm
         assert probe.episode.last_frame.picture().getpixel((800, 400)) == (0, 0, 255)
         assert probe.do("click 220 885").window == "Probe"
         assert probe.do("key alt+tab").window == "page.pdf - Documents"
+
+
+def test_the_focus_does_not_stay_on_a_viewer_that_the_app_covers(probe):
+    assert probe.do("click 50 885").window.endswith("Documents")
+    display = probe.episode._desktop._display
+    viewer = display.active_window()
+    assert probe.do("click 220 885").window == "Probe"
+    display._core.SetInputFocus(xproto.InputFocus.Parent, viewer, xproto.Time.CurrentTime)
+    wait_until(lambda: display.active_window() == viewer)
+    assert probe.do("wait 0.1").window == "Probe"
+    assert probe.do("click 1398 9").window == "Documents", "the app is minimised"
 
 
 def test_an_app_that_was_quit_can_be_reopened(probe):

@@ -20,8 +20,6 @@ TRACK_HEIGHT = 260
 
 _MAIN = Expect("[a-z]*[!s]")
 """Projects are named in lower case, and no dialog is. The viewer's title ends in "Documents"."""
-_REFOCUS: Steps = [Click(x=900, y=9), _MAIN]
-"""On the title bar. When a dialog and its progress window close together, the viewer may get the focus."""
 _TIME_ZERO_X, _CLIP_HEADER_Y, _WAVEFORM_Y = 188, 152, 330
 _TRACK_PANELS = (Click(x=80, y=330), Click(x=80, y=535))
 _SELECTION_START, _SELECTION_END = Click(x=751, y=800), Click(x=751, y=821)
@@ -94,7 +92,7 @@ def import_audio(file: str) -> Steps:
         press("ctrl+shift+i"),
         Expect("Select one or more files"),
         write(f"/home/user/Desktop/{file}\n"),
-        *_REFOCUS,
+        _MAIN,
     ]
 
 
@@ -141,7 +139,7 @@ def export(file: str, delivery: Delivery) -> Steps:
         write(PurePosixPath(file).name),
         *_settings(delivery),
         button("Export"),
-        *_REFOCUS,
+        _MAIN,
     ]
 
 
@@ -156,7 +154,7 @@ def export_by_label(delivery: Delivery) -> Steps:
         ClickOn(Find("Labels", "radio button")),
         button("Export"),
         button("OK"),
-        *_REFOCUS,
+        _MAIN,
     ]
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from wgym_desktop.desktops import rooted
@@ -17,6 +17,7 @@ from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.desktops.x11 import Display, connected
 from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
+from wgym_desktop.model.errors import never
 from wgym_desktop.model.events import DesktopKind
 from wgym_desktop.model.frame import Frame, Pixels
 from wgym_desktop.model.geometry import Screen
@@ -26,6 +27,7 @@ _TIMER_MARGIN = 0.05
 """A wait runs over by a poll or two, and so also catches timers a little longer than itself."""
 
 _ANSWER_SECONDS = 2
+_VIEWER_TITLE = "Documents"
 
 
 class SandboxPlace:
@@ -92,6 +94,16 @@ class SandboxDesktop(Desktop):
         with self._viewing:
             self._closed = True
         super().close()
+
+    def _capture(self, quiet: float, deadline: float, enough: Callable[[], bool] = never) -> Frame:
+        frame = super()._capture(quiet, deadline, enough)
+        # As dialogs close, Openbox may pass over their app and focus the viewer, out of sight behind it.
+        if frame.window.endswith(_VIEWER_TITLE) and (
+            front := self._display.covering(self._display.active_window())
+        ):
+            self._display.activate(front)
+            return super()._capture(quiet, deadline, enough)
+        return frame
 
     def _read(self, into: Pixels | None) -> Pixels:
         return self._framebuffer.read(into)

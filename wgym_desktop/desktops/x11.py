@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
+from itertools import takewhile
 
 import xcffib
 import xcffib.composite
@@ -192,6 +193,16 @@ class Display:
 
     def active_title(self) -> str:
         return self.title(active) if (active := self.active_window()) else ""
+
+    def covering(self, window: int) -> int | None:
+        """The foremost window that is maximised over this one."""
+        stack = self._numbers(self._root, "_NET_CLIENT_LIST_STACKING")
+        maximised, minimised = (self._atom(f"_NET_WM_STATE_{name}") for name in ("MAXIMIZED_VERT", "HIDDEN"))
+        for other in takewhile(lambda each: each != window, reversed(stack)):
+            states = self._numbers(other, "_NET_WM_STATE")
+            if maximised in states and minimised not in states:
+                return other
+        return None
 
     def activate(self, window: int) -> None:
         self._ask_manager(window, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
