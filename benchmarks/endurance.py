@@ -23,6 +23,8 @@ EXAMPLE = "examples/raise-price"
 WORKFLOW = "gnucash/supplier-bills"
 TABS = [Click(x=x + aside, y=90) for aside in (-27, -9, 9, 27) for x in (60, 180, 280, 380)]
 """DB Browser's four, each at four spots, since a click on a recent spot waits out a double click."""
+IDLE_TABS = [Click(x=x + 9 * spot, y=(81, 99)[spot % 2]) for spot in range(8) for x in (40, 365)]
+"""The two that run no SQL, so that the app's log of it does not grow."""
 
 
 def megabytes():
@@ -30,14 +32,20 @@ def megabytes():
 
 
 class Browser:
-    def __init__(self, steps):
-        self.steps = steps
+    def __init__(self, clicks, steps):
+        self.clicks, self.steps = clicks, steps
 
     def act(self, turn):
-        return Reply([TABS[turn.round % len(TABS)] if turn.round <= self.steps else Done()])
+        return Reply([self.clicks[turn.round % len(self.clicks)] if turn.round <= self.steps else Done()])
 
 
 def steps(count=4000):
+    for name, clicks in (("Two idle tabs", IDLE_TABS), ("All four tabs", TABS)):
+        print(name)
+        time_steps(clicks, count)
+
+
+def time_steps(clicks, count):
     """From one step's event to the next, so that the loop and the record count too."""
     stamps, work, memory = [], [], []
 
@@ -54,7 +62,7 @@ def steps(count=4000):
         setup = Setup(task=EXAMPLE, agent="noop", out=folder / "run", limits=Limits(rounds=count + 1))
         episode, _ = setup.prepare()
         episode.listeners.append(listen)
-        play(episode, Browser(count))
+        play(episode, Browser(clicks, count))
     assert episode.ending.reason == "done" and all(step.changed for step in episode.run.steps[2:-1])
     tenth = count // 10
     for first, last in ((0, tenth), (0, count), (count - tenth, count)):
