@@ -9,9 +9,11 @@ from multiprocessing.pool import ThreadPool
 
 from faults import faults, run_of
 
+from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.episode.gate import Gate
 from wgym_desktop.model.events import Note, Step
+from wgym_desktop.model.oracle import Expect, Say
 from wgym_desktop.runner.forks import Fork, replay
 from wgym_desktop.runner.setup import Setup
 from wgym_desktop.sandbox.home import scratch
@@ -52,10 +54,15 @@ def seconds_to(plan, reached):
     return times[0], play.episode.run
 
 
+def step_count(task):
+    """`oracle_steps` counts each field of a typed line, which a run records as one step."""
+    return sum(not isinstance(step, Expect | Say) for step in oracle_agent(task).script)
+
+
 def time_forks(names):
     """With no names, each app's first workflow that is long enough."""
-    tasks = [task for task in map(load_task, names or task_ids()) if task.oracle_steps >= FORK_STEP]
-    tasks = [task for task in tasks if task.feasible and not task.app.pair]
+    tasks = [task for task in map(load_task, names or task_ids()) if task.feasible and not task.app.pair]
+    tasks = [task for task in tasks if step_count(task) >= FORK_STEP]
     for task in tasks if names else {task.app.id: task for task in reversed(tasks)}.values():
         with scratch() as folder:
             setup = Setup(task=task.source, agent="oracle", out=folder / "oracle")
