@@ -173,7 +173,7 @@ def test_a_typed_value_is_placed_where_the_document_took_it():
     steps = A, B, C, "type 1420\\n", *clicks(4), does("d", found(1420), "click 9 9")
     [root] = explain(story(*steps))
     assert (root.step, root.typed_at, root.retry_from) == (4, 4, 3)
-    assert root.account.startswith("It showed in the result at step 9.")
+    assert root.account.startswith("It showed in the result at step 9: ")
     assert explain(story(*steps, live=False))[0].step == 9
 
 

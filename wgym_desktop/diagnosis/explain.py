@@ -138,7 +138,7 @@ class _Inquiry:
             steps = self._run.steps
             taken = next((at for at in range(typed, shown) if steps[at].state != steps[at - 1].state), shown)
             if taken < shown:
-                evidence = f"It showed in the result at step {shown}. {finding.evidence}"
+                evidence = f"It showed in the result at step {shown}: {finding.evidence}"
                 finding = finding.model_copy(update={"step": taken, "evidence": evidence})
         if (saved := self._saved[name]).found != self._made[name].found:
             evidence = f"{finding.evidence.rstrip('.')}. That was never saved. In the files: {saved.detail}"
