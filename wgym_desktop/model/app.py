@@ -1,12 +1,13 @@
 """One professional program, as its app.toml describes it."""
 
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NaiveDatetime
+from pydantic import Field, NaiveDatetime, model_validator
 
 from wgym_desktop.model.data import Spec
 
@@ -19,6 +20,7 @@ _GREATER = (
 """Where two apps share a desktop, the greater of their two values holds."""
 
 Package = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9+.-]+$")]
+Version = Annotated[str, Field(pattern=r"^[0-9]+(\.[0-9]+)*$")]
 Command = Annotated[tuple[str, ...], Field(min_length=1)]
 
 
@@ -29,6 +31,8 @@ class AppSpec(Spec):
     """The field of work, for listings."""
     packages: tuple[Package, ...] = ()
     """Debian 13 packages. The first one's version is the app's."""
+    versions: tuple[Version, ...] = ()
+    """The versions that its tasks were validated on, in numbers and dots. "26.8" covers 26.8.3 too."""
     deb: str | None = None
     """A .deb file, relative to this folder. What it depends on comes from Debian 13."""
     archive: str | None = None
@@ -72,6 +76,22 @@ class AppSpec(Spec):
     workspace_mb: int = Field(default=2048, ge=16, le=2048)
     """The size of the home folder, which is held in memory. The app is stopped once that is full."""
 
+    @model_validator(mode="after")
+    def _versions_have_a_package(self) -> Self:
+        if self.versions and not self.packages:
+            raise ValueError("versions are those of the first of `packages`, and there is none")
+        return self
+
+    def is_validated(self, package_version: str) -> bool:
+        number = version_number(package_version)
+        return any(f"{number}.".startswith(f"{version}.") for version in self.versions)
+
+
+def version_number(package_version: str) -> str:
+    """The program's own number, without Debian's additions: 25.2.3 for 4:25.2.3-2+deb13u6."""
+    found = re.match(r"(?:\d+:)?(\d+(?:\.\d+)*)", package_version)
+    return found[1] if found else package_version
+
 
 @dataclass(frozen=True)
 class App:
@@ -89,6 +109,7 @@ class App:
         shared |= {
             "title": " and ".join(spec.title for spec in specs),
             "packages": tuple(dict.fromkeys(first.spec.packages + second.spec.packages)),
+            "versions": (),
             "native": {},
             "live": None if None in live else "peek" if "peek" in live else "files",
         }
@@ -103,6 +124,16 @@ class App:
         return App(
             self.id, self.folder, self.spec.model_copy(update={"window": window, "empty_window": None})
         )
+
+    def unvalidated(self, versions: Mapping[str, str]) -> str | None:
+        """A sentence, with no final full stop, for each app that has a version it does not name."""
+        sentences = [
+            f"{spec.title} is version {version_number(found)}, and its tasks were validated on"
+            f" {' and '.join(spec.versions)}"
+            for spec in (each.spec for each in self.members)
+            if spec.versions and (found := versions.get(spec.packages[0])) and not spec.is_validated(found)
+        ]
+        return ". ".join(sentences) or None
 
     @property
     def members(self) -> tuple["App", ...]:
