@@ -171,7 +171,7 @@ class ModelAgent(ABC):
         return Reply(
             actions=[action for call in answer.calls for action in call.actions],
             reasoning=answer.reasoning.strip(),
-            usage=usage.model_copy(update={"cost": self.price(usage)}) if self.price else usage,
+            usage=self.priced(usage),
             stop=answer.stop,
             message=answer.message,
             confirmation=answer.confirmation,
@@ -180,15 +180,23 @@ class ModelAgent(ABC):
             response=response,
         )
 
-    def consult(self, parts: Sequence[str | Image.Image]) -> str:
-        """The reply to one question. It may be asked from several threads."""
+    def priced(self, usage: Usage) -> Usage:
+        return usage.model_copy(update={"cost": self.price(usage)}) if self.price else usage
+
+    def consult(self, parts: Sequence[str | Image.Image], on_usage: Callable[[Usage], None]) -> str:
+        """The reply to one question. It may be asked from several threads.
+
+        `on_usage` is told what the call used and cost, even if the reply then cannot be read.
+        """
 
         def fitted(image: Image.Image) -> Picture:
             return Picture(to_png(self.viewport(Screen(*image.size), Screen(*image.size)).shrink(image)))
 
         shown = [part if isinstance(part, str) else fitted(part) for part in parts]
         with _in_protocol():
-            return self.text_of(self._call(self.question(shown), lambda notice: None, never))
+            response = self._call(self.question(shown), lambda notice: None, never)
+            on_usage(self.priced(self.usage(response)))
+            return self.text_of(response)
 
     def _call(self, request: Json, notify: Callable[[str], None], stopped: Callable[[], bool]) -> Json:
         wire = with_pictures_as(request, self.encode)

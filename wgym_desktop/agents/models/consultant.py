@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PIL import Image
@@ -11,23 +11,32 @@ from pydantic import ValidationError
 from wgym_desktop.agents.models import model_agent
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, WgymError, unknown
+from wgym_desktop.model.events import Usage
 from wgym_desktop.model.settings import FAMILIES, ModelSettings
 
 FormT = TypeVar("FormT", bound=Record)
 
 
 class Consultant:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, needs_price: bool = False) -> None:
         """`name` is written as an agent's is. Its key and endpoint are checked now."""
         family, _, model = name.partition(":")
         if family not in FAMILIES:
             raise InputError(unknown("model family", family, FAMILIES))
-        self._model = model_agent(family, ModelSettings(model=model or None))
+        self._model = model_agent(family, ModelSettings(model=model or None), needs_price=needs_price)
         self.name = f"{family}:{self._model.model}"
 
-    def ask(self, parts: Sequence[str | Image.Image], form: type[FormT]) -> FormT:
-        """The question must ask for a JSON object. The last one in the reply that fits `form` counts."""
-        text = self._model.consult(parts)
+    def ask(
+        self,
+        parts: Sequence[str | Image.Image],
+        form: type[FormT],
+        on_usage: Callable[[Usage], None] = lambda usage: None,
+    ) -> FormT:
+        """The question must ask for a JSON object. The last one in the reply that fits `form` counts.
+
+        `on_usage` is told what the call used and cost, even if the reply is unusable.
+        """
+        text = self._model.consult(parts, on_usage)
         for brace in reversed(list(re.finditer("{", text))):
             try:
                 return form.model_validate(json.JSONDecoder().raw_decode(text, brace.start())[0])

@@ -7,6 +7,7 @@ from PIL import Image
 from wgym_desktop.agents.models.consultant import Consultant
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.events import Usage
 from wgym_desktop.model.results import Opinion
 
 _QUESTION = """\
@@ -27,14 +28,18 @@ class _Ruling(Record):
 
 
 class ModelJudge:
-    def __init__(self, name: str) -> None:
-        self._consultant = Consultant(name)
+    def __init__(self, name: str, *, needs_price: bool = False) -> None:
+        self._consultant = Consultant(name, needs_price=needs_price)
 
     def __call__(self, rubric: str, screen: Image.Image) -> Opinion:
         judge = self._consultant.name
+        used: list[Usage] = []
         try:
-            ruling = self._consultant.ask([screen, _QUESTION.format(rubric=rubric)], _Ruling)
+            ruling = self._consultant.ask([screen, _QUESTION.format(rubric=rubric)], _Ruling, used.append)
         except WgymError as error:
-            return Opinion(judge=judge, status="error", detail=f"the judge failed: {error}")
-        found = ruling.found[:400]
-        return Opinion(judge=judge, status=ruling.status, detail=found, expected=rubric, found=found)
+            detail = f"the judge failed: {error}"
+            return Opinion(judge=judge, status="error", detail=detail, cost=Usage.total(used).cost)
+        found, cost = ruling.found[:400], Usage.total(used).cost
+        return Opinion(
+            judge=judge, status=ruling.status, detail=found, expected=rubric, found=found, cost=cost
+        )
