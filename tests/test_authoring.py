@@ -233,6 +233,17 @@ def test_a_stage_with_no_check_joins_the_next_and_what_is_replaced_is_kept(tmp_p
     assert tomllib.loads((tmp_path / "task.toml").read_text())["stage"][1]["needs"] == ["s0"]
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [("task.toml", "Name the application.", "Mine."), ("oracle.jsonl", "\n", "\nwait 1\n")],
+)
+def test_an_edited_starter_is_kept_although_its_stage_has_the_same_name(tmp_path, name, old, new):
+    new_task(tmp_path, str(PROBE))
+    (tmp_path / name).write_text(edited := (tmp_path / name).read_text().replace(old, new))
+    draft(True).write(tmp_path)
+    assert [path.read_text() for path in tmp_path.glob(f"before-*/{name}")] == [edited]
+
+
 def test_a_draft_that_would_not_load_changes_nothing(tmp_path):
     new_task(tmp_path, str(PROBE))
     before, twins = {path: path.read_bytes() for path in tmp_path.glob("*.*")}, draft(True, True)

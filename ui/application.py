@@ -1,6 +1,5 @@
 """Starts Qt and the window."""
 
-import signal
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -9,6 +8,7 @@ from PyQt6.QtCore import QSize, QTimer
 from PyQt6.QtWidgets import QApplication, QWidget
 
 from wgym_desktop.evaluation.report import Report
+from wgym_desktop.model.signals import on_stop
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.setup import Play
 from wgym_desktop.runner.visit import Visit
@@ -49,8 +49,7 @@ def browse_report(report: Report) -> None:
         debuggers[-1].debug(folder)
 
     window.run_chosen.connect(debug)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+    on_stop(lambda _: QTimer.singleShot(0, application.closeAllWindows))
     run_until(application, lambda: window.closed and all(each.closed for each in debuggers))
 
 
@@ -97,6 +96,5 @@ def _run(application: QApplication, window: MainWindow, present: bool) -> None:
 
 
 def _run_until_closed(application: QApplication, window: MainWindow | Desk) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
+    on_stop(lambda _: QTimer.singleShot(0, window.close))
     run_until(application, lambda: window.closed)

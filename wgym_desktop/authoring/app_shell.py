@@ -2,10 +2,10 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from wgym_desktop.authoring.folders import require_new_folder
 from wgym_desktop.catalog.apps import is_builtin
 from wgym_desktop.desktops.rooted import RootedProgram
 from wgym_desktop.desktops.sandboxed import SandboxPlace
@@ -15,6 +15,7 @@ from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.runner.visit import OpenApp
 from wgym_desktop.sandbox.home import scratch
+from wgym_desktop.sandbox.ownership import make_new_folder
 
 MAX_BYTES = 512 * 2**20
 
@@ -49,17 +50,18 @@ class AppShell(OpenApp):
                 ours.unlink()
                 count -= 1
             if as_app:
-                require_new_folder(as_app)
+                make_new_folder(as_app)
                 shutil.copyfile(app.folder / "app.toml", as_app / "app.toml")
             if (folder / "profile").exists():
-                shutil.rmtree(folder / "profile.previous", ignore_errors=True)
-                (folder / "profile").rename(folder / "profile.previous")
+                if (previous := folder / "profile.previous").exists():
+                    previous.rename(f"{previous}-{datetime.now():%Y%m%d-%H%M%S-%f}")
+                (folder / "profile").rename(previous)
             shutil.move(work / "profile", folder / "profile")
         return folder / "profile", count
 
     def save_files(self, folder: Path) -> tuple[Path, int]:
         """What is on ~/Desktop, as to make a task's inputs."""
-        require_new_folder(folder)
+        make_new_folder(folder)
         return folder, self._copy_out(walk_confined, folder)
 
     def _copy_out(self, walk: Callable[[int], Iterator[Entry]], folder: Path) -> int:

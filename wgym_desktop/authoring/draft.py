@@ -63,7 +63,7 @@ class Draft:
         if not self.instruction.strip():
             raise InputError("write the instruction: it is all that an agent is told")
         document = tomlkit.parse(read_text(folder / "task.toml"))
-        was_starter = [each.get("name") for each in document.get("stage", [])] == [starter.STAGE]
+        was_starter = starter.is_unedited(folder)
         for field in ("stage", "guard", "save"):
             document.pop(field, None)
         instruction = tomlkit.string(self.instruction.strip(), multiline="\n" in self.instruction.strip())

@@ -95,7 +95,7 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
             stages.append(DraftStage("answer", "Report the answer.", [Done(answer=answer)], checks))
         guards = list(map(DraftCheck.proposed, propose_guards(start, final)))
 
-    is_starter = [stage.name for stage in task.workflow.stages] == [starter.STAGE]
+    is_starter = task.workflow.instruction == starter.INSTRUCTION
     wordings = "\n".join(stage.wording for stage in stages if stage.wording)
     instruction = wordings if is_starter else task.workflow.instruction
     return Draft(

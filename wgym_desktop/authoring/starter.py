@@ -8,18 +8,20 @@ from pathlib import Path
 
 import tomlkit
 
-from wgym_desktop.authoring.folders import require_new_folder
 from wgym_desktop.catalog.apps import is_builtin, load_app
 from wgym_desktop.catalog.schemas import schema
+from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.model.actions import Done
 from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.files import read_text
 from wgym_desktop.model.scripts import script_text
+from wgym_desktop.sandbox.ownership import make_new_folder
 
 ORACLE_FILE = "oracle.jsonl"
-STAGE = "name-the-app"
+INSTRUCTION = "Finish, and give as your answer the name of the application that is in front."
 
+_STAGE = "name-the-app"
 _SCHEMA_FILE = "task.schema.json"
-_INSTRUCTION = "Finish, and give as your answer the name of the application that is in front."
 
 
 def new_task(folder: Path, app_name: str, title: str | None = None, files: Sequence[Path] = ()) -> None:
@@ -32,7 +34,7 @@ def new_task(folder: Path, app_name: str, title: str | None = None, files: Seque
             raise InputError(f"two inputs are named {file.name}")
         if folder.resolve().is_relative_to(file.resolve()):
             raise InputError(f"{file} cannot be an input of a task that is inside it")
-    require_new_folder(folder)
+    make_new_folder(folder)
     (folder / "input").mkdir()
     for file in files:
         (shutil.copytree if file.is_dir() else shutil.copyfile)(file, folder / "input" / file.name)
@@ -43,17 +45,30 @@ def new_task(folder: Path, app_name: str, title: str | None = None, files: Seque
     ]
     opened = [f"input/{name}" for name in names[: len(apps)]]
     answer = app.members[0].spec.title
-    check = tomlkit.inline_table()
-    check.update({"type": "answer", "equals": answer})
     fields = {
         "title": (title or "").strip() or folder.resolve().name.replace("-", " ").capitalize(),
         "app": apps if app.pair else apps[0],
         **({"open": opened if app.pair else opened[0]} if opened else {}),
-        "instruction": _INSTRUCTION,
-        "stage": [{"name": STAGE, "wording": "Name the application.", "oracle": ORACLE_FILE}],
     }
-    document = tomlkit.parse(f"#:schema {_SCHEMA_FILE}\n{tomlkit.dumps(fields)}")
-    document["stage"][0]["check"] = check
-    (folder / "task.toml").write_text(tomlkit.dumps(document), encoding="utf-8")
-    (folder / ORACLE_FILE).write_text(script_text([(STAGE, Done(answer=answer))]), encoding="utf-8")
+    job, oracle = _first_job(answer)
+    (folder / "task.toml").write_text(f"#:schema {_SCHEMA_FILE}\n{tomlkit.dumps(fields)}{job}", "utf-8")
+    (folder / ORACLE_FILE).write_text(oracle, "utf-8")
     (folder / _SCHEMA_FILE).write_text(json.dumps(schema("task"), indent=2) + "\n")
+
+
+def _first_job(answer: str) -> tuple[str, str]:
+    """The end of task.toml, and the oracle."""
+    check = tomlkit.inline_table()
+    check.update({"type": "answer", "equals": answer})
+    stage = {"name": _STAGE, "wording": "Name the application.", "oracle": ORACLE_FILE, "check": check}
+    job = f"{tomlkit.dumps({'instruction': INSTRUCTION})}\n[[stage]]\n{tomlkit.dumps(stage)}"
+    return job, script_text([(_STAGE, Done(answer=answer))])
+
+
+def is_unedited(folder: Path) -> bool:
+    """Whether all that a recording replaces is still as `new_task` wrote it."""
+    try:
+        job, oracle = _first_job(load_task(str(folder)).app.members[0].spec.title)
+        return read_text(folder / "task.toml").endswith(job) and read_text(folder / ORACLE_FILE) == oracle
+    except InputError:
+        return False

@@ -16,7 +16,7 @@ _SOURCES = ("tasks", "apps_setup", "checkers", "catalog", "model")
 
 
 def task_listing() -> list[dict[str, Any]]:
-    path, version = home() / "tasks.json", _version()
+    path, version = home() / "wgym-tasks.json", _version()
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
         return list(json.loads(path.read_bytes())[version])
     rows = _rows()

@@ -22,6 +22,7 @@ from wgym_desktop.cli import (
 )
 from wgym_desktop.cli.output import say
 from wgym_desktop.model.errors import WgymError, unknown
+from wgym_desktop.model.signals import interrupt, stop_gracefully
 
 
 class _Commands(click.Group):
@@ -71,6 +72,7 @@ for _module in (
 
 
 def main() -> None:
+    stop_gracefully(interrupt)  # So that every command cleans up after itself.
     try:
         status = wgym.main(prog_name="wgym", standalone_mode=False)
     except click.ClickException as error:

@@ -16,6 +16,7 @@ from wgym_desktop.cli.options import (
 )
 from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
 from wgym_desktop.model.errors import InputError, WgymError
+from wgym_desktop.model.signals import stop_gracefully
 
 if TYPE_CHECKING:
     from wgym_desktop.model.task import Task
@@ -112,8 +113,9 @@ def compare(folder: Path, other: Path | None, task: str | None, out: Path | None
             partner = oracle_run(run, _task_of(run, task), printer)
     if out:
         from wgym_desktop.export.page import page_of
+        from wgym_desktop.sandbox.ownership import writing_file
 
-        with formats.whole(out, run, partner) as partial, ProgressPrinter() as printer:
+        with writing_file(out) as partial, ProgressPrinter() as printer:
             partial.write_bytes(page_of([run, partner], printer))
         say(formats.written(out), err=True)
     report_comparison(run, partner, as_json)
@@ -125,7 +127,6 @@ def compare(folder: Path, other: Path | None, task: str | None, out: Path | None
 @json_option
 def replay(folder: Path, task: str | None, as_json: bool) -> int:
     """Play a run's actions in a fresh desktop, and verify its frames and stages against the record."""
-    from wgym_desktop.cli.playing import stop_on_signals
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.episode.gate import Gate
     from wgym_desktop.episode.retracing import PICTURE
@@ -133,7 +134,7 @@ def replay(folder: Path, task: str | None, as_json: bool) -> int:
     from wgym_desktop.runs.run import Run
 
     original, gate = Run.open(folder), Gate()
-    stop_on_signals(gate)
+    stop_gracefully(gate.stop)
     with prints_to_stderr(), ProgressPrinter(steps=False) as printer:
         run = forks.replay(original, task, printer, gate)
     ended, picture = run.ended, run.folder / PICTURE

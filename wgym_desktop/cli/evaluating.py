@@ -1,6 +1,5 @@
 """Measuring agents."""
 
-import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -138,7 +137,6 @@ def _play(trials: "list[Trial]", out: Path, jobs: int, max_cost: float | None, r
     from wgym_desktop.evaluation.playing import Evaluation
     from wgym_desktop.sandbox.install import install
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with claimed(out, trials) as folder:
         evaluation = Evaluation(folder, trials, max_cost=max_cost, retries=retries)
         with ProgressPrinter() as printer:

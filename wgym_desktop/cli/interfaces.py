@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,12 +11,11 @@ import click
 
 from wgym_desktop.cli.options import episode_options, setup_from
 from wgym_desktop.cli.output import prints_to_stderr, say
-from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.signals import on_stop
 
 if TYPE_CHECKING:
     from wgym_desktop.episode.episode import Episode
 
-_STOPS = (signal.SIGINT, signal.SIGTERM)
 _SANDBOX_ONLY = {"desktop": "sandbox", "monitor": None, "yes": False, "drag_frames": False}
 
 
@@ -31,12 +29,13 @@ def mcp(task: str, watch: bool, **options: Any) -> int:
     The client gets the instruction and the actions. The app opens at its first call of a tool.
     """
     from wgym_desktop.cli.window import require_window
+    from wgym_desktop.sandbox.ownership import check_new_folder
 
     setup = setup_from(task, "mcp", options | _SANDBOX_ONLY)
     with prints_to_stderr():
         place = setup.place(loaded := setup.load_task())
-    if setup.out and setup.out.exists() and (not setup.out.is_dir() or any(setup.out.iterdir())):
-        raise InputError(f"{setup.out} is not empty. A run needs a new folder, so that nothing is lost.")
+    if setup.out:
+        check_new_folder(setup.out)
     if watch:
         require_window()
     if sys.stdin.isatty():
@@ -57,17 +56,15 @@ def mcp(task: str, watch: bool, **options: Any) -> int:
         return episode
 
     def shut_down() -> int:
-        for number in _STOPS:
-            signal.signal(number, lambda *_: None)
+        on_stop(lambda _: None)
         with windows:
             if server.driver:
                 server.driver.close()
         return 0
 
     server = McpServer(make_episode)
-    for number in _STOPS:
-        # Nothing else gets the SDK out of its read of standard input.
-        signal.signal(number, lambda *_: os._exit(shut_down()))
+    # Nothing else gets the SDK out of its read of standard input.
+    on_stop(lambda _: os._exit(shut_down()))
     try:
         asyncio.run(server.serve())
     finally:
@@ -81,8 +78,7 @@ mcp.params = [each for each in mcp.params if each.name not in _SANDBOX_ONLY]
 def _leave_the_clients_group() -> None:
     """A client kills its server's process group seconds after hanging up, and grading can take longer."""
     if child := os.fork():
-        for number in _STOPS:
-            signal.signal(number, lambda sent, _: os.kill(child, sent))
+        on_stop(lambda sent: os.kill(child, sent))
         os._exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
     os.setsid()
 

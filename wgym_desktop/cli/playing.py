@@ -1,7 +1,6 @@
 """Listing, playing and grading tasks."""
 
 import functools
-import signal
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,10 +14,10 @@ from wgym_desktop.cli.options import (
     web_port,
 )
 from wgym_desktop.cli.output import json_option, print_json, print_table, prints_to_stderr, say
+from wgym_desktop.model.signals import stop_gracefully
 
 if TYPE_CHECKING:
     from wgym_desktop.episode.episode import Episode
-    from wgym_desktop.episode.gate import Gate
     from wgym_desktop.runner.setup import Plan
 
 
@@ -94,7 +93,7 @@ def play_headless(plan: "Plan", *, steps: bool) -> "Episode":
     with prints_to_stderr(), ProgressPrinter(steps=steps) as printer:
         play = plan.ready(printer)
         episode = play.episode
-        stop_on_signals(episode.gate)
+        stop_gracefully(episode.stop)
         episode.listeners.append(printer)
         if episode.gate.state.breakpoints:
             say(
@@ -110,14 +109,3 @@ def play_headless(plan: "Plan", *, steps: bool) -> "Episode":
         else:
             work()
     return episode
-
-
-def stop_on_signals(gate: "Gate") -> None:
-    """The first Ctrl+C stops the episode and still grades it. A second one ends wgym at once."""
-
-    def stop(number: int, _frame: object) -> None:
-        gate.stop()
-        signal.signal(number, signal.SIG_DFL)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)

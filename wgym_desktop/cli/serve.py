@@ -1,12 +1,12 @@
 """The process that `wgym start` leaves behind."""
 
 import json
-import signal
 import sys
 from collections.abc import Callable
 
 from wgym_desktop.episode.episode import Episode
 from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.signals import on_stop
 from wgym_desktop.runner.shell_server import prepare, tell_starter
 
 
@@ -28,7 +28,7 @@ def main() -> None:
 
 
 def _play(episode: Episode, serve: Callable[[], None]) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: episode.stop())
+    on_stop(lambda _: episode.stop())
     if episode.place.kind == "host":
         from wgym_desktop.ui.host_session import supervise
 

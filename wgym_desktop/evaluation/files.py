@@ -12,12 +12,12 @@ from wgym_desktop.evaluation import tables
 from wgym_desktop.evaluation.report import Report
 from wgym_desktop.evaluation.results import MANIFEST_FILE, Result
 from wgym_desktop.evaluation.statistics import Estimate
-from wgym_desktop.export.formats import whole
 from wgym_desktop.export.page import colour_variables, source_hash
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.run import HEADER_FILE
+from wgym_desktop.sandbox.ownership import writing_file
 
 _ASSETS = Path(__file__).parent / "assets"
 
@@ -101,7 +101,7 @@ def encoded(text: str) -> bytes:
 
 
 def save(text: str, path: Path) -> None:
-    if path.resolve().name in (HEADER_FILE, MANIFEST_FILE):
+    if path.resolve().name in (HEADER_FILE, MANIFEST_FILE):  # The next report would misread the folder.
         raise InputError(f"{path.name} is a name that wgym keeps for itself. Name another file.")
-    with whole(path) as partial:
+    with writing_file(path) as partial:
         partial.write_bytes(encoded(text))

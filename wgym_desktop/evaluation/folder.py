@@ -25,6 +25,7 @@ from wgym_desktop.model.secrets import redacted_command
 from wgym_desktop.model.settings import FAMILIES, load_settings
 from wgym_desktop.runner.setup import RECORDED_SETTINGS, Setup
 from wgym_desktop.runs.run import Run
+from wgym_desktop.sandbox.ownership import check_destination
 
 FORMAT = 1
 _LOCK_FILE = ".lock"
@@ -93,8 +94,7 @@ def entrant_name(setup: Setup) -> str:
 @contextlib.contextmanager
 def claimed(path: Path, trials: Sequence[Trial]) -> Iterator[Folder]:
     """A new evaluation, or one that these trials continue or extend."""
-    if any(path.resolve().is_relative_to(trial.task.folder / "input") for trial in trials):
-        raise InputError("--out is inside a task's input folder, where the agent would see the runs")
+    check_destination(path)
     try:
         path.mkdir(parents=True, exist_ok=True)
         names = {each.name for each in path.iterdir()}

@@ -1,15 +1,10 @@
 """What a run can be exported as. The command and the window both offer this table."""
 
-import contextlib
 import functools
-import shutil
-import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
-
-from wgym_desktop.model.errors import InputError
 
 if TYPE_CHECKING:
     from wgym_desktop.model.events import Progress
@@ -96,26 +91,25 @@ def chosen(name: str, path: Path) -> Format:
 
 
 def export(job: Job, name: str, path: Path) -> None:
+    from wgym_desktop.sandbox.ownership import writing_file
+
     if chosen(name, path).is_folder:
         export_together([job], name, path)
         return
-    with whole(path, job.run) as partial:
+    with writing_file(path) as partial:
         chosen(name, path).write(job, partial)
 
 
 def export_together(jobs: Iterable[Job], name: str, folder: Path) -> int:
     """Gives the number of runs written. Copies of one run count once."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} is already there. Name a new or empty folder.")
+    from wgym_desktop.sandbox.ownership import writing_folder
+
     seen = set()
-    with _beside(folder) as partial:
-        partial.mkdir()
+    with writing_folder(folder) as partial:
         for job in jobs:
             if job.run.header.id not in seen:
                 seen.add(job.run.header.id)
                 FORMATS[name].write(job, partial)
-        if folder.exists():
-            folder.resolve().rmdir()  # Windows renames onto no folder.
     return len(seen)
 
 
@@ -126,36 +120,3 @@ def size_of(path: Path) -> int:
 def written(path: Path) -> str:
     size = size_of(path)
     return f"Wrote {path} ({f'{size / 1e6:.1f} MB' if size >= 1e5 else f'{size / 1e3:.1f} kB'})."
-
-
-@contextlib.contextmanager
-def whole(path: Path, *runs: "Run") -> Iterator[Path]:
-    """Gives a place to write, which becomes `path` only if all goes well."""
-    from wgym_desktop.runs.run import EVENTS_FILE, HEADER_FILE
-
-    target = path.resolve()
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is a folder or a device. Name a file to write.")
-    for folder in (run.folder.resolve() for run in runs):
-        if (
-            target in (folder, folder / HEADER_FILE, folder / EVENTS_FILE)
-            or target.parent == folder / "blobs"
-        ):
-            raise InputError(f"{path} is part of the run. Name another file.")
-    with _beside(path) as partial:
-        yield partial
-
-
-@contextlib.contextmanager
-def _beside(path: Path) -> Iterator[Path]:
-    target = path.resolve()
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        beside = tempfile.TemporaryDirectory(dir=target.parent, prefix=".wgym-")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    with beside as name:
-        yield (partial := Path(name, target.name))
-        for pictures in set(Path(name).iterdir()) - {partial}:
-            shutil.copytree(pictures, target.with_name(pictures.name), dirs_exist_ok=True)
-        partial.replace(target)

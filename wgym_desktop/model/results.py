@@ -60,6 +60,8 @@ class Opinion(Result):
     """A vision model's finding."""
 
     judge: str
+    cost: float | None = None
+    """Of asking, in US dollars, if the price is known."""
 
 
 class NamedResult(Result):

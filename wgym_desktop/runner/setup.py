@@ -121,8 +121,6 @@ class Setup(Record):
         breakpoints = {Breakpoint.parse(text, names) for text in self.breaks}
         gate = gate or Gate()
         gate.set_breakpoints(gate.state.breakpoints | breakpoints)
-        if self.out and self.out.resolve().is_relative_to(task.folder / "input"):
-            raise InputError("--out is inside the task's input folder, where the agent would see the run")
         return Episode(
             task,
             agent=self.agent,

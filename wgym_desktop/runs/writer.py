@@ -14,6 +14,7 @@ from wgym_desktop.runs.frames import FrameStore
 from wgym_desktop.runs.run import EVENTS_FILE, FORMAT, Run
 from wgym_desktop.runs.store import HEADER_FILE
 from wgym_desktop.sandbox.home import home_folder, in_words
+from wgym_desktop.sandbox.ownership import make_new_folder
 
 RESERVE_BYTES = 2**20
 """Held until the run ends, so that even on a full disk it gets its ending and its verdict."""
@@ -28,13 +29,9 @@ class RunWriter:
     def __init__(self, folder: Path, header: Header) -> None:
         self.run = Run(folder.resolve(), header)
         self._withheld: list[StoredEvent] = []
+        make_new_folder(folder)
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            if any(folder.iterdir()):
-                raise InputError(f"{folder} is not empty. A run needs a new folder, so that nothing is lost.")
-            self.run.blobs.folder.mkdir()
-        except FileExistsError:
-            raise InputError(f"{folder} exists already. A run needs a new folder.") from None
+            self.run.blobs.folder.mkdir()  # Of two runs that were given one folder, only the first gets by.
         except OSError as error:
             raise InputError(f"cannot create the run in {folder}: {error.strerror}") from None
         self._reserve = tempfile.TemporaryFile(dir=folder, buffering=0)  # noqa: SIM115

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import os
 import select
 import shutil
 import socket
@@ -23,6 +24,7 @@ from wgym_desktop.sandbox.confine import (
     with_lifeline,
 )
 from wgym_desktop.sandbox.home import home_folder, scratch
+from wgym_desktop.sandbox.ownership import own_entries
 
 SECONDS = 110
 _ROOM = 2**30
@@ -154,7 +156,7 @@ def made_by(app: str, command: Sequence[str], files: Files, result: str) -> byte
         kept.touch()
         data = kept.read_bytes()
     with filelock.FileLock(locks / "made"):
-        for old in sorted(kept.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-_MADE_KEPT]:
+        for old in sorted(own_entries(kept.parent, "made"), key=os.path.getmtime)[:-_MADE_KEPT]:
             old.unlink()
     return data
 

@@ -2,16 +2,13 @@
 
 import errno
 import os
-import shutil
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-import filelock
 import platformdirs
 
 from wgym_desktop.model.errors import WgymError
+from wgym_desktop.sandbox.ownership import temporary_folder
 
 
 def home() -> Path:
@@ -37,26 +34,6 @@ def in_words(error: Exception) -> str:
     return f"the disk is full{place}. Fix: free some space, or point --out and WGYM_HOME at another disk"
 
 
-@contextmanager
-def scratch() -> Iterator[Path]:
-    """A temporary folder on the same disk as the roots. Those that dead processes left go first."""
-    parent = home_folder("scratch")
-    holder = parent / uuid.uuid4().hex
-    # The system drops a lock when its process dies, so a folder whose lock can be had has no owner.
-    owner = filelock.FileLock(holder / "lock", thread_local=False)
-    sweeping = filelock.FileLock(home_folder("locks") / "scratch")
-    with sweeping:
-        for leftover in parent.iterdir():
-            with suppress(OSError):
-                with filelock.FileLock(leftover / "lock", timeout=0):
-                    pass
-                shutil.rmtree(leftover, ignore_errors=True)
-        (holder / "files").mkdir(parents=True)
-        owner.acquire()
-    try:
-        yield holder / "files"
-    finally:
-        shutil.rmtree(holder / "files", ignore_errors=True)
-        with sweeping:
-            owner.release()
-            shutil.rmtree(holder, ignore_errors=True)
+def scratch() -> AbstractContextManager[Path]:
+    """A temporary folder on the same disk as the roots."""
+    return temporary_folder(home_folder("scratch"))

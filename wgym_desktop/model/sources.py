@@ -1,0 +1,123 @@
+"""The files that a task or an agent is made of, found by reading its code and running none of it."""
+
+import ast
+import contextlib
+import glob
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.files import read_text
+
+SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".lua", ".scm", ".r", ".jar")
+
+_QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
+_PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\d*[ds]")
+_PARENTS = 2
+"""How far above a script its data and its modules are looked for."""
+
+
+def named_files(entries: Iterable[Path]) -> set[Path]:
+    """The entries, the user's modules that they import, and the files that any of these names in a string.
+
+    Taking a whole folder instead would count the logs, runs and reports that people keep beside their code.
+    """
+    unread = [entry for entry in entries if entry.is_file()]
+    roots = list(dict.fromkeys(entry.parent for entry in unread))
+    found = set(unread)
+    while unread:
+        path = unread.pop()
+        with contextlib.suppress(InputError, SyntaxError, ValueError, RecursionError):
+            for named in _named_in(path, roots):
+                if (file := Path(os.path.normpath(named))) not in found:
+                    found.add(file)
+                    unread.append(file)
+    return found
+
+
+def _named_in(path: Path, roots: list[Path]) -> Iterator[Path]:
+    folders = list(dict.fromkeys([path.parent, *roots]))
+    if path.suffix == ".py":
+        nodes = list(ast.walk(ast.parse(read_text(path))))
+        names = set(map(_text_of, nodes))
+        # Its code may put a folder that it names, or one above it, on the import path.
+        places = [*folders, *(folder / name for folder in folders for name in names if name.isidentifier())]
+        places += path.parents[1 : _PARENTS + 1]
+        for module, level in _imports(nodes):
+            yield from module_files(module, path.parents[level - 1 : level] if level else places)
+        for name in filter(str.isidentifier, names):  # As in import_module(name).
+            yield from (file for folder in folders if (file := folder / f"{name}.py").is_file())
+    elif path.suffix == ".toml":
+        names = {name.partition(":")[0] for name in _QUOTED.findall(read_text(path))}
+    elif path.suffix in SCRIPT_SUFFIXES:
+        words = {re.sub(r"^/(?=[^/]+$)", "", word) for word in re.findall(r"[\w./-]+", read_text(path))}
+        names = {word if Path(word).suffix else word + path.suffix for word in words if word.strip("./")}
+    else:
+        return
+    for name in names:
+        yield from _matches(name, folders, with_folders=path.suffix == ".py")
+
+
+def _text_of(node: ast.AST) -> str:
+    """A string, or a path that is joined from strings, with `*` for each part that is not known."""
+    match node:
+        case ast.Constant(value=str() as text):
+            return _PLACEHOLDER.sub("*", text)
+        case ast.JoinedStr():
+            return "".join(_text_of(part) or "*" for part in node.values)
+        case ast.BinOp(op=ast.Add()) if any(sides := [_text_of(node.left), _text_of(node.right)]):
+            return "".join(side or "*" for side in sides)
+        case ast.BinOp(op=ast.Div()):
+            return "/".join(filter(None, [_text_of(node.left), _text_of(node.right)]))
+    return ""
+
+
+def _imports(nodes: Iterable[ast.AST]) -> Iterator[tuple[str, int]]:
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, 0) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ((f"{node.module or ''}.{alias.name}".strip("."), node.level) for alias in node.names)
+
+
+def module_files(module: str, folders: Iterable[Path]) -> Iterator[Path]:
+    """Of the module and the packages above it. Installed libraries and wgym itself are left out."""
+    parts = module.split(".")
+    if parts[0] == "wgym_desktop" or parts[0] in sys.stdlib_module_names:
+        return
+    # One that is loaded already may be anywhere, as with an editable install.
+    if loaded := getattr(sys.modules.get(parts[0]), "__file__", None):
+        folders = [*folders, Path(loaded).parents[Path(loaded).stem == "__init__"]]
+    for folder in [*folders, *map(Path, filter(None, sys.path))]:
+        if not {"site-packages", "dist-packages"} & set(folder.parts):
+            stems = (folder.joinpath(*parts[:length]) for length in range(1, len(parts) + 1))
+            files = [file for stem in stems for file in (stem / "__init__.py", Path(f"{stem}.py"))]
+            if files := list(filter(os.path.isfile, files)):
+                yield from files
+                return
+
+
+def _matches(name: str, folders: list[Path], *, with_folders: bool) -> Iterator[Path]:
+    if not re.fullmatch(r"[^\0\n]{1,255}", name) or not re.search(r"\w", name) or "**" in name:
+        return
+    pattern = glob.escape(name).replace("[*]", "*")
+    above = folders[0].parents[:_PARENTS] if Path(name).suffix and "/" in name else ()
+    for folder in (*folders, *above):
+        for match in map(Path, glob.glob(os.path.join(glob.escape(str(folder)), pattern))):  # noqa: PTH118, PTH207
+            if match.is_file() and (match.suffix or not Path(name).is_absolute()):
+                yield match
+            elif with_folders and "*" not in name and ".." not in name and match.is_relative_to(folder):
+                yield from files_under(match)
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    """Links are followed, as they are when inputs are copied. Runs and Python's caches are passed over."""
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        if "pyvenv.cfg" in names or "evaluation.json" in names or {"run.json", "events.jsonl"} <= set(names):
+            folders.clear()
+            continue
+        folders[:] = sorted(set(folders) - {"__pycache__", "node_modules", ".git"})
+        yield from filter(Path.is_file, (Path(parent, name) for name in names))

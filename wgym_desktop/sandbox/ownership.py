@@ -1,0 +1,171 @@
+"""The one rule for what wgym may delete or overwrite.
+
+It deletes only what it can prove that it made: an entry with a name that only wgym gives, which holds nothing
+but what wgym puts there. It overwrites only a file that the user names, and never one that is part of a run,
+an evaluation, a task, an app or the settings.
+"""
+
+import contextlib
+import os
+import re
+import shutil
+import time
+import uuid
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+
+from wgym_desktop.model.errors import InputError
+
+_RUN_FOLDERS = {"blobs", "files", "screenshots", "guide"}
+_RUN_FILES = {
+    "run.json", ".run.json", "events.jsonl", "app.log", "wgym.log", "diverged.png", "postconfig.png",
+    "agent-failed.png",
+}  # fmt: skip
+_HEX = "[0-9a-f]"
+
+KINDS: dict[str, tuple[str, set[str]]] = {
+    "runs": (rf"\d{{8}}-\d{{6}}-.*-{_HEX}{{4}}", _RUN_FOLDERS | _RUN_FILES),
+    "recordings": (r"\d{8}-\d{6}-\d{6}", _RUN_FOLDERS | _RUN_FILES),
+    "validation": (rf".*-{_HEX}{{6}}/.*-{_HEX}{{6}}", {"lock", "proof.json", "run"}),
+    "oracles": (f"{_HEX}{{16}}", {"lock", "version", "run"}),
+    "guides": (rf"{_HEX}{{64}}\.zip", set()),
+    "made": (f"{_HEX}{{64}}", set()),
+    "downloads": (f"{_HEX}{{64}}", set()),
+    "scratch": (rf"\.?wgym-{_HEX}{{32}}", {"lock", "files"}),
+}
+"""For each folder of wgym's home: how it names an entry, and what one holds. With nothing, it is a file."""
+
+_STARTING_SECONDS = 60
+
+
+def own_entries(folder: Path, kind: str) -> list[Path]:
+    """What wgym made in the folder. No link is followed."""
+    name, parts = KINDS[kind]
+
+    def is_own(path: Path) -> bool:
+        if path.resolve() != folder.resolve() / path.relative_to(folder):
+            return False
+        with contextlib.suppress(OSError):  # Another process has just removed it.
+            return {each.name for each in path.iterdir()} <= parts if parts else path.is_file()
+        return False
+
+    found = folder.glob("*/*" if "/" in name else "*")
+    return sorted(
+        path for path in found if re.fullmatch(name, path.relative_to(folder).as_posix()) and is_own(path)
+    )
+
+
+@contextlib.contextmanager
+def temporary_folder(parent: Path, *, hidden: bool = False) -> Iterator[Path]:
+    """Those that dead processes left there go first."""
+    for leftover in own_entries(parent, "scratch"):
+        # The system drops a lock when its process dies. A new folder has its lock before it has `files`.
+        with contextlib.suppress(OSError):
+            if (leftover / "files").exists() or time.time() - leftover.stat().st_mtime > _STARTING_SECONDS:
+                with filelock.FileLock(leftover / "lock", timeout=0):
+                    shutil.rmtree(leftover / "files", ignore_errors=True)
+                shutil.rmtree(leftover, ignore_errors=True)
+    holder = parent / f"{'.' * hidden}wgym-{uuid.uuid4().hex}"
+    try:
+        holder.mkdir(mode=0o700)
+        with filelock.FileLock(holder / "lock", thread_local=False):
+            (holder / "files").mkdir()
+            try:
+                yield holder / "files"
+            finally:
+                shutil.rmtree(holder / "files", ignore_errors=True)
+    finally:
+        shutil.rmtree(holder, ignore_errors=True)
+
+
+def check_destination(path: Path) -> None:
+    """Raises InputError if writing a file or a new folder there would harm something."""
+    target = path.resolve()
+    for folder in target.parents:
+        if harmed := _part_of(folder, target):
+            raise InputError(f"{path} is part of {harmed} {folder}. Name another place.")
+    if target.is_file():
+        from wgym_desktop.model.settings import settings_path
+
+        if target == settings_path().resolve() or zipfile.is_zipfile(target):
+            raise InputError(f"{path} is not an export, and would be lost. Name another file.")
+
+
+def _part_of(folder: Path, target: Path) -> str | None:
+    def has(name: str) -> bool:
+        return os.path.isfile(folder / name)  # noqa: PTH113 - a folder that cannot be read is no error here.
+
+    top = target.relative_to(folder).parts[0]
+    if has("run.json") and has("events.jsonl") and top in _RUN_FOLDERS | _RUN_FILES:
+        return "the run"
+    if has("evaluation.json") and (top == "evaluation.json" or re.fullmatch(r"seed-.*\.log", target.name)):
+        return "the evaluation"
+    for kind, given in (("task", "input"), ("app", "profile")):
+        if has(f"{kind}.toml"):
+            from wgym_desktop.model.sources import named_files
+
+            if top == given or (
+                target.is_file() and target in named_files([folder / f"{kind}.toml", folder / "task.py"])
+            ):
+                return f"the {kind}"
+    return "the installed app" if has("etc/wgym-root.json") else None
+
+
+def check_new_folder(folder: Path) -> None:
+    check_destination(folder)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not empty. Name a new or empty folder, so that nothing is lost.")
+
+
+def make_new_folder(folder: Path) -> None:
+    """It may be there already, if it is empty."""
+    try:
+        check_new_folder(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot create {folder}: {error.strerror}") from None
+
+
+@contextlib.contextmanager
+def writing_file(path: Path) -> Iterator[Path]:
+    """Gives a place to write, which becomes `path` only if all goes well. Folders beside it go along."""
+    target = path.resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path} is a folder or a device. Name a file to write.")
+    check_destination(path)
+    with _staging(target.parent, path) as folder:
+        yield (partial := folder / target.name)
+        for pictures in set(folder.iterdir()) - {partial}:
+            shutil.copytree(pictures, target.with_name(pictures.name), dirs_exist_ok=True)
+        partial.replace(target)
+
+
+@contextlib.contextmanager
+def writing_folder(path: Path) -> Iterator[Path]:
+    """The same for a new folder. An empty one is filled and never replaced, since a shell may be in it."""
+    target = path.resolve()
+    if target.is_dir():
+        with _staging(target, path):
+            pass  # This sweeps up after an export that was killed.
+    check_new_folder(path)
+    with _staging(target if target.exists() else target.parent, path) as folder:
+        yield folder
+        if not target.exists():
+            folder.rename(target)
+            return
+        for each in list(folder.iterdir()):
+            each.rename(target / each.name)
+
+
+@contextlib.contextmanager
+def _staging(parent: Path, wanted: Path) -> Iterator[Path]:
+    with contextlib.ExitStack() as stack:
+        try:
+            parent.mkdir(parents=True, exist_ok=True)
+            folder = stack.enter_context(temporary_folder(parent, hidden=True))
+        except OSError as error:
+            raise InputError(f"cannot write {wanted}: {error.strerror}") from None
+        yield folder
