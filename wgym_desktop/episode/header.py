@@ -38,5 +38,6 @@ def header_for(task: Task, agent: str, place: Place, limits: events.Limits) -> e
         difficulty=task.difficulty,
         skills=task.skills,
         oracle_steps=task.oracle_steps,
+        build=task.build,
         live=live == "files" or (live == "peek" and not (place.kind == "host" and task.app.native_command)),
     )

@@ -121,6 +121,8 @@ class Header(Record):
     difficulty: str | None = None
     skills: tuple[str, ...] = ()
     oracle_steps: int | None = None
+    build: str | None = None
+    """The task's, as it was built to write this run's inputs."""
 
 
 class Usage(Record):

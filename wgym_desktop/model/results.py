@@ -13,6 +13,8 @@ class Result(Record):
     detail: str = ""
     expected: str | None = None
     found: str | None = None
+    held_from_start: bool = False
+    """Whether it passed before the agent did anything. Only tasks in OSWorld's format are tested for that."""
 
     @property
     def subject(self) -> str:
@@ -79,7 +81,9 @@ class NamedResult(Result):
 
     @property
     def remark(self) -> str | None:
-        """What a reader should know about a model's part in it."""
+        """What a reader should know about how it was judged."""
+        if self.held_from_start:
+            return "it held from the start, so doing nothing passes"
         if self.judge:
             return f"model-judged by {self.judge}"
         if self.opinion and self.disputed:

@@ -133,6 +133,8 @@ class Task:
     summary: str = ""
     staging: Staging | None = None
     """For a task in OSWorld's format."""
+    build: str | None = None
+    """For a user's task.py: a digest of the values that `build` gave its checks."""
 
     @property
     def feasible(self) -> bool:
