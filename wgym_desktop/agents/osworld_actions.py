@@ -9,7 +9,7 @@ from typing import Any
 
 from wgym_desktop.agents.models import pyautogui_text
 from wgym_desktop.agents.models.calls import MAX_SOURCE, LiteralCall, parse_calls
-from wgym_desktop.agents.models.hands import Hands, translated
+from wgym_desktop.agents.models.hands import Hands, translated, unquoted
 from wgym_desktop.model.actions import Action, Done, Infeasible, Invalid, Key, Type, Wait
 from wgym_desktop.model.errors import ActionError, unknown
 
@@ -53,7 +53,8 @@ def _translate(sent: object, hands: Hands) -> list[Action]:
 
 def _from_dict(kind: str, given: dict[Any, Any], hands: Hands) -> list[Action]:
     if kind == "SCROLL":
-        return hands.scroll(None, dx=round(given.get("dx", 0)), dy=-round(given.get("dy", 0)))
+        dx, dy = unquoted([given.get("dx", 0), given.get("dy", 0)])
+        return hands.scroll(None, dx=round(dx), dy=-round(dy))
     if kind not in _FUNCTIONS:
         raise ActionError(unknown("action_type", kind, [*_FUNCTIONS, "SCROLL", *_WORDS]))
     renamed = {"num_clicks": "clicks", "text": "message"} | ({"key": "keys"} if kind == "PRESS" else {})

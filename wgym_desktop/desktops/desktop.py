@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from wgym_desktop.desktops import settling
+from wgym_desktop.desktops.key_repeat import KeyRepeat
 from wgym_desktop.desktops.mouse import Mouse
 from wgym_desktop.desktops.workspace import Entry, Files, Walk
 from wgym_desktop.model import actions, gestures, keys
@@ -85,7 +86,11 @@ class Program(Protocol):
 
 
 class Keys(Protocol):
-    def down(self, name: str) -> None: ...
+    def down(self, name: str) -> None:
+        """One press, however long the key stays down."""
+
+    def repeat(self, name: str) -> None:
+        """One more press of a key that is down."""
 
     def up(self, name: str) -> None: ...
 
@@ -114,6 +119,12 @@ class Desktop(ABC):
         self._click_seconds = app.spec.click_ms / 1000
         self._during: list[Frame] = []
         self._modifiers = contextlib.ExitStack()
+        self._repeat = KeyRepeat()
+
+    @property
+    def holds_a_key(self) -> bool:
+        """Whether a wait would now repeat a key."""
+        return self._repeat.key is not None
 
     @abstractmethod
     def launch(self, documents: Sequence[str | None]) -> Frame:
@@ -159,6 +170,7 @@ class Desktop(ABC):
     def perform(self, action: actions.Action, *, drag_frames: bool = False) -> None:
         """Raises ActionError if it cannot be delivered exactly, and Interrupted if it is stopped."""
         self._check_bounds(action)
+        self._repeat.end_at(action)
         modifiers = action.modifiers if isinstance(action, actions.MouseAction) else ()
         with self._connected(), self._keyboard.holding(modifiers):
             if self.app.spec.hover_first and isinstance(
@@ -182,6 +194,7 @@ class Desktop(ABC):
                     self._mouse.up(action.button)
                 case actions.KeyDown():
                     self._keyboard.down(action.key)
+                    self._repeat.start(action.key)
                 case actions.KeyUp():
                     self._keyboard.up(action.key)
                 case actions.Key():
@@ -189,7 +202,7 @@ class Desktop(ABC):
                 case actions.Type():
                     self._keyboard.type(action.text)
                 case actions.Wait():
-                    self._sleep(action.seconds)
+                    self._repeat.wait(action.seconds, self._sleep, self._keyboard.repeat)
             if self.app.spec.enter_ms and _may_press_a_button(action):
                 self._catch_up()  # The app's timer starts only once it gets to the key.
                 seconds = self.app.spec.enter_ms / 1000
@@ -197,6 +210,8 @@ class Desktop(ABC):
 
     def mirror(self, event: gestures.Input) -> None:
         """A person's input, passed on at once. Modifiers stay held for as long as a button does."""
+        if not isinstance(event, actions.Move):
+            self._repeat.end()
         with self._connected():
             match event:
                 case actions.Move():
@@ -217,6 +232,7 @@ class Desktop(ABC):
             self._sync()
 
     def release_input(self) -> None:
+        self._repeat.end()
         with self._connected():
             self._keyboard.release_all()
             self._mouse.release_all()
@@ -307,8 +323,7 @@ class Desktop(ABC):
 
 
 def _may_press_a_button(action: actions.Action) -> bool:
-    if isinstance(action, actions.Key):
-        return not {"Enter", "NumEnter", "Space", "Alt"}.isdisjoint(
-            map(keys.key_cap, keys.split_chord(action.keys))
-        )
-    return isinstance(action, actions.Type) and action.text.endswith("\n")
+    if isinstance(action, actions.Type):
+        return action.text.endswith("\n")
+    caps = map(keys.key_cap, () if isinstance(action, actions.MouseAction) else actions.key_names(action))
+    return not {"Enter", "NumEnter", "Space", "Alt"}.isdisjoint(caps)

@@ -3,14 +3,14 @@
 import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from wgym_desktop.desktops.x11 import Display
 from wgym_desktop.model import keys
 from wgym_desktop.model.errors import ActionError
 
-# Num Lock decides what these keycodes mean, so their digits go through spare keycodes instead.
-_KEYPAD = {0xFFAE, *range(0xFFB0, 0xFFBA)}
+# Num Lock decides what these keycodes mean, so they go through spare keycodes instead.
+_KEYPAD = {*range(0xFF95, 0xFFA0), 0xFFAE, *range(0xFFB0, 0xFFBA)}
 _LAST_CHARACTER_KEYCODE = 65
 _REPEAT_SECONDS = 0.003
 
@@ -37,6 +37,13 @@ class Keyboard:
 
     def up(self, name: str) -> None:
         self._release(keys.keysym(name))
+
+    def repeat(self, name: str) -> None:
+        """A release and a press at the same instant, which is how X11 repeats a key."""
+        with self._plain_layout(), self._display.auto_repeat_off():
+            for code in self._held.get(keys.keysym(name), [])[-1:]:
+                self._display.key(code, False)
+                self._display.key(code, True)
 
     def release_all(self) -> None:
         for keysym in reversed(list(self._held)):
@@ -66,7 +73,7 @@ class Keyboard:
             self._make_available([keysym])
             self._tap(keysym)
             # A window switcher closes when Alt is released, and misses a release that comes before it opens.
-            if keysym == keys.TAB and modifiers:
+            if keysym in (keys.TAB, keys.LEFT_TAB) and modifiers:
                 self._catch_up()
 
     def type(self, text: str) -> None:
@@ -96,7 +103,8 @@ class Keyboard:
         for shifted, (code, row) in itertools.product((False, True), keymap.items()):
             keysym = row[shifted]
             # Only the main block is trusted with characters: apps treat the keys beyond it as media keys.
-            trusted = code <= _LAST_CHARACTER_KEYCODE or 0xFF00 <= keysym <= 0xFFFF
+            # Their second level, such as Break on Pause, is not reached with Shift.
+            trusted = code <= _LAST_CHARACTER_KEYCODE or (0xFF00 <= keysym <= 0xFFFF and not shifted)
             if keysym and trusted and keysym not in _KEYPAD and code not in self._lent:
                 self._layout.setdefault(keysym, (code, shifted))
 
@@ -127,9 +135,11 @@ class Keyboard:
         self._lent |= keysyms
 
     def _press_all(self, keysyms: Sequence[int]) -> None:
+        """They stay down for as long as the app and the agent take, so the server must not repeat them."""
         self._make_available(keysyms)
-        for keysym in keysyms:
-            self._press(keysym)
+        with nullcontext() if keys.MODIFIERS.issuperset(keysyms) else self._display.auto_repeat_off():
+            for keysym in keysyms:
+                self._press(keysym)
 
     def _tap(self, keysym: int) -> None:
         self._press(keysym)

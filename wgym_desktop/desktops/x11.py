@@ -110,6 +110,16 @@ class Display:
             self._xkb.LatchLockState(_CORE_KEYBOARD, locked, locked, False, 0, 0, False, 0)
 
     @contextmanager
+    def auto_repeat_off(self) -> Iterator[None]:
+        """The server decides as a key goes down whether it will repeat, so one pressed in here never does."""
+        mode = self._core.GetKeyboardControl().reply().global_auto_repeat
+        self._core.ChangeKeyboardControl(xproto.KB.AutoRepeatMode, [xproto.AutoRepeatMode.Off])
+        try:
+            yield
+        finally:
+            self._core.ChangeKeyboardControl(xproto.KB.AutoRepeatMode, [mode])
+
+    @contextmanager
     def first_layout(self) -> Iterator[None]:
         """The one that `keymap` describes."""
         group = self._xkb.GetState(_CORE_KEYBOARD).reply().lockedGroup

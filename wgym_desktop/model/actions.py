@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 from wgym_desktop.model.data import Spec
 from wgym_desktop.model.errors import ActionError, field_problems, unknown
 from wgym_desktop.model.geometry import Box, Point
+from wgym_desktop.model.keys import split_chord
 
 MAX_TEXT = 100_000
 MAX_WAIT = 300
@@ -147,6 +148,18 @@ def points(action: Action) -> tuple[Point, ...]:
             return ((action.x, action.y),)
         case Drag():
             return action.path
+    return ()
+
+
+def key_names(action: Action) -> tuple[str, ...]:
+    """The keys that the action presses, holds or releases. Text names none."""
+    match action:
+        case Key():
+            return tuple(split_chord(action.keys))
+        case KeyDown() | KeyUp():
+            return (action.key,)
+        case MouseAction():
+            return action.modifiers
     return ()
 
 

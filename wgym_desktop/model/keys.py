@@ -1,11 +1,18 @@
 """Key names. X11, pyautogui and browser spellings all lead to one X keysym."""
 
+import contextlib
+import functools
+import importlib
 import re
 
 from wgym_desktop.model.errors import ActionError, unknown
 
-SHIFT, RETURN, TAB, ESCAPE = 0xFFE1, 0xFF0D, 0xFF09, 0xFF1B
+SHIFT, RETURN, TAB, LEFT_TAB, ESCAPE = 0xFFE1, 0xFF0D, 0xFF09, 0xFE20, 0xFF1B
 SHIFTS = (SHIFT, 0xFFE2)
+SUPERS = frozenset(range(0xFFEB, 0xFFEF))
+"""Super and Hyper, left and right."""
+MODIFIERS = frozenset({*range(SHIFT, 0xFFEF), 0xFF7F, 0xFF14, 0xFF7E, 0xFE03})
+"""With the locks: the keys that never repeat."""
 
 _BURST = 40
 """Characters sent before letting the app catch up. A stop leaves no more than these in its queue."""
@@ -50,6 +57,12 @@ _NAMED_KEYS = {
     **{0xFFB0 + digit: f"Num{digit} KP_{digit} Numpad{digit}" for digit in range(10)},
     **{0xFFBD + number: f"F{number}" for number in range(1, 25)},
 }
+# Of X11's groups of names, and which of each. The rest can end the X server, or turn the machine off.
+_X11_GROUPS = {
+    **dict.fromkeys(["latin1", "latin2", "latin3", "latin4", "cyrillic", "greek", "miscellany"], r".*"),
+    "xkb": r"ISO_(Left_Tab|Enter|Level3_Shift)|dead_.*",
+    "xf86": r"XF86_(Audio.*|Back|Forward|Refresh|Reload|Search|Copy|Cut|Paste|Zoom.*)",
+}
 _NAMED_CHARACTERS = {
     "!": "exclam", '"': "quotedbl", "#": "numbersign", "$": "dollar", "%": "percent", "&": "ampersand",
     "'": "apostrophe quote", "(": "parenleft", ")": "parenright", "*": "asterisk", "+": "plus",
@@ -69,6 +82,18 @@ def _folded(name: str) -> str:
 _KEYSYMS = {_folded(name): keysym for keysym, names in _NAMED_KEYS.items() for name in names.split()} | {
     name: ord(character) for character, names in _NAMED_CHARACTERS.items() for name in names.split()
 }
+
+
+@functools.cache
+def _x11_keysyms() -> dict[str, tuple[int, str]]:
+    """For each folded name, the keysym and the name. Where two differ only in case, the small letter's."""
+    found: dict[str, tuple[int, str]] = {}
+    with contextlib.suppress(ImportError):  # Only Linux has these names, and only X11 such keys.
+        for group, wanted in _X11_GROUPS.items():
+            defined = vars(importlib.import_module(f"Xlib.keysymdef.{group}"))
+            names = sorted(name[3:] for name in defined if re.fullmatch(f"XK_({wanted})", name))
+            found |= {_folded(name): (defined[f"XK_{name}"], name) for name in names}
+    return found
 
 
 def character_keysym(character: str) -> int:
@@ -99,9 +124,17 @@ def keysym(name: str) -> int:
     """A letter names its key, so `A` is the A key and not Shift with it."""
     if len(name) == 1:
         return character_keysym(name.lower()[0])
-    if _folded(name) not in _KEYSYMS:
-        raise ActionError(unknown("key", name, (names.split()[0] for names in _NAMED_KEYS.values())))
-    return _KEYSYMS[_folded(name)]
+    folded = _folded(name)
+    if folded in _KEYSYMS:
+        return _KEYSYMS[folded]
+    if folded in _x11_keysyms():
+        return _x11_keysyms()[folded][0]
+    raise ActionError(unknown("key", name, (names.split()[0] for names in _NAMED_KEYS.values())))
+
+
+def is_command(name: str) -> bool:
+    """Whether it is a spelling of a Mac's Command key."""
+    return re.fullmatch(r"⌘|(left|right)?(cmd|command|meta)(l|r|left|right)?", _folded(name)) is not None
 
 
 def split_chord(chord: str) -> list[str]:
@@ -114,4 +147,8 @@ def split_chord(chord: str) -> list[str]:
 def key_cap(name: str) -> str:
     """What is printed on the key."""
     symbol = keysym(name)
-    return _NAMED_KEYS[symbol].split()[0] if symbol in _NAMED_KEYS else chr(symbol & 0xFFFFFF).upper()
+    if symbol in _NAMED_KEYS:
+        return _NAMED_KEYS[symbol].split()[0]
+    if len(name) == 1 or symbol < 0x100:
+        return chr(symbol & 0xFFFFFF).upper()
+    return _x11_keysyms()[_folded(name)][1]

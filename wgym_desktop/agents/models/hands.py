@@ -1,5 +1,6 @@
 """Builds actions from a model's coordinates, keeping track of the pointer through a batch."""
 
+import contextlib
 import json
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -34,10 +35,11 @@ class Hands:
     def __init__(self, view: Viewport, pointer: Point) -> None:
         self.view = view
         self.pointer = pointer
+        self._held: set[str] = set()
 
     def _go(self, point: object) -> dict[str, Any]:
         if point is not None:
-            self.pointer = self.view.to_desktop(point)
+            self.pointer = self.view.to_desktop(unquoted(point))
         return {"x": self.pointer[0], "y": self.pointer[1]}
 
     def click(self, point: object, button: Any = "left", count: Any = 1, held: Any = None) -> list[Action]:
@@ -54,6 +56,22 @@ class Hands:
         kind = actions.MouseDown if down else actions.MouseUp
         return [*(self.move(point) if point is not None else []), kind(button=button)]
 
+    def zoom(self, region: object) -> list[Action]:
+        return [actions.Zoom(region=self.view.region_to_desktop(unquoted(region)))]
+
+    def key_down(self, key: Any) -> list[Action]:
+        """As pyautogui does it, `A` alone goes down with Shift."""
+        down, alone = actions.KeyDown(key=key), not self._held
+        self._held.add(key.lower())
+        if alone and len(key) == 1 and key.isupper():
+            return [actions.KeyDown(key="shift"), down, actions.KeyUp(key="shift")]
+        return [down]
+
+    def key_up(self, key: Any) -> list[Action]:
+        up = actions.KeyUp(key=key)
+        self._held.discard(key.lower())
+        return [up]
+
     def scroll(self, point: object, dx: Any = 0, dy: Any = 0, held: Any = None) -> list[Action]:
         return [actions.Scroll(**self._go(point), dx=dx, dy=dy, modifiers=held or ())]
 
@@ -61,16 +79,29 @@ class Hands:
         if direction not in _DIRECTIONS:
             raise ActionError(f"the direction must be one of {', '.join(_DIRECTIONS)}")
         dx, dy = _DIRECTIONS[direction]
-        return self.scroll(point, dx * int(notches), dy * int(notches), held)
+        return self.scroll(point, dx * int(unquoted(notches)), dy * int(unquoted(notches)), held)
 
 
-def notches(pixels: float) -> int:
+def unquoted(value: Any) -> Any:
+    """Models often write numbers as text: `"400"`, `["400", "600"]` or `"[400, 600]"`. All else is left."""
+    if isinstance(value, list | tuple):
+        return [unquoted(each) if isinstance(each, str) else each for each in value]
+    if isinstance(value, str):
+        with contextlib.suppress(ValueError):
+            numbers = [float(word) for word in value.strip("[]() ").split(",")]
+            numbers = [int(each) if each.is_integer() else each for each in numbers]
+            return numbers[0] if len(numbers) == 1 else numbers
+    return value
+
+
+def notches(pixels: Any) -> int:
     """Any distance is at least one notch."""
+    pixels = unquoted(pixels)
     return 0 if not pixels else max(1, round(abs(pixels) / _PIXELS_PER_NOTCH)) * (1 if pixels > 0 else -1)
 
 
 def press(chord: Any, repeat: Any = 1) -> list[Action]:
-    if type(repeat) is not int or not 1 <= repeat <= MAX_REPEAT:
+    if type(repeat := unquoted(repeat)) is not int or not 1 <= repeat <= MAX_REPEAT:
         raise ActionError(f"a key can be repeated 1 to {MAX_REPEAT} times")
     return [actions.Key(keys=chord)] * repeat
 

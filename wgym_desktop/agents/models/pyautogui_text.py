@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from wgym_desktop.agents.models.calls import LiteralCall
-from wgym_desktop.agents.models.hands import Hands, press
-from wgym_desktop.model.actions import Action, KeyDown, KeyUp, Screenshot, Type, Wait
+from wgym_desktop.agents.models.hands import Hands, press, unquoted
+from wgym_desktop.model.actions import Action, Screenshot, Type, Wait
 from wgym_desktop.model.errors import ActionError, unknown
 
 _BUTTONS = {"primary": "left", "secondary": "right", 1: "left", 2: "middle", 3: "right"}
+_NUMBERS = ("x", "y", "xOffset", "yOffset", "clicks")
 _TIMING = ("interval", "duration", "tween", "logScreenshot", "_pause")
 
 # Each function's parameters, in pyautogui's order.
@@ -84,9 +85,9 @@ def translate(
         case "hotkey":
             return press(given["keys"])
         case "keyDown":
-            return [KeyDown(key=given["key"])]
+            return hands.key_down(given["key"])
         case "keyUp":
-            return [KeyUp(key=given["key"])]
+            return hands.key_up(given["key"])
         case "sleep":
             return [Wait(seconds=given["seconds"])]
     return [Screenshot()]
@@ -99,7 +100,8 @@ def _bind(name: str, call: LiteralCall) -> dict[str, Any]:
     strangers = call.named.keys() - {*parameters, *_TIMING}
     if strangers or len(positional) > len(parameters):
         raise ActionError(f"{call.name} takes {', '.join(parameters) or 'no arguments'}")
-    return dict(zip(parameters, positional, strict=False)) | call.named
+    given = dict(zip(parameters, positional, strict=False)) | call.named
+    return {key: unquoted(value) if key in _NUMBERS else value for key, value in given.items()}
 
 
 def _presses(keys: Any, times: Any) -> list[Action]:

@@ -49,12 +49,12 @@ class HostDesktop(Desktop):
         self._closing = threading.Event()
         with contextlib.ExitStack() as resources:
             self._camera = resources.enter_context(mss.MSS())
-            self._pointer = RealPointer(monitor)
-            self._mouse = Mouse(self._pointer, self._sleep, self._catch_up)
-            resources.callback(self._mouse.release_all)
             self._system = this_system(monitor, self._catch_up, controls.stop)
             resources.callback(self._system.close)
             self._keyboard = self._system.keyboard
+            self._pointer = RealPointer(monitor, self._system)
+            self._mouse = Mouse(self._pointer, self._sleep, self._catch_up)
+            resources.callback(self._release_buttons)
             self.program = self._system.program(app, files)
             resources.callback(self.program.close)
             self._resources = resources.pop_all()
@@ -77,7 +77,8 @@ class HostDesktop(Desktop):
                 self._sleep(rest)
 
     def perform(self, action: actions.Action, *, drag_frames: bool = False) -> None:
-        if not isinstance(action, actions.MouseAction | actions.Type | _KeyAction):
+        repeats = isinstance(action, actions.Wait) and self.holds_a_key
+        if not (repeats or isinstance(action, actions.MouseAction | actions.Type | _KeyAction)):
             return super().perform(action)
         with self._hands:
             self._refuse_stop_keys(action)
@@ -100,6 +101,10 @@ class HostDesktop(Desktop):
         with self._hands:
             super().release_input()
             self._held.clear()
+
+    def _release_buttons(self) -> None:
+        with contextlib.suppress(WgymError), self._connected():  # The display may have gone.
+            self._mouse.release_all()
 
     def _take_back_control(self) -> None:
         """The action was planned for the last frame, and the person may have been at work since."""
@@ -140,13 +145,7 @@ class HostDesktop(Desktop):
                     self.release_input()
 
     def _refuse_stop_keys(self, action: actions.Action) -> None:
-        match action:
-            case actions.Key():
-                names: Sequence[str] = keys.split_chord(action.keys)
-            case actions.KeyDown():
-                names = [action.key]
-            case _:
-                names = getattr(action, "modifiers", ())
+        names = () if isinstance(action, actions.KeyUp) else actions.key_names(action)
         down = self._held | set(map(keys.keysym, names))
         if keys.ESCAPE in down and not down.isdisjoint(keys.SHIFTS):
             raise ActionError("Shift+Esc is reserved for the person on this desktop")

@@ -33,6 +33,8 @@ class X11System:
         with connected():
             self._display = display = Display()
             self.active_title, self.cursor, self.sync = display.active_title, display.cursor, display.sync
+            # Sent with the keys and all at once, a click keeps its modifiers and a double click stays one.
+            self.button, self.tap = display.button, display.tap
             # With no compositor, hiding the overlay would leave its pixels on any app too busy to repaint.
             display.keep_window_contents()
             self._keyboard = Keyboard(display, catch_up)

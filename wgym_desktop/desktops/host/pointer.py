@@ -9,12 +9,10 @@ import time
 from typing import Any
 
 from wgym_desktop.desktops.host.monitor import Monitor
-from wgym_desktop.model.errors import ActionError, WgymError
+from wgym_desktop.desktops.host.system import System
+from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.geometry import Point
 
-_BUTTONS = {1: "left", 2: "middle", 3: "right"}
-_WHEEL = {4: ("vscroll", 1), 5: ("vscroll", -1), 6: ("hscroll", -1), 7: ("hscroll", 1)}
-_NOTCH = 120 if sys.platform == "win32" else 1
 _JITTER = 8
 
 
@@ -39,7 +37,10 @@ def load_pyautogui() -> Any:
 
 
 class RealPointer:
-    def __init__(self, monitor: Monitor) -> None:
+    """On X11 pyautogui has a connection of its own, so input keeps its order only if each side syncs."""
+
+    def __init__(self, monitor: Monitor, system: System) -> None:
+        self._system = system
         self._gui = load_pyautogui()
         self._monitor = monitor
         self._lock = threading.Lock()
@@ -52,23 +53,18 @@ class RealPointer:
             return self._monitor.from_system(tuple(self._gui.position()))
 
     def move(self, point: Point) -> None:
+        self._system.sync()
         with self._lock:
             self._gui.moveTo(*self._monitor.to_system(point))
             self._left_at = tuple(self._gui.position())
 
     def button(self, number: int, down: bool) -> None:
-        with self._lock:
-            (self._gui.mouseDown if down else self._gui.mouseUp)(button=_name(number))
+        self._system.button(number, down)
+        self._system.sync()
 
     def tap(self, number: int, count: int) -> None:
-        with self._lock:
-            if number in _WHEEL:
-                function, direction = _WHEEL[number]
-                getattr(self._gui, function)(direction * count * _NOTCH)
-            elif count == 1:
-                self._gui.click(button=_name(number))
-            else:  # On macOS, only these two mark their clicks as one gesture.
-                (self._gui.doubleClick if count == 2 else self._gui.tripleClick)(button=_name(number))
+        self._system.tap(number, count)
+        self._system.sync()
 
     def moved_by_hand(self) -> bool:
         """Since the last call."""
@@ -78,9 +74,3 @@ class RealPointer:
                 return False
             self._left_at, self.touched_at = here, time.monotonic()
             return True
-
-
-def _name(number: int) -> str:
-    if number not in _BUTTONS:
-        raise ActionError("the host desktop has only the left, middle and right buttons")
-    return _BUTTONS[number]

@@ -1,6 +1,7 @@
 """macOS and Windows, where pynput types any character and hears the stop keys."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -23,6 +24,9 @@ _NAMES = {
     "RightSuper": "cmd_r", "CapsLock": "caps_lock", "PageUp": "page_up", "PageDown": "page_down",
     "Print": "print_screen", "ScrollLock": "scroll_lock", "NumLock": "num_lock", "NumEnter": "enter",
 }  # fmt: skip
+_BUTTONS = {1: "left", 2: "middle", 3: "right"}
+_WHEEL = {4: ("vscroll", 1), 5: ("vscroll", -1), 6: ("hscroll", -1), 7: ("hscroll", 1)}
+_NOTCH = 120 if sys.platform == "win32" else 1
 
 
 class PortableKeyboard:
@@ -35,6 +39,10 @@ class PortableKeyboard:
         if (key := _key(name)) not in self._held:
             self._controller.press(key)
             self._held.append(key)
+
+    def repeat(self, name: str) -> None:
+        if (key := _key(name)) in self._held:
+            self._controller.press(key)
 
     def up(self, name: str) -> None:
         if (key := _key(name)) in self._held:
@@ -69,11 +77,18 @@ def _key(name: str) -> Any:
     return key
 
 
+def _button(number: int) -> str:
+    if number not in _BUTTONS:
+        raise ActionError("this system has only the left, middle and right buttons")
+    return _BUTTONS[number]
+
+
 class PortableSystem:
     connected = staticmethod(contextlib.nullcontext)
 
     def __init__(self, catch_up: Callable[[], None], on_stop_keys: Callable[[], None]) -> None:
         self.keyboard: Keys = PortableKeyboard(catch_up)
+        self._gui = load_pyautogui()
         self._listener = keyboard.GlobalHotKeys({"<shift>+<esc>": on_stop_keys})
         self._listener.start()
         self._listener.wait()
@@ -100,12 +115,24 @@ class PortableSystem:
         return False
 
     def active_title(self) -> str:
-        return getattr(load_pyautogui(), "getActiveWindowTitle", str)() or ""  # Only Windows has it.
+        return getattr(self._gui, "getActiveWindowTitle", str)() or ""  # Only Windows has it.
 
     def cursor(self) -> Cursor:
         image = Image.new("RGBA", (16, 24))
         ImageDraw.Draw(image).polygon(POINTER_OUTLINE, fill="black", outline="white")
         return Cursor(image, (0, 0))
+
+    def button(self, number: int, down: bool) -> None:
+        (self._gui.mouseDown if down else self._gui.mouseUp)(button=_button(number))
+
+    def tap(self, number: int, count: int) -> None:
+        if number in _WHEEL:
+            function, direction = _WHEEL[number]
+            getattr(self._gui, function)(direction * count * _NOTCH)
+        elif count == 1:
+            self._gui.click(button=_button(number))
+        else:  # On macOS, only these two mark their clicks as one gesture.
+            (self._gui.doubleClick if count == 2 else self._gui.tripleClick)(button=_button(number))
 
     def sync(self) -> None:
         pass
