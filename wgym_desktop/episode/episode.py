@@ -221,6 +221,7 @@ class Episode:
         cancelled: Callable[[], bool] = never,
         *,
         scripted: bool = False,
+        sent_as: Sequence[Action] = (),
     ) -> events.Step:
         """An action that cannot be delivered is a step too, and carries the error for the agent.
 
@@ -236,7 +237,9 @@ class Episode:
             began = time.monotonic()
             if isinstance(ruling, Rejection):
                 frame = desktop.capture()
-                return self._recorder.step(action, actor, frame, began, error=ruling.reason, withheld=True)
+                return self._recorder.step(
+                    action, actor, frame, began, error=ruling.reason, withheld=True, sent_as=sent_as
+                )
             proposed = None
             if ruling and not isinstance(action, Invalid) and ruling != action:
                 change = f"You sent: {describe(action)}. Performed: {describe(ruling)}."
@@ -244,8 +247,9 @@ class Episode:
                 proposed, action, actor = action, ruling, events.PERSON
             before = desktop.live_pixels() if self.place.kind == "sandbox" else None
             error = action.error if isinstance(action, Invalid) else self._perform(desktop, action, cancelled)
+            frame = desktop.capture()
             step = self._recorder.step(
-                action, actor, desktop.capture(), began, error=error, before=before, proposed=proposed
+                action, actor, frame, began, error=error, before=before, proposed=proposed, sent_as=sent_as
             )
             self._end_if_over(action)
             return step

@@ -102,7 +102,9 @@ class Retracing:
         frame, how = self._wait_for(step, expected(), frame) if step.settled else (frame, None)
         if step.index:
             action = step.action or Invalid(step.sent or "", step.error or "")
-            marks: dict[str, Any] = {"proposed": step.proposed, "withheld": step.withheld}
+            marks: dict[str, Any] = {
+                name: getattr(step, name) for name in ("proposed", "withheld", "sent_as")
+            }
             self._recorder.step(action, step.actor, frame, began, error=step.error, peek=peek, **marks)
         if how:
             picture = side_by_side(to_image(expected()), to_image(frame.pixels), ("Recorded", "Replayed"))
@@ -117,8 +119,9 @@ class Retracing:
             thought = step.at - previous.at - previous.seconds
             before = self._pixels(step.before)
             self._poll(lambda: _alike(before, desktop.live_pixels()), min(thought + 1, _PATIENCE_SECONDS))
-        # Waiting for the recorded frame stands in for a wait.
-        if step.action and not step.withheld and not isinstance(step.action, Wait | Screenshot | Zoom):
+        # Waiting for the recorded frame stands in for a wait, unless the wait repeats a key.
+        idle = isinstance(step.action, Wait | Screenshot | Zoom) and not desktop.holds_a_key
+        if step.action and not step.withheld and not idle:
             with contextlib.suppress(ActionError):  # As it did the first time.
                 desktop.perform(step.action, drag_frames=bool(step.during))
         if step.actor == events.PERSON:

@@ -253,8 +253,15 @@ class Step(Record):
     """The screen as the action began, if it had changed much since the last step."""
     proposed: Annotated[Action, Field(discriminator="type")] | None = None
     """The agent's action, when the person changed it."""
+    sent_as: tuple[Annotated[Action, Field(discriminator="type")], ...] = ()
+    """The agent's own actions, when this one stands for them, as a `key` does for a down and an up."""
     withheld: bool = False
     """The person rejected the action, or took over before it, so it never reached the desktop."""
+
+    @property
+    def answers(self) -> int:
+        """For how many of the agent's actions this step is the result. A failure is the first's alone."""
+        return 1 if self.error else max(1, len(self.sent_as))
 
     @property
     def state(self) -> str:

@@ -38,7 +38,8 @@ def resume(agent: Agent, episode: Episode, original: Run) -> tuple[list[ActionRe
         messages += [
             each.text for each in since if isinstance(each, Note) and each.kind in ("hint", "answer")
         ]
-        results = [_result(run, step) for step in latest if step.actor != PERSON or step.proposed]
+        own = [step for step in latest if step.actor != PERSON or step.proposed]
+        results = [_result(run, step) for step in own for _ in range(step.answers)]
         return results, messages, "The agent has its own history back."
     why = "cannot restore its history as it was" if same else "is not the one that played so far"
     return [], [_recap(run)], f"The agent {why}, so it starts afresh from a recap."
@@ -50,7 +51,7 @@ def _past(episode: Episode, rounds: Sequence[Round]) -> Past:
     actions: dict[int, list[Action]] = {each.index: [] for each in rounds}
     for step in run.steps:
         if (action := step.proposed or (step.actor != PERSON and step.action)) and step.round in actions:
-            actions[step.round].append(action)
+            actions[step.round] += step.sent_as or [action]
 
     def loaded(blob: str | None) -> JsonValue:
         return json.loads(run.blobs.read(blob)) if blob else None
