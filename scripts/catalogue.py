@@ -6,7 +6,6 @@ The apps named, and any that is new, are first measured and pictured. That needs
 """
 
 import json
-import re
 import subprocess
 import sys
 from collections import Counter
@@ -61,17 +60,18 @@ def page():
 
 
 def measure(apps):
-    versions = {app.id: install(app).versions[app.spec.packages[0]] for app in apps}
+    for app in apps:
+        install(app)
     with scratch() as folder:
         subprocess.run(["cp", "-a", roots.root_folder(roots.BASE), folder / "root"], check=True)
         builder = Builder(folder / "root", Source.configured())
-        builder._run(["apt-get", "update"])
+        builder.read_lists(print)
+        builder.prefer_validated([app.spec for app in apps])
         for app in apps:
             files = []
             builder._run(["apt-get", "install", "--print-uris", "-qq", *app.spec.packages], files.append)
             size = sum(int(line.split()[2]) for line in files if line.startswith("'"))
-            version = re.match(r"(?:\d+:)?(\d+(?:\.\d+)?)", versions[app.id])[1]
-            yield app.id, {"version": version, "download_mb": round(size / 1e6)}
+            yield app.id, {"download_mb": round(size / 1e6)}
 
 
 def picture(app):

@@ -18,10 +18,34 @@ fi
 pip=".venv/bin/python -m pip install --quiet --disable-pip-version-check"
 set -f
 
+# What follows is said before any sudo, and in the words of wgym_desktop/sandbox/host_system.py.
+release() (
+  for file in /etc/os-release /usr/lib/os-release; do
+    if [ -r "$file" ]; then . "$file"; break; fi
+  done
+  for field in "$@"; do eval "printf '%s\n' \"\${$field:-}\""; done
+)
+system=$(release PRETTY_NAME)
+system=${system:-$(uname)}
+if release VERSION_CODENAME UBUNTU_CODENAME DEBIAN_CODENAME | grep -qxE 'buster|bullseye|bionic|focal|jammy' &&
+  ! bwrap --help 2>/dev/null | grep -q -e --disable-userns; then
+  echo "$system is too old for wgym, which needs Python 3.11, bubblewrap 0.8 and Debian 13's keys." \
+    "Fix: use Ubuntu 24.04 or later, or Debian 12 or later, if need be in a VM" >&2
+  exit 2
+fi
+# Only a missing python3 can be mended here: it comes with python3-venv.
+if [ "$python" != python3 ] || command -v python3 >/dev/null; then
+  "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || {
+    echo "wgym needs Python 3.11 or later. Name one with: make PYTHON=python3.12" >&2
+    exit 2
+  }
+fi
+
 updated=
 system_packages() {
-  if ! command -v apt-get >/dev/null; then
-    echo "There is no apt-get here. Install this system's equivalents of: $*"
+  if ! release ID ID_LIKE | grep -qwE 'debian|ubuntu'; then
+    echo "$system is not supported. Use Debian or Ubuntu, if need be in a VM," \
+      "or install its equivalents of these Debian packages: $*"
     return
   fi
   # Provided names count too: libglib2.0-0 is libglib2.0-0t64 on newer releases.
@@ -46,10 +70,6 @@ system_packages() {
 }
 
 "$python" -c 'import ensurepip' 2>/dev/null || system_packages python3-venv ca-certificates
-"$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || {
-  echo "wgym needs Python 3.11 or later. Name one with: make PYTHON=python3.12" >&2
-  exit 2
-}
 
 stamp=.venv/.ready$extra
 if [ -e "$stamp" ] && [ -z "$(find pyproject.toml scripts/setup.sh -newer "$stamp")" ]; then

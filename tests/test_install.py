@@ -186,3 +186,26 @@ def test_under_apparmor_the_fix_is_the_profile_that_we_ship(monkeypatch, tmp_pat
     monkeypatch.setattr(confine, "_APPARMOR_SWITCH", tmp_path / "switch")
     assert "wgym doctor --fix" in confine.explain_bwrap("bwrap: setting up uid map: Permission denied")
     assert "userns," in apparmor.PROFILE.read_text()
+
+
+def test_a_folder_under_roots_that_wgym_did_not_make_is_not_listed_replaced_or_removed(
+    tmp_path, monkeypatch, empty_server
+):
+    monkeypatch.setenv("WGYM_HOME", str(tmp_path))
+    monkeypatch.setenv("WGYM_PROXY", empty_server[0])
+    theirs = [tmp_path / "roots" / name / "thesis.txt" for name in ("trees", "calc", "_base")]
+    for file in theirs:
+        file.parent.mkdir(parents=True)
+        file.touch()
+    (tmp_path / "roots/gnucash/etc").mkdir(parents=True)
+    (tmp_path / "roots/gnucash/etc/wgym-root.json").write_text("damaged")
+
+    assert wgym_json("uninstall", "calc", "gnucash", status=0) == [
+        {"id": "calc", "removed": False},
+        {"id": "gnucash", "removed": True},
+    ]
+    assert "unknown app" in wgym("uninstall", "trees", status=2).stderr
+    assert "root of" not in wgym("doctor", "--offline").stdout
+    for app, obstacle in (("calc", "calc"), ("gnucash", "_base")):
+        assert f"roots/{obstacle} is in the way" in wgym("install", app, status=3).stderr
+    assert all(file.exists() for file in theirs)

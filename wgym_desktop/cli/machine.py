@@ -1,6 +1,8 @@
 """What is on this machine: installed apps and prerequisites."""
 
+import itertools
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -20,6 +22,22 @@ def apps(as_json: bool) -> None:
     from wgym_desktop.catalog.apps import app_ids
 
     _report_apps(app_ids(), as_json)
+    for finding in _unvalidated_versions():
+        say(f"{finding.detail} Fix: {finding.fix}", colour="yellow", err=True)
+
+
+def _unvalidated_versions() -> Iterator["Finding"]:
+    """Of the built-in apps and their pairs. A root does not say where the folder of any other app is."""
+    from wgym_desktop.catalog.apps import app_ids, load_app
+    from wgym_desktop.model.app import PAIR_SIGN
+    from wgym_desktop.sandbox.install import version_warning
+    from wgym_desktop.sandbox.prerequisites import failure
+    from wgym_desktop.sandbox.roots import installed_names
+
+    for name in installed_names():
+        members = name.split(PAIR_SIGN)
+        if set(members) <= set(app_ids()) and (warning := version_warning(load_app(name))):
+            yield failure(f"version of {name}", warning, required=False)
 
 
 def _report_apps(names: list[str], as_json: bool) -> None:
@@ -53,8 +71,15 @@ def _report_apps(names: list[str], as_json: bool) -> None:
 @click.argument("names", metavar="APP...", nargs=-1, required=True)
 @click.option("--mirror", metavar="URL", help="A Debian mirror. Also WGYM_MIRROR.")
 @click.option("--proxy", metavar="URL", help="Also WGYM_PROXY, or the usual http_proxy and https_proxy.")
+@click.option(
+    "--snapshot",
+    metavar="TIME",
+    help="Install anew from Debian's archive as it was then, such as 20260131T120000Z.",
+)
 @json_option
-def install(names: tuple[str, ...], mirror: str | None, proxy: str | None, as_json: bool) -> None:
+def install(
+    names: tuple[str, ...], mirror: str | None, proxy: str | None, snapshot: str | None, as_json: bool
+) -> None:
     """Install apps, each in a private Debian 13 root. It needs no root rights."""
     from wgym_desktop.catalog.apps import load_app
     from wgym_desktop.cli.progress import ProgressPrinter
@@ -62,11 +87,21 @@ def install(names: tuple[str, ...], mirror: str | None, proxy: str | None, as_js
     from wgym_desktop.sandbox import install as installing
     from wgym_desktop.sandbox.debian import Source
 
-    source = Source.configured(mirror, proxy)
+    source = Source.configured(mirror, proxy, snapshot)
     chosen = [load_app(name) for name in names]
-    with ProgressPrinter() as printer:
-        for app in chosen:
-            installing.install(app, printer, source=source)
+    for app in chosen:
+        with ProgressPrinter() as printer:
+            manifest = installing.install(app, printer, source=source)
+        if warning := installing.version_warning(app):  # Before it is started, which may fail for it.
+            say(warning, colour="yellow", err=True)
+        elif manifest.missing_suites:
+            missing = " and ".join(manifest.missing_suites)
+            say(
+                f"{app.id} was installed without {missing}, which could not be reached",
+                colour="yellow",
+                err=True,
+            )
+        with ProgressPrinter() as printer:
             warm(app, printer)
     _report_apps(list(names), as_json)
 
@@ -109,7 +144,8 @@ def doctor(fix: bool, offline: bool, agent: str | None, as_json: bool, **options
         if fix or (sys.stdin.isatty() and not as_json and click.confirm("Install it now?", err=True)):
             apparmor.install_profile()
     findings = []
-    for finding in [_try_agent(agent, options)] if agent else prerequisites.examine(mirror=not offline):
+    machine = itertools.chain(prerequisites.examine(mirror=not offline), _unvalidated_versions())
+    for finding in [_try_agent(agent, options)] if agent else machine:
         findings.append(finding)
         if not as_json:
             mark, colour = (

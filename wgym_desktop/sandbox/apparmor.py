@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.sandbox.confine import apparmor_restricts
+from wgym_desktop.sandbox.host_system import too_old
 from wgym_desktop.sandbox.prerequisites import try_bubblewrap
 
 PROFILE = Path(__file__).parent / "wgym-bwrap.apparmor"
@@ -19,7 +20,8 @@ OFFER = (
 
 
 def is_the_obstacle() -> bool:
-    return apparmor_restricts() and shutil.which("bwrap") is not None and not try_bubblewrap().ok
+    usable = shutil.which("bwrap") is not None and not too_old()
+    return apparmor_restricts() and usable and not try_bubblewrap().ok
 
 
 def install_profile() -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from wgym_desktop.model.errors import Interrupted, WgymError, never
+from wgym_desktop.sandbox.host_system import install_advice, too_old
 
 # Pid 1 ends, taking everything with it, when its standard input closes. Only the owner holds that pipe.
 # bubblewrap's --die-with-parent follows a thread instead, and misses an owner killed during start-up.
@@ -24,9 +25,11 @@ class CommandFailed(WgymError):
 
 def bwrap(*, uid: int, shared: Sequence[str] = ()) -> list[str]:
     """The start of a command line that has no mounts yet, and shares only the namespaces named."""
+    if problem := too_old():
+        raise WgymError(problem)
     program = shutil.which("bwrap")
     if program is None:
-        raise WgymError("bubblewrap is not installed. Fix: sudo apt-get install bubblewrap")
+        raise WgymError(f"bubblewrap is not installed. Fix: {install_advice('bubblewrap')}")
     private = [
         f"--unshare-{name}"
         for name in ("user", "pid", "ipc", "net", "uts", "cgroup-try")
@@ -63,7 +66,9 @@ def apparmor_restricts() -> bool:
 
 
 def explain_bwrap(output: str) -> str:
-    """Adds the fix when the output is bubblewrap being denied its namespaces."""
+    """Adds the fix when the output is bubblewrap being denied its namespaces, or too old."""
+    if "bwrap: Unknown option" in output:
+        return f"{output}\nbubblewrap is too old. Fix: install version 0.8 or later"
     denials = ("namespace", "uid map", "RTM_NEWADDR", "Can't mount proc", "Failed to make / slave")
     if "bwrap:" not in output or not any(denial in output for denial in denials):
         return output
@@ -71,7 +76,7 @@ def explain_bwrap(output: str) -> str:
         fix = "AppArmor denies it user namespaces. Fix: wgym doctor --fix"
     else:
         fix = (
-            "it is denied user namespaces. Fix: sudo sysctl kernel.unprivileged_userns_clone=1"
+            "it is denied user namespaces. Fix: sudo sysctl -e kernel.unprivileged_userns_clone=1"
             " user.max_user_namespaces=15000, or, in a container, run wgym on the host or in a VM"
         )
     return f"{output}\nbubblewrap cannot make a sandbox: {fix}"

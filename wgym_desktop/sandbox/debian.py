@@ -4,20 +4,27 @@ mmdebstrap only downloads and unpacks. Package scripts then run inside the root,
 fakeroot, so no subordinate ids are needed and every file belongs to the user.
 """
 
+import contextlib
 import os
 import re
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from wgym_desktop.model.app import AppSpec
 from wgym_desktop.model.errors import InputError, WgymError, never
+from wgym_desktop.sandbox import apt_files
+from wgym_desktop.sandbox.apt_files import SUITE, SUITES
 from wgym_desktop.sandbox.confine import CommandFailed, bwrap, run_confined
+from wgym_desktop.sandbox.home import scratch
+from wgym_desktop.sandbox.host_system import install_advice, too_old
 
-SUITE = "trixie"
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
 _PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
+_CORE = ("--include=?essential", "--include=apt,fakeroot,mawk", "--skip=essential/unlink")
+_UNATTENDED = ("--yes", "--quiet", "--allow-downgrades")
 _FILES = {
     "etc/dpkg/dpkg.cfg.d/wgym": (
         "force-unsafe-io\n"
@@ -52,15 +59,21 @@ class Source:
 
     mirror: str | None = None
     proxy: str | None = None
+    snapshot: str | None = None
+    """A past time, as apt's --snapshot takes it."""
 
     def __post_init__(self) -> None:
         for name, address in (("mirror", self.mirror), ("proxy", self.proxy)):
             if address and not re.fullmatch(r"(https?|socks5h)://\S+", address):
                 raise InputError(f"the {name} must be an address that starts with http:// or https://")
+        if self.snapshot is not None and not re.fullmatch("[0-9]{8}T[0-9]{6}Z", self.snapshot):
+            raise InputError("the snapshot must be a time in UTC, written as 20260131T120000Z")
 
     @classmethod
-    def configured(cls, mirror: str | None = None, proxy: str | None = None) -> "Source":
-        return cls(mirror or os.environ.get("WGYM_MIRROR"), proxy or os.environ.get("WGYM_PROXY"))
+    def configured(
+        cls, mirror: str | None = None, proxy: str | None = None, snapshot: str | None = None
+    ) -> "Source":
+        return cls(mirror or os.environ.get("WGYM_MIRROR"), proxy or os.environ.get("WGYM_PROXY"), snapshot)
 
     def env(self) -> dict[str, str]:
         usual = {
@@ -81,17 +94,17 @@ class Builder:
     stopped: Callable[[], bool] = never
 
     def download(self, on_line: Callable[[str], None]) -> None:
-        self._mmdebstrap([], on_line)
+        self._mmdebstrap(_CORE, on_line)
 
     def rehearse(self) -> None:
         """Fetches and verifies the package lists, and nothing more."""
-        self._mmdebstrap(["--simulate"], lambda line: None)
+        self._mmdebstrap([*_CORE, "--simulate"], lambda line: None)
 
     def _mmdebstrap(self, options: Sequence[str], on_line: Callable[[str], None]) -> None:
         program = shutil.which("mmdebstrap")
         if program is None or not KEYRING.exists():
             absent = "debian-archive-keyring" if program else "mmdebstrap"
-            raise WgymError(f"{absent} is not installed. Fix: sudo apt-get install {absent}")
+            raise WgymError(too_old() or f"{absent} is not installed. Fix: {install_advice(absent)}")
         self.root.mkdir()
         sandbox = [
             *bwrap(uid=1000, shared=["net"]), "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc",
@@ -99,7 +112,6 @@ class Builder:
         ]  # fmt: skip
         command = [
             program, "--mode=chrootless", "--variant=extract", "--format=directory", f"--keyring={KEYRING}",
-            "--include=?essential", "--include=apt,fakeroot,mawk", "--skip=essential/unlink",
             "--skip=cleanup", *options, SUITE, "/tmp/root", *filter(None, [self.source.mirror]),
         ]  # fmt: skip
         self._confined(sandbox, command, {}, on_line)
@@ -110,17 +122,71 @@ class Builder:
         (self.root / "usr/sbin/policy-rc.d").chmod(0o755)
         self._run(["sh", "-c", _CONFIGURE], on_line)
 
+    def read_lists(self, report: Callable[[str], None]) -> tuple[str, ...]:
+        """Fetches the package lists of all of Debian's suites, and returns those that cannot be reached."""
+        addresses = apt_files.read_sources(self.root)
+        if self.source.mirror or addresses.keys() != set(SUITES):
+            mirror, addresses = self.source.mirror or addresses[SUITE], {}
+            report("Reading the package lists")
+            self._try_suite(SUITE, mirror)
+            addresses[SUITE] = mirror
+            for suite in SUITES[1:]:
+                report(f"Looking for {suite}")
+                for address in self._addresses(mirror, suite):
+                    with contextlib.suppress(WgymError):
+                        self._try_suite(suite, address)
+                        addresses[suite] = address
+                        break
+        report("Reading the package lists")
+        apt_files.write_sources(self.root, addresses)
+        self._run(["apt-get", "update"])
+        if self.source.snapshot:  # The lists of today say where the snapshots are.
+            report(f"Reading the package lists of {self.source.snapshot}")
+            self._run(["apt-get", *self._apt_options, "update"])
+        return tuple(suite for suite in SUITES if suite not in addresses)
+
+    def _try_suite(self, suite: str, address: str) -> None:
+        apt_files.write_sources(self.root, {suite: address})
+        self._run(["apt-get", "update", "--no-list-cleanup", "-o", "pkgCacheFile::Generate=false"])
+
+    def _addresses(self, mirror: str, suite: str) -> Iterator[str]:
+        """Many mirrors carry no security updates, so the last resort is mmdebstrap's default."""
+        yield from apt_files.addresses_at(mirror, suite)
+        with scratch() as folder:
+            default = Builder(folder / "root", Source(), self.stopped)
+            default._mmdebstrap(["--simulate", "--skip=update"], lambda line: None)  # It fetches nothing.
+            address = apt_files.read_sources(default.root)[suite]
+        yield address
+
+    @property
+    def _apt_options(self) -> list[str]:
+        # The lists of the updates expire after a week, and those in a snapshot are as old as it is.
+        past = [f"--snapshot={self.source.snapshot}", "-o", "Acquire::Check-Valid-Until=false"]
+        return past if self.source.snapshot else []
+
+    def prefer_validated(self, specs: Sequence[AppSpec]) -> None:
+        pins = []
+        for spec in (spec for spec in specs if spec.versions):
+            shown: list[str] = []
+            with contextlib.suppress(WgymError):  # Installing says better that there is no such package.
+                self._run(["apt-cache", *self._apt_options, "show", spec.packages[0]], shown.append)
+            pins.append(apt_files.validated_pin(spec, shown))
+        apt_files.write_pins(self.root, pins, downgrade=bool(self.source.snapshot))
+
+    def match_archive(self) -> None:
+        """Gives every package that is already there the version in the lists."""
+        self._run(["apt-get", *self._apt_options, "dist-upgrade", *_UNATTENDED])
+
     def install(
         self,
         packages: Sequence[str],
         report: Callable[[float, str], None],
         debs: Sequence[Path] = (),
         archives: Mapping[str, Path] | None = None,
-        preparations: Sequence[Sequence[str]] = (),
     ) -> dict[str, str]:
         """Reports the fraction done and what apt is doing. Returns each package's version.
 
-        Each archive is unpacked into its name under /opt, and then each of the preparations is run.
+        Each archive is unpacked into its name under /opt.
         """
 
         def on_status(line: str) -> None:
@@ -128,29 +194,27 @@ class Builder:
                 done = float(status[2]) / 100
                 report(0.25 * done if status[1] == "dl" else 0.25 + 0.75 * done, status[3])
 
-        if self.source.mirror:
-            (self.root / "etc/apt/sources.list").write_text(f"deb {self.source.mirror} {SUITE} main\n")
-        report(0, "Reading the package lists")
-        self._run(["apt-get", "update"])
         # apt hides its status descriptor from package scripts, so that cannot be standard output itself.
-        with_status = 'apt-get install --yes --quiet -o APT::Status-Fd=3 "$@" 3>&1'
+        with_status = ["sh", "-c", 'apt-get install -o APT::Status-Fd=3 "$@" 3>&1', "sh"]
         given = {f"/tmp/{number}/{deb.stem}.deb": deb for number, deb in enumerate(debs)}
         unpacker = ["libarchive-tools"] * bool(archives)  # It reads every format, and keeps a zip's modes.
-        self._run(["sh", "-c", with_status, "sh", *packages, *unpacker, *given], on_status, given)
+        arguments = [*self._apt_options, *_UNATTENDED, *packages, *unpacker, *given]
+        self._run([*with_status, *arguments], on_status, given)
         for name, archive in (archives or {}).items():
             report(1, f"Unpacking {archive.name}")
             unpack = 'mkdir -p "$1" && bsdtar -xf "$2" --no-same-owner -C "$1"'
             inside = f"/tmp/{archive.name}"
             self._run(["sh", "-c", unpack, "sh", f"/opt/{name}", inside], given={inside: archive})
-        for command in preparations:
-            report(1, "Preparing the first start")
-            self._run(command)
-        self._run(["fc-cache", "--system-only"])  # X's trigger can write in a font folder after fontconfig's.
-        self._run(["apt-get", "clean"])
         lines: list[str] = []
         self._run(["dpkg-query", "--show", "--showformat=${Package} ${Version}\\n"], lines.append)
         versions = dict(line.split(" ", 1) for line in lines)
         return {package: versions.get(package, "virtual") for package in packages}
+
+    def finish(self, preparations: Sequence[Sequence[str]] = ()) -> None:
+        for command in preparations:
+            self._run(command)
+        self._run(["fc-cache", "--system-only"])  # X's trigger can write in a font folder after fontconfig's.
+        self._run(["apt-get", "clean"])
 
     def _run(
         self,
@@ -195,6 +259,8 @@ def cause_in(output: Sequence[str]) -> str:
     cause = "\n".join(script + errors[:3] or lines[-6:])
     if any(re.search("No space left|enough free space", line) for line in lines):
         return f"{cause}\nFix: the disk is full. Free some space, or point WGYM_HOME at another disk"
+    if "Snapshots not supported" in cause:
+        return f"{cause}\nFix: leave out --snapshot, or name a mirror of Debian's own archive"
     if "is not signed" in cause:
         return f"{cause}\nFix: update the package debian-archive-keyring, so that it knows Debian 13"
     if re.search("Failed to fetch|Release file", cause):

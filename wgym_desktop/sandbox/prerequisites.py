@@ -9,15 +9,19 @@ from wgym_desktop.sandbox import roots
 from wgym_desktop.sandbox.confine import bwrap, run_confined
 from wgym_desktop.sandbox.debian import Builder, Source
 from wgym_desktop.sandbox.home import home, scratch
+from wgym_desktop.sandbox.host_system import install_advice, too_old
 from wgym_desktop.sandbox.python_trials import Finding, try_python, try_window
 
 _NEEDED_BYTES = 3 * 10**9
 
 
 def examine(*, mirror: bool) -> Iterator[Finding]:
+    if problem := too_old():
+        yield failure("system", problem)  # Every other fix would be in vain.
+        return
     yield (folder := _attempt("data folder", _try_data_folder))
     yield (sandbox := try_bubblewrap())
-    yield try_python("X11 client library", "import xcffib", "loads", "sudo apt-get install libxcb1")
+    yield try_python("X11 client library", "import xcffib", "loads", install_advice("libxcb1"))
     yield try_window()
     # The installer needs a sandbox to run, and none to be found missing.
     if folder.ok and mirror and (sandbox.ok or not shutil.which("mmdebstrap")):
@@ -51,8 +55,12 @@ def _attempt(name: str, trial: Callable[[], str], *, required: bool = True) -> F
     try:
         return Finding(name, True, trial(), required=required)
     except (WgymError, OSError) as error:
-        detail, _, fix = str(error).partition("Fix: ")
-        return Finding(name, False, detail.strip(), fix or None, required)
+        return failure(name, str(error), required=required)
+
+
+def failure(name: str, message: str, *, required: bool = True) -> Finding:
+    detail, _, fix = message.partition("Fix: ")
+    return Finding(name, False, detail.strip(), fix or None, required)
 
 
 def _try_data_folder() -> str:

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+from wgym_desktop.sandbox.host_system import install_advice
+
 QT_PACKAGES = (
     "libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1"
     " libxcb-shape0 libxkbcommon-x11-0 fonts-dejavu-core"
@@ -32,9 +34,7 @@ class Finding:
 
 
 def try_window() -> Finding:
-    finding = try_python(
-        "window", _TRY_QT, "Qt starts", f"sudo apt-get install {QT_PACKAGES}", required=False
-    )
+    finding = try_python("window", _TRY_QT, "Qt starts", install_advice(QT_PACKAGES), required=False)
     if "could not connect to display" in finding.detail:
         detail = f"there is no answer from display {os.environ.get('DISPLAY')}"
         return Finding(

@@ -1,6 +1,7 @@
 """Installed roots. One exists only once it is whole: it is built elsewhere and renamed into place."""
 
 import fcntl
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +29,10 @@ class Manifest(Record):
     """Of the packages that were asked for, in that order."""
     local: tuple[str, ...] = ()
     """The name, size and time of each file that was installed from the user's disk, and any `prepare`."""
+    snapshot: str | None = None
+    """The time that `--snapshot` named."""
+    missing_suites: tuple[str, ...] = ()
+    """Debian's suites that could not be reached as it was built."""
 
 
 def root_folder(name: str) -> Path:
@@ -36,6 +41,19 @@ def root_folder(name: str) -> Path:
 
 def manifest_path(root: Path) -> Path:
     return root / "etc/wgym-root.json"
+
+
+def is_ours(name: str) -> bool:
+    """The manifest is the proof that wgym made it. Anything else under roots/ is the user's."""
+    return os.path.isfile(manifest_path(root_folder(name)))  # noqa: PTH113 - Path's raises if it may not look.
+
+
+def require_replaceable(name: str) -> None:
+    if os.path.lexists(root_folder(name)) and not is_ours(name):
+        raise WgymError(
+            f"{root_folder(name)} is in the way, and wgym did not make it."
+            " Fix: move it, or set WGYM_HOME to another folder"
+        )
 
 
 def read_manifest(name: str, packages: tuple[str, ...], local: tuple[str, ...] = ()) -> Manifest | None:
@@ -61,7 +79,7 @@ def root_with(app: str) -> str:
 
 
 def installed_names() -> list[str]:
-    return sorted(root.name for root in root_folder("").glob("*") if root.name != BASE)
+    return sorted(root.name for root in root_folder("").glob("*") if root.name != BASE and is_ours(root.name))
 
 
 def lock_file(name: str) -> IO[str]:
@@ -89,6 +107,7 @@ def replace(name: str, new: Path | None) -> None:
     """Swaps in a finished root, or with None removes the present one."""
     root = root_folder(name)
     with lock_file(f"root-{name}") as lock, scratch() as trash:
+        require_replaceable(name)
         if root.exists():
             if not try_lock(lock):
                 raise InputError(f"{name} is in use by a running episode. Finish that one first.")
