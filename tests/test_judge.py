@@ -8,6 +8,7 @@ from PIL import Image
 from tests.services import Failure, Says
 from tests.support import SAY_HELLO, probe_task, wgym, wgym_json
 from wgym_desktop.agents.models.judge import ModelJudge
+from wgym_desktop.model.errors import InputError
 
 WITH_BOTH = SAY_HELLO.replace('[write("hullo")])', '[write("hullo")], rubric="It shows hello.")')
 RUBRIC_ALONE = WITH_BOTH.replace('"", says_hello,', '"", None,')
@@ -43,6 +44,17 @@ def test_each_family_can_judge_a_large_screen(judge, name):
 def test_a_judge_that_fails_gives_error(judge, reply):
     judge("claude", reply)
     assert ModelJudge("claude")("It shows hello.", Image.new("RGB", (640, 480))).status == "error"
+
+
+def test_an_opinion_has_its_cost_even_if_the_reply_is_unusable(judge, settings_file):
+    judge("qwen:own", ruling("pass"), ruling("pass"), Says("text", "Fine."), Failure(500))
+    question = ("It shows hello.", Image.new("RGB", (640, 480)))
+    assert ModelJudge("qwen:own")(*question).cost is None
+    with pytest.raises(InputError, match="the price of own is unknown"):
+        ModelJudge("qwen:own", needs_price=True)
+    settings_file.write_text(settings_file.read_text() + "\n[prices.own]\ninput = 0\noutput = 1000")
+    opinions = [ModelJudge("qwen:own", needs_price=True)(*question) for _ in range(3)]
+    assert [(each.status, each.cost) for each in opinions] == [("pass", 0.05), ("error", 0.05), ("error", 0)]
 
 
 def test_a_rubric_alone_needs_a_judge_and_its_finding_is_marked(base_root, judge, tmp_path):

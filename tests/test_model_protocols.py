@@ -130,8 +130,6 @@ def test_refusal_truncation_and_a_question_are_told_apart_from_finishing(game, n
 @pytest.mark.parametrize(
     ("text", "action"),
     [
-        ("I saved it.", Done(answer="I saved it.")),
-        ("Saved. Is there anything else?", Done(answer="Saved. Is there anything else?")),
         ("Was it hard? No.\n\n**ANSWER:** 1,240.50", Done(answer="1,240.50")),
         ("It looked infeasible, but it is done.\nDONE", Done()),
         ("I added them up. ANSWER: 42", Done(answer="42")),
@@ -140,6 +138,20 @@ def test_refusal_truncation_and_a_question_are_told_apart_from_finishing(game, n
 )
 def test_closing_words(game, name, text, action):
     assert game(name, [Says("text", text)]).round().actions == [action]
+
+
+@pytest.mark.parametrize("name", HOSTED)
+def test_a_turn_that_ends_with_no_closing_mark_gets_one_reminder(game, name):
+    unfinished, offer = Says("text", "I'll now save the workbook."), "Saved. Is there anything else?"
+    playing = game(name, [unfinished, Type(text="a"), unfinished, Says("text", offer)], (640, 480))
+    assert Done(answer=unfinished.content) not in playing.round().actions
+    assert playing.round().actions == [Type(text="a")]
+    assert "no closing mark" in playing.last_request()
+    assert "no closing mark" in playing.round().actions[0].error
+    assert playing.round().actions == [Done(answer=offer)]
+    playing = game(name, [Says("text", "The total is 42."), Done()], (640, 480))
+    playing.round()
+    assert playing.round().actions == [Done(answer="The total is 42.")]
 
 
 @pytest.mark.parametrize("name", ONE_EACH)
@@ -182,7 +194,7 @@ def test_an_answer_that_stalls_is_given_up_as_our_error(game, name, monkeypatch)
 def test_a_service_that_stays_down_or_rejects_us_is_our_error_and_names_no_key(game, name):
     playing = game(
         name,
-        [Failure(500), Failure(500), Failure(403, f"bad key {KEY}"), Says("raw", {"hello": 1})],
+        [Failure(500), Failure(500), Failure(403, f"bad key {KEY}"), Says("raw", "Welcome!")],
         retries=1,
     )
     with pytest.raises(WgymError, match=r"answered 500.*tried 2 times"):

@@ -63,7 +63,7 @@ def test_400_rounds_with_a_rate_limit_repeat_no_action(run, tmp_path):
 
 def test_the_run_keeps_what_was_sent_and_answered_and_never_the_key(run, tmp_path):
     result, service = run(
-        "claude", [Failure(500, f"no luck with {KEY}"), HELLO, Says("text", f"I saw {KEY}")]
+        "claude", [Failure(500, f"no luck with {KEY}"), HELLO, Says("text", f"I saw {KEY}\nDONE")]
     )
     stored = Run.open(tmp_path / "run")
     first, second = stored.all(Round)

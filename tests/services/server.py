@@ -6,7 +6,7 @@ import json
 import struct
 import threading
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from wgym_desktop.model.actions import Click, Done, Key
@@ -20,6 +20,8 @@ class Failure:
 
     status: int | None
     message: str = "try later"
+    fields: dict = field(default_factory=dict)
+    """More of the error."""
 
 
 @dataclass
@@ -88,7 +90,8 @@ class Service:
                     self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"]))
                 )
                 if status is not None:
-                    body = b" " * 100 if isinstance(answer, Cut) else json.dumps(answer).encode()
+                    blank = answer is None or isinstance(answer, Cut)
+                    body = b" " * 100 if blank else json.dumps(answer).encode()
                     self.send_response(status)
                     self.send_header("Content-Type", "application/json")
                     self.send_header("Content-Length", str(len(body)))
@@ -116,8 +119,9 @@ class Service:
         self.histories = earlier.histories[:rounds]
 
     def handle(self, path, headers, raw):
-        def error(status, message):
-            return status, {"type": "error", "error": {"type": "error", "code": status, "message": message}}
+        def error(status, message, **more):
+            fields = {"type": "error", "code": status, "message": message, **more}
+            return status, {"type": "error", "error": fields}
 
         name, value = self.key_header
         if headers[name] != value:
@@ -134,7 +138,7 @@ class Service:
         if callable(entry):
             entry = entry()
         if isinstance(entry, Failure):
-            return error(entry.status, entry.message)
+            return error(entry.status, entry.message, **entry.fields)
         if isinstance(entry, Cut):
             return 200, entry
         self.last = body

@@ -36,6 +36,8 @@ SURROUNDINGS = (
 
 _GUIDE_ENDS = "The tutorial ends here. From now on, each picture is of your own screen."
 _CUT_OFF = "Your last reply was cut off, and nothing in it was performed. Reply more briefly."
+_REFUSED = "refused_by_service"
+"""The only field of what is recorded as the response, when a refusal came as an error."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class Answer:
     stop: Stop | None = None
     message: str = ""
     confirmation: str | None = None
+    unmarked: str | None = None
+    """The text of a reply that ended the model's turn with no closing mark."""
 
 
 class ModelAgent(ABC):
@@ -102,10 +106,15 @@ class ModelAgent(ABC):
         """Adds the turn to the history, and gives the whole request."""
 
     @abstractmethod
-    def send(self, request: Json) -> Json: ...
+    def send(self, request: Json) -> Json:
+        """Raises service.Failed for a response that holds the service's failure, and no reply."""
 
     @abstractmethod
     def usage(self, response: Json) -> Usage: ...
+
+    @abstractmethod
+    def stop_of(self, response: Json) -> tuple[Stop, str] | None:
+        """Whether the model refused or was cut off, and its message."""
 
     @abstractmethod
     def read(self, response: Json, hands: Hands) -> Answer:
@@ -162,8 +171,14 @@ class ModelAgent(ABC):
         request = self.request(turn, outcomes, self._notes(turn))
         with _in_protocol():
             response = send(request)
-            usage = self.usage(response)
-            self._last = answer = self.read(response, Hands(self.view, turn.frame.pointer))
+            if _REFUSED in response:
+                usage, answer = Usage(), Answer(stop="refusal", message=response[_REFUSED])
+            else:
+                usage, answer = (
+                    self.usage(response),
+                    self.read(response, Hands(self.view, turn.frame.pointer)),
+                )
+        self._last = answer
         self.answered(turn, answer, usage)
         sent = set(pictures_in(request))
         images = [picture for picture in dict.fromkeys(self._fresh) if picture in sent]
@@ -195,13 +210,25 @@ class ModelAgent(ABC):
         shown = [part if isinstance(part, str) else fitted(part) for part in parts]
         with _in_protocol():
             response = self._call(self.question(shown), lambda notice: None, never)
+            if _REFUSED in response:
+                raise WgymError(f"{self.model} refused: {response[_REFUSED]}")
             on_usage(self.priced(self.usage(response)))
+            match self.stop_of(response):
+                case "refusal", message:
+                    raise WgymError(f"{self.model} refused: {message[:600]}")
+                case "truncated", _:
+                    raise WgymError(f"the reply of {self.model} was cut off")
             return self.text_of(response)
 
     def _call(self, request: Json, notify: Callable[[str], None], stopped: Callable[[], bool]) -> Json:
         wire = with_pictures_as(request, self.encode)
         retries = service.DEFAULT_RETRIES if self.settings.retries is None else self.settings.retries
-        return service.call(lambda: self.send(wire), notify, stopped, failures=self.failures, retries=retries)
+        try:
+            return service.call(
+                lambda: self.send(wire), notify, stopped, failures=self.failures, retries=retries
+            )
+        except service.Refused as refusal:
+            return {_REFUSED: str(refusal)}
 
     def _parts(self, parts: Sequence[str | Image.Image]) -> list[Part]:
         return [part if isinstance(part, str) else self.picture(part) for part in parts]

@@ -21,7 +21,7 @@ from wgym_desktop.agents.models.pictures import Json, Part, Picture
 from wgym_desktop.model.actions import Action, Invalid
 from wgym_desktop.model.agent import Turn
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import Usage
+from wgym_desktop.model.events import Stop, Usage
 
 MAX_HISTORY_CHARACTERS = 48_000
 """With the pictures and the reply, this fits a context of 32,000 tokens."""
@@ -32,6 +32,9 @@ MAX_REPLY_CHARACTERS = 1_000_000
 
 _PICTURE_CHARACTERS = 5000
 """About as many tokens as a screenshot takes."""
+
+_FAILED = {"error", "abort", "network_error", "insufficient_system_resource"}
+"""The reasons for finishing that servers give when they, and not the model, ended the reply."""
 
 
 class AsksUser(Exception):
@@ -124,23 +127,39 @@ class ChatAgent(ModelAgent):
 
     def send(self, request: Json) -> Json:
         response: Json = self._client.chat.completions.create(**request).to_dict(mode="json", warnings=False)
+        service.raise_reported(response)
+        if not response.get("choices"):
+            raise service.Failed(f"its answer holds no reply: {response}")
+        choice = response["choices"][0]
+        service.raise_reported(choice)
+        if (reason := choice.get("finish_reason")) in _FAILED:
+            raise service.Failed(f"it ended the reply with {choice.get('native_finish_reason') or reason}")
+        # Even a model that says nothing has written the token that ends its turn.
+        wrote = any(value for name, value in _message(response).items() if name != "role")
+        if not (wrote or self.usage(response).output or self.stop_of(response)):
+            raise service.Failed("its reply is empty")
         return response
 
     def question(self, parts: Sequence[Part]) -> Json:
         return {"model": self.model, "max_tokens": MAX_REPLY_TOKENS, "messages": [self.observation(parts)]}
 
     def text_of(self, response: Json) -> str:
-        return str(response["choices"][0]["message"].get("content") or "")
+        return str(_message(response).get("content") or "")
 
     def usage(self, response: Json) -> Usage:
         usage = response.get("usage") or {}
         cached = (usage.get("prompt_tokens_details") or usage).get("cached_tokens") or 0
-        fresh = usage.get("prompt_tokens", 0) - cached
-        return Usage(input=fresh, cache_read=cached, output=usage.get("completion_tokens", 0))
+        fresh = (usage.get("prompt_tokens") or 0) - cached
+        return Usage(input=fresh, cache_read=cached, output=usage.get("completion_tokens") or 0)
+
+    def stop_of(self, response: Json) -> tuple[Stop, str] | None:
+        reason, refusal = response["choices"][0].get("finish_reason"), _message(response).get("refusal")
+        if refusal or reason in ("content_filter", "sensitive"):
+            return "refusal", refusal or "content filter"
+        return ("truncated", "") if reason == "length" else None
 
     def read(self, response: Json, hands: Hands) -> Answer:
-        choice = response["choices"][0]
-        message = choice["message"]
+        message = _message(response)
         if len(text := self.reply_text(message)) > MAX_REPLY_CHARACTERS:
             too_long = f"the reply is longer than {MAX_REPLY_CHARACTERS:,} characters"
             return Answer([Call([Invalid(text[:2000], too_long)])])
@@ -150,12 +169,8 @@ class ChatAgent(ModelAgent):
         thought, text = re.sub(r"<think\w*>|◁think▷", "", thought).strip(), text.strip()
         prose, code = self.split(text)
         reasoning = f"{thought}\n{prose.strip()}"
-        if message.get("refusal") or choice["finish_reason"] == "content_filter":
-            return Answer(
-                reasoning=reasoning, stop="refusal", message=message.get("refusal") or "content filter"
-            )
-        if choice["finish_reason"] == "length":
-            return Answer(reasoning=reasoning, stop="truncated")
+        if stop := self.stop_of(response):
+            return Answer((), reasoning, *stop)
         self._exchanges[-1].reply = self.remembered(thought, text) if text else None
         if code is None:
             nothing = Invalid(text[:2000], "the reply has no action in the required format")
@@ -166,3 +181,7 @@ class ChatAgent(ModelAgent):
         except AsksUser as call:
             asked = str(call) or prose.strip() or "The model asks for help."
             return Answer(reasoning=reasoning, stop="question", message=asked)
+
+
+def _message(response: Json) -> Json:
+    return response["choices"][0].get("message") or {}

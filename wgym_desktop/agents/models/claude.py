@@ -8,13 +8,13 @@ import anthropic
 
 from wgym_desktop.agents.models import service
 from wgym_desktop.agents.models.base import Answer, Call, Outcome
-from wgym_desktop.agents.models.conversation import PROMPT, ConversationAgent, closing_answer
+from wgym_desktop.agents.models.conversation import PROMPT, ConversationAgent
 from wgym_desktop.agents.models.hands import NAMED_CLICKS, Hands, hold, press, translated
 from wgym_desktop.agents.models.pictures import Json, Part, Picture
 from wgym_desktop.agents.models.viewport import Viewport, fit, fit_patches
 from wgym_desktop.model.actions import Action, Invalid, Screenshot, Type, Wait, Zoom
 from wgym_desktop.model.errors import ActionError
-from wgym_desktop.model.events import Usage
+from wgym_desktop.model.events import Stop, Usage
 from wgym_desktop.model.geometry import Screen
 
 _TOOLSET = "computer_toolset_20260801"
@@ -73,6 +73,9 @@ class Adapter(ConversationAgent):
     def send(self, request: Json) -> Json:
         messages = self._client.beta.messages if "betas" in request else self._client.messages
         response: Json = messages.create(**request).to_dict(mode="json", warnings=False)
+        service.raise_reported(response)
+        if (reason := response.get("stop_reason")) in (None, "server_timeout"):
+            raise service.Failed(f"its reply is unfinished: {reason or response}")
         return response
 
     def question(self, parts: Sequence[Part]) -> Json:
@@ -123,18 +126,22 @@ class Adapter(ConversationAgent):
             output=usage["output_tokens"],
         )
 
+    def stop_of(self, response: Json) -> tuple[Stop, str] | None:
+        if response["stop_reason"] == "refusal":
+            details = response.get("stop_details") or {}
+            why = [details.get("category"), details.get("explanation") or self.text_of(response)]
+            return "refusal", ": ".join(filter(None, why))
+        cut_off = response["stop_reason"] in ("max_tokens", "model_context_window_exceeded")
+        return ("truncated", "") if cut_off else None
+
     def read(self, response: Json, hands: Hands) -> Answer:
         blocks, reason = response["content"], response["stop_reason"]
         text = self.text_of(response)
         reasoning = "\n".join([*(block["thinking"] for block in blocks if block["type"] == "thinking"), text])
         self._paused = reason == "pause_turn"
-        if reason == "refusal":
-            details = response.get("stop_details") or {}
-            why = ": ".join(filter(None, [details.get("category"), details.get("explanation") or text]))
-            return Answer(reasoning=reasoning, stop="refusal", message=why)
-        if reason in ("max_tokens", "model_context_window_exceeded"):
-            self.overflowed = reason != "max_tokens"
-            return Answer(reasoning=reasoning, stop="truncated")
+        if stop := self.stop_of(response):
+            self.overflowed = reason == "model_context_window_exceeded"
+            return Answer((), reasoning, *stop)
         if reason == "schema_enforcement_failed":
             return Answer([Call([Invalid(text, "the call did not fit its tool's schema")])], reasoning)
         # A message may not end in thinking, so a reply with nothing else is left out.
@@ -146,7 +153,7 @@ class Adapter(ConversationAgent):
             if block["type"] == "tool_use"
         ]
         self._paused &= not calls
-        return Answer(calls, reasoning) if calls or self._paused else closing_answer(text, reasoning)
+        return Answer(calls, reasoning) if calls or self._paused else self.closing_answer(text, reasoning)
 
     def _action_name(self, call: Json) -> object:
         return call["name"] if self._tool == _TOOLSET else call["input"].get("action")

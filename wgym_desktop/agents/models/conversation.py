@@ -31,6 +31,11 @@ you will need later.
 When the task is complete, reply with no action. If it asks for a value, end with a line `ANSWER: <value>`; \
 otherwise end with a line `DONE`. If it cannot be done as asked, end with a line `INFEASIBLE: <reason>`."""
 
+_REMINDER = (
+    "the reply had no action and no closing mark. If work remains, act."
+    " Otherwise end with a line `ANSWER: <value>`, `DONE` or `INFEASIBLE: <reason>`"
+)
+
 
 class ConversationAgent(ModelAgent):
     max_picture_bytes: ClassVar[int]
@@ -78,6 +83,27 @@ class ConversationAgent(ModelAgent):
         """What follows a reply that made no call."""
         return [self.user_message([*notes, screenshot])]
 
+    def closing_answer(self, text: str, reasoning: str) -> Answer:
+        """For a reply with no call: finished, given up, or waiting. Its reasoning has no say in which."""
+        text = text.strip()[-MAX_TEXT:]
+        values = re.findall(r"\b(ANSWER|INFEASIBLE)[*`_]*:[*`_]*\s*(.*)", text)
+        bare = re.findall(r"(?m)^[ \t*`#_]*(DONE|INFEASIBLE)\b", text)
+        said = dict.fromkeys(bare, "") | {mark: value.strip(" *`") for mark, value in values}
+        if "INFEASIBLE" in said:
+            return Answer([Call([Infeasible(reason=said["INFEASIBLE"])])], reasoning)
+        if said:
+            # A bare DONE after the reminder confirms the reply before it, which may have held the answer.
+            return Answer([Call([Done(answer=said.get("ANSWER", self._last.unmarked))])], reasoning)
+        if asks_something(text):
+            return Answer(reasoning=reasoning, stop="question", message=text)
+        if re.search(r"(?i)\bI (can[’']t|cannot|won[’']t) (help|assist)", text[:200]):
+            return Answer(reasoning=reasoning, stop="refusal", message=text)
+        if not text:
+            return Answer([Call([Invalid("", "the reply was empty. Act, or end with DONE")])], reasoning)
+        if self._last.unmarked is None:
+            return Answer([Call([Invalid(text[:2000], _REMINDER)])], reasoning, unmarked=text)
+        return Answer([Call([Done(answer=text)])], reasoning)
+
     def answered(self, turn: Turn, answer: Answer, usage: Usage) -> None:
         self.overflowed |= usage.all_input + usage.output > MAX_TOKENS
         thought = " ".join(answer.reasoning.split())
@@ -119,20 +145,3 @@ class ConversationAgent(ModelAgent):
         ]
         self.history = [self.user_message(parts)]
         self.overflowed = False
-
-
-def closing_answer(text: str, reasoning: str) -> Answer:
-    """A reply with no call: finished, given up, or waiting on the user. Its reasoning has no say in which."""
-    text = text.strip()[-MAX_TEXT:]
-    values = re.findall(r"\b(ANSWER|INFEASIBLE)[*`_]*:[*`_]*\s*(.*)", text)
-    bare = re.findall(r"(?m)^[ \t*`#_]*(DONE|INFEASIBLE)\b", text)
-    said = dict.fromkeys(bare, "") | {mark: value.strip(" *`") for mark, value in values}
-    if not said and asks_something(text):
-        return Answer(reasoning=reasoning, stop="question", message=text)
-    if not said and re.search(r"(?i)\bI (can[’']t|cannot|won[’']t) (help|assist)", text[:200]):
-        return Answer(reasoning=reasoning, stop="refusal", message=text)
-    if "INFEASIBLE" in said:
-        return Answer([Call([Infeasible(reason=said["INFEASIBLE"])])], reasoning)
-    if not text:
-        return Answer([Call([Invalid("", "the reply was empty. Act, or end with DONE")])], reasoning)
-    return Answer([Call([Done(answer=said.get("ANSWER") if said else text)])], reasoning)

@@ -1,6 +1,7 @@
 """Gemini's computer use, through generate_content."""
 
 import functools
+import json
 from collections.abc import Sequence
 
 import httpx2
@@ -9,13 +10,13 @@ from google.genai import errors, types
 
 from wgym_desktop.agents.models import service
 from wgym_desktop.agents.models.base import Answer, Call, Outcome
-from wgym_desktop.agents.models.conversation import PROMPT, ConversationAgent, closing_answer
+from wgym_desktop.agents.models.conversation import PROMPT, ConversationAgent
 from wgym_desktop.agents.models.hands import Hands, notches, press, translated
 from wgym_desktop.agents.models.pictures import Json, Part, Picture
 from wgym_desktop.agents.models.viewport import Viewport, fit
 from wgym_desktop.model.actions import Action, Invalid, KeyDown, KeyUp, Screenshot, Type, Wait
-from wgym_desktop.model.errors import ActionError, WgymError
-from wgym_desktop.model.events import Usage
+from wgym_desktop.model.errors import ActionError
+from wgym_desktop.model.events import Stop, Usage
 from wgym_desktop.model.geometry import Screen
 
 _CLICKS = {
@@ -27,7 +28,12 @@ _CLICKS = {
     "right_click": ("right", 1),
 }
 _MALFORMED = {"MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS"}
-_OURS = {"MISSING_THOUGHT_SIGNATURE", "OTHER", "PUP_LIMITED_DISABLED"}
+_CUT_OFF = {"MAX_TOKENS", "CONTINUATION"}
+_REFUSALS = {
+    "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "ESCALATION",
+    "MODEL_ARMOR", "IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION",
+}  # fmt: skip
+_LASTING = {"MISSING_THOUGHT_SIGNATURE", "PUP_LIMITED_DISABLED"}
 
 
 class Adapter(ConversationAgent):
@@ -40,7 +46,10 @@ class Adapter(ConversationAgent):
         key = service.require_key("gemini", "GEMINI_API_KEY", "GOOGLE_API_KEY")
         # Left alone, the SDK uses the v1 API and waits for ever.
         transport = types.HttpOptions(
-            base_url=self.settings.endpoint, api_version="v1beta", timeout=service.TIMEOUT_SECONDS * 1000
+            base_url=self.settings.endpoint,
+            api_version="v1beta",
+            timeout=service.TIMEOUT_SECONDS * 1000,
+            client_args={"event_hooks": {"response": [_raise_reported]}},
         )
         self._client = genai.Client(api_key=key, vertexai=False, http_options=transport)
 
@@ -61,18 +70,24 @@ class Adapter(ConversationAgent):
         return {"model": self.model, "config": config}
 
     def send(self, request: Json) -> Json:
-        response = self._client.models.generate_content(**request)
-        return response.model_dump(mode="json", exclude_none=True, exclude={"sdk_http_response"})
+        generated = self._client.models.generate_content(**request)
+        response = generated.model_dump(mode="json", exclude_none=True, exclude={"sdk_http_response"})
+        if self.stop_of(response):
+            return response
+        if not response.get("candidates"):
+            raise service.Failed("its answer holds no reply")
+        candidate = response["candidates"][0]
+        reason = candidate.get("finish_reason", "STOP" if _parts_of(candidate) else "no reason")
+        if reason != "STOP" and reason not in _MALFORMED:
+            said = f"it ended the reply with {reason}. {candidate.get('finish_message', '')}"
+            raise service.Failed(said, 400 if reason in _LASTING else None)
+        return response
 
     def question(self, parts: Sequence[Part]) -> Json:
         return {"model": self.model, "contents": [self.user_message(parts)]}
 
     def text_of(self, response: Json) -> str:
-        parts = [
-            part
-            for each in response.get("candidates", [])
-            for part in each.get("content", {}).get("parts", [])
-        ]
+        parts = _parts_of(_candidate(response))
         return "".join(part.get("text", "") for part in parts if not part.get("thought"))
 
     def user_message(self, parts: Sequence[Part]) -> Json:
@@ -96,29 +111,28 @@ class Adapter(ConversationAgent):
         output = counts.get("candidates_token_count", 0) + counts.get("thoughts_token_count", 0)
         return Usage(input=counts.get("prompt_token_count", 0) - cached, cache_read=cached, output=output)
 
+    def stop_of(self, response: Json) -> tuple[Stop, str] | None:
+        if blocked := response.get("prompt_feedback", {}).get("block_reason"):
+            return "refusal", blocked
+        if (reason := _candidate(response).get("finish_reason")) in _REFUSALS:
+            return "refusal", reason
+        return ("truncated", "") if reason in _CUT_OFF else None
+
     def read(self, response: Json, hands: Hands) -> Answer:
-        if not response.get("candidates"):
-            return Answer(stop="refusal", message=response["prompt_feedback"]["block_reason"])
-        candidate = response["candidates"][0]
-        parts, reason = candidate.get("content", {}).get("parts", []), candidate.get("finish_reason", "STOP")
+        candidate = _candidate(response)
+        parts, reason = _parts_of(candidate), candidate.get("finish_reason")
         requested = [part["function_call"] for part in parts if "function_call" in part]
         intents = [str(call["args"]["intent"]) for call in requested if "intent" in call.get("args", {})]
         reasoning = "\n".join([*(part["text"] for part in parts if "text" in part), *intents])
-        if reason in ("MAX_TOKENS", "CONTINUATION"):
-            return Answer(reasoning=reasoning, stop="truncated")
+        if stop := self.stop_of(response):
+            return Answer((), reasoning, *stop)
         if reason in _MALFORMED:
             sent = candidate.get("finish_message", "")
             return Answer([Call([Invalid(sent, f"the reply could not be used: {reason}")])], reasoning)
-        if reason in _OURS:
-            raise WgymError(f"the model service stopped with {reason}: {candidate.get('finish_message', '')}")
-        if reason != "STOP":
-            return Answer(reasoning=reasoning, stop="refusal", message=reason)
         if parts:
             self.history.append(candidate["content"])
         if not requested:
-            return closing_answer(
-                "".join(part.get("text", "") for part in parts if not part.get("thought")), reasoning
-            )
+            return self.closing_answer(self.text_of(response), reasoning)
         decisions = [
             call["args"]["safety_decision"] for call in requested if "safety_decision" in call.get("args", {})
         ]
@@ -129,6 +143,21 @@ class Adapter(ConversationAgent):
             Call(translated(call, functools.partial(_translate, call, hands)), call) for call in requested
         ]
         return Answer(calls, reasoning, confirmation=explanation or None)
+
+
+def _raise_reported(response: httpx2.Response) -> None:
+    """The SDK drops an error that comes with the status 200."""
+    if response.status_code == 200:
+        service.raise_reported(json.loads(response.read()))
+
+
+def _candidate(response: Json) -> Json:
+    candidates: list[Json] = response.get("candidates") or [{}]
+    return candidates[0]
+
+
+def _parts_of(candidate: Json) -> list[Json]:
+    return list(candidate.get("content", {}).get("parts", []))
 
 
 def _part(part: Part) -> Json:

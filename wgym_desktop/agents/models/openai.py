@@ -8,22 +8,20 @@ import openai
 
 from wgym_desktop.agents.models import service
 from wgym_desktop.agents.models.base import Answer, Call, Outcome
-from wgym_desktop.agents.models.conversation import PROMPT, ConversationAgent, closing_answer
+from wgym_desktop.agents.models.conversation import PROMPT, ConversationAgent
 from wgym_desktop.agents.models.hands import Hands, notches, press, translated
 from wgym_desktop.agents.models.pictures import Json, Part, Picture
 from wgym_desktop.agents.models.viewport import Viewport, fit, fit_patches
 from wgym_desktop.model.actions import Action, Screenshot, Type, Wait
-from wgym_desktop.model.errors import ActionError, WgymError
-from wgym_desktop.model.events import Usage
+from wgym_desktop.model.errors import ActionError
+from wgym_desktop.model.events import Stop, Usage
 from wgym_desktop.model.geometry import Screen
-
-_STATUSES = {"server_error": 500, "rate_limit_exceeded": 429}
 
 
 class Adapter(ConversationAgent):
     default_model = "gpt-5.5"
     history_field = "input"
-    failures = (openai.APIError, service.Failed)
+    failures = (openai.APIError,)
     max_picture_bytes = 30 * 10**6
     # Beside the computer tool, the service takes one picture in all the messages together.
     carried_pictures = 0
@@ -57,9 +55,11 @@ class Adapter(ConversationAgent):
 
     def send(self, request: Json) -> Json:
         response: Json = self._client.responses.create(**request).to_dict(mode="json", warnings=False)
-        error = response.get("error") or {}
-        if error and "policy" not in error["code"]:
-            raise service.Failed(_STATUSES.get(error["code"], 400), f"{error['code']}: {error['message']}")
+        service.raise_reported(response)
+        if (status := response.get("status") or "completed") not in ("completed", "incomplete"):
+            raise service.Failed(f"its response is {status}")
+        if response.get("output") is None:
+            raise service.Failed(f"its answer holds no reply: {response}")
         return response
 
     def question(self, parts: Sequence[Part]) -> Json:
@@ -102,23 +102,23 @@ class Adapter(ConversationAgent):
         fresh = usage.get("input_tokens", 0) - read - written
         return Usage(input=fresh, cache_read=read, cache_write=written, output=usage.get("output_tokens", 0))
 
+    def stop_of(self, response: Json) -> tuple[Stop, str] | None:
+        parts = [part for item in response["output"] if item["type"] == "message" for part in item["content"]]
+        refusals = [part["refusal"] for part in parts if part["type"] == "refusal"]
+        if refusals or (response.get("incomplete_details") or {}).get("reason") == "content_filter":
+            return "refusal", " ".join(refusals) or "content filter"
+        return ("truncated", "") if response.get("status") == "incomplete" else None
+
     def read(self, response: Json, hands: Hands) -> Answer:
-        items, status = response["output"], response.get("status") or "completed"
+        items = response["output"]
         messages = [item for item in items if item["type"] == "message"]
         parts = [part for message in messages for part in message["content"]]
         summaries = [
             part for item in items if item["type"] == "reasoning" for part in item.get("summary", [])
         ]
         reasoning = "\n".join(part["text"] for part in [*summaries, *parts] if "text" in part)
-        cut_short_by = (response.get("incomplete_details") or {}).get("reason")
-        refusals = [part["refusal"] for part in parts if part["type"] == "refusal"]
-        refusals += [response["error"]["message"]] if response.get("error") else []
-        if refusals or cut_short_by == "content_filter":
-            return Answer(reasoning=reasoning, stop="refusal", message=" ".join(refusals) or "content filter")
-        if status == "incomplete":
-            return Answer(reasoning=reasoning, stop="truncated")
-        if status != "completed":
-            raise WgymError(f"the model service's response is {status}")
+        if stop := self.stop_of(response):
+            return Answer((), reasoning, *stop)
         self._compression = (response.get("image") or {}).get("context_compression") or self._compression
         # Reasoning may not be replayed without the item that followed it.
         if items and items[-1]["type"] != "reasoning":
@@ -127,7 +127,7 @@ class Adapter(ConversationAgent):
         final = [message for message in messages if message.get("phase") != "commentary"]
         if not calls and (final or not messages):
             text = "\n".join(part["text"] for message in final for part in message["content"])
-            return closing_answer(text, reasoning)
+            return self.closing_answer(text, reasoning)
         checks = [check for call in calls for check in call.raw.get("pending_safety_checks") or []]
         confirmation = "\n".join(check.get("message") or check.get("code") or check["id"] for check in checks)
         return Answer(calls, reasoning, confirmation=confirmation or None)

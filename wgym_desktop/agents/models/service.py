@@ -1,7 +1,10 @@
-"""Calling a model service: its key, and retries that the person can see."""
+"""Calling a model service: its key, whose failure it is, and retries that the person can see."""
 
+import contextlib
+import json
 import os
 import random
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -16,13 +19,40 @@ DEFAULT_RETRIES = 8
 _MAX_DELAY = 60
 _MAX_RETRY_AFTER = 600
 
+_LASTING = re.compile(
+    r"^(invalid_|image_|unsupported_|empty_image|data_residency|authentication_|permission_|not_found_"
+    r"|billing_|request_too_large|context_length_|insufficient_quota)"
+)
+"""The names of errors, where a service gives no status, that the same request would meet again."""
+
+_REFUSALS = re.compile(
+    r"""'(content_filter|refusal|bio_policy|\w+_policy_violation|data_?inspection_?failed|flagged_input)'
+    | SensitiveContentDetected | content\ filtering\ policy | violating\ our\ usage\ policy""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""How services say, in an error, that the model or its filter refused."""
+
 
 class Failed(Exception):
-    """A failure that the service reported inside a response, with the status that it stands for."""
+    """A failure inside a response of status 200. Its status is the one that it stands for, if known."""
 
-    def __init__(self, status_code: int, message: str) -> None:
+    def __init__(self, message: str, status_code: int | None = None) -> None:
         super().__init__(message)
         self.status_code = status_code
+
+
+class Refused(Exception):
+    """A refusal that the service sent as an error."""
+
+
+def raise_reported(holder: Json) -> None:
+    """Raises the error that a response, or a part of one, holds."""
+    if not (error := holder.get("error")):
+        return
+    fields = error if isinstance(error, dict) else {}
+    names = [str(fields.get(name)) for name in ("code", "type")]
+    status = int(names[0]) if re.fullmatch(r"[45]\d\d", names[0]) else None
+    raise Failed(str(error), status or (400 if any(map(_LASTING.match, names)) else None))
 
 
 def find_key(*variables: str) -> str | None:
@@ -50,6 +80,7 @@ def call(
     retries: int,
 ) -> Json:
     """Only the request is ever repeated."""
+    failures += (Failed, json.JSONDecodeError)
     for attempt in range(retries + 1):
         try:
             return send()
@@ -58,8 +89,13 @@ def call(
             said = " ".join(
                 redacted(f"{error} {error.__cause__ or ''}" if status is None else str(error)).split()
             )
-            cause = f"the model service {f'answered {status}' if status else 'did not answer'}: {said[:600]}"
-            if not _may_pass(status, said):
+            # OpenAI's SDK keeps an error's code out of its message.
+            details = f"{said[:2000]} {getattr(error, 'body', '')!s:.2000}"
+            if _REFUSALS.search(details):
+                raise Refused(said[:600]) from None
+            answered = f"answered {status}" if status else "did not answer"
+            cause = f"the model service {'failed' if isinstance(error, Failed) else answered}: {said[:600]}"
+            if not _may_pass(status, details):
                 raise WgymError(cause) from None
             if attempt == retries:
                 raise WgymError(f"{cause} (tried {attempt + 1} times)") from None
@@ -85,7 +121,8 @@ def _may_pass(status: int | None, said: str) -> bool:
 
 def _delay(error: Any, attempt: int) -> float:
     headers = getattr(getattr(error, "response", None), "headers", {})
-    try:
-        return max(0.0, min(_MAX_RETRY_AFTER, float(headers["retry-after"])))
-    except (KeyError, ValueError):
-        return float(min(_MAX_DELAY, 2**attempt)) * random.uniform(0.8, 1)
+    # Google names the delay in the error's details.
+    in_body = re.search(r"retryDelay\W+([\d.]+)s", str(error))
+    with contextlib.suppress(KeyError, ValueError):
+        return max(0.0, min(_MAX_RETRY_AFTER, float(in_body[1] if in_body else headers["retry-after"])))
+    return float(min(_MAX_DELAY, 2**attempt)) * random.uniform(0.8, 1)
