@@ -3,10 +3,10 @@
 import io
 import itertools
 import sqlite3
-import tomllib
 from contextlib import closing
 
 import openpyxl
+import tomli
 from PIL import Image
 
 from wgym_desktop.catalog.checks import parse_check
@@ -29,7 +29,7 @@ class Desk:
         return Snapshot(folder, answer=answer)
 
     def check(self, written, *, guard=False):
-        data = tomllib.loads(f"check = {written}")["check"] if isinstance(written, str) else written
+        data = tomli.loads(f"check = {written}")["check"] if isinstance(written, str) else written
         return parse_check(data, self.start.folder, guard=guard)
 
     def judge(self, written, files=None, *, guard=False, answer=None):

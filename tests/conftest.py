@@ -48,6 +48,7 @@ def fork_server():
 @pytest.fixture(autouse=True)
 def settings_file(tmp_path_factory, monkeypatch):
     path = tmp_path_factory.mktemp("settings") / "settings.toml"
+    path.touch()
     monkeypatch.setenv("WGYM_SETTINGS", str(path))
     return path
 

@@ -2,11 +2,11 @@
 
 import shutil
 import subprocess
-import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+import tomli
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QCheckBox, QLineEdit
 
@@ -230,7 +230,7 @@ def test_a_stage_with_no_check_joins_the_next_and_what_is_replaced_is_kept(tmp_p
     assert workflow.save == (Type(text="2"), Key(keys="ctrl+s"))
     assert workflow.instruction == "Line one\nline \\ two"
     assert (draft(True, True).write(tmp_path) / "task.toml").read_text() == first
-    assert tomllib.loads((tmp_path / "task.toml").read_text())["stage"][1]["needs"] == ["s0"]
+    assert tomli.loads((tmp_path / "task.toml").read_text())["stage"][1]["needs"] == ["s0"]
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import contextlib
 import json
 import re
 import shutil
-import tomllib
 
 import pytest
+import tomli
 import tomlkit
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -184,7 +184,7 @@ def task_copy(tmp_path_factory):
 TASK = (STORED_TASK / "task.toml").read_text()
 
 
-@given(mangled([TASK]) | mutated([tomllib.loads(TASK)], toml=True).map(tomlkit.dumps))
+@given(mangled([TASK]) | mutated([tomli.loads(TASK)], toml=True).map(tomlkit.dumps))
 def test_a_task_file(task_copy, text):
     (task_copy / "task.toml").write_bytes(text.encode(errors="surrogatepass"))
     try:

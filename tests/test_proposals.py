@@ -1,9 +1,9 @@
 """Checks proposed from a demonstration."""
 
 import json
-import tomllib
 
 import pytest
+import tomli
 import tomlkit
 
 from tests.check_support import Desk, database, picture, workbook
@@ -39,7 +39,7 @@ FILES = {
 
 
 def as_saved(proposals):
-    return tomllib.loads(tomlkit.dumps({"all": [each.check for each in proposals if each.keep]}))["all"]
+    return tomli.loads(tomlkit.dumps({"all": [each.check for each in proposals if each.keep]}))["all"]
 
 
 @pytest.mark.parametrize("file", FILES)

@@ -1,9 +1,9 @@
 """The JSON Schemas that editors read."""
 
 import json
-import tomllib
 
 import pytest
+import tomli
 from jsonschema import Draft202012Validator
 
 from tests.support import REPOSITORY
@@ -26,7 +26,7 @@ def test_the_published_schema_is_current_described_and_admits_every_file_here(ki
     for path in paths:
         # An editor gives a date as text.
         Draft202012Validator(published).validate(
-            json.loads(json.dumps(tomllib.loads(path.read_text()), default=str))
+            json.loads(json.dumps(tomli.loads(path.read_text()), default=str))
         )
 
 

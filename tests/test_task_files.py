@@ -68,7 +68,6 @@ def test_the_smallest_task_works_from_any_folder_as_windows_saves_it_and_is_neve
         ('"sqlitebrowser"', "“sqlitebrowser”", "line 2, column 7): use straight quotes"),
         ("app = ", "app =\u00a0", "no-break"),
         ('open = "input/', 'open = "input\\', "'single quotes'"),
-        (", rows", ",\nrows", "must stay on one line"),
         ("instruction =", "#", "instruction: is required"),
         ('open = "input/shop.db"', 'open = "input/shpo.db"', "open: there is no input/shpo.db"),
         ('file = "input/shop.db"', 'file = "../shop.db"', "stage[1].check.file"),

@@ -150,7 +150,8 @@ def test_a_models_round_shows_its_cost_its_picture_and_its_raw_reply_and_asks_th
         Click(x=720, y=200),
     ]
     service = serve("openai", script)
-    settings_file.write_text("# mine\n[openai]\npicture = '1280x800'\n")
+    settings_file.write_text("# mine\n[openai]\npicture = '1280x800'\nsystem_prompt = '@prompt.txt'\n")
+    settings_file.with_name("prompt.txt").write_text("Prefer the keyboard.")
     driver.choose(task_folder, "openai")
     driver.press("configure")
     settings = driver.dialog(SettingsDialog)
@@ -158,8 +159,10 @@ def test_a_models_round_shows_its_cost_its_picture_and_its_raw_reply_and_asks_th
     settings.save()
     assert "openai: endpoint" in settings.problem.text()
     settings.pages["openai"].endpoint.setText(service.endpoint)
+    assert settings.pages["openai"].system_prompt.toPlainText() == "@prompt.txt"
     settings.save()
     assert (load_settings().openai.picture, "# mine" in settings_file.read_text()) == ("1280x800", True)
+    assert "'@prompt.txt'" in settings_file.read_text()
 
     driver.press("run")
     question = driver.dialog(Prompt)

@@ -38,7 +38,7 @@ class FamilyPage(QWidget):
         self.effort.setCurrentText(settings.effort or "")
         self.system_prompt = QPlainTextEdit(settings.system_prompt or "")
         self.system_prompt.setObjectName("field")
-        self.system_prompt.setPlaceholderText("Added to the family's own")
+        self.system_prompt.setPlaceholderText("Added to the family's own: a text, or @FILE")
         self.system_prompt.setFixedHeight(90)
         form = QFormLayout(self)
         form.setContentsMargins(0, 10, 0, 0)

@@ -1,12 +1,12 @@
 """A recorded task as the person reviews it, and writing it into its folder."""
 
 import shutil
-import tomllib
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
+import tomli
 import tomlkit
 from tomlkit.items import Array, InlineTable
 
@@ -108,8 +108,8 @@ class Draft:
 def _section(kind: str, fields: dict[str, Any], checks: list[DraftCheck], folder: Path) -> str:
     for check in checks:
         try:
-            parse_check(tomllib.loads(f"check = {check.toml}")["check"], folder, guard=kind == "guard")
-        except (InputError, tomllib.TOMLDecodeError) as error:
+            parse_check(tomli.loads(f"check = {check.toml}")["check"], folder, guard=kind == "guard")
+        except (InputError, tomli.TOMLDecodeError) as error:
             raise InputError(f"{fields['name']}: {error}") from None
     texts = [check.toml.strip() for check in checks]
     listed = texts[0] if len(texts) == 1 else "[\n" + "".join(f"  {text},\n" for text in texts) + "]"

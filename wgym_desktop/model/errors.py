@@ -47,10 +47,14 @@ def field_problems(error: "ValidationError", under: str = "") -> str:
     """Pydantic's findings as `stage[2].check.rows: what is wrong`, counting from one."""
     problems = []
     for problem in error.errors()[:5]:
-        parts = (part for part in problem["loc"] if part != "[key]")
-        place = under + "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in parts)
-        problems.append(f"{place.lstrip('.')}: {wording(problem)}" if place else wording(problem))
+        place = place_of([under, *problem["loc"]])
+        problems.append(f"{place}: {wording(problem)}" if place else wording(problem))
     return "; ".join(problems)
+
+
+def place_of(parts: Iterable[str | int]) -> str:
+    written = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in parts if part != "[key]")
+    return "".join(written).lstrip(".")
 
 
 def wording(problem: "ErrorDetails") -> str:

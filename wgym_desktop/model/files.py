@@ -1,27 +1,17 @@
 """Reading the text files that users write."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
+import tomli
 from pydantic import ValidationError
 
 from wgym_desktop.model.data import Spec
-from wgym_desktop.model.errors import InputError, field_problems
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.toml_errors import BACKSLASHES, syntax_problem, table_problems
 
 MAX_TEXT_FILE = 16 * 2**20
-
-_SLIPS = {
-    r"^\s*```": "remove the Markdown fence",
-    r"[=\[,]\s*[“”‘’„]": "use straight quotes",
-    r"[\u00a0\u2007\u202f\u200b\ufeff]": "it has a no-break or invisible space; type an ordinary one",
-    r'=\s*"[^"]*\\[^btnfru"\\]': "a text with backslashes goes in 'single quotes'",
-    r"=\s*-?\d+,\d": "write decimals with a point",
-    r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
-    r"=\s*\{[^}]*$": "a { table } must stay on one line",
-}
-"""What a line that is not TOML may show, and the remedy."""
 
 SpecT = TypeVar("SpecT", bound=Spec)
 
@@ -53,16 +43,19 @@ def read_text(path: Path) -> str:
 def read_table(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
-        return tomllib.loads(text)
+        table = tomli.loads(text)
+        # TOML reads the middle of "input\export.csv" as the Escape character.
+        escape = re.search(r"(?<!\\)\\x1b", repr(table)) and re.search(r"(?<!\\)\\e", text)
     except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1][:1000] if place else ""
-        remedy = next((f": {remedy}" for slip, remedy in _SLIPS.items() if re.search(slip, line)), "")
-        raise InputError(f"{path}: {error}{remedy}") from None
+        raise InputError(f"{path}: {syntax_problem(error, text)}") from None
+    if escape:
+        line = text.count("\n", 0, escape.start()) + 1
+        raise InputError(f"{path}, line {line}: {BACKSLASHES}")
+    return table
 
 
 def read_toml(path: Path, spec: type[SpecT]) -> SpecT:
     try:
         return spec.model_validate(read_table(path))
     except ValidationError as error:
-        raise InputError(f"{path}: {field_problems(error)}") from None
+        raise InputError(f"{path}: {table_problems(error, spec)}") from None

@@ -1,16 +1,19 @@
 """Scripts: one action to a line. Comments may mark where each stage begins, and which window to expect."""
 
+import contextlib
+import functools
 import json
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from wgym_desktop.model.actions import Action, Key
+from wgym_desktop.model.actions import Action, Done, Key, Type
 from wgym_desktop.model.errors import ActionError, InputError, unknown
 from wgym_desktop.model.files import read_text
 from wgym_desktop.model.keys import keysym, split_chord
 from wgym_desktop.model.oracle import Expect, Oracle
-from wgym_desktop.model.shorthand import parse_line
+from wgym_desktop.model.shorthand import TEXT_VERBS, parse_line
 
 SAVE_PART = ""
 """In place of a stage's name, for the epilogue."""
@@ -19,6 +22,7 @@ Line = tuple[str | None, Action | Expect | None]
 """The part that it is in, if any has been marked, and its step. With no step, it only marks the part."""
 
 _MARK = re.compile(r"#\s*(?:(?P<kind>stage|window):\s*(?P<text>.*)|save:)", re.IGNORECASE)
+_QUOTED = re.compile(r"""('[^']*'|"(?:[^"\\]|\\.)*")(\s+#.*)?""")
 
 
 def read_script(path: Path) -> tuple[Action, ...]:
@@ -72,9 +76,54 @@ def _lines(path: Path, *, known_keys_only: bool) -> Iterator[Line]:
                 yield (part := mark["text"] or SAVE_PART), None
         elif line.strip() and not line.lstrip().startswith("#"):
             try:
-                action = parse_line(line)
+                action = _action(line.lstrip(), f"{path}, line {number}")
                 if known_keys_only and isinstance(action, Key):
                     list(map(keysym, split_chord(action.keys)))
             except ActionError as error:
                 raise InputError(f"{path}, line {number}: {error}") from None
             yield part, action
+
+
+def _action(line: str, place: str) -> Action:
+    """A script's line may end in a comment, and may quote its text as a shell's does."""
+    verb, *rest = line.split(maxsplit=1)
+    if verb.lower() not in TEXT_VERBS:
+        return parse_line(_without_comment(line))
+    action, text = parse_line(line), "".join(rest).strip()
+    if not isinstance(action, Type) and re.match(r"#(\s+[^\W\d]|$)", text):
+        return parse_line(verb)
+    quoted = _QUOTED.fullmatch(text)
+    if quoted and isinstance(action, Type):
+        meant = parse_line(f"type {quoted[1][1:-1]}")
+        with contextlib.suppress(ActionError):
+            meant = parse_line(f'{{"type":"type","text":{quoted[1]}}}')
+        # Nobody means to type a closing quote after Enter or Tab.
+        if isinstance(meant, Type) and meant.text.endswith(("\n", "\t")):
+            return meant
+    if isinstance(action, Type | Done) and (quoted or re.search(r"\S\s+#\s", text)):
+        taken = "the quotes are" if quoted else "the # and what follows it are"
+        remedy = "Remove them" if quoted else "Put a comment on its own line"
+        _warn_once(
+            f"{place}: {taken} part of the text. {remedy} or, if you mean that, write the action as JSON."
+        )
+    return action
+
+
+def _without_comment(line: str) -> str:
+    if line.startswith("{"):
+        with contextlib.suppress(ValueError, RecursionError):
+            end = json.JSONDecoder().raw_decode(line)[1]
+            return line[:end] if line[end:].lstrip().startswith("#") else line
+        return line
+    # In `key #` and `key ctrl + #`, it is the key.
+    for mark in re.finditer(r"\s#", line):
+        before = line[: mark.start()].rstrip()
+        if not before.endswith("+") and not re.fullmatch(r"(?i)key\S*|press|hold|release", before):
+            return before
+    return line
+
+
+@functools.cache
+def _warn_once(message: str) -> None:
+    """A script is read once for each of its stages."""
+    logging.getLogger(__name__).warning(message)

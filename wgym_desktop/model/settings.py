@@ -2,6 +2,8 @@
 
 import os
 import re
+import shutil
+import tempfile
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
@@ -9,7 +11,8 @@ import platformdirs
 from pydantic import AfterValidator, Field, NonNegativeFloat
 
 from wgym_desktop.model.data import Spec
-from wgym_desktop.model.files import read_toml
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.files import read_text, read_toml, resolved
 from wgym_desktop.model.geometry import Screen
 
 FAMILIES = ("claude", "openai", "gemini", "kimi", "qwen", "uitars", "seed")
@@ -29,7 +32,7 @@ class ModelSettings(Spec):
     endpoint: Annotated[str, AfterValidator(_address)] | None = None
     effort: Effort | None = None
     system_prompt: str | None = None
-    """Added after ours, which sets the reply format."""
+    """Added after ours, which sets the reply format. In the settings file, it may be `@FILE`."""
     picture: Annotated[str, AfterValidator(lambda size: str(Screen.parse(size)))] | None = None
     """Screenshots are shrunk to fit this size."""
     coordinates: Literal["pixels", "grid"] | None = None
@@ -67,6 +70,17 @@ class Settings(Spec):
         settings: ModelSettings = getattr(self, family)
         return settings
 
+    def applied(self, family: str, overrides: ModelSettings) -> ModelSettings:
+        """With the prompt read from its file. An override names no file: it may come from another's run."""
+        settings = self.of(family)
+        if overrides.system_prompt is None and (prompt := settings.system_prompt or "").startswith("@"):
+            try:
+                prompt = read_text(resolved(prompt[1:], relative_to=settings_path().parent))
+            except InputError as error:
+                raise InputError(f"{settings_path()}: {family}.system_prompt: {error}") from None
+            settings = settings.model_copy(update={"system_prompt": prompt})
+        return settings.overridden_by(overrides)
+
 
 def settings_path() -> Path:
     chosen = os.environ.get("WGYM_SETTINGS")
@@ -74,15 +88,20 @@ def settings_path() -> Path:
 
 
 def load_settings() -> Settings:
-    return read_toml(settings_path(), Settings) if settings_path().exists() else Settings()
+    if settings_path().exists():
+        return read_toml(settings_path(), Settings)
+    if os.environ.get("WGYM_SETTINGS"):
+        raise InputError(f"WGYM_SETTINGS names {settings_path()}, and there is no such file")
+    return Settings()
 
 
 def save_settings(agent: str | None, changes: dict[str, ModelSettings]) -> None:
     """Keeps the file's comments, and whatever it sets that is not being changed."""
     import tomlkit
 
-    load_settings()  # A file that does not load is for its author to mend, not for us to overwrite.
     path = settings_path().resolve()
+    if path.exists():
+        load_settings()  # A file that does not load is for its author to mend, not for us to overwrite.
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
     tables = [(document, {"agent": agent})]
     for family, settings in changes.items():
@@ -95,6 +114,9 @@ def save_settings(agent: str | None, changes: dict[str, ModelSettings]) -> None:
             elif table.get(name) != value:
                 table[name] = value
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".new")
-    partial.write_text(tomlkit.dumps(document), encoding="utf-8")
-    partial.replace(path)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        partial = Path(folder, path.name)
+        partial.write_text(tomlkit.dumps(document), encoding="utf-8")
+        if path.exists():
+            shutil.copymode(path, partial)
+        partial.replace(path)

@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from wgym_desktop.model.actions import Action, Button, parse_action, points
 from wgym_desktop.model.errors import ActionError, unknown
+from wgym_desktop.model.printed_actions import as_shorthand, is_printed
 
 MAX_LINE = 2_000_000
 """In characters. The longest text fits, even with every character escaped."""
@@ -33,6 +34,9 @@ USAGE = {
     "done": "[ANSWER]",
     "infeasible": "[REASON]",
 }
+TEXT_VERBS = ("type", "done", "infeasible")
+"""All that follows one of these is its text."""
+
 _CLICKS: dict[str, dict[str, object]] = {
     "click": {},
     "double_click": {"count": 2},
@@ -68,6 +72,7 @@ def parse_line(line: str) -> Action:
                 f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
             )
             raise ActionError(f"not valid JSON: {reason}") from None
+    line = as_shorthand(line)
     verb, rest = _split_verb(line)
     if verb not in USAGE:
         raise ActionError(unknown("action", line[: len(verb)], USAGE))
@@ -102,8 +107,12 @@ def parse_arguments(arguments: Sequence[str]) -> list[Action]:
     """Each argument is a whole action, or a word of one: `click 5 9 'type hi' key enter`."""
     lines: list[str] = []
     for argument in arguments:
-        wants_text = bool(lines) and lines[-1].replace("-", "_") in _FREE_TEXT.keys() - {"wait"}
+        last = as_shorthand(lines[-1]) if lines else ""
+        wants_text = last.replace("-", "_") in _FREE_TEXT.keys() - {"wait"}
+        # Among words to type, "press" and "hold" are only words.
+        in_text = _split_verb(last)[0] in TEXT_VERBS and not last.endswith(("\\n", "\\t"))
         starts_action = argument.lstrip().startswith("{") or _split_verb(argument)[0] in USAGE
+        starts_action |= is_printed(argument) and not in_text
         if not lines or lines[-1].lstrip().startswith("{") or (starts_action and not wants_text):
             lines.append(argument)
         elif argument.startswith("--") and not wants_text:

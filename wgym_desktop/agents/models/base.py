@@ -75,6 +75,7 @@ class Answer:
 
 class ModelAgent(ABC):
     default_model: ClassVar[str | None] = None
+    endpoint_variable: ClassVar[str] = "OPENAI_BASE_URL"
     history_field: ClassVar[str] = "messages"
     takes_extra_pictures: ClassVar[bool] = True
     guide_frames: ClassVar[int] = 12

@@ -83,7 +83,7 @@ class ChatAgent(ModelAgent):
         return {"role": "user", "content": content}
 
     def connect(self) -> None:
-        endpoint = self.settings.endpoint or os.environ.get("OPENAI_BASE_URL")
+        endpoint = self.settings.endpoint
         if not endpoint:
             raise InputError(f"{self.model} needs an endpoint, such as --endpoint http://localhost:8000/v1")
         local = urllib.parse.urlsplit(endpoint).hostname in ("localhost", "127.0.0.1", "::1")

@@ -28,6 +28,7 @@ _BUDGETED_THINKING = r"-4-5"
 
 class Adapter(ConversationAgent):
     default_model = "claude-opus-5-5"
+    endpoint_variable = "ANTHROPIC_BASE_URL"
     failures = (anthropic.APIError,)
     max_picture_bytes = 20 * 10**6
     _paused = False

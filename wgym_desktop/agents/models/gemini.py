@@ -38,6 +38,7 @@ _LASTING = {"MISSING_THOUGHT_SIGNATURE", "PUP_LIMITED_DISABLED"}
 
 class Adapter(ConversationAgent):
     default_model = "gemini-3.8-flash"
+    endpoint_variable = "GOOGLE_GEMINI_BASE_URL"
     history_field = "contents"
     failures = (errors.APIError, httpx2.TransportError)
     max_picture_bytes = 13 * 10**6

@@ -8,9 +8,10 @@ from typing import Any
 
 import gi
 
+gi.require_version("GdkPixbuf", "2.0")
 gi.require_version("Gtk", "3.0")
 gi.require_version("Poppler", "0.18")
-from gi.repository import Gio, GLib, Gtk, Poppler  # noqa: E402
+from gi.repository import GdkPixbuf, Gio, GLib, Gtk, Poppler  # noqa: E402
 
 DESKTOP = Path.home() / "Desktop"
 PAGE_SCALE = 1.25
@@ -32,25 +33,40 @@ def page_view(page: Any) -> Any:
     return area
 
 
+def content_type(path: Path) -> str:
+    """It goes mostly by the name, so a bank's .qif is a QuickTime picture."""
+    try:
+        return str(
+            Gio.File.new_for_path(str(path)).query_info("standard::content-type", 0).get_content_type()
+        )
+    except GLib.Error:
+        return "application/octet-stream"
+
+
+def is_document(path: Path) -> bool:
+    """As opposed to an app's own file, which may happen to be text."""
+    kind = content_type(path)
+    return kind == "application/pdf" or kind.startswith("image/") or Gio.content_type_is_a(kind, "text/plain")
+
+
 def document_view(path: Path) -> Any:
-    kind = Gio.File.new_for_path(str(path)).query_info("standard::content-type", 0).get_content_type()
+    kind = content_type(path)
     if kind == "application/pdf":
         document = Poppler.Document.new_from_file(path.as_uri())
         pages = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=12, margin=12, can_focus=True)
         for number in range(document.get_n_pages()):
             pages.add(page_view(document.get_page(number)))
         return pages
-    if kind.startswith("image/"):
+    if kind.startswith("image/") and GdkPixbuf.Pixbuf.get_file_info(str(path))[0]:
         return Gtk.Image.new_from_file(str(path))
-    if Gio.content_type_is_a(kind, "text/plain"):
-        view = Gtk.TextView(
-            editable=False, cursor_visible=False, monospace=True, left_margin=12, top_margin=12
-        )
-        view.set_wrap_mode(Gtk.WrapMode.WORD)
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            view.get_buffer().set_text(file.read(MAX_TEXT) + ("\n[too long to show]" if file.read(1) else ""))
-        return view
-    return None
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        text = file.read(MAX_TEXT) + ("\n[too long to show]" if file.read(1) else "")
+    if "\0" in text:
+        return None
+    view = Gtk.TextView(editable=False, cursor_visible=False, monospace=True, left_margin=12, top_margin=12)
+    view.set_wrap_mode(Gtk.WrapMode.WORD)
+    view.get_buffer().set_text(text)
+    return view
 
 
 class Viewer:
@@ -83,7 +99,9 @@ class Viewer:
             self.files.add(Gtk.Label(label=str(path.relative_to(DESKTOP)), xalign=0, margin=6))
         self.window.show_all()
         # A log comes last, as some apps write one beside their document.
-        for path in sorted(paths, key=lambda path: (path != shown, path.suffix == ".log")):
+        for path in sorted(
+            paths, key=lambda path: (path != shown, not is_document(path), path.suffix == ".log")
+        ):
             if self.show(path):
                 row = self.files.get_row_at_index(paths.index(path))
                 self.files.select_row(row)
