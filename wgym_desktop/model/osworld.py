@@ -42,6 +42,8 @@ class Command:
     stdout: PurePosixPath | None = None
     stderr: PurePosixPath | None = None
     detached: bool = False
+    fault: PurePosixPath | None = None
+    """Where a getter's command leaves the reason that it is broken. Any other command ends the run."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ class Staging:
     """Paths in the sandbox are relative to the home folder."""
 
     checkout: Path | None
+    instruction: str
     references: dict[str, str]
     """The name for each URL that the metrics need. These never enter the sandbox."""
     before_launch: list[Chore]

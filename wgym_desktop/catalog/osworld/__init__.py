@@ -47,6 +47,7 @@ def load_osworld_task(source: str, seed: int, level: Level, stage: str | None) -
         skills=(),
         staging=osworld.Staging(
             checkout=checkout,
+            instruction=file.instruction,
             references=evaluation.references,
             before_launch=before,
             after_launch=after,

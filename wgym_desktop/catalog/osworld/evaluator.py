@@ -1,11 +1,13 @@
 """A task's `evaluator` as stages. Its getters read a snapshot, and its metrics are OSWorld's own."""
 
+import contextlib
 import copy
 import filecmp
 import functools
 import shutil
+import traceback
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 
@@ -15,12 +17,19 @@ from wgym_desktop.catalog.osworld import guest
 from wgym_desktop.catalog.osworld.downloads import fetched
 from wgym_desktop.catalog.osworld.guest import Refused
 from wgym_desktop.catalog.osworld.metrics import Metrics
+from wgym_desktop.catalog.osworld.scoring import (
+    NoScore,
+    is_damage,
+    is_lacking_content,
+    is_metrics_own,
+    score_of,
+)
 from wgym_desktop.catalog.osworld.task_file import Evaluator, listed
 from wgym_desktop.checkers.answer import said_infeasible
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.osworld import Command, snapshot_name
-from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
+from wgym_desktop.model.results import Conclusive, Result, missing, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Stage
 from wgym_desktop.sandbox.home import scratch
@@ -57,6 +66,8 @@ class _Getter:
     get: Callable[[Snapshot, Path], object]
     """Given the state, and the folder that stands for OSWorld's cache."""
     reads: Sequence[PurePosixPath] = ()
+    suffixes: Sequence[str] = ()
+    """Of the files that it gives. Where they match, the expected files can stand in for the agent's."""
 
 
 @dataclass(frozen=True)
@@ -133,50 +144,103 @@ class Evaluation:
                 line = _CommandLine.model_validate(given)
                 words = guest.command_words(line.command, line.shell)
                 output = guest.OUTPUTS / f"command-{len(self.commands) + 1}"
-                streams = (output, None) if kind == "vm_command_line" else (None, output)
-                self.commands.append(Command(words, *streams))
-                return _Getter(lambda now, cache: _text(_file(now, output)), [output])
+                stdout, stderr = (output, None) if kind == "vm_command_line" else (None, output)
+                self.read.add(fault := output.with_suffix(".fault"))
+                self.commands.append(Command(words, stdout, stderr, fault=fault))
+                return _Getter(lambda now, cache: _printed(now, output, fault), [output])
         raise Refused(f"the getter {kind} is not supported")
 
     def _check(self, group: Sequence[_Metric], now: Snapshot, start: Snapshot) -> Result:
         """The best of the group. What it finds is the score."""
         if now.gave_up:
             return wrong("OSWorld's score, as the agent called the task infeasible", expected=1, found=0)
-        scored = [(*self._score(metric, now), metric) for metric in group]
+        scored, faults = [], []
+        for metric in group:
+            try:
+                scored.append((*self._score(metric, now, start), metric))
+            except WgymError as fault:
+                faults.append(fault)
+        if any(score >= 1 for score, _, _ in scored):
+            held = any(
+                (self._trial(metric, start) or 0) >= 1 for metric in group if _has_files(metric, start)
+            )
+            return Result(status="pass", held_from_start=held)
+        if faults:
+            raise faults[0]
         score, remark, metric = max(scored, key=lambda each: each[0])
-        if score >= 1:
-            return passed()
         files = [(_file(now, path), _file(start, path)) for each in metric.getters for path in each.reads]
         absent = any(new is None for new, _ in files)
         untouched = all(new and old and filecmp.cmp(new, old, shallow=False) for new, old in files)
         kind = missing if absent or untouched else wrong
         return kind(f"the score from {metric.name}{remark}", expected=1, found=f"{score:g}")
 
-    def _score(self, metric: _Metric, now: Snapshot) -> tuple[float, str]:
+    def _score(self, metric: _Metric, now: Snapshot, start: Snapshot) -> tuple[float, str]:
+        """Raises WgymError if the checker is at fault."""
         try:
-            function = self._metrics.load(metric.name)
+            self._metrics.load(metric.name)
         except Refused as error:
             raise WgymError(str(error)) from None
         absent = [path for getter in metric.getters for path in getter.reads if not _file(now, path)]
         with scratch() as cache:
             arguments = [getter.get(now, cache) for getter in metric.getters]
-
-            def score_with(**changed: object) -> float:
-                return float(function(*arguments, **copy.deepcopy(metric.options | changed)) or 0)
-
+            try:
+                score = self._call(metric, arguments)
+            except Exception as error:
+                # Many metrics do not expect the None that stands for an absent file.
+                if is_metrics_own(error, cache) or not (absent or self._blames_work(error, metric, start)):
+                    raise WgymError(_failure(metric, error)) from None
+                if not absent:
+                    return 0, f", which could not read the work ({_in_words(error).replace(f'{cache}/', '')})"
+                score = 0
             if absent:
-                remark = f", with no ~/{absent[0]}"
-                try:
-                    return score_with(), remark
-                except Exception:  # Many metrics do not expect the None that stands for an absent file.
-                    return 0, remark
-            score = score_with()
+                return score, f", with no ~/{absent[0]}"
             if score < 1 and metric.name == "compare_table":
                 # It gives one number for all of its rules, so each is tried alone.
                 for number, rule in enumerate(metric.options["rules"], start=1):
-                    if score_with(rules=[rule]) < 1:
+                    if self._call(metric, arguments, rules=[rule]) < 1:
                         return score, f", failing rule {number} ({rule['type']})"
             return score, ""
+
+    def _blames_work(self, error: Exception, metric: _Metric, start: Snapshot) -> bool:
+        """Whether the agent's file made the metric fail, which shows in that other files do not."""
+        result, *expected = metric.getters
+        if expected and result.suffixes and result.suffixes == expected[0].suffixes:
+            return self._trial(replace(metric, getters=expected * 2), start) is not None
+        if is_damage(error):
+            return True
+        return (
+            is_lacking_content(error) and _has_files(metric, start) and self._trial(metric, start) is not None
+        )
+
+    def _trial(self, metric: _Metric, state: Snapshot) -> float | None:
+        """Its score, if it gives one."""
+        with scratch() as cache, contextlib.suppress(Exception):
+            return self._call(metric, [getter.get(state, cache) for getter in metric.getters])
+        return None
+
+    def _call(self, metric: _Metric, arguments: Sequence[object], **changed: object) -> float:
+        function = self._metrics.load(metric.name)
+        return score_of(lambda: function(*arguments, **copy.deepcopy(metric.options | changed)))
+
+
+def _has_files(metric: _Metric, state: Snapshot) -> bool:
+    return all(_file(state, path) for getter in metric.getters for path in getter.reads)
+
+
+def _in_words(error: Exception) -> str:
+    return str(error) if isinstance(error, NoScore) else f"{type(error).__name__}: {error}"[:300]
+
+
+def _failure(metric: _Metric, error: Exception) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    where = "" if place.name == "score_of" else f", at {Path(place.filename).name}, line {place.lineno}"
+    return f"the task's metric {metric.name} failed: {_in_words(error)}{where}"
+
+
+def _printed(state: Snapshot, output: PurePosixPath, fault: PurePosixPath) -> str | None:
+    if reason := _text(_file(state, fault)):
+        raise WgymError(reason)
+    return _text(_file(state, output))
 
 
 def _copying(sources: Sequence[PurePosixPath | str], names: list[str], gives: set[int]) -> _Getter:
@@ -191,7 +255,8 @@ def _copying(sources: Sequence[PurePosixPath | str], names: list[str], gives: se
             given += [copied] * (number in gives)
         return given[0] if len(given) == 1 else given
 
-    return _Getter(get, [source for source in sources if not isinstance(source, str)])
+    suffixes = [Path(name).suffix.lower() for number, (_, name) in enumerate(pairs) if number in gives]
+    return _Getter(get, [source for source in sources if not isinstance(source, str)], suffixes)
 
 
 def _file(state: Snapshot, path: PurePosixPath) -> Path | None:

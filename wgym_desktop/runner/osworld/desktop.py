@@ -32,13 +32,22 @@ from wgym_desktop.model.osworld import (
     Staging,
     Window,
 )
+from wgym_desktop.runner.osworld.faults import fault_in, overheard
 
-_NOT_FOUND = 127
 _LOG = "/run/user/1000/session.log"
+_HEARD = "/tmp/.osworld-heard"
+_CLOSING_BEGAN = "/tmp/.osworld-closing"
 # Debian has no `python`. The status is printed, because only a command's output comes back.
-_RUN = """
+_RUN = f"""
 mkdir -p .osworld/bin; ln -sf /usr/bin/python3 .osworld/bin/python; PATH=$PATH:$HOME/.osworld/bin
-{command} {out} 2{err} {then} echo $?
+: >{_HEARD}
+{{command}} {{out}} 2{{err}} {{then}} echo $?
+tail -qc 65536 {_HEARD} {{kept}}; cat {_HEARD} >>{_LOG}
+"""
+_GATHER = f"""
+[ "$1" -nt {_CLOSING_BEGAN} ] && exit
+found=$(find . -path './.*' -prune -o -type f -name "$2" -newer {_CLOSING_BEGAN} -print -quit)
+[ "$found" ] && mkdir -p "$(dirname "$1")" && cp "$found" "$1" && printf %s "$found"
 """
 
 
@@ -65,7 +74,16 @@ class StagedDesktop(SandboxDesktop):
         """Says what it did. A run that was stopped, as at a limit, gets all of it too."""
         self._stopped = never
         self.release_input()
-        return self._do(self._staging.closing)
+        closing = self._staging.closing
+        gestures = [chore for chore in closing if isinstance(chore, Gestures)]
+        if not gestures:
+            return self._do(closing)
+        # The task's files are saved once its last keys have been pressed and waited for.
+        saved = 1 + max(at for at, chore in enumerate(closing) if isinstance(chore, Gestures))
+        while saved < len(closing) and not isinstance(closing[saved], Command):
+            saved += 1
+        self._shell(f"touch {_CLOSING_BEGAN}")
+        return [*self._do(closing[:saved]), *self._gather(gestures), *self._do(closing[saved:])]
 
     def _do(self, chores: Sequence[Chore]) -> list[str]:
         """The app comes to rest after each, so a sleep that is too short for this machine does no harm."""
@@ -96,7 +114,7 @@ class StagedDesktop(SandboxDesktop):
         with os.fdopen(new, "wb") as target, file.open("rb") as content:
             shutil.copyfileobj(content, target)
         script = 'mkdir -p "./$1" && mv -T "$2" "./$3" && echo moved'
-        if not self.program.session.output_of(["sh", "-c", script, "sh", str(path.parent), name, str(path)]):
+        if not self._shell(script, str(path.parent), name, str(path)):
             raise WgymError(f"the task's file could not be put at ~/{path}")
         return f"put a file at ~/{path}"
 
@@ -110,18 +128,37 @@ class StagedDesktop(SandboxDesktop):
         return describe(action)
 
     def _run(self, command: Command) -> str:
-        """As in OSWorld, a command may fail. But one that is not here would make this another task."""
-        out, err = (
-            f">{shlex.quote(str(kept))}" if kept else f">>{_LOG}" for kept in (command.stdout, command.stderr)
-        )
-        line = shlex.join(command.words)
-        script = _RUN.format(command=line, out=out, err=err, then="&" if command.detached else ";")
-        status, shown = self.program.session.output_of(["sh", "-c", script]).strip(), line[:300]
+        """As in OSWorld, a command may fail. But one that is itself broken would make this another task."""
+        kept = [shlex.quote(str(path)) if path else None for path in (command.stdout, command.stderr)]
+        out, err = (f">{path}" if path else f">>{_LOG if command.detached else _HEARD}" for path in kept)
+        line, then = shlex.join(overheard(command.words, _HEARD)), "&" if command.detached else ";"
+        script = _RUN.format(command=line, out=out, err=err, then=then, kept=" ".join(filter(None, kept)))
+        status, _, printed = self._shell(script).partition("\n")
+        shown = shlex.join(command.words)[:300]
         if not status.isdigit():
             raise WgymError(f"the task's command did not end within 30 s: {shown}")
-        if int(status) == _NOT_FOUND:
-            raise WgymError(f"the task's command needs a program that the sandbox lacks: {shown}")
+        if fault := fault_in(printed, command.words, int(status), self._staging.instruction):
+            reason = f"the task's command is broken: {fault}. It is: {shown}"
+            if command.fault is None:
+                raise WgymError(reason)
+            self._shell('printf %s "$1" > "$2"', reason, str(command.fault))
         return f"run {shown}" + f" (status {int(status)})" * bool(int(status))
+
+    def _gather(self, gestures: Sequence[Gestures]) -> list[str]:
+        """A file that the task saved by a bare name is wherever the app's dialog opened, and not always where
+        the metric looks."""
+        done = []
+        for path in sorted(self._staging.read):
+            bare = re.compile(rf"""["']{re.escape(path.name)}["'\\]""")
+            if any(bare.search(each.code) for each in gestures):
+                pattern = re.sub(r"[][*?\\]", r"\\\g<0>", path.name)
+                if found := self._shell(_GATHER, f"./{path}", pattern):
+                    done.append(f"copy ~/{found.removeprefix('./')}, which it had saved, to ~/{path}")
+        return done
+
+    def _shell(self, script: str, *arguments: str) -> str:
+        printed = self.program.session.output_of(["sh", "-c", script, "sh", *arguments])
+        return printed.decode(errors="replace")
 
     def _manage(self, wanted: Window) -> str:
         """As wmctrl matches. And as in OSWorld, it is no error if nothing does."""
