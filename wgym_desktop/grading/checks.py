@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import IO
 
 from wgym_desktop.grading.worker import Job
+from wgym_desktop.model.builds import SAME_SET_ORDER
 from wgym_desktop.model.results import NamedResult
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Task
@@ -20,9 +21,9 @@ CHECK_SECONDS = 120
 class Checks:
     """Its worker stays up from one snapshot to the next, and is replaced if a check kills it."""
 
-    def __init__(self, load_task: Callable[[], Task]) -> None:
-        """`load_task` must be picklable."""
-        self._load_task = load_task
+    def __init__(self, load_task: Callable[[], Task], build: str | None = None) -> None:
+        """`load_task` must be picklable. If it gives another `build`, every result is an error."""
+        self._load_task, self._build = load_task, build
         self._worker: tuple[subprocess.Popen[bytes], IO[bytes]] | None = None
         self.fatal: dict[str, NamedResult] = {}
         """The last result of each check that has killed a worker."""
@@ -34,7 +35,8 @@ class Checks:
             worker, _ = self._worker = self._worker or _start_worker()
             assert worker.stdin and worker.stdout
             try:
-                worker.stdin.write(pickle.dumps(Job(self._load_task, now, start, remaining, CHECK_SECONDS)))
+                job = Job(self._load_task, self._build, now, start, remaining, CHECK_SECONDS)
+                worker.stdin.write(pickle.dumps(job))
                 worker.stdin.flush()
                 for name in remaining:
                     results.append(NamedResult(name=name, **pickle.load(worker.stdout)))
@@ -68,7 +70,7 @@ def _start_worker() -> tuple["subprocess.Popen[bytes]", IO[bytes]]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=log,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | SAME_SET_ORDER | {"OPENBLAS_NUM_THREADS": "1"},
         start_new_session=True,  # Ctrl+C stops the episode, and that still deserves a verdict.
     )
     return worker, log

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wgym_desktop.checkers.through_app import close_readers
+from wgym_desktop.model.builds import another_build
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.results import Conclusive, Result
 from wgym_desktop.model.snapshot import Snapshot
@@ -23,6 +24,7 @@ MEMORY_BYTES = 4 * 2**30
 class Job:
     load_task: Callable[[], Task]
     """Checks are closures, which cannot be pickled, so the worker loads the task for itself."""
+    build: str | None
     now: Snapshot
     start: Snapshot
     names: Sequence[str]
@@ -48,10 +50,18 @@ def _judge(check: Check | None, job: Job) -> Result:
     return result
 
 
-def _checks_of(task: Task) -> dict[str, Check | None]:
-    workflow = task.workflow
-    checks = {stage.name: stage.check for stage in workflow.stages}
-    return checks | {guard.name: guard.check for guard in workflow.guards}
+def _result(task: Task, name: str, job: Job) -> Result:
+    if job.build not in (None, task.build):
+        return Result(status="error", detail=another_build(task.seed))
+    checks = {stage.name: stage.check for stage in task.workflow.stages}
+    checks |= {guard.name: guard.check for guard in task.workflow.guards}
+    result = _judge(checks.get(name), job)
+    # A task.py's inputs are not there to be measured when it loads.
+    if result.status == "wrong" and result.found in job.start.refused.values():
+        return Result(
+            status="error", detail=f"the task's own {result.subject} cannot be graded: {result.found}"
+        )
+    return result
 
 
 def _end_with(parent: int) -> None:
@@ -69,15 +79,15 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    checks = None
+    task = None
     job: Job | None
     while jobs.peek(1) and (job := pickle.load(jobs)):
         # This watchdog ends the process even inside C code, where no thread of ours would run.
         faulthandler.dump_traceback_later(job.seconds + 30, exit=True)
-        checks = checks or _checks_of(job.load_task())
+        task = task or job.load_task()
         for wanted in job.names:
             faulthandler.dump_traceback_later(job.seconds, exit=True)
-            result = _judge(checks.get(wanted), job)
+            result = _result(task, wanted, job)
             pickle.dump({name: getattr(result, name) for name in Result.model_fields}, results)
         faulthandler.cancel_dump_traceback_later()
     close_readers()

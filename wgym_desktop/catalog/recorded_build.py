@@ -1,0 +1,18 @@
+"""Which build of a user's task.py a run's checks must come from."""
+
+from wgym_desktop import __version__
+from wgym_desktop.catalog.building import PYTHON
+from wgym_desktop.catalog.tasks import task_hash
+from wgym_desktop.model.events import Header
+from wgym_desktop.model.task import Task
+
+
+def recorded_build(header: Header, task: Task) -> str | None:
+    """That which wrote the run's inputs. If the code has changed since, the task must at least repeat now."""
+    if not (header.build and task.build) or header.build == task.build:
+        return task.build
+    same_code = header.build.startswith(PYTHON) and (header.wgym, header.task_hash) == (
+        __version__,
+        task_hash(task),
+    )
+    return header.build if same_code else task.build
