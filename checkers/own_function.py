@@ -103,6 +103,8 @@ def _raised(error: Exception, path: Path, name: str, now: Snapshot, start: Snaps
         now.folder
     ):
         file = lost.relative_to(now.folder).as_posix()
+        if refused := start.refused.get(file) or start.refused.get("."):
+            raise WgymError(f"the task's own {file} cannot be graded: {refused}")
         return (wrong if (start.folder / file).exists() else missing)(
             file, expected="a file", found="nothing"
         )

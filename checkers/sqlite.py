@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from wgym_desktop.checkers.comparing import EXACT, Tolerance, partners
@@ -98,11 +98,34 @@ def syntax_error(query: str) -> str | None:
 def problem_with(query: str, path: Path) -> str | None:
     """Why a query cannot run on a task's input, which is only read."""
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as connection:
+        with closing(_opened_input(path)) as connection:
             connection.execute(f"explain {query}")
     except sqlite3.Error as error:
         return str(error)
     return None
+
+
+def absent_names(query: str, path: Path) -> Iterator[tuple[str, str, list[str]]]:
+    """Each table or column that an input lacks: which of the two, its name, and the names that are there."""
+    # SQLite takes a "column" that it does not know for a text.
+    query = re.sub(r'''('[^']*')|"([^"`]*)"''', lambda found: found[1] or f"`{found[2]}`", query)
+    while lack := re.fullmatch(r"no such (table|column): (?:\w+\.)*(.+)", problem_with(query, path) or ""):
+        kind, name = lack.groups()
+        listing = "select t.name from sqlite_master t where type in ('table', 'view')"
+        if kind == "column":
+            listing = (
+                "select c.name from sqlite_master t, pragma_table_xinfo(t.name) c where t.type = 'table'"
+            )
+        with closing(_opened_input(path)) as connection, suppress(sqlite3.Error):
+            yield kind, name, [each for (each,) in connection.execute(listing)]
+        # SQLite names only the first, so the query is tried again without it.
+        used = rf"(?i)(?:[\w`]+\.)*(?:[`\[]{re.escape(name)}[`\]]|\b{re.escape(name)}\b)"
+        if kind == "table" or query == (query := re.sub(used, "null", query)):
+            return
+
+
+def _opened_input(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
 
 
 def rows_are(

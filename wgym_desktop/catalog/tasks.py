@@ -7,11 +7,13 @@ from pathlib import Path
 
 from wgym_desktop import tasks
 from wgym_desktop.catalog.apps import load_apps
+from wgym_desktop.catalog.building import build, build_with_digest
 from wgym_desktop.catalog.checks import answer_labels, build_check
 from wgym_desktop.catalog.checks.base import Setting
+from wgym_desktop.catalog.checks.misspelling import Told
 from wgym_desktop.catalog.levels import posed
 from wgym_desktop.catalog.task_file import TaskFile, VariantFile
-from wgym_desktop.checkers.own_function import place_of, run_module
+from wgym_desktop.model.actions import Type
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.files import read_table, read_toml, resolved
 from wgym_desktop.model.oracle import Oracle
@@ -56,10 +58,11 @@ def _load(name: str, seed: int, level: Level, stage: str | None) -> Task:
             raise InputError(
                 f"{path}: {clash[0]}: comes from task.py when there is one; remove one of the two"
             )
-        workflow = _build(folder / "task.py", seed, "build_infeasible" if original else "build")
+        recipe = (folder / "task.py", seed, "build_infeasible" if original else "build")
+        workflow, digest = (build(*recipe), None) if builtin else build_with_digest(*recipe)
         _check_names(workflow, folder / "task.py")
     else:
-        workflow = _declared(file, path)
+        workflow, digest = _declared(file, path), None
         _check_names(workflow, path)
     if len(file.open) > len(app.members):
         raise InputError(f"{path}: open: each app opens one file")
@@ -89,6 +92,7 @@ def _load(name: str, seed: int, level: Level, stage: str | None) -> Task:
         subdomain=file.subdomain,
         difficulty=None if original else file.difficulty,
         skills=("contextual understanding",) if original else file.skills,
+        build=digest,
     )
 
 
@@ -143,7 +147,17 @@ def _declared(file: TaskFile, path: Path) -> Workflow:
     if file.instruction is None:
         raise InputError(f"{path}: instruction: is required")
     labels = answer_labels([spec for entry in file.stage for spec in entry.check])
-    in_stage, in_guard = Setting(path.parent, False, labels), Setting(path.parent, True)
+    oracles = [
+        script(entry.oracle, f"stage[{number}].oracle", entry.name)
+        for number, entry in enumerate(file.stage, start=1)
+    ]
+    save = script(file.save, "save", SAVE_PART) or ()
+    told = Told(
+        "\n".join([file.instruction, *(entry.wording for entry in file.stage)]),
+        "\n".join(step.text for each in (*oracles, save) for step in each or () if isinstance(step, Type)),
+        path.parent / "input",
+    )
+    in_stage, in_guard = Setting(path.parent, False, labels, told), Setting(path.parent, True)
     stages = [
         Stage(
             name=entry.name,
@@ -151,7 +165,7 @@ def _declared(file: TaskFile, path: Path) -> Workflow:
             check=build_check(entry.check, in_stage, f"{path}: stage[{number}].check")
             if entry.check
             else None,
-            oracle=script(entry.oracle, f"stage[{number}].oracle", entry.name),
+            oracle=oracles[number - 1],
             slip=script(entry.slip, f"stage[{number}].slip", entry.name),
             needs=entry.needs,
             answers=entry.answers,
@@ -163,24 +177,7 @@ def _declared(file: TaskFile, path: Path) -> Workflow:
         Guard(entry.name, entry.wording, build_check(entry.check, in_guard, f"{path}: guard[{number}].check"))
         for number, entry in enumerate(file.guard, start=1)
     ]
-    return Workflow(file.instruction, stages, guards, save=script(file.save, "save", SAVE_PART) or ())
-
-
-def _build(path: Path, seed: int, builder: str) -> Workflow:
-    try:
-        module = run_module(path)
-        workflow = getattr(module, builder)(seed) if hasattr(module, builder) else None
-    except SyntaxError as error:
-        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(f"{place_of(error, path)}: {error!r}") from error
-    if not isinstance(workflow, Workflow):
-        raise InputError(f"{path}: it must define {builder}(seed), returning a Workflow")
-    if (workflow.obstacle is None) != (builder == "build"):
-        raise InputError(f"{path}: the Workflow of build_infeasible needs an obstacle, and only that has one")
-    return workflow
+    return Workflow(file.instruction, stages, guards, save=save)
 
 
 def _check_names(workflow: Workflow, path: Path) -> None:

@@ -1,13 +1,17 @@
 """What every type of check in task.toml has."""
 
+import functools
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StringConstraints
 
+from wgym_desktop.catalog.checks import sizes
+from wgym_desktop.catalog.checks.misspelling import Told
+from wgym_desktop.catalog.checks.outlines import Outline
 from wgym_desktop.checkers.comparing import Tolerance, is_number, settled
 from wgym_desktop.model.data import Spec
 from wgym_desktop.model.errors import WgymError
@@ -76,6 +80,14 @@ class Setting:
     guard: bool
     labels: Sequence[str] = ()
     """Of all the answers that the task asks for."""
+    told: Told | None = None
+    """Without it, no name is taken for a misspelling."""
+    outlines: dict[Path, Outline] = field(default_factory=dict)
+    """Of the workbooks that earlier checks have named."""
+
+    @functools.cached_property
+    def excess(self) -> str | None:
+        return sizes.folder_excess(self.folder / "input")
 
 
 class Mistake(Exception):
@@ -83,6 +95,14 @@ class Mistake(Exception):
 
     def __init__(self, field: str, message: str) -> None:
         super().__init__(f"{'.' * bool(field)}{field}: {message}")
+
+
+class Misspelt(Mistake):
+    def __init__(self, field: str, problem: str, meant: str | None) -> None:
+        guess = f"did you mean {meant!r}?" if meant else "is it misspelt?"
+        super().__init__(
+            field, f"{problem}; {guess} If the agent is to create it, name it in the instruction or a wording"
+        )
 
 
 class CheckSpec(Spec):
@@ -120,8 +140,25 @@ class FileSpec(CheckSpec):
     def vet(self, setting: Setting) -> None:
         if not self.file.startswith("input/") and (setting.folder / "input" / self.file).is_file():
             raise Mistake("file", f"paths start at ~/Desktop; did you mean 'input/{self.file}'?")
+        if setting.excess:
+            raise Mistake("file", f"the input folder is too large to grade: it {setting.excess}")
+        path = setting.folder / self.file
+        there = self.file.startswith("input/") and path.is_file()
+        if there and (excess := self._excess(path, setting)):
+            raise Mistake("file", f"{self.file} is too large to grade: it {excess}")
         if setting.guard:
             self._vet_guard(setting)
+        elif setting.told and there:
+            self._vet_names(path, setting, setting.told)
+        elif setting.told and not path.exists() and (meant := setting.told.meant_file(self.file)):
+            raise Misspelt("file", f"there is no {self.file} at the start", meant)
+
+    def _excess(self, path: Path, setting: Setting) -> str | None:
+        """How the input is over a limit. None if the check says what it must shrink to."""
+        return sizes.file_excess(path, self.file)
+
+    def _vet_names(self, path: Path, setting: Setting, told: Told) -> None:
+        """Those that a stage looks for in an input."""
 
     def _vet_guard(self, setting: Setting) -> None:
         self._vet_input(setting)

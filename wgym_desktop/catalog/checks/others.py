@@ -1,10 +1,12 @@
 """The checks of text, pictures, plain files and answers, and a user's own."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, PositiveInt, model_validator
 
+from wgym_desktop.catalog.checks import sizes
 from wgym_desktop.catalog.checks.base import (
     CheckSpec,
     Encoding,
@@ -81,6 +83,9 @@ class TextCheck(Tolerant, FileSpec):
     encoding: Encoding = "UTF-8"
     """Such as cp1252 or utf-16."""
 
+    def _excess(self, path: Path, setting: Setting) -> str | None:
+        return None if given(self.equals) else sizes.text_excess(path, b"\n", "lines")
+
     def build(self, setting: Setting) -> Check:
         text = text_file.Text(self.file, self.encoding, self.tolerance)
         if not self.model_fields_set.intersection(self.goals):
@@ -134,6 +139,11 @@ class ImageCheck(FileSpec):
                 raise Mistake("at", f"is outside {self.like}, which is {picture.size}")
         super().vet(setting)
 
+    def _excess(self, path: Path, setting: Setting) -> str | None:
+        if given(self.size, self.like):
+            return None
+        return super()._excess(path, setting) or sizes.picture_excess(path)
+
     @property
     def _look(self) -> image_file.Look:
         box = image_file.as_box(self.at) if self.at else None
@@ -160,6 +170,9 @@ class FileCheck(FileSpec):
         if self.exists is None:
             return plain_file.file_unchanged(self.file)
         return plain_file.file_exists(self.file, self.exists)
+
+    def _excess(self, path: Path, setting: Setting) -> str | None:
+        return None if self.exists is False else super()._excess(path, setting)
 
     def _vet_guard(self, setting: Setting) -> None:
         there = self.file.partition("/")[0] == "input" and (setting.folder / self.file).exists()

@@ -1,11 +1,15 @@
 """The checks that put a query to a document."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
 
-from wgym_desktop.catalog.checks.base import FileSpec, Setting, Tolerant, refusing
+from wgym_desktop.catalog.checks import sizes
+from wgym_desktop.catalog.checks.base import FileSpec, Misspelt, Setting, Tolerant, refusing
+from wgym_desktop.catalog.checks.misspelling import Told
+from wgym_desktop.catalog.checks.outlines import json_keys
 from wgym_desktop.checkers import documents, formats, xml_file
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
@@ -33,6 +37,25 @@ class DocumentCheck(Tolerant, FileSpec):
 
         return documents.value_is(self.file, self.query, select, self.equals, self.tolerance)
 
+    def _excess(self, path: Path, setting: Setting) -> str | None:
+        suffix = path.suffix.lower()
+        if self.type == "json" and self.query == "@" and self.equals is not None:
+            return None
+        if self.type == "json" or suffix in (".gltf", ".geojson"):
+            return sizes.text_excess(path, b",[{", "values")
+        if self.type == "molecule":
+            return sizes.text_excess(path, b"", "")
+        if self.type in ("qgis", "gltf") or suffix == ".fcstd":
+            return sizes.package_excess(path)
+        return super()._excess(path, setting)
+
+    def _vet_names(self, path: Path, setting: Setting, told: Told) -> None:
+        if self.type == "json":
+            known = json_keys(path)
+            for key in documents.keys_read(self.query):
+                if key not in known and (meant := told.meant(key, known)):
+                    raise Misspelt("query", f"{self.file} has no key {key!r} at the start", meant)
+
     def _vet_guard(self, setting: Setting) -> None:
         if self.type == "json":
             super()._vet_guard(setting)
@@ -50,6 +73,9 @@ class XmlCheck(Tolerant, FileSpec):
     """XPath 1.0, such as "//rect[@id='door']/@fill". Namespaces may be left out."""
     equals: Expected = None
     """A guard may leave it out, to mean the value at the start."""
+
+    def _excess(self, path: Path, setting: Setting) -> str | None:
+        return sizes.text_excess(path, b"<=", "tags and attributes")
 
     def build(self, setting: Setting) -> Check:
         def select(snapshot: Snapshot) -> Any:
