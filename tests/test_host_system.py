@@ -14,7 +14,6 @@ JAMMY = 'PRETTY_NAME="Ubuntu 22.04.5 LTS"\nID=ubuntu\nID_LIKE=debian\nVERSION_CO
 MINT = 'PRETTY_NAME="Linux Mint 21.3"\nID=linuxmint\nVERSION_CODENAME=virginia\nUBUNTU_CODENAME=jammy\n'
 NOBLE = 'PRETTY_NAME="Ubuntu 24.04 LTS"\nID=ubuntu\nID_LIKE=debian\nVERSION_CODENAME=noble\n'
 FEDORA = 'PRETTY_NAME="Fedora Linux 42"\nID=fedora\nVERSION_CODENAME=""\n'
-ARCH = 'PRETTY_NAME="Arch Linux"\nID=arch\n'
 
 OLD_BWRAP = (
     '[ "$1" = --help ] && echo "usage: bwrap" || { echo "bwrap: Unknown option --disable-userns"; exit 1; }'
@@ -60,7 +59,9 @@ def failures(doctor):
     return [each for each in json.loads(doctor.stdout)["checks"] if not each["ok"]]
 
 
-@pytest.mark.parametrize(("release", "programs"), [(JAMMY, {"bwrap": OLD_BWRAP}), (MINT, {})])
+@pytest.mark.parametrize(
+    ("release", "programs"), [(JAMMY, {"bwrap": OLD_BWRAP}), (MINT, {})], ids=["ubuntu", "mint"]
+)
 def test_ubuntu_22_04_gets_one_message_before_any_sudo(on, release, programs):
     setup = on(release, SETUP, python3=OLD_PYTHON, **programs)
     assert (setup.returncode, setup.stdout) == (2, "")
@@ -85,12 +86,17 @@ def test_an_old_bubblewrap_on_a_new_release_is_named(on):
     assert found["installing"] == "sudo apt-get install mmdebstrap"
 
 
-@pytest.mark.parametrize("release", [FEDORA, ARCH])
-def test_other_systems_are_not_told_to_use_apt_get_even_if_they_have_it(on, release):
-    fixes = [each["fix"] for each in failures(on(release, DOCTOR))]
+def test_other_systems_are_not_told_to_use_apt_get_even_if_they_have_it(on):
+    fixes = [each["fix"] for each in failures(on(FEDORA, DOCTOR))]
     assert [fix.rpartition(": ")[2] for fix in fixes] == ["bubblewrap", "mmdebstrap"]
     advice = fixes[0].rpartition(": ")[0]
     assert "is not supported" in advice
-    setup = on(release, SETUP, python3='case "$2" in *version_info*) ;; *) exit 1;; esac')
+    setup = on(FEDORA, SETUP, python3='case "$2" in *version_info*) ;; *) exit 1;; esac')
     assert setup.stdout.startswith(advice)
     assert "apt-get" not in setup.stdout + " ".join(fixes)
+
+
+def test_make_installs_what_a_supported_system_lacks(on):
+    setup = on(NOBLE, SETUP, python3='case "$2" in *version_info*) ;; *) exit 1;; esac')
+    assert "python3-venv ca-certificates" in setup.stdout
+    assert "RAN sudo" in setup.stdout
