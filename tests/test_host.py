@@ -1,4 +1,7 @@
-"""The host desktop, on an X server that stands in for the user's screen. The test plays the person."""
+"""What only the host desktop has: a person, an overlay and the user's own set-up. See also test_input.py.
+
+An X server stands in for the user's screen, and the test plays the person.
+"""
 
 import contextlib
 import json
@@ -140,10 +143,10 @@ def person(request, tmp_path, monkeypatch):
         user.display.close()
 
 
-def test_a_whole_workflow_passes_with_the_overlay_on(person):
+def test_a_whole_workflow_with_ctrl_clicks_passes_with_the_overlay_on(person):
     options = ["--agent", "oracle", "--desktop", "host", "--yes", "--out", person.run, "--json"]
     person.process = subprocess.Popen(
-        [*WGYM, "run", "gnucash/supplier-bills", *options], stdout=subprocess.PIPE
+        [*WGYM, "run", "gnucash/bank-reconciliation", *options], stdout=subprocess.PIPE
     )
     wait_until(lambda: person.sees(RING), 600)
     assert person.result()["passed"]

@@ -14,6 +14,7 @@ from wgym_desktop.model.errors import AgentError, Interrupted, WgymError, never
 from wgym_desktop.model.events import PRELUDE
 from wgym_desktop.model.oracle import Widget
 from wgym_desktop.model.results import Verdict
+from wgym_desktop.runner.intent import next_step
 from wgym_desktop.runner.thinker import Thinker, agents_traceback
 
 _MAX_TRUNCATED_IN_A_ROW = 3
@@ -186,15 +187,16 @@ def perform(
     *,
     scripted: bool = False,
 ) -> list[ActionResult]:
-    """In order, up to the first that fails: the later ones were planned for a screen that never came."""
-    results = []
-    for action in actions:
-        step = episode.step(action, actor, cancelled, scripted=scripted)
+    """A result for each, up to the first that fails: the rest were planned for a screen that never came."""
+    results: list[ActionResult] = []
+    while len(results) < len(actions):
+        action, sent_as = next_step(episode, actions[len(results) :])
+        step = episode.step(action, actor, cancelled, scripted=scripted, sent_as=sent_as)
         frame, picture = episode.last_frame, None
         if isinstance(step.action, Screenshot | Zoom) and not step.error:
             picture = frame.picture(step.action.region if isinstance(step.action, Zoom) else None)
         during = [each.picture() for each in frame.during]
-        results.append(ActionResult(step.error, step.pointer, picture, during, step.withheld))
+        results += [ActionResult(step.error, step.pointer, picture, during, step.withheld)] * step.answers
         if step.error or episode.ending or cancelled():
             break
     return results
