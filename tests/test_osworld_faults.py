@@ -98,6 +98,7 @@ def test_broken_commands_a_goal_that_held_and_a_file_that_the_task_saves_elsewhe
         "python3 -c 'print(' | cat": "SyntaxError",
         "cat Desktop/gone.txt 2>&1 | grep ^ok": "wrong",
         "python3 -c 'import zipfile; zipfile.ZipFile(\"/etc/passwd\")'": "wrong",
+        "bash -c 'wc < gone'": "wrong",
         "python3 mine.py": "wrong",
         "absent 2>/dev/null || expr ok": "pass",
     }

@@ -134,7 +134,7 @@ class StagedDesktop(SandboxDesktop):
         line, then = shlex.join(overheard(command.words, _HEARD)), "&" if command.detached else ";"
         script = _RUN.format(command=line, out=out, err=err, then=then, kept=" ".join(filter(None, kept)))
         status, _, printed = self._shell(script).partition("\n")
-        shown = shlex.join(command.words)[:300]
+        shown = (command.words[2] if command.words[:-1] == ("sh", "-c") else shlex.join(command.words))[:300]
         if not status.isdigit():
             raise WgymError(f"the task's command did not end within 30 s: {shown}")
         if fault := fault_in(printed, command.words, int(status), self._staging.instruction):

@@ -7,7 +7,8 @@ _BROKEN = re.compile(
     r"""(?mx)
       ^\S+:\ \d+:\ .*(?::\ not\ found|cannot\ open\ \S+\.sh:.*)$                 # dash
     | ^.*:\ command\ not\ found$                                                 # bash
-    | ^(?:\S*bash|env|xargs):\ (?:line\ \d+:\ )?\W?(?:/(?!home/|tmp/)\S+|\S+\.sh|[\w-]+)\W?:\ No\ such\ file.*
+    | ^\S*bash:\ (?:line\ \d+:\ )?(?:/(?!home/|tmp/)\S+|\S+\.sh):\ No\ such\ file.*
+    | ^(?:\S*/)?(?:env|xargs):\ \S+:\ No\ such\ file.*
     | ^\S+:\ failed\ to\ run\ command\ .*No\ such\ file.*                        # timeout, nohup
     | ^\S*python[\d.]*:\ can't\ open\ file\ .*
     | ^.*Python\ file\ ".*"\ could\ not\ be\ opened.*                            # Blender
