@@ -1,10 +1,9 @@
 """The app's home folder: filled before the app starts, and afterwards only read, with suspicion."""
 
-import functools
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -22,8 +21,25 @@ UNDOTTED = ("config", "local")
 
 _SPECIAL = {stat.S_IFLNK: "a link", stat.S_IFIFO: "a pipe", stat.S_IFSOCK: "a socket"}
 
-Entry = tuple[str, Callable[[], BinaryIO] | str]
-"""A path under ~/Desktop, and either what opens it or what it is in place of a regular file."""
+
+@dataclass(slots=True)
+class File:
+    """A regular file that a walk has found. Calling it opens it, until the walk goes on."""
+
+    path: str
+    parent: int | None
+    """The folder that `path` starts from."""
+    status: os.stat_result
+
+    def __call__(self) -> BinaryIO:
+        if self.parent is None:
+            return Path(self.path).open("rb")
+        flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+        return os.fdopen(os.open(self.path, flags, dir_fd=self.parent), "rb")
+
+
+Entry = tuple[str, File | str]
+"""A path under ~/Desktop, and either the file or what is there in place of a regular file."""
 
 Walk = Callable[[], Iterator[Entry]]
 
@@ -43,52 +59,60 @@ def furnish(home: Path, profiles: Sequence[Path], files: Files) -> None:
 
 def _copy(source: Path, target: Path) -> None:
     """Contents only: a read-only checkout must not make a read-only workspace."""
-    if source.is_dir():
-        target.mkdir(parents=True, exist_ok=True)
-        for entry in source.iterdir():
-            _copy(entry, target / entry.name)
-    else:
+    if not source.is_dir():
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
+        return
+    target.mkdir(parents=True, exist_ok=True)
+    for entry in list(os.scandir(source)):
+        if entry.is_dir():
+            _copy(source / entry.name, target / entry.name)
+        else:
+            shutil.copyfile(entry, f"{target}/{entry.name}")
 
 
 def walk_confined(parent: int, name: str = "Desktop", path: str = ".") -> Iterator[Entry]:
     """By descriptor and one name at a time, so that no link is ever followed out of a sandbox."""
-    try:
-        kind = stat.S_IFMT(os.stat(name, dir_fd=parent, follow_symlinks=False).st_mode)
-        if kind == stat.S_IFREG:
-            flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
-            yield path, lambda: os.fdopen(os.open(name, flags, dir_fd=parent), "rb")
-            return
-        if kind != stat.S_IFDIR or path.count("/") >= MAX_DEPTH:
-            yield path, _SPECIAL.get(kind, "a folder nested too deeply")
-            return
-        folder = os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    except PermissionError:
-        yield path, "a folder that cannot be read"
-        return
-    try:
-        for child in sorted(os.listdir(folder)):  # noqa: PTH208
-            yield from walk_confined(folder, child, f"{path}/{child}".removeprefix("./"))
-    finally:
-        os.close(folder)
+    return _walk(parent, [(name, path)])
+
+
+def _walk(parent: int, entries: Iterable[tuple[str, str]]) -> Iterator[Entry]:
+    for name, path in entries:
+        try:
+            status = os.lstat(name, dir_fd=parent)
+            if stat.S_ISREG(status.st_mode):
+                yield path, "a file in place of the folder" if path == "." else File(name, parent, status)
+                continue
+            if not stat.S_ISDIR(status.st_mode) or path.count("/") >= MAX_DEPTH:
+                yield path, _SPECIAL.get(stat.S_IFMT(status.st_mode), "a folder nested too deeply")
+                continue
+            folder = os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except PermissionError:
+            yield path, "a folder that cannot be read"
+            continue
+        try:
+            prefix = f"{path}/".removeprefix("./")
+            children = sorted(os.listdir(folder))  # noqa: PTH208
+            yield from _walk(folder, ((child, prefix + child) for child in children))
+        finally:
+            os.close(folder)
 
 
 def walk_folder(desktop: Path) -> Iterator[Entry]:
     """For an app that nothing confines, on any system."""
     for parent, folders, names in os.walk(desktop):
-        for path in (Path(parent, name) for name in sorted(folders + names)):
-            relative = path.relative_to(desktop).as_posix()
-            if path.is_symlink():
-                yield relative, "a link"
-            elif path.is_file():
-                yield relative, functools.partial(_open_to_read, path)
-
-
-def _open_to_read(path: Path) -> BinaryIO:
-    return path.open("rb")
+        prefix = f"{Path(parent).relative_to(desktop).as_posix()}/".removeprefix("./")
+        for name in sorted(folders + names):
+            try:
+                status = os.lstat(path := f"{parent}/{name}")
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            if stat.S_ISLNK(status.st_mode):
+                yield prefix + name, "a link"
+            elif stat.S_ISREG(status.st_mode):
+                yield prefix + name, File(path, None, status)
 
 
 @dataclass
@@ -101,41 +125,45 @@ class Listing:
 class Copier:
     """Copies the regular files of a folder, again and again. It takes no lock, so an app cannot notice it."""
 
-    def __init__(self, store: Callable[[BinaryIO, int], str]) -> None:
-        """`store` is given an open file and how many bytes to take from it."""
+    def __init__(self, store: Callable[[str, bytes], str]) -> None:
+        """`store` is given a file's path and content."""
         self._store = store
-        self._known: dict[tuple[object, ...], str] = {}
+        self._known: dict[str, tuple[tuple[int, ...], str]] = {}
+        """Each file's version, and what `store` returned for it."""
 
     def copy(self, entries: Iterator[Entry], *, reread: bool = False) -> Listing:
-        """Files that look unchanged are not read again, unless asked."""
+        """Files that look unchanged are not opened again, unless asked."""
         known, self._known = ({} if reread else self._known), {}
         listing = Listing()
         room = MAX_TOTAL_BYTES
-        for count, (path, opener) in enumerate(entries):
+        for count, (path, found) in enumerate(entries):
             if count == MAX_ENTRIES:
                 listing.refused["."] = f"more than {MAX_ENTRIES:,} files on the desktop"
                 break
-            if isinstance(opener, str):
-                listing.refused[path] = opener
+            if isinstance(found, str):
+                listing.refused[path] = found
                 continue
-            try:
-                with opener() as file:
-                    status = os.fstat(file.fileno())
-                    if status.st_size > min(MAX_FILE_BYTES, room):
-                        listing.refused[path] = f"a file of {status.st_size:,} bytes, which is over the limit"
-                    elif stat.S_ISREG(status.st_mode):  # Or it was swapped just now.
-                        room -= status.st_size
-                        version = (
-                            path,
-                            status.st_ino,
-                            status.st_size,
-                            status.st_mtime_ns,
-                            status.st_ctime_ns,
-                        )
-                        self._known[version] = known.get(version) or self._store(file, status.st_size)
-                        listing.files[path] = self._known[version]
-            except (FileNotFoundError, IsADirectoryError):
-                continue
-            except PermissionError:
-                listing.refused[path] = "a file that cannot be read"
+            status, stored = found.status, known.get(path)
+            if stored is None or stored[0] != _version(status) or status.st_size > room:
+                try:
+                    with found() as file:
+                        status = os.fstat(file.fileno())
+                        if (size := status.st_size) > min(MAX_FILE_BYTES, room):
+                            listing.refused[path] = f"a file of {size:,} bytes, which is over the limit"
+                            continue
+                        if not stat.S_ISREG(status.st_mode):  # It was swapped just now.
+                            continue
+                        content = file.read(size)
+                except (FileNotFoundError, IsADirectoryError):
+                    continue
+                except PermissionError:
+                    listing.refused[path] = "a file that cannot be read"
+                    continue
+                stored = (_version(status), self._store(path, content))
+            room -= status.st_size
+            self._known[path], listing.files[path] = stored, stored[1]
         return listing
+
+
+def _version(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

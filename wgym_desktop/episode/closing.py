@@ -1,5 +1,6 @@
 """What happens to a desktop between the agent's last step and the verdict."""
 
+import contextlib
 import gc
 import itertools
 import shutil
@@ -12,7 +13,7 @@ from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Ended
 from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.snapshots import unpack_snapshot
-from wgym_desktop.sandbox.home import in_words
+from wgym_desktop.sandbox.home import in_words, scratch
 
 WOUND_UP = "postconfig.png"
 
@@ -46,7 +47,7 @@ def with_final_files(ending: Ended, desktop: Desktop, work: Work, run: Run) -> E
     desktop.program.stop()
     try:
         unsaved, snapshot = work.has_unsaved, work.final_snapshot()
-        unpack_snapshot(run.blobs, snapshot, run.folder / "files")
+        _write_files(run, snapshot)
         (run.folder / "app.log").write_bytes(desktop.program.log())
     except OSError as error:
         shutil.rmtree(run.folder / "files", ignore_errors=True)  # Half a copy would pass for the whole.
@@ -54,6 +55,15 @@ def with_final_files(ending: Ended, desktop: Desktop, work: Work, run: Run) -> E
             return ending
         return Ended(reason="our_error", detail=f"cannot store the final files: {in_words(error)}")
     return ending.model_copy(update={"snapshot": snapshot, "unsaved": unsaved})
+
+
+def _write_files(run: Run, snapshot: str) -> None:
+    """Moved into the run when whole, so that SIGKILL leaves no part. That cannot be done across disks."""
+    with scratch() as folder, contextlib.suppress(OSError):
+        if folder.stat().st_dev == run.folder.stat().st_dev:
+            unpack_snapshot(run.blobs, snapshot, folder / "files").folder.rename(run.folder / "files")
+            return
+    unpack_snapshot(run.blobs, snapshot, run.folder / "files")
 
 
 def free_earlier_episodes() -> None:

@@ -14,9 +14,8 @@ from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Checked, Judged, Progress, Step
 from wgym_desktop.model.results import NamedResult, Verdict
 from wgym_desktop.model.task import Stage, Task
+from wgym_desktop.runs.copies import Copies
 from wgym_desktop.runs.run import Run
-from wgym_desktop.runs.snapshots import unpack_snapshot
-from wgym_desktop.sandbox.home import scratch
 
 
 class Grader:
@@ -29,9 +28,11 @@ class Grader:
         self._names += [guard.name for guard in workflow.guards]
         self._checks = Checks(functools.partial(load_task, task.source, task.seed, task.level, task.stage))
         self._last: tuple[object, tuple[NamedResult, ...]] | None = None
+        self._copies = Copies(run.blobs)
 
     def close(self) -> None:
-        self._checks.close()
+        with contextlib.closing(self._copies):
+            self._checks.close()
 
     def results_at(self, step: Step) -> tuple[NamedResult, ...]:
         """On the work as it stood, saved or not. A check that has hung is not tried on every step."""
@@ -74,11 +75,12 @@ class Grader:
     def _by_rule(
         self, names: Sequence[str], snapshot: str, answer: str | None, gave_up: bool
     ) -> dict[str, NamedResult]:
-        with scratch() as folder:
-            start = unpack_snapshot(self._run.blobs, self._run.steps[0].snapshot, folder / "start")
-            now = unpack_snapshot(self._run.blobs, snapshot, folder / "now")
+        results = {}
+        for name in names:  # One at a time, so that none sees what another wrote.
+            now, start = self._copies.of(snapshot, self._run.steps[0].snapshot)
             now = dataclasses.replace(now, answer=answer, gave_up=gave_up)
-            return {result.name: result for result in self._checks.run(names, now, start)}
+            [results[name]] = self._checks.run([name], now, start)
+        return results
 
 
 def grade(run: Run, task: Task, judge: Judge | None = None) -> Verdict:

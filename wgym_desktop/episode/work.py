@@ -7,7 +7,7 @@ from wgym_desktop.desktops.desktop import Program
 from wgym_desktop.desktops.workspace import Copier, Listing
 from wgym_desktop.model.app import App
 from wgym_desktop.runs.blobs import Blobs
-from wgym_desktop.runs.snapshots import store_snapshot
+from wgym_desktop.runs.snapshots import SnapshotWriter
 
 
 class Work:
@@ -15,8 +15,8 @@ class Work:
         self._stopped = stopped
         self._markers = [each.spec.unsaved_file for each in app.members if each.spec.unsaved_file]
         self._program = program
-        self._blobs = blobs
-        self._files, self._copies = Copier(blobs.add_file), Copier(blobs.add_file)
+        self._writer = writer = SnapshotWriter(blobs)
+        self._files, self._copies = Copier(writer.add_file), Copier(writer.add_file)
         self._saved = Listing()
         self._unsaved: dict[str, str] = {}
 
@@ -36,14 +36,14 @@ class Work:
             self._unsaved = {name: self._unsaved[name] for name in unchanged}
         else:
             self._unsaved = self._copies.copy(copies).files
-        snapshot = store_snapshot(self._blobs, saved.files, saved.refused)
+        snapshot = self._writer.add(saved.files, saved.refused)
         if not self._unsaved:
             return snapshot, None
-        return snapshot, store_snapshot(self._blobs, saved.files | self._unsaved, saved.refused)
+        return snapshot, self._writer.add(saved.files | self._unsaved, saved.refused)
 
     def final_snapshot(self) -> str:
         saved = self._copy_saved(reread=True)
-        return store_snapshot(self._blobs, saved.files, saved.refused)
+        return self._writer.add(saved.files, saved.refused)
 
     def _copy_saved(self, *, reread: bool = False) -> Listing:
         self._saved = self._files.copy(self._program.walk(), reread=reread)

@@ -1,10 +1,10 @@
 """Content-addressed storage. A blob appears whole or not at all."""
 
 import hashlib
-import io
+import os
+import sys
 import uuid
 from pathlib import Path
-from typing import BinaryIO
 
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.runs.store import read_file
@@ -12,30 +12,58 @@ from wgym_desktop.runs.store import read_file
 
 class Blobs:
     def __init__(self, run: Path) -> None:
+        self.run = run
         self.folder = run / "blobs"
 
     def add(self, data: bytes) -> str:
         digest = hashlib.sha256(data).hexdigest()
-        return digest if (self.folder / digest).exists() else self.add_file(io.BytesIO(data), len(data))
+        if not self.has(digest):
+            self.write(digest, data)
+        return digest
 
-    def add_file(self, file: BinaryIO, size: int) -> str:
-        digest = hashlib.sha256()
-        partial = self.folder / f".{uuid.uuid4().hex}"
+    def has(self, name: str) -> bool:
+        return os.access(f"{self.folder}/{name}", os.F_OK)
+
+    def write(self, name: str, data: bytes) -> None:
+        path = f"{self.folder}/{name}"
         try:
-            with partial.open("wb") as copy:
-                while chunk := file.read(min(size, 2**20)):
-                    size -= len(chunk)
-                    digest.update(chunk)
-                    copy.write(chunk)
-            partial.replace(self.folder / digest.hexdigest())
+            if not _write_unnamed(self.folder, path, data):
+                _write_renamed(self.folder, path, data)
+        except FileExistsError:
+            pass  # Another thread has stored the same bytes.
         except OSError as error:
-            partial.unlink(missing_ok=True)
-            raise OSError(error.errno, error.strerror, str(partial)) from None  # A write names no file.
-        return digest.hexdigest()
+            raise OSError(error.errno, error.strerror, path) from None  # A write names no file.
 
     def read(self, digest: str) -> bytes:
-        path = self.folder / digest
-        data = read_file(self.folder.parent, f"blobs/{digest}")
+        data = read_file(self.run, f"blobs/{digest}")
         if data is None or hashlib.sha256(data).hexdigest() != digest:
-            raise WgymError(f"the run is damaged: {path} is {'missing' if data is None else 'altered'}")
+            raise self.damage(digest, "missing" if data is None else "altered")
         return data
+
+    def damage(self, name: str, state: str) -> WgymError:
+        return WgymError(f"the run is damaged: {self.folder / name} is {state}")
+
+
+def _write_unnamed(folder: Path, path: str, data: bytes) -> bool:
+    """The file has no name until it is whole, so even SIGKILL leaves nothing. False if the disk cannot."""
+    if sys.platform != "linux":
+        return False
+    try:
+        descriptor = os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    except OSError:
+        return False
+    with os.fdopen(descriptor, "wb") as file:
+        file.write(data)
+        file.flush()
+        # The descriptor goes unused, but without one Python would link /proc's link and not the file.
+        os.link(f"/proc/self/fd/{descriptor}", path, src_dir_fd=descriptor)
+    return True
+
+
+def _write_renamed(folder: Path, path: str, data: bytes) -> None:
+    partial = folder / f".{uuid.uuid4().hex}"
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -30,7 +30,7 @@ from wgym_desktop.runs.frames import load_frame
 from wgym_desktop.runs.store import HEADER_FILE as HEADER_FILE
 from wgym_desktop.runs.store import read_file
 
-FORMAT = 1
+FORMAT = 2
 EVENTS_FILE = "events.jsonl"
 
 EventT = TypeVar("EventT", bound=StoredEvent)

@@ -1,7 +1,9 @@
-"""Snapshots on disk: a blob that lists each file's blob."""
+"""Snapshots on disk: a list that names each file's content."""
 
 import json
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pydantic import field_validator
@@ -11,50 +13,89 @@ from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Digest
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.runs.blobs import Blobs
+from wgym_desktop.runs.contents import PATCHED_FROM_BYTES, add_content, content_blobs, read_content
 
 _MAX_BYTES = 4 * 2**30
 """Twice what is ever stored. A stranger's could name one blob over and over."""
 
+_NOT_PLAIN = re.compile(rb"/\.{0,2}/|\0" + rb"|[\\:]" * (os.name == "nt"))
 
-class _Manifest(Record):
+
+class Manifest(Record):
     files: list[tuple[str, Digest]]
     refused: list[tuple[str, str]]
 
     @field_validator("files")
     @classmethod
     def _stay_inside(cls, files: list[tuple[str, str]]) -> list[tuple[str, str]]:
-        if any(Path(name).is_absolute() or ".." in Path(name).parts for name, _ in files):
+        if files and _NOT_PLAIN.search(os.fsencode(f"/{'/'.join(name for name, _ in files)}/")):
             raise ValueError("a path leads out of the snapshot")
         return files
 
 
-def store_snapshot(blobs: Blobs, files: Mapping[str, str], refused: Mapping[str, str]) -> str:
-    # The json module, as pydantic's cannot carry a file name that is not UTF-8.
-    return blobs.add(
-        json.dumps({"files": sorted(files.items()), "refused": sorted(refused.items())}).encode()
-    )
+class SnapshotWriter:
+    """Stores one run's snapshots, and knows which earlier content each new one is likely to resemble."""
+
+    def __init__(self, blobs: Blobs) -> None:
+        self._blobs = blobs
+        self._large: dict[str, tuple[str, int]] = {}
+        """The last digest and size under each name."""
+        self._large_before: list[tuple[str, int]] = []
+        """As of the last snapshot."""
+        self._last: tuple[Mapping[str, str], Mapping[str, str], str] | None = None
+
+    def add_file(self, name: str, content: bytes) -> str:
+        if (size := len(content)) < PATCHED_FROM_BYTES:
+            return add_content(self._blobs, content)
+        # A new name may come from Save As, so the file nearest in size is tried.
+        like = self._large.get(name) or min(
+            self._large_before, key=lambda each: abs(each[1] - size), default=None
+        )
+        digest = add_content(self._blobs, content, like[0] if like else None)
+        self._large[name] = (digest, size)
+        return digest
+
+    def add(self, files: Mapping[str, str], refused: Mapping[str, str]) -> str:
+        """`files` has what `add_file` returned for each."""
+        if self._last is None or self._last[:2] != (files, refused):
+            # The json module, as pydantic's cannot carry a file name that is not UTF-8.
+            listed = json.dumps({"files": sorted(files.items()), "refused": sorted(refused.items())})
+            like = self._last[2] if self._last else None
+            self._last = (files, refused, add_content(self._blobs, listed.encode(), like))
+            self._large_before = list(self._large.values())
+        return self._last[2]
 
 
-def _manifest(blobs: Blobs, digest: str) -> _Manifest:
+def read_manifest(blobs: Blobs, digest: str) -> Manifest:
     try:
-        return _Manifest.model_validate(json.loads(blobs.read(digest)))
-    except ValueError:
-        raise WgymError(f"the run is damaged: {blobs.folder / digest} is not a snapshot") from None
+        return Manifest.model_validate(json.loads(read_content(blobs, digest)))
+    except (ValueError, RecursionError):
+        raise blobs.damage(digest, "not a snapshot") from None
 
 
 def snapshot_blobs(blobs: Blobs, digest: str) -> list[str]:
-    return [digest, *(content for _, content in _manifest(blobs, digest).files)]
+    """Every name in `blobs/` that unpacking it needs."""
+    contents = {digest, *(content for _, content in read_manifest(blobs, digest).files)}
+    return [name for content in contents for name in content_blobs(blobs, content)]
 
 
 def unpack_snapshot(blobs: Blobs, digest: str, folder: Path) -> Snapshot:
     """Writes real copies, which a reader may open as it likes without harming the run."""
-    manifest = _manifest(blobs, digest)
-    folder.mkdir(parents=True, exist_ok=True)
-    room = _MAX_BYTES
-    for name, digest in manifest.files:
-        room -= len(content := blobs.read(digest))
-        if room < 0:
-            raise WgymError(f"the run is damaged: a snapshot holds more than {_MAX_BYTES // 2**30} GB")
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    manifest = read_manifest(blobs, digest)
+    unpack_files(blobs, manifest.files, folder)
     return Snapshot(folder, dict(manifest.refused))
+
+
+def unpack_files(blobs: Blobs, files: Iterable[tuple[str, str]], folder: Path, used: int = 0) -> None:
+    """`used` is the size of the snapshot's files that are there already."""
+    folder.mkdir(parents=True, exist_ok=True)
+    made = {""}
+    for name, digest in files:
+        used += len(content := read_content(blobs, digest))
+        if used > _MAX_BYTES:
+            raise WgymError(f"the run is damaged: a snapshot holds more than {_MAX_BYTES // 2**30} GB")
+        if (parent := name.rpartition("/")[0]) not in made:
+            (folder / parent).mkdir(parents=True, exist_ok=True)
+            made.add(parent)
+        with open(f"{folder}/{name}", "wb") as file:  # noqa: PTH123 - pathlib would take as long again.
+            file.write(content)

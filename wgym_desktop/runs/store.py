@@ -4,6 +4,7 @@ A .zip is read in place, so that no name in it is ever a path on this machine. N
 """
 
 import functools
+import os
 import stat
 import zipfile
 import zlib
@@ -30,12 +31,19 @@ def read_file(run: Path, name: str) -> bytes | None:
 
 
 def _from_folder(run: Path, name: str) -> bytes | None:
-    path = run / name
-    is_link = any((run / part).is_symlink() for part in (Path(name), *Path(name).parents[:-1]))
-    if not (is_link or path.is_file()):
+    path = str(run)  # As text, since pathlib would take longer than reading a small file does.
+    for part in name.split("/"):
+        try:
+            status = os.lstat(path := f"{path}/{part}")
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        if is_link := stat.S_ISLNK(status.st_mode):
+            break
+    if not (is_link or stat.S_ISREG(status.st_mode)):
         return None
-    _admit(path, is_link, path.lstat().st_size if path.exists() else 0)
-    return path.read_bytes()
+    _admit(run, name, is_link, status.st_size)
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return file.read()
 
 
 def _from_zip(run: Path, name: str) -> bytes | None:
@@ -43,18 +51,18 @@ def _from_zip(run: Path, name: str) -> bytes | None:
     archive, members = _opened(run.resolve(), status.st_mtime_ns, status.st_size)
     if (member := members.get(name)) is None:
         return None
-    _admit(run / name, stat.S_ISLNK(member.external_attr >> 16), member.file_size)
+    _admit(run, name, stat.S_ISLNK(member.external_attr >> 16), member.file_size)
     if member.flag_bits & 1 or member.compress_type not in _METHODS:
         raise InputError(f"{run} has a password, or a compression other than deflate. Unpack it first.")
     with archive.open(member) as file:
         return file.read(member.file_size)  # With no size, it would unpack more than is declared.
 
 
-def _admit(path: Path, is_link: bool, size: int) -> None:
+def _admit(run: Path, name: str, is_link: bool, size: int) -> None:
     if is_link:
-        raise InputError(f"{path} is reached by a link, and wgym follows none inside a run")
+        raise InputError(f"{run / name} is reached by a link, and wgym follows none inside a run")
     if size > MAX_FILE_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+        raise InputError(f"{run / name} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
 
 
 @functools.lru_cache(maxsize=4)
