@@ -5,8 +5,10 @@ import dataclasses
 import functools
 from collections.abc import Callable, Sequence
 
+from wgym_desktop.catalog.recorded_build import recorded_build
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.grading.checks import Checks
+from wgym_desktop.grading.idle import marked_if_idle
 from wgym_desktop.grading.outcome import outcome
 from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.agent import Judge
@@ -26,7 +28,9 @@ class Grader:
         self._workflow = workflow = task.workflow
         self._names = [stage.name for stage in workflow.stages if stage.check]
         self._names += [guard.name for guard in workflow.guards]
-        self._checks = Checks(functools.partial(load_task, task.source, task.seed, task.level, task.stage))
+        self._is_osworld = task.staging is not None
+        load = functools.partial(load_task, task.source, task.seed, task.level, task.stage)
+        self._checks = Checks(load, recorded_build(run.header, task))
         self._last: tuple[object, tuple[NamedResult, ...]] | None = None
         self._copies = Copies(run.blobs)
 
@@ -64,6 +68,7 @@ class Grader:
                 ended is not None and ended.reason == "infeasible",
             )
             stages = tuple(_with_judge(stage, ruled.get(stage.name), run, judge) for stage in workflow.stages)
+            stages = marked_if_idle(stages, run.steps) if self._is_osworld else stages
             guards = tuple(ruled[guard.name] for guard in workflow.guards)
         except (WgymError, OSError) as error:
             stages = tuple(_unjudged(stage.name, error) for stage in workflow.stages)
