@@ -119,6 +119,7 @@ def test_a_broken_task_py_names_its_line(task, code, message):
         (b'{"type":"click","x":10}', "click: y: is required"),
         (b'{"type":"click","x":"(1+1,2)","y":2}', "click: x: "),
         (b'{"type":"clik"}', "did you mean 'click'?"),
+        (b'{"type":"CLICK"}', "did you mean 'click'?"),
         (b'{"type":"click",', "not valid JSON"),
         (b"[1, 2]", "an action is a JSON object"),
         (b'{"type":"wait","seconds":NaN}', "seconds"),

@@ -76,6 +76,7 @@ def test_a_scripts_line_does_what_was_meant(script, line, action):
         ("key ctrl + #", Key(keys="ctrl + #"), None),
         ("type 'Bolt'", Type(text="'Bolt'"), "the quotes are part of the text"),
         ('done "42"', Done(answer='"42"'), "the quotes are part of the text"),
+        (r"type 12\n ", Type(text="12\n "), "the spaces at the end"),
         ("type x = 1 # one", Type(text="x = 1 # one"), "Put a comment on its own line"),
     ],
 )
@@ -197,7 +198,7 @@ def test_a_named_settings_file_must_exist_and_saving_makes_it(settings_file):
 
 
 def test_documents_shows_a_text_file_whatever_its_name(task_folder, tmp_path):
-    texts = {"bank.qif": "!Type:Bank\nT-12.50\n^", "bank.ofx": "OFXHEADER:100", "part.stl": "solid part"}
+    texts = {"bank.qif": "!Type:Bank\nT-12.50\n^", "bank.ofx": "OFXHEADER:100", "part.dxf": "0\nSECTION"}
     for name, text in texts.items():
         (task_folder / "input" / name).write_text(text)
     (task_folder / "input/book.bin").write_bytes(b"SQLite\0\1")

@@ -37,6 +37,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """A message for a name that does not exist, with the nearest one or else the choices."""
     choices = sorted(known)
     near = difflib.get_close_matches(name[:200], choices, n=1)
+    near = near or [choice for choice in choices if choice.lower() == name.lower()]
     message = f"unknown {kind} {name[:80]!r}"
     if near:
         return f"{message}; did you mean {near[0]!r}?"

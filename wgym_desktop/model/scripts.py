@@ -23,6 +23,12 @@ Line = tuple[str | None, Action | Expect | None]
 
 _MARK = re.compile(r"#\s*(?:(?P<kind>stage|window):\s*(?P<text>.*)|save:)", re.IGNORECASE)
 _QUOTED = re.compile(r"""('[^']*'|"(?:[^"\\]|\\.)*")(\s+#.*)?""")
+_DOUBTS = {
+    rf"^{_QUOTED.pattern}\s*$": "the quotes are part of the text. Remove them",
+    r"\S\s+#\s": "the # and what follows it are part of the text. Put a comment on its own line",
+    r"\\[nt]\s+$": "the spaces at the end of the line are part of the text. Remove them",
+}
+"""Signs that a text holds more than its author meant. It may be meant, so it is kept."""
 
 
 def read_script(path: Path) -> tuple[Action, ...]:
@@ -100,12 +106,9 @@ def _action(line: str, place: str) -> Action:
         # Nobody means to type a closing quote after Enter or Tab.
         if isinstance(meant, Type) and meant.text.endswith(("\n", "\t")):
             return meant
-    if isinstance(action, Type | Done) and (quoted or re.search(r"\S\s+#\s", text)):
-        taken = "the quotes are" if quoted else "the # and what follows it are"
-        remedy = "Remove them" if quoted else "Put a comment on its own line"
-        _warn_once(
-            f"{place}: {taken} part of the text. {remedy} or, if you mean that, write the action as JSON."
-        )
+    doubt = next((doubt for sign, doubt in _DOUBTS.items() if re.search(sign, "".join(rest))), None)
+    if doubt and isinstance(action, Type | Done):
+        _warn_once(f"{place}: {doubt} or, if you mean that, write the action as JSON.")
     return action
 
 

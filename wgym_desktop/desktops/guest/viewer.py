@@ -34,7 +34,7 @@ def page_view(page: Any) -> Any:
 
 
 def content_type(path: Path) -> str:
-    """It goes mostly by the name, so a bank's .qif is a QuickTime picture."""
+    """It goes mostly by the name, and does not count every format that is text, such as .qif, as text."""
     try:
         return str(
             Gio.File.new_for_path(str(path)).query_info("standard::content-type", 0).get_content_type()
