@@ -396,6 +396,27 @@ def test_text_from_open_models(game, name, text, expected):
     assert expected in action.error if isinstance(expected, str) else action == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "entry", "action"),
+    [
+        (
+            "claude",
+            Says("calls", [("zoom", {"region": ["0", "0", "72", "22"]})]),
+            Zoom(region=(0, 0, 72, 22)),
+        ),
+        (
+            "gemini",
+            Says("calls", [("scroll_at", {"x": "500", "y": "500", "direction": "up", "magnitude": "800"})]),
+            Scroll(x=720, y=450, dy=-7),
+        ),
+        ("qwen:q", Says("tool_calls", {"action": "scroll", "pixels": "-5"}), Scroll(x=7, y=9, dy=5)),
+        ("uitars:u", Says("text", "Thought: x\nAction: click(point=['500', '500'])"), Click(x=720, y=450)),
+    ],
+)
+def test_numbers_that_a_model_writes_as_text_are_read(game, name, entry, action):
+    assert game(name, [entry]).round().actions == [action]
+
+
 def test_several_ui_tars_calls_are_not_typed_as_text(game):
     text = "Thought: a\nAction: type(content='a') \n\nThought: b\nAction: hotkey(key='enter')\n\nwait()"
     assert game("uitars:u", [Says("text", text)]).round().actions == [

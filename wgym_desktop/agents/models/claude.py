@@ -12,7 +12,7 @@ from wgym_desktop.agents.models.conversation import PROMPT, ConversationAgent
 from wgym_desktop.agents.models.hands import NAMED_CLICKS, Hands, hold, press, translated
 from wgym_desktop.agents.models.pictures import Json, Part, Picture
 from wgym_desktop.agents.models.viewport import Viewport, fit, fit_patches
-from wgym_desktop.model.actions import Action, Invalid, Screenshot, Type, Wait, Zoom
+from wgym_desktop.model.actions import Action, Invalid, Screenshot, Type, Wait
 from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Stop, Usage
 from wgym_desktop.model.geometry import Screen
@@ -184,7 +184,7 @@ class Adapter(ConversationAgent):
             case "wait":
                 return [Wait(seconds=given["duration"])]
             case "zoom":
-                return [Zoom(region=hands.view.region_to_desktop(given["region"]))]
+                return hands.zoom(given["region"])
         raise ActionError(f"there is no action {name!r}")
 
 

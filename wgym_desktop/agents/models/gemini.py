@@ -11,7 +11,7 @@ from google.genai import errors, types
 from wgym_desktop.agents.models import service
 from wgym_desktop.agents.models.base import Answer, Call, Outcome
 from wgym_desktop.agents.models.conversation import PROMPT, ConversationAgent
-from wgym_desktop.agents.models.hands import Hands, notches, press, translated
+from wgym_desktop.agents.models.hands import Hands, notches, press, translated, unquoted
 from wgym_desktop.agents.models.pictures import Json, Part, Picture
 from wgym_desktop.agents.models.viewport import Viewport, fit
 from wgym_desktop.model.actions import Action, Invalid, KeyDown, KeyUp, Screenshot, Type, Wait
@@ -194,7 +194,7 @@ def _translate(call: Json, hands: Hands) -> list[Action]:
         case "scroll" | "scroll_at" | "scroll_document":
             side = hands.view.screen[given["direction"] in ("up", "down")]
             pixels = (
-                given["magnitude"] * side / 1000
+                unquoted(given["magnitude"]) * side / 1000
                 if "magnitude" in given
                 else given.get("magnitude_in_pixels", 300)
             )

@@ -6,7 +6,7 @@ import re
 
 from wgym_desktop.agents.models.base import SURROUNDINGS
 from wgym_desktop.agents.models.chat import ChatAgent
-from wgym_desktop.agents.models.hands import NAMED_CLICKS, Hands, notches, press
+from wgym_desktop.agents.models.hands import NAMED_CLICKS, Hands, notches, press, unquoted
 from wgym_desktop.agents.models.pictures import Json
 from wgym_desktop.agents.models.tagged import parse_tagged
 from wgym_desktop.agents.models.viewport import Viewport, fit, snap
@@ -119,9 +119,8 @@ def _translate(given: Json, hands: Hands) -> list[Action]:
             return hands.drag([None, given["coordinate"]])
         case "scroll" | "hscroll":
             # The models write both -5 and -500, and nobody means 500 notches.
-            amount = (
-                notches(given["pixels"]) if abs(given["pixels"]) > _MOST_NOTCHES else round(given["pixels"])
-            )
+            pixels = unquoted(given["pixels"])
+            amount = notches(pixels) if abs(pixels) > _MOST_NOTCHES else round(pixels)
             dx, dy = (0, -amount) if name == "scroll" else (amount, 0)
             return hands.scroll(point, dx, dy, text)
         case "key":

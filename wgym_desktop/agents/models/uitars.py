@@ -125,7 +125,7 @@ def perform_verb(verb: str, given: Json, hands: Hands) -> list[Action]:
 
 def _point(written: object) -> list[float]:
     """Two numbers, or the centre of four, inside any of the tags and brackets that these models use."""
-    words = re.sub(r"</?(point|bbox)>|<\|box_(start|end)\|>|[()\[\],]", " ", str(written)).split()
+    words = re.sub(r"</?(point|bbox)>|<\|box_(start|end)\|>|[()\[\],'\"]", " ", str(written)).split()
     if len(words) not in (2, 4) or not all(re.fullmatch(r"-?\d{1,9}(\.\d+)?", word) for word in words):
         raise ActionError(f"{str(written)[:80]!r} is not a point such as <point>10 20</point>")
     numbers = [float(word) for word in words]
