@@ -7,7 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from tests.check_support import Desk, database, picture, workbook
-from wgym_desktop.catalog.tasks import load_task, task_hash
+from wgym_desktop.catalog.fingerprint import task_hash
+from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.cli import wgym
 from wgym_desktop.episode.inputs import prepared_inputs
 from wgym_desktop.model.errors import InputError, WgymError

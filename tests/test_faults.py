@@ -56,7 +56,7 @@ def test_a_disk_that_fills_is_our_error_and_the_run_is_whole_up_to_there(base_ro
     assert run.verdict.outcome == "error"
     assert all(run.frame(step).size == (1440, 900) for step in run.steps)
     assert not list(run.folder.glob("**/.*"))
-    assert wgym_json("grade", run.folder, status=3)["stages"][0]["status"] == "pass"
+    assert wgym_json("grade", run.folder, "--task", task, status=3)["stages"][0]["status"] == "pass"
 
 
 def test_a_disk_that_is_full_already_gets_no_run(task_folder, tmp_path):

@@ -14,7 +14,6 @@ from wgym_desktop.model.actions import Invalid, Type
 from wgym_desktop.model.agent import Turn
 from wgym_desktop.model.errors import AgentError, InputError
 from wgym_desktop.model.frame import Frame
-from wgym_desktop.model.secrets import redacted_command
 
 AGENTS = REPOSITORY / "examples/agents"
 TURN = Turn("Do it.", Frame(np.zeros((480, 640), np.uint32), (0, 0), None, "App", True))
@@ -59,10 +58,6 @@ def test_a_key_in_a_traceback_or_a_command_is_struck_out(play, tmp_path):
     done = play(f"def act(turn):\n    exec({code!r})", env={"MY_API_KEY": KEY}, status=1)
     assert "?key=[key]" in done.stdout
     assert KEY not in done.stdout + done.stderr + (tmp_path / "run/events.jsonl").read_text()
-    assert (
-        redacted_command("cmd:env A_KEY=abc prog --api-key abc -v")
-        == "cmd:env A_KEY=[key] prog --api-key [key] -v"
-    )
 
 
 def test_a_bad_action_comes_back_as_an_error_and_one_thread_makes_every_call(play):

@@ -42,7 +42,7 @@ class ForkDialog(QDialog):
         fate = (
             "This run is not changed." if run.ended else "If this window is playing the run, it is stopped."
         )
-        form = QFormLayout(self)
+        form = self._form = QFormLayout(self)
         form.setContentsMargins(20, 18, 20, 16)
         form.setSpacing(10)
         form.addRow(theme.label("Go back, and try again", role="title"))
@@ -67,10 +67,13 @@ class ForkDialog(QDialog):
 
     def fork(self) -> Fork:
         prompt = self.prompt.toPlainText().strip()
-        changed = self.prompt.isEnabled() and (prompt or "system_prompt" in self._run.header.model)
+        changed = self._form.isRowVisible(self.prompt) and (
+            prompt or "system_prompt" in self._run.header.model
+        )
         options = {"model": ModelSettings(system_prompt=prompt)} if changed else None
         agent, hint = self.agent.currentText().strip(), self.hint.text().strip()
         return Fork(self._run, self.step.value(), agent, hint=hint or None, options=options)
 
     def _reflect(self) -> None:
-        self.prompt.setEnabled(self.agent.currentText().strip().partition(":")[0] in FAMILIES)
+        is_model = self.agent.currentText().strip().partition(":")[0] in FAMILIES
+        self._form.setRowVisible(self.prompt, is_model)  # No other agent takes one.

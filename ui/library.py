@@ -114,11 +114,11 @@ class Library(QWidget):
         with QSignalBlocker(self.runs):
             self.runs.clear()
             for run in runs:
-                header, mark = run.header, _OUTCOME_MARKS.get(run.outcome, "✗")
+                mark = _OUTCOME_MARKS.get(run.outcome, "✗")
                 _add(
                     self.runs,
-                    f"{mark} {header.title}\n{header.started.astimezone():%d %b %H:%M} · {header.agent}",
-                    run.folder,
+                    f"{mark} {run.title}\n{run.started.astimezone():%d %b %H:%M} · {run.agent}",
+                    run.run,
                 )
         self._filter()
 

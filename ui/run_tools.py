@@ -1,5 +1,6 @@
 """The bar under a finished run: forking, comparing, exporting, opening its files, and changing its checks."""
 
+import dataclasses
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -12,13 +13,16 @@ from PyQt6.QtWidgets import QFileDialog, QHBoxLayout, QMenu, QToolButton, QWidge
 from wgym_desktop.agents import make_judge
 from wgym_desktop.episode.verdict import regraded
 from wgym_desktop.export import formats
+from wgym_desktop.model.agent_names import HIDDEN
 from wgym_desktop.model.errors import InputError, Interrupted
-from wgym_desktop.model.events import CALLERS, HUMAN, Progress
+from wgym_desktop.model.events import CALLERS, HUMAN, PROGRAMS, Progress
 from wgym_desktop.model.settings import FAMILIES
+from wgym_desktop.model.task import Task
 from wgym_desktop.runner.forks import Fork
 from wgym_desktop.runner.stored import oracle_run, task_folder, task_of
 from wgym_desktop.runner.visit import Visit
 from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.trust import made_here
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.comparison_view import ComparisonView
@@ -43,6 +47,7 @@ class RunTools(QWidget):
         self._background.failed.connect(self._fail)
         self._progressed.connect(self._show_progress)
         self._working_on: Run | None = None
+        self._tasks: dict[str, str] = {}
         self.open_files = theme.button("Open files in the app", self._visit, "A copy, as at this step")
         self.with_oracle = theme.button("Compare with the oracle", self._compare_with_oracle)
         self.with_other = theme.button("Compare with…", self._choose_partner)
@@ -71,7 +76,7 @@ class RunTools(QWidget):
         """At once, unless that would run a program that only the run names."""
         kind = self._run.header.agent.partition(":")[0]
         if kind in ("oracle", HUMAN, *FAMILIES):
-            self.fork_wanted.emit(Fork(self._run, step, "oracle" if kind == "oracle" else None))
+            self._fork(Fork(self._run, step, "oracle" if kind == "oracle" else None))
         else:
             self._offer_fork(step)
 
@@ -92,18 +97,51 @@ class RunTools(QWidget):
 
     def _offer_fork(self, step: int) -> None:
         played = self._run.header.agent
-        agents = [played] * (played not in CALLERS) + [HUMAN, "oracle", *FAMILIES[:3]]
+        # A program is offered only if the run was made here, and all of its command is known.
+        offered = made_here(self._run.header) or played.partition(":")[0] not in PROGRAMS
+        agents = [played] * (offered and played not in CALLERS and HIDDEN not in played) + [
+            HUMAN,
+            "oracle",
+            *FAMILIES[:3],
+        ]
         dialog = ForkDialog(self, self._run, step, agents)
-        dialog.accepted.connect(lambda: self.fork_wanted.emit(dialog.fork()))
+        dialog.accepted.connect(lambda: self._fork(dialog.fork()))
         dialog.open()
+
+    def _fork(self, fork: Fork) -> None:
+        self._with_task(lambda source: self.fork_wanted.emit(dataclasses.replace(fork, task=source)))
+
+    def _with_task(self, then: Callable[[str | None], None]) -> None:
+        """Asks where the task is, as --task would say, if the run cannot be taken at its word."""
+        run = self._run
+        try:
+            if run.header.id not in self._tasks:
+                task_folder(run)
+        except InputError:
+
+            def chosen(path: str) -> None:
+                self._tasks[run.header.id] = path
+                then(path)
+
+            title = f"Where is the task {run.header.task}? Its code will be run"
+            dialog = QFileDialog(self, title, filter="Tasks (task.toml *.json)")
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+            dialog.fileSelected.connect(chosen)
+            dialog.finished.connect(dialog.deleteLater)
+            dialog.open()
+        else:
+            then(self._tasks.get(run.header.id))
+
+    def _work_on_task(self, work: Callable[[Run, Task], T], then: Callable[[T], None]) -> None:
+        self._with_task(lambda source: self._work(lambda run: work(run, task_of(run, source)), then))
 
     def _visit(self) -> None:
         step = self._inspector.timeline.current or 0
-        self._work(lambda run: Visit(run, task_of(run), step), self.visit_wanted.emit)
+        self._work_on_task(lambda run, task: Visit(run, task, step), self.visit_wanted.emit)
 
     def _compare_with_oracle(self) -> None:
-        self._work(
-            lambda run: oracle_run(run, task_of(run), self._report, self._closing.is_set), self.compare_with
+        self._work_on_task(
+            lambda run, task: oracle_run(run, task, self._report, self._closing.is_set), self.compare_with
         )
 
     def _choose_partner(self) -> None:
@@ -130,8 +168,8 @@ class RunTools(QWidget):
         self._work(write, lambda message: self._notice.tell("Exported", message))
 
     def _edit(self) -> None:
-        def source(run: Run) -> Path:
-            if (folder := task_folder(run)).is_file():
+        def source(run: Run, named: str | None) -> Path:
+            if (folder := task_folder(run, named)).is_file():
                 return folder
             return folder / "task.py" if (folder / "task.py").exists() else folder / "task.toml"
 
@@ -141,14 +179,12 @@ class RunTools(QWidget):
                     "No editor opened", f"The checks are in {path}. Edit them, then press Regrade."
                 )
 
-        self._work(source, show)
+        self._with_task(lambda named: self._work(lambda run: source(run, named), show))
 
     def _regrade(self) -> None:
-        def regrade(run: Run) -> Run:
-            task = task_of(run)
-            return regraded(run, task, make_judge(None, task), self._report)
-
-        self._work(regrade, self.regraded.emit)
+        self._work_on_task(
+            lambda run, task: regraded(run, task, make_judge(None, task), self._report), self.regraded.emit
+        )
 
     def _report(self, progress: Progress) -> None:
         if self._closing.is_set():

@@ -9,6 +9,7 @@ from wgym_desktop.agents.script import ScriptAgent
 from wgym_desktop.model.agent import Agent, Judge
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.scripts import read_script
+from wgym_desktop.model.secrets import remember_secrets_in
 from wgym_desktop.model.settings import FAMILIES, ModelSettings, Settings, load_settings
 from wgym_desktop.model.task import Task
 
@@ -20,6 +21,8 @@ def make_agent(
 ) -> Agent:
     """Raises InputError for anything that would stop the agent later, such as a missing key."""
     kind, colon, argument = name.partition(":")
+    if kind in ("cmd", "osworld"):
+        remember_secrets_in(argument)
     overrides = overrides or ModelSettings()
     if kind not in KINDS:
         raise InputError(unknown("agent", kind, KINDS))
@@ -40,6 +43,10 @@ def make_agent(
     if kind == "py":
         return PythonAgent(argument)
     if kind == "osworld":
+        if needs_price:
+            raise InputError(
+                "wgym cannot see what an osworld: agent spends, so a limit on cost cannot be held"
+            )
         from wgym_desktop.agents.osworld import OSWorldAgent
 
         return OSWorldAgent(argument, task.staging.checkout if task and task.staging else None)
@@ -52,13 +59,13 @@ def make_agent(
     raise InputError("write that agent as " + ("noop" if kind == "noop" else "script:FILE"))
 
 
-def make_judge(name: str | None, task: Task) -> Judge | None:
+def make_judge(name: str | None, task: Task, *, needs_price: bool = False) -> Judge | None:
     """With no name, the one in the settings, if any. None unless the task has a rubric."""
     rubrics = [stage for stage in task.workflow.stages if stage.rubric]
     if rubrics and (name := name or load_settings().judge):
         from wgym_desktop.agents.models.judge import ModelJudge
 
-        return ModelJudge(name)
+        return ModelJudge(name, needs_price=needs_price)
     if unruled := [stage.name for stage in rubrics if stage.check is None]:
         raise InputError(f"stage {unruled[0]} has only a rubric, so it needs a model, as in --judge claude")
     return None

@@ -9,6 +9,9 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
+from collections.abc import Iterable
+from subprocess import PIPE
 
 from PIL import Image
 
@@ -16,6 +19,7 @@ from wgym_desktop.agents.own import to_reply
 from wgym_desktop.model.agent import Reply, Turn
 from wgym_desktop.model.errors import AgentError, InputError
 from wgym_desktop.model.frame import to_png
+from wgym_desktop.model.secrets import redacted
 
 MAX_LINE = 16 * 2**20
 _GRACE_SECONDS = 2
@@ -34,13 +38,7 @@ class CommandAgent:
         self._process: subprocess.Popen[bytes] | None = None
 
     def act(self, turn: Turn) -> Reply:
-        try:
-            # In a session of its own, so that Ctrl+C is a stop and not the agent's crash.
-            process = self._process = self._process or subprocess.Popen(
-                self._argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
-            )
-        except OSError as error:
-            raise AgentError(f"{self._argv[0]} cannot be run: {error.strerror}") from None
+        process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         with contextlib.suppress(BrokenPipeError):  # Its exit status says more.
             process.stdin.write(json.dumps(_as_json(turn)).encode() + b"\n")
@@ -57,8 +55,20 @@ class CommandAgent:
             if isinstance(answer, dict | list):
                 return to_reply(answer)
             # Libraries print where they please, and that is no reason to fail.
-            print(line.decode(errors="replace"), end="", file=sys.stderr)
+            _pass_on([line])
         raise AgentError(f"it ended with status {process.wait()} and no reply")
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        try:
+            # In a session of its own, so that Ctrl+C is a stop and not the agent's crash.
+            process = subprocess.Popen(
+                self._argv, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
+            )
+        except OSError as error:
+            raise AgentError(f"{self._argv[0]} cannot be run: {error.strerror}") from None
+        self._printing = threading.Thread(target=_pass_on, args=[process.stderr], daemon=True)
+        self._printing.start()
+        return process
 
     def close(self) -> None:
         """The end of its input is its cue to exit."""
@@ -72,6 +82,12 @@ class CommandAgent:
         except subprocess.TimeoutExpired:
             _kill_with_children(self._process)
             self._process.wait()
+        self._printing.join(_GRACE_SECONDS)  # A child of its own may keep the pipe open.
+
+
+def _pass_on(lines: Iterable[bytes]) -> None:
+    for line in lines:
+        print(redacted(line.decode(errors="replace")), end="", file=sys.stderr)
 
 
 def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:

@@ -17,7 +17,6 @@ from wgym_desktop.model.errors import ActionError, AgentError, InputError
 from wgym_desktop.model.frame import to_png
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.osworld import SCREEN
-from wgym_desktop.model.secrets import redacted
 
 _USAGE = 'write that agent as osworld:MODULE:NAME, or with arguments as osworld:MODULE:NAME(model="...")'
 
@@ -40,7 +39,7 @@ class OSWorldAgent:
             self._agent: Any = maker(*call.positional, **call.named)
             _reset(self._agent)
         except (Exception, SystemExit) as error:
-            raise InputError(redacted(f"{call.name} could not be made:\n{users_part(error)}")) from None
+            raise InputError(f"{call.name} could not be made:\n{users_part(error)}") from None
         if not _accepts(getattr(self._agent, "predict", None), "instruction", {}):
             raise InputError(f"{call.name} must have a predict(instruction, obs)")
         if (wanted := getattr(self._agent, "observation_type", "screenshot")) != "screenshot":
@@ -67,7 +66,7 @@ class OSWorldAgent:
                 raise AgentError(f"predict must return a response and a list of actions, not {answer!r:.200}")
         said = json.loads(json.dumps({"response": response, "actions": sent}, default=repr, skipkeys=True))
         text = response if isinstance(response, str) else json.dumps(said["response"]) if response else ""
-        return Reply(actions, redacted(text), images=[png], response=said)
+        return Reply(actions, text, images=[png], response=said)
 
 
 def _reset(agent: object) -> None:

@@ -2,7 +2,7 @@
 
 from wgym_desktop import __version__
 from wgym_desktop.catalog.building import PYTHON
-from wgym_desktop.catalog.tasks import task_hash
+from wgym_desktop.catalog.fingerprint import task_hash
 from wgym_desktop.model.events import Header
 from wgym_desktop.model.task import Task
 

@@ -1,7 +1,5 @@
 """Tasks: a built-in id such as `gnucash/supplier-bills`, a folder with a task.toml, or OSWorld's JSON."""
 
-import contextlib
-import hashlib
 from collections import Counter
 from pathlib import Path
 
@@ -17,7 +15,7 @@ from wgym_desktop.model.actions import Type
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.files import read_table, read_toml, resolved
 from wgym_desktop.model.oracle import Oracle
-from wgym_desktop.model.osworld import is_osworld, places_in
+from wgym_desktop.model.osworld import is_osworld
 from wgym_desktop.model.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.task import Guard, Level, Stage, Task, Workflow
 
@@ -100,24 +98,6 @@ def defining_folder(name: str) -> Path:
     """For a variant, that of the task that it varies. Nothing in it is run."""
     named = _BUILTIN / name if name in task_ids() else _user_folder(name)
     return _original(named / "task.toml") or named
-
-
-def task_hash(task: Task) -> str:
-    """Of the task's own files: those at the top of its folder, its inputs, and what its checks name."""
-    if task.staging:
-        return hashlib.sha256(places_in(task.source)[0].read_bytes()).hexdigest()
-    digest = hashlib.sha256()
-    written = {path for path in task.folder.iterdir() if path.suffix in (".toml", ".py", ".jsonl")}
-    with contextlib.suppress(InputError):  # It is being edited, which the hash shows as it is.
-        declared = read_toml(task.folder / "task.toml", TaskFile)
-        checks = [*(entry.check for entry in declared.stage), *(entry.check for entry in declared.guard)]
-        written |= {task.folder / name for specs in checks for spec in specs for name in spec.own_files}
-    for path in sorted({*written, *task.folder.glob("input/**/*")}):
-        if path.is_file():
-            with path.open("rb") as file:
-                content = hashlib.file_digest(file, "sha256").digest()
-            digest.update(bytes(path.relative_to(task.folder)) + b"\0" + content)
-    return digest.hexdigest()
 
 
 def _user_folder(name: str) -> Path:

@@ -1,6 +1,5 @@
 """The `wgym` command. Commands import what they need when they run, so that each starts quickly."""
 
-import json
 import sys
 import traceback
 
@@ -12,6 +11,7 @@ from wgym_desktop.cli import (
     checking,
     debugging,
     evaluating,
+    housekeeping,
     interfaces,
     machine,
     playing,
@@ -20,9 +20,10 @@ from wgym_desktop.cli import (
     validating,
     window,
 )
-from wgym_desktop.cli.output import say
+from wgym_desktop.cli.output import print_json, say
 from wgym_desktop.model.errors import WgymError, unknown
 from wgym_desktop.model.signals import interrupt, stop_gracefully
+from wgym_desktop.model.streams import guard_streams
 
 
 class _Commands(click.Group):
@@ -64,6 +65,7 @@ for _module in (
     validating,
     sharing,
     evaluating,
+    housekeeping,
     interfaces,
 ):
     for _command in vars(_module).values():
@@ -72,6 +74,7 @@ for _module in (
 
 
 def main() -> None:
+    guard_streams()
     stop_gracefully(interrupt)  # So that every command cleans up after itself.
     try:
         status = wgym.main(prog_name="wgym", standalone_mode=False)
@@ -82,10 +85,11 @@ def main() -> None:
         status = _failed("interrupted", 130)
     except (WgymError, OSError) as error:
         from wgym_desktop.sandbox.home import in_words
+        from wgym_desktop.sandbox.host_system import install_advice
 
         message = in_words(error)
         if "cannot load library 'libxcb" in message:
-            message = "the X11 client library is not installed. Fix: sudo apt-get install libxcb1"
+            message = f"the X11 client library is not installed. Fix: {install_advice('libxcb1')}"
         say(f"wgym: {message}", err=True)
         status = _failed(message, error.exit_status if isinstance(error, WgymError) else 3)
     except Exception as error:
@@ -96,5 +100,5 @@ def main() -> None:
 
 def _failed(message: str, status: int) -> int:
     if "--json" in sys.argv:
-        print(json.dumps({"error": message}))
+        print_json({"error": message})
     return status

@@ -8,6 +8,7 @@ import click
 from wgym_desktop.cli.options import (
     RUN,
     judge_option,
+    label_option,
     model_options,
     model_settings,
     playing_options,
@@ -27,13 +28,13 @@ _task_option = click.option("--task", help="The run's task, as when its folder h
 
 
 def _task_of(run: "Run", source: str | None) -> "Task":
-    from wgym_desktop.catalog.tasks import task_hash
+    from wgym_desktop.catalog.fingerprint import task_changes
     from wgym_desktop.runner.stored import task_of
 
     with prints_to_stderr():
         task = task_of(run, source)
-    if task_hash(task) != run.header.task_hash:
-        say("The task has changed since this run was played.", colour="yellow", err=True)
+    if changes := task_changes(run.header, task):
+        say(changes, colour="yellow", err=True)
     return task
 
 
@@ -142,10 +143,14 @@ def replay(folder: Path, task: str | None, as_json: bool) -> int:
     if ended.reason not in ("done", "diverged"):
         raise WgymError(f"the replay did not finish: {ended.summary}")
     verified, steps = ended.reason == "done", len(run.steps) - 1
+    changed = ended.detail if verified else ""
     if as_json:
         where = {"step": ended.step, "detail": ended.detail, "run": str(run.folder)}
         where |= {"picture": str(picture) if picture.exists() else None}
-        print_json({"verified": verified, "steps": steps, "diverged": None if verified else where})
+        result = {"verified": verified, "steps": steps, "diverged": None if verified else where}
+        print_json(result | ({"changed": changed} if changed else {}))
+    elif changed:
+        say(f"All {steps} steps repeat. {changed}", colour="yellow")
     elif verified:
         say(f"VERIFIED: the frames and stages of all {steps} steps match the record.", colour="green")
     else:
@@ -162,6 +167,7 @@ def replay(folder: Path, task: str | None, as_json: bool) -> int:
 @click.option("--agent", metavar="AGENT", help="Who goes on: as for `wgym run`. Default: the same one.")
 @click.option("--hint", metavar="TEXT", help="Told to the agent as it goes on.")
 @click.option("--out", type=RUN, metavar="RUN", help="A new folder for the fork.")
+@label_option
 @_task_option
 @judge_option
 @click.option(
@@ -180,7 +186,7 @@ def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bo
     original = Run.open(folder)
     limits = original.header.limits
     changed = {"rounds": given["max_rounds"] or limits.rounds, "cost": given["max_cost"] or limits.cost}
-    options = {name: given[name] for name in ("out", "judge", "approve_safety_checks", "breaks")}
+    options = {name: given[name] for name in ("out", "label", "judge", "approve_safety_checks", "breaks")}
     options |= {"model": model_settings(given), "limits": limits.model_copy(update=changed)}
     plan = Fork(original, at, agent, given["task"], hint, options)
     return play_as_asked(

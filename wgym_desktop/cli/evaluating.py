@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wgym_desktop.cli.machine import install_for
 from wgym_desktop.cli.options import above_zero, model_options, model_settings, trial_options
 from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
 
@@ -65,6 +66,7 @@ def evaluate(out: Path, jobs: int, tries: int, as_json: bool, **options: Any) ->
     Trial k has the same seed for every agent. Whenever it is stopped, the same command resumes it.
     Exit status: 0 every trial is scored, 1 --max-cost cut it short, 3 our errors left some unscored.
     """
+    from wgym_desktop.catalog.variants import varies_with_seed
     from wgym_desktop.cli.report_view import print_report
     from wgym_desktop.evaluation.report import report_on
     from wgym_desktop.evaluation.results import find_runs
@@ -72,6 +74,9 @@ def evaluate(out: Path, jobs: int, tries: int, as_json: bool, **options: Any) ->
 
     with prints_to_stderr():
         trials = _trials(options)
+    for name, task in {each.task.id: each.task for each in trials if each.task.seed}.items():
+        if not varies_with_seed(task):
+            say(f"{name} has no variants, so every trial plays the same data.", colour="yellow", err=True)
     evaluation = _play(trials, out, jobs, options["max_cost"], tries)
     report = report_on([out]) if any(find_runs(out)) else None
     unscored = evaluation.total - evaluation.finished
@@ -117,7 +122,8 @@ def _trials(options: dict[str, Any]) -> "list[Trial]":
         rounds=options["max_rounds"], seconds=options["max_minutes"] * 60, cost=options["max_trial_cost"]
     )
     shared = {
-        name: options[name] for name in ("theme", "judge", "screen", "drag_frames", "approve_safety_checks")
+        name: options[name]
+        for name in ("label", "theme", "judge", "screen", "drag_frames", "approve_safety_checks")
     }
     return plan(
         chosen_tasks(names or task_ids(), filters),
@@ -135,13 +141,11 @@ def _play(trials: "list[Trial]", out: Path, jobs: int, max_cost: float | None, r
     from wgym_desktop.cli.trial_progress import TrialProgress
     from wgym_desktop.evaluation.folder import claimed
     from wgym_desktop.evaluation.playing import Evaluation
-    from wgym_desktop.sandbox.install import install
 
     with claimed(out, trials) as folder:
         evaluation = Evaluation(folder, trials, max_cost=max_cost, retries=retries)
         with ProgressPrinter() as printer:
-            for task in {trial.task.id: trial.task for trial, _ in evaluation.waiting}.values():
-                install(task.app, printer)
+            install_for([trial.task for trial, _ in evaluation.waiting], printer)
         try:
             with TrialProgress(evaluation) as progress:
                 evaluation.play(jobs, progress)

@@ -24,6 +24,8 @@ def report_findings(run: Run, findings: Sequence[Finding], as_json: bool) -> Non
         f"{verdict.headline}. {held} of {len(verdict.stages)} stages hold{how}",
         colour="green" if verdict.passed else "red",
     )
+    if run.launched.unvalidated and not verdict.passed:
+        say(f"{run.launched.unvalidated}.", colour="yellow")
     for number, finding in enumerate(findings):
         if finding.label != "error_propagation":
             _describe(run, finding, is_root=number == 0 and verdict.passed is False)

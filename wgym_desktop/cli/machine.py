@@ -2,7 +2,7 @@
 
 import itertools
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,6 +12,8 @@ from wgym_desktop.cli.output import json_option, print_json, print_table, prints
 from wgym_desktop.model.errors import InputError, unknown
 
 if TYPE_CHECKING:
+    from wgym_desktop.cli.progress import ProgressPrinter
+    from wgym_desktop.model.task import Task
     from wgym_desktop.sandbox.python_trials import Finding
 
 
@@ -38,6 +40,15 @@ def _unvalidated_versions() -> Iterator["Finding"]:
         members = name.split(PAIR_SIGN)
         if set(members) <= set(app_ids()) and (warning := version_warning(load_app(name))):
             yield failure(f"version of {name}", warning, required=False)
+
+
+def install_for(tasks: "Sequence[Task]", printer: "ProgressPrinter") -> None:
+    from wgym_desktop.sandbox import install as installing
+
+    for app in {task.app.id: task.app for task in tasks}.values():
+        installing.install(app, printer)
+        if warning := installing.version_warning(app):
+            say(warning, colour="yellow", err=True)
 
 
 def _report_apps(names: list[str], as_json: bool) -> None:

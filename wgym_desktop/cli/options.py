@@ -47,6 +47,8 @@ judge_option = click.option(
     "--judge", metavar="MODEL", help="A vision model for stages with a rubric, named as an agent is."
 )
 
+label_option = click.option("--label", metavar="TEXT", help="A name to find the run by, with `wgym runs`.")
+
 _theme = click.option("--theme", metavar="NAME", help="A company's colours. `company` is the seed's own.")
 _screen_and_limits = _together(
     click.option("--screen", callback=_screen, metavar="WxH", help="The task's own size, or 1440x900."),
@@ -60,10 +62,11 @@ _approval = click.option(
     "--approve-safety-checks", is_flag=True, help="Approve a model's safety checks without asking."
 )
 
-trial_options = _together(_theme, judge_option, _screen_and_limits, _approval)
+trial_options = _together(label_option, _theme, judge_option, _screen_and_limits, _approval)
 
 episode_options = _together(
     click.option("--out", type=RUN, metavar="RUN", help="A new folder for the run."),
+    label_option,
     click.option(
         "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Varies the task's data."
     ),
@@ -133,7 +136,7 @@ def web_port(options: dict[str, Any]) -> int | None:
 def model_settings(options: dict[str, Any]) -> "ModelSettings":
     from pydantic import ValidationError
 
-    from wgym_desktop.model.files import read_text
+    from wgym_desktop.model.files import read_text, resolved
     from wgym_desktop.model.settings import ModelSettings
 
     given = {
@@ -142,7 +145,7 @@ def model_settings(options: dict[str, Any]) -> "ModelSettings":
         if name in ModelSettings.model_fields and name != "model"
     }
     if (given.get("system_prompt") or "").startswith("@"):
-        given["system_prompt"] = read_text(Path(given["system_prompt"][1:]).expanduser())
+        given["system_prompt"] = read_text(resolved(given["system_prompt"][1:]))
     try:
         return ModelSettings(**given)
     except ValidationError as error:

@@ -29,7 +29,7 @@ def prints_to_stderr() -> contextlib.AbstractContextManager[object]:
 
 
 def print_json(value: object) -> None:
-    click.echo(redacted(json.dumps(value)))
+    click.echo(json.dumps(redacted(value)))
 
 
 def print_table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from wgym_desktop.episode.episode import Episode
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.signals import on_stop
+from wgym_desktop.model.streams import guard_streams
 from wgym_desktop.runner.shell_server import prepare, tell_starter
 
 
 def main() -> None:
+    guard_streams()
     request = json.loads(sys.argv[1])
     try:
         if request["web_port"] is None:

@@ -48,15 +48,15 @@ def export(
     is_folder = formats.chosen(name, out).is_folder
     if len(folders) > 1 and not is_folder:
         raise click.UsageError(f"{out} holds one run. Name one, or export a folder with --format atif.")
-    unscored: list[Path] = []
+    unscored: dict[Path, str] = {}
     count = 1
     with ProgressPrinter() as printer:
         if is_folder:
             count = formats.export_together(_jobs(folders, unscored, printer), name, out)
         else:
             formats.export(formats.Job(Run.open(folders[0]), printer, speed or 1, width), name, out)
-    for folder in unscored:
-        say(f"Left out, as it has no score: {folder}", err=True)
+    for folder, why in unscored.items():
+        say(f"Left out, as it has no score ({why}): {folder}", err=True)
     if as_json:
         print_json({"out": str(out.resolve()), "format": name, "bytes": formats.size_of(out), "runs": count})
     else:
@@ -64,7 +64,7 @@ def export(
 
 
 def _jobs(
-    named: Sequence[Path], unscored: list[Path], report: "Callable[[Progress], None]"
+    named: Sequence[Path], unscored: dict[Path, str], report: "Callable[[Progress], None]"
 ) -> Iterator[formats.Job]:
     """One run is open at a time. One that was not named, and has no score, is put in `unscored`."""
     from wgym_desktop.model.events import Progress
@@ -75,9 +75,9 @@ def _jobs(
     for number, folder in enumerate(folders):
         report(Progress("Exporting", number / len(folders), str(folder)))
         run = Run.open(folder)
-        if folder in named or (run.verdict and run.verdict.outcome != "error"):
+        if folder in named or not run.left_out:
             yield formats.Job(run, report if len(folders) == 1 else lambda _: None)
         else:
-            unscored.append(folder)
+            unscored[folder] = run.left_out
     if len(unscored) == len(folders):
         raise InputError("none of these runs has a score. To export one as it is, name its own folder.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wgym_desktop.cli.machine import install_for
 from wgym_desktop.cli.options import judge_option
 from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
 
@@ -38,7 +39,6 @@ def validate(
 
     from wgym_desktop.catalog.tasks import load_task, task_ids
     from wgym_desktop.cli.progress import ProgressPrinter
-    from wgym_desktop.sandbox.install import install
     from wgym_desktop.validation.plan import plan
 
     if bool(names) == everything:
@@ -51,8 +51,7 @@ def validate(
     if not work:
         raise click.UsageError(f"No trial's name has {only!r}.")
     with ProgressPrinter() as printer:
-        for each in seeded:
-            install(each[0].app, printer)
+        install_for([each[0] for each in seeded], printer)
     with prints_to_stderr() if as_json else contextlib.nullcontext(), ThreadPool(jobs) as pool:
         for finding in pool.imap_unordered(operator.call, work):
             findings.append(finding)

@@ -33,6 +33,7 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
                 "assisted": run.assisted,
                 "origin": run.header.origin and run.header.origin.model_dump(),
                 "level": run.header.level,
+                "unvalidated": run.launched.unvalidated,
                 "disputed": [result.name for result in verdict.stages if result.disputed],
                 "usage": run.usage and run.usage.model_dump(),
                 "ended": ended and ended.model_dump(include={"reason", "detail", "answer"}),
@@ -56,6 +57,8 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
     ]
     why = ended.summary if ended else "the run has no ending: it is still being played, or wgym was cut off"
     say(f"{word} ({verdict.outcome}) after {steps} step{'s' * (steps != 1)}; {why}", colour=colour)
+    if run.launched.unvalidated and not verdict.passed:
+        say(f"{run.launched.unvalidated}.", colour="yellow")
     if run.assisted:
         say("Assisted: the agent had help, or a second try.", colour="yellow")
     if run.usage:

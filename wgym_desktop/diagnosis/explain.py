@@ -44,7 +44,8 @@ class _Inquiry:
         self._last = len(run.steps) - 1
         self._loops = loops(run.steps, self._history)
         verdict = run.verdict if run.ended and run.verdict and run.verdict.outcome != "error" else None
-        self._saved = {each.name: each for each in (*verdict.stages, *verdict.guards)} if verdict else {}
+        results = (*verdict.stages, *verdict.guards) if verdict else ()
+        self._saved = {each.name: each for each in results if each.status != "error"}
         self._needs = {
             stage.name: [need for need in stage.needs if need in self._saved]
             for stage in run.header.stages

@@ -69,6 +69,8 @@ def outcome_lines(run: Run) -> Iterator[Line]:
         why = f"; {run.ended.summary[-2000:]}" if run.ended else ""
         yield Line(verdict.headline + " · assisted" * run.assisted, "title", _TONES[verdict.passed])
         yield Line(f"{held} of {len(verdict.stages)} stages hold{why}", "muted")
+        if run.launched.unvalidated and not verdict.passed:
+            yield Line(f"{run.launched.unvalidated}.", tone="warn")
     for note in run.all(Note):
         if note.kind == "fork" and run.header.origin and note.step == run.header.origin.step:
             yield Line(note.text, tone="person")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from wgym_desktop.catalog.variants import varies_with_seed
 from wgym_desktop.desktops.desktop import Desktop, Place
 from wgym_desktop.episode import breaking
 from wgym_desktop.episode.closing import free_earlier_episodes, with_final_files, wound_up
@@ -70,8 +71,10 @@ class Episode:
         drag_frames: bool = False,
         judge: Judge | None = None,
         guide: Guide | None = None,
+        agent_hash: str | None = None,
         model: Mapping[str, str] | None = None,
         origin: events.Origin | None = None,
+        label: str | None = None,
     ) -> None:
         self.task = task
         self.place = place
@@ -82,8 +85,10 @@ class Episode:
         header = header_for(task, agent, place, limits or events.Limits()).model_copy(
             update={
                 "drag_frames": drag_frames,
+                "agent_hash": agent_hash,
                 "model": dict(model or {}),
                 "origin": origin,
+                "label": label,
                 "guide": guide and guide.kind,
             }
         )
@@ -99,6 +104,7 @@ class Episode:
         self._guide = guide
         self._deadline = math.inf
         self._spent = 0.0
+        self._unvalidated: str | None = None
         self._cancelled: Callable[[], bool] = never
         self._reasoning = self._reasoning_shown = ""
         self._messages: list[str] = []
@@ -119,6 +125,7 @@ class Episode:
         app = self.task.app
         with self._ending_on_failure():
             versions = self.place.provide(app, self.announce, self.should_stop)
+            self._unvalidated = app.unvalidated(versions)
             if self._guide:
                 self._take_guide(self._guide)
             self.announce(events.Progress(f"Starting {app.spec.title}"))
@@ -127,15 +134,29 @@ class Episode:
             self._recorder.work = Work(app, self._desktop.program, self.run.blobs, self.should_stop)
             self._recorder.hangs.is_unresponsive = self._desktop.is_unresponsive
             frame = self._desktop.launch(self.task.documents)
-            self._recorder.record(events.Launched(versions=dict(versions)))
+            self._recorder.record(events.Launched(versions=dict(versions), unvalidated=self._unvalidated))
             self._deadline = self.gate.clock() + self.run.header.limits.seconds
             self._recorder.step(None, "wgym", frame, time.monotonic())
+            if self._unvalidated:
+                self._recorder.note("notice", f"{self._unvalidated}.")
+            if self.task.seed and not varies_with_seed(self.task):
+                self._recorder.note(
+                    "notice", f"This task has no variants, so seed {self.task.seed} is the same as seed 0."
+                )
 
-    def retrace(self, original: Run, last: int) -> None:
-        """Plays its steps up to `last` again, right after `open`. A difference ends the episode."""
+    def retrace(self, original: Run, last: int, changes: Sequence[str] = ()) -> None:
+        """Plays its steps up to `last` again, right after `open`. A difference ends the episode.
+
+        `changes` are what is known to differ from the original, and may explain that.
+        """
         with self._ending_on_failure():
-            desktop = self._open_desktop()
-            Retracing(original, self.task, desktop, self._recorder, self.announce, self.should_stop).run(last)
+            desktop, recorder = self._open_desktop(), self._recorder
+            try:
+                Retracing(original, self.task, desktop, recorder, self.announce, self.should_stop).run(last)
+            except Diverged as error:
+                detail = " ".join([f"{error}.", *changes]) if changes else str(error)
+                self.ending = events.Ended(reason="diverged", detail=detail, step=error.step)
+                raise Interrupted from None
             self.gate.inputs.clear()  # They were meant for an earlier screen.
 
     @property
@@ -353,11 +374,20 @@ class Episode:
 
     def _stop_desktop(self) -> None:
         assert self.ending
+        if self._unvalidated and self._may_come_of_the_version():
+            self.ending = self.ending.model_copy(
+                update={"detail": f"{self.ending.detail}. {self._unvalidated}"}
+            )
         if (desktop := self._desktop) and (work := self._recorder.work):
             self.ending = wound_up(self.ending, desktop, work, self._recorder)
             with self._closing, contextlib.closing(desktop):
                 self.ending = with_final_files(self.ending, desktop, work, self.run)
         self._recorder.record(self.ending)
+
+    def _may_come_of_the_version(self) -> bool:
+        assert self.ending
+        oracles = ["agent_crashed"] * self.run.header.agent.startswith("oracle")
+        return self.ending.reason in ("app_crashed", "our_error", *oracles)
 
     def _perform(self, desktop: Desktop, action: Action, cancelled: Callable[[], bool]) -> str | None:
         self._cancelled = cancelled
@@ -391,8 +421,6 @@ class Episode:
                     with contextlib.suppress(WgymError):
                         self._desktop.release_input()
                 self.end_as_stopped()
-            except Diverged as error:
-                self.ending = events.Ended(reason="diverged", detail=str(error), step=error.step)
             except (WgymError, OSError) as error:
                 self.end("our_error", in_words(error))
         assert self.ending

@@ -15,6 +15,8 @@ from wgym_desktop.model.errors import Interrupted
 from wgym_desktop.model.events import Ending
 from wgym_desktop.model.gestures import Input, StageEnd
 
+_LONGEST_GAP = 0.5
+
 
 @dataclass(frozen=True)
 class GateState:
@@ -42,8 +44,9 @@ class Gate:
         self.inputs: deque[tuple[Input | Done | Infeasible | StageEnd, float]] = deque()
         """The person's, each with the time that it came."""
         self._ruling: Action | Rejection | None = None
-        self._seconds_stopped = 0.0
-        self._stopped_at: float | None = None
+        self._seconds = 0.0
+        self._last_read = time.monotonic(), time.process_time()
+        self._clock_runs = True
         self._passes = 0
         self._changed = threading.Condition()
 
@@ -137,17 +140,25 @@ class Gate:
             self._changed.wait_for(lambda: self.inputs, timeout=seconds)
 
     def clock(self) -> float:
-        """Seconds, which do not pass while the episode waits for a person."""
-        return (self._stopped_at or time.monotonic()) - self._seconds_stopped
+        """Seconds, which do not pass while the episode waits for a person or wgym is suspended.
+
+        Whatever waits reads it many times a second. So a long gap in which no CPU was used is a Ctrl+Z.
+        """
+        with self._changed:
+            (then, used), self._last_read = self._last_read, (time.monotonic(), time.process_time())
+            if self._clock_runs:
+                self._seconds += min(self._last_read[0] - then, self._last_read[1] - used + _LONGEST_GAP)
+            return self._seconds
 
     @contextmanager
     def clock_stopped(self) -> Iterator[None]:
-        self._stopped_at = since = time.monotonic()
+        self.clock()
+        self._clock_runs = False
         try:
             yield
         finally:
-            self._seconds_stopped += time.monotonic() - since
-            self._stopped_at = None
+            self.clock()
+            self._clock_runs = True
 
     def _set(self, **changes: Any) -> None:
         with self._changed:

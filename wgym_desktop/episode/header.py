@@ -4,23 +4,24 @@ import uuid
 from datetime import UTC, datetime
 
 from wgym_desktop import __version__
-from wgym_desktop.catalog.tasks import task_hash
+from wgym_desktop.catalog.fingerprint import combined, task_files
 from wgym_desktop.desktops.desktop import Place
 from wgym_desktop.model import events
-from wgym_desktop.model.secrets import redacted_command
+from wgym_desktop.model.agent_names import public_name
 from wgym_desktop.model.task import Task
 
 
 def header_for(task: Task, agent: str, place: Place, limits: events.Limits) -> events.Header:
     stages, guards = task.workflow.wordings()
-    live = task.app.spec.live
+    live, files = task.app.spec.live, task_files(task)
     return events.Header(
         id=uuid.uuid4().hex,
         wgym=__version__,
         started=datetime.now(UTC),
         task=task.id,
         task_source=task.source,
-        task_hash=task_hash(task),
+        task_hash=combined(files),
+        task_files=files,
         title=task.title,
         instruction=task.workflow.instruction,
         stages=stages,
@@ -29,7 +30,7 @@ def header_for(task: Task, agent: str, place: Place, limits: events.Limits) -> e
         level=task.level,
         stage=task.stage,
         app=task.app.id,
-        agent=redacted_command(agent),
+        agent=public_name(agent),
         desktop=place.kind,
         screen=place.screen,
         theme=place.theme.id if place.theme else None,

@@ -42,8 +42,7 @@ class Recorder:
         return len(self.run.all(events.Round))
 
     def record(self, event: events.StoredEvent) -> None:
-        self._writer.append(event)
-        self._announce(event)
+        self._announce(self._writer.append(event))
 
     def note(self, kind: events.NoteKind, text: str) -> None:
         self.record(events.Note(kind=kind, text=text, step=self.last[0].index if self.last else 0))
@@ -61,7 +60,7 @@ class Recorder:
         blobs = self.run.blobs
 
         def stored(value: object) -> str | None:
-            return None if value is None else blobs.add(redacted(json.dumps(value)).encode())
+            return None if value is None else blobs.add(json.dumps(redacted(value)).encode())
 
         self.record(
             events.Round(
@@ -136,8 +135,7 @@ class Recorder:
         self._writer.release()
 
     def _withhold(self, event: events.Checked) -> None:
-        self._writer.withhold(event)
-        self._announce(event)
+        self._announce(self._writer.withhold(event))
 
 
 def _heard(turn: Turn) -> events.Heard:

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from wgym_desktop.catalog.recorded_build import recorded_build
 from wgym_desktop.desktops.desktop import Desktop
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.episode.recorder import Recorder
 from wgym_desktop.episode.verdict import Grader
 from wgym_desktop.model import events
 from wgym_desktop.model.actions import Invalid, Move, Screenshot, Wait, Zoom
+from wgym_desktop.model.builds import another_build
 from wgym_desktop.model.difference import side_by_side
 from wgym_desktop.model.errors import ActionError, Interrupted, never
 from wgym_desktop.model.frame import Frame, Pixels, changed_pixels, to_image, to_pixels
@@ -64,6 +66,8 @@ class Retracing:
     def run(self, last: int) -> None:
         """The opening frame has been recorded. Raises Diverged."""
         original, recorder = self._original, self._recorder
+        if recorded_build(original.header, self._task) != self._task.build:
+            raise Diverged(0, another_build(self._task.seed))
         compared = {checked.step for checked in original.all(events.Checked) if checked.step < last} | {last}
         with concurrent.futures.ThreadPoolExecutor(1) as loader:
             # A step ahead, so that no step waits for its frame to be decoded.

@@ -5,8 +5,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from wgym_desktop.evaluation.results import Result
+from wgym_desktop.evaluation.results import MANIFEST_FILE, Result
 from wgym_desktop.model.events import HUMAN
+
+_Version = Callable[[Result], str | None]
+_VERSIONS: tuple[tuple[str, _Version, bool], ...] = (
+    ("", lambda result: result.model, False),
+    ("version ", lambda result: (result.agent_hash or "unknown")[:8] * _is_comparable(result), False),
+    ("on ", lambda result: result.app_version, True),
+    ("task version ", lambda result: result.task_hash[:8] * _is_comparable(result), True),
+)
+"""Each with its label, and whether it is the task's and not the agent's."""
 
 
 class Entrant(NamedTuple):
@@ -15,11 +24,13 @@ class Entrant(NamedTuple):
     level: int | None
     settings: str
     source: str
+    version: str = ""
+    """What sets apart runs that would otherwise share a row."""
 
     @property
     def name(self) -> str:
         guide, level = self.guide and f"{self.guide} guide", f"level {self.level}" if self.level else None
-        return " · ".join(filter(None, [self.agent, guide, level, self.settings, self.source]))
+        return " · ".join(filter(None, [self.agent, guide, level, self.settings, self.source, self.version]))
 
 
 def entrants_of(results: Sequence[Result]) -> list[Entrant]:
@@ -34,10 +45,37 @@ def entrants_of(results: Sequence[Result]) -> list[Entrant]:
         sources.setdefault((entrant, result.task), set()).add(result.source)
     repeated = {entrant.agent for (entrant, _), found in sources.items() if len(found) > 1} - {HUMAN}
     names = _short_names({each.source for each in results})
-    return [
+    entrants = [
         entrant._replace(source=names[result.source]) if entrant.agent in repeated else entrant
         for entrant, result in zip(entrants, results, strict=True)
     ]
+    for label, version_of, of_task in _VERSIONS:
+        entrants = _told_apart(entrants, results, label, version_of, of_task)
+    return entrants
+
+
+def _is_comparable(result: Result) -> bool:
+    """Format 1 has no fingerprints. An evaluation has held its runs of that format against its later ones."""
+    return result.agent_hash is not None or not Path(result.source, MANIFEST_FILE).exists()
+
+
+def _told_apart(
+    entrants: Sequence[Entrant], results: Sequence[Result], label: str, version_of: _Version, of_task: bool
+) -> list[Entrant]:
+    """No row pools two versions. One that is not known is taken to be the first."""
+    found: dict[tuple[Entrant, str], dict[str, None]] = {}
+    keys = [(entrant, result.task * of_task) for entrant, result in zip(entrants, results, strict=True)]
+    for key, result in zip(keys, results, strict=True):
+        found.setdefault(key, {}).update(dict.fromkeys(filter(None, [version_of(result)])))
+    apart = []
+    for key, result in zip(keys, results, strict=True):
+        entrant, versions = key[0], list(found[key])
+        version = version_of(result) or next(iter(versions), None)
+        # The first version of a task stays in the row that has the agent's other tasks.
+        if len(versions) > 1 and not (of_task and version == versions[0]):
+            entrant = entrant._replace(version=f"{entrant.version} {label}{version}".strip())
+        apart.append(entrant)
+    return apart
 
 
 def _short_names(sources: set[str]) -> dict[str, str]:

@@ -28,7 +28,7 @@ def as_html(report: Report) -> str:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    environment.filters["private"] = path_hider([])
+    environment.filters["private"] = path_hider([], [each.agent for each in report.runs] + list(report.notes))
     return environment.from_string((_ASSETS / "report.html").read_text("utf-8")).render(
         report=report,
         tables=tables,

@@ -6,28 +6,31 @@ import itertools
 import json
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
 
 from pydantic import ValidationError
 
-from wgym_desktop.catalog.tasks import task_hash
+from wgym_desktop.catalog.fingerprint import changed_files, combined, format_1_hash, task_files
 from wgym_desktop.evaluation.entrants import Entrant
 from wgym_desktop.evaluation.plan import Trial
 from wgym_desktop.evaluation.results import MANIFEST_FILE, Result, find_runs, result_of
+from wgym_desktop.model.agent_names import public_name
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, field_problems
-from wgym_desktop.model.events import Round
+from wgym_desktop.model.events import cost_of
 from wgym_desktop.model.files import read_text
-from wgym_desktop.model.secrets import redacted_command
-from wgym_desktop.model.settings import FAMILIES, load_settings
-from wgym_desktop.runner.setup import RECORDED_SETTINGS, Setup
+from wgym_desktop.model.secrets import redacted
+from wgym_desktop.model.settings import load_settings
+from wgym_desktop.model.task import Task
+from wgym_desktop.runner.agent_identity import Identity, identify
+from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.ownership import check_destination
 
-FORMAT = 1
+FORMAT = 2
 _LOCK_FILE = ".lock"
 _PARTIAL_FILE = f".{MANIFEST_FILE}"
 _DYING_SECONDS = 3
@@ -41,18 +44,29 @@ class _Manifest(Record):
     """In the order in which they joined, each with its model's settings."""
     tasks: dict[str, str]
     """Their hashes."""
+    task_files: dict[str, dict[str, str]] = {}  # noqa: RUF012
+    """What each is the hash of. A task that was last played in format 1 has none."""
+    agent_hashes: dict[str, str] = {}  # noqa: RUF012
+    """The same holds of an agent."""
 
 
 class Folder:
-    def __init__(self, path: Path, lock: IO[str], agents: Sequence[str]) -> None:
+    def __init__(self, path: Path, lock: IO[str], manifest: _Manifest) -> None:
         self.path = path
         self.lock = lock
-        self._agents = list(agents)
+        self._manifest = manifest
 
     def is_finished(self, trial: Trial) -> bool:
         first = self._first_attempt(trial)
         attempts = [first, *filter(Path.is_dir, first.parent.glob(f"{first.name}-try-*"))]
-        return any(result and result.outcome for result in map(read_attempt, attempts))
+        # One that was played while a file was being edited is of another agent or task.
+        wanted = self._manifest.agent_hashes[entrant_name(trial.setup)], self._manifest.tasks[trial.task.id]
+        return any(
+            result
+            and result.outcome
+            and (not result.agent_hash or (result.agent_hash, result.task_hash) == wanted)
+            for result in map(read_attempt, attempts)
+        )
 
     def next_attempt(self, trial: Trial) -> Path:
         path = first = self._first_attempt(trial)
@@ -66,16 +80,16 @@ class Folder:
         total = 0.0
         for path, _ in find_runs(self.path):
             with contextlib.suppress(InputError):
-                total += sum(each.usage.cost or 0 for each in Run.open(path).all(Round) if each.usage)
+                total += sum(map(cost_of, Run.open(path).events))
         return total
 
     def _first_attempt(self, trial: Trial) -> Path:
         name, task = entrant_name(trial.setup), trial.task
         words = "-".join(re.findall(r"\w+", name))[:60]
         stage = quote(task.stage or "", safe="").replace(".", "%2E")
-        return (
-            self.path / f"{self._agents.index(name) + 1:02}-{words}" / task.id / stage / f"seed-{task.seed}"
-        )
+        number = f"{list(self._manifest.agents).index(name) + 1:02}"
+        folder = min(self.path.glob(f"{number}-*/"), default=self.path / f"{number}-{words}")
+        return folder / task.id / stage / f"seed-{task.seed}"
 
 
 def read_attempt(path: Path) -> Result | None:
@@ -88,7 +102,7 @@ def read_attempt(path: Path) -> Result | None:
 
 def entrant_name(setup: Setup) -> str:
     level = None if setup.level == 3 else setup.level
-    return Entrant(redacted_command(setup.agent), setup.guide, level, "", "").name
+    return Entrant(public_name(setup.agent), setup.guide, level, "", "").name
 
 
 @contextlib.contextmanager
@@ -105,12 +119,26 @@ def claimed(path: Path, trials: Sequence[Trial]) -> Iterator[Folder]:
         raise InputError(f"cannot create the evaluation in {path}: {error.strerror}") from None
     with lock:
         _take(lock, path)
-        manifest = _manifest_of(trials)
+        tasks = {each.task.id: each.task for each in trials}
+        agents = {
+            name: identify(each.setup.agent, each.task, each.setup.model)
+            for name, each in {entrant_name(each.setup): each for each in trials}.items()
+        }
+        manifest = _manifest_of(trials[0].setup, agents, tasks)
         if (path / MANIFEST_FILE).exists():
-            manifest = _extended(_read(path / MANIFEST_FILE), manifest, path)
+            old = _read(path / MANIFEST_FILE)
+            if changes := [*_changes(old, manifest), *_edits_since_format_1(old, agents, tasks, path)]:
+                raise InputError(
+                    f"{path} was played otherwise: {'; '.join(changes)}. Resume it as it was, or name a new"
+                    " folder and give both to `wgym report`."
+                )
+            grown = ("agents", "agent_hashes", "tasks", "task_files")
+            manifest = manifest.model_copy(
+                update={name: getattr(old, name) | getattr(manifest, name) for name in grown}
+            )
         (path / _PARTIAL_FILE).write_text(json.dumps(manifest.model_dump(), indent=2) + "\n")
         (path / _PARTIAL_FILE).replace(path / MANIFEST_FILE)
-        yield Folder(path, lock, list(manifest.agents))
+        yield Folder(path, lock, manifest)
 
 
 def _take(lock: IO[str], path: Path) -> None:
@@ -123,26 +151,26 @@ def _take(lock: IO[str], path: Path) -> None:
     raise InputError(f"another `wgym eval` is playing in {path}. `wgym report` shows how far it has come.")
 
 
-def _manifest_of(trials: Sequence[Trial]) -> _Manifest:
-    setup, stored = trials[0].setup, load_settings()
+def _manifest_of(setup: Setup, agents: Mapping[str, Identity], tasks: Mapping[str, Task]) -> _Manifest:
     options = {
         "max-rounds": setup.limits.rounds,
         "max-minutes": setup.limits.seconds / 60,
         "max-trial-cost": setup.limits.cost,
         "theme": setup.theme,
         "screen": setup.screen and str(setup.screen),
-        "judge": setup.judge or stored.judge,
+        "judge": setup.judge or load_settings().judge,
         "drag-frames": setup.drag_frames,
         "approve-safety-checks": setup.approve_safety_checks,
     }
-    agents = {}
-    for each in (trial.setup for trial in trials):
-        family, _, model = each.agent.partition(":")
-        settings = stored.of(family).overridden_by(each.model) if family in FAMILIES else each.model
-        kept = RECORDED_SETTINGS if model else {*RECORDED_SETTINGS, "model"}
-        agents[entrant_name(each)] = settings.model_dump(exclude_none=True, include=kept)
-    tasks = {name: task_hash(task) for name, task in {each.task.id: each.task for each in trials}.items()}
-    return _Manifest(format=FORMAT, options=options, agents=agents, tasks=tasks)
+    files = {name: task_files(task) for name, task in tasks.items()}
+    return _Manifest(
+        format=FORMAT,
+        options=options,
+        agents={name: redacted(each.model) for name, each in agents.items()},
+        agent_hashes={name: each.fingerprint for name, each in agents.items()},
+        tasks={name: combined(each) for name, each in files.items()},
+        task_files=files,
+    )
 
 
 def _read(path: Path) -> _Manifest:
@@ -152,28 +180,40 @@ def _read(path: Path) -> _Manifest:
         raise InputError(f"{path}: {field_problems(error)}") from None
     if manifest.format > FORMAT:
         raise InputError(f"{path} has format {manifest.format} and this wgym reads {FORMAT}. Upgrade wgym.")
+    if manifest.format == 1:  # It kept the agents' arguments.
+        agents = {
+            public_name(name.partition(" · ")[0]) + "".join(name.partition(" · ")[1:]): settings
+            for name, settings in manifest.agents.items()
+        }
+        return manifest.model_copy(update={"agents": agents})
     return manifest
 
 
-def _extended(old: _Manifest, new: _Manifest, path: Path) -> _Manifest:
-    changes = [
-        f"--{name} was {old.options.get(name) or 'not given'}"
-        for name, value in new.options.items()
-        if (old.options.get(name) or None) != (value or None)
-    ]
-    changes += [
-        f"the model settings of {name} were {old.agents[name] or 'the defaults'}"
-        for name, settings in new.agents.items()
-        if old.agents.get(name, settings) != settings
-    ]
-    changes += [
-        f"{name} has been edited since"
-        for name, digest in new.tasks.items()
-        if old.tasks.get(name, digest) != digest
-    ]
-    if changes:
-        raise InputError(
-            f"{path} was played otherwise: {'; '.join(changes)}. Resume it as it was, or name a new folder"
-            " and give both to `wgym report`."
-        )
-    return new.model_copy(update={"agents": old.agents | new.agents, "tasks": old.tasks | new.tasks})
+def _changes(old: _Manifest, new: _Manifest) -> Iterator[str]:
+    for name, value in new.options.items():
+        if (old.options.get(name) or None) != (value or None):
+            yield f"--{name} was {old.options.get(name) or 'not given'}"
+    for name, settings in new.agents.items():
+        then = old.agents.get(name, settings)
+        # Format 1 names no default model.
+        if {"model": settings.get("model")} | then != {"model": None} | settings:
+            differing = [key for key in then | settings if then.get(key) != settings.get(key)]
+            was = ", ".join(f"{key} {then[key]:.80}" for key in differing if key in then)
+            yield f"the model settings of {name} were {was or 'the defaults'}"
+        elif old.agent_hashes.get(name, new.agent_hashes[name]) != new.agent_hashes[name]:
+            yield f"the {'endpoint' if settings else 'code'} of {name} has changed since"
+    for name, files in new.task_files.items():
+        if edited := changed_files(old.task_files.get(name, files), files):
+            yield f"{name} has been edited since ({', '.join(edited)})"
+
+
+def _edits_since_format_1(
+    old: _Manifest, agents: Mapping[str, Identity], tasks: Mapping[str, Task], path: Path
+) -> Iterator[str]:
+    """It has a hash of some of a task's files, and none of an agent's, so there the files' times must do."""
+    for name in tasks.keys() & old.tasks.keys() - old.task_files.keys():
+        if old.tasks[name] != format_1_hash(tasks[name]):
+            yield f"{name} has been edited since"
+    for name in agents.keys() & old.agents.keys() - old.agent_hashes.keys():
+        if any(file.stat().st_mtime > (path / MANIFEST_FILE).stat().st_mtime for file in agents[name].files):
+            yield f"the code of {name} has changed since"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from wgym_desktop.agents import make_agent, make_judge
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.model.agent_names import public_name
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.events import HUMAN, GuideKind, Level
-from wgym_desktop.model.secrets import redacted_command
 from wgym_desktop.model.settings import FAMILIES, ModelSettings
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.setup import Setup
@@ -68,7 +68,7 @@ def plan(
             "a person plays in the window: `wgym run TASK --agent human --out RUN`."
             " Give those runs to `wgym report` too, and they are its baseline row."
         )
-    if len(set(map(redacted_command, agents))) < len(set(agents)):
+    if len(set(map(public_name, agents))) < len(set(agents)):
         raise InputError("two agents differ only in what looks like a key, which no run records")
     models = [agent for agent in agents if agent.partition(":")[0] in FAMILIES]
     trials = []
@@ -98,11 +98,13 @@ def _vet(trials: Sequence[Trial], needs_price: bool) -> None:
         try:
             setup.make_agent(setup.agent, task, setup.place(task))
         except InputError as error:
-            raise InputError(f"{setup.agent} on {trial.item}: {error}") from None
-        if needs_price and setup.agent.partition(":")[0] in FAMILIES:
+            raise InputError(f"{public_name(setup.agent)} on {trial.item}: {error}") from None
+        if needs_price and setup.agent.partition(":")[0] in (*FAMILIES, "osworld"):
             make_agent(setup.agent, task, setup.model, needs_price=True)
     for trial in {each.item: each for each in trials}.values():
-        make_judge(trial.setup.judge, trial.task)
+        make_judge(
+            trial.setup.judge, trial.task, needs_price=needs_price or trial.setup.limits.cost is not None
+        )
     for trial in {(each.item, each.task.seed): each for each in trials if each.setup.guide}.values():
         from wgym_desktop.runner.guides import example_for
 

@@ -36,6 +36,7 @@ class Attempt:
                 pass_fds=shared,
                 start_new_session=True,
             )
+        self.tell(trial.setup.agent)
         self.tell(trial.setup.model_copy(update={"out": self.path.absolute()}))
 
     def tell(self, message: object) -> None:

@@ -10,6 +10,7 @@ from wgym_desktop.diagnosis.finding import Label
 from wgym_desktop.evaluation.entrants import entrants_of, rivals
 from wgym_desktop.evaluation.results import Result, read_results
 from wgym_desktop.evaluation.statistics import Estimate, Pair, paired_difference, pass_rate
+from wgym_desktop.model.agent_names import public_name
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.events import HUMAN
@@ -113,6 +114,7 @@ def report_on(
     entered = entrants_of(results)
     entrants = {entrant.name: entrant for entrant in entered}
     named = [each.model_copy(update={"agent": who.name}) for each, who in zip(results, entered, strict=True)]
+    baseline = baseline if baseline is None or baseline in entrants else public_name(baseline)
     if baseline is not None and baseline not in entrants:
         raise InputError(f"--baseline: {unknown('agent', baseline, entrants)}")
     results = _chosen(named, where)
@@ -166,7 +168,8 @@ def _chosen(results: list[Result], where: Sequence[str]) -> list[Result]:
     for field, _, value in (condition.partition("=") for condition in where):
         if field not in FIELDS:
             raise InputError(f"--where takes FIELD=VALUE: {unknown('field', field, FIELDS)}")
-        if value not in (values := {value for each in results for value in FIELDS[field](each)}):
+        values = {value for each in results for value in FIELDS[field](each)}
+        if (value := value if value in values else public_name(value)) not in values:
             raise InputError(f"--where: {unknown(field, value, values)}")
         wanted.setdefault(field, set()).add(value)
     kept = [each for each in results if all(wanted[field] & {*FIELDS[field](each)} for field in wanted)]
@@ -266,8 +269,12 @@ def _leads(cells: Iterable[Runs]) -> tuple[Lead, ...]:
 
 def _cautions(results: Sequence[Result], scored: Runs, k: int) -> Iterator[str]:
     for task, runs in _split(scored, lambda each: [each.task]).items():
-        if len({each.task_hash for each in runs.values()}) > 1:
+        # The hashes of format 1, whose runs have none of the agent, are of fewer files.
+        hashes = _split(runs, lambda each: [each.agent_hash is None]).values()
+        if any(len({each.task_hash for each in alike.values()}) > 1 for alike in hashes):
             yield f"The files of {task} differ between these runs, so their scores may not be comparable."
+        if len(versions := {each.app_version for each in runs.values() if each.app_version}) > 1:
+            yield f"{task} was played on {' and '.join(sorted(versions))}, which may not be comparable."
     tasks = {each.task for each in results}
     for agent, runs in _split(scored, FIELDS["agent"]).items():
         if (played := len({each.task for each in runs.values()})) < len(tasks):

@@ -4,21 +4,21 @@ import hashlib
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal
 
 from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.diagnosis.finding import Label
+from wgym_desktop.export.privacy import path_hider
+from wgym_desktop.model.app import PAIR_SIGN, version_number
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import HUMAN, PRELUDE, Guided, Header
+from wgym_desktop.model.events import PRELUDE, Guided, Header
 from wgym_desktop.model.oracle import effort
 from wgym_desktop.model.results import Outcome
 from wgym_desktop.runs.library import runs_in
-from wgym_desktop.runs.run import Run, is_run
+from wgym_desktop.runs.run import LeftOut, Run, is_run
 
 MANIFEST_FILE = "evaluation.json"
 
-LeftOut = Literal["error", "unfinished", "stopped", "assisted"]
 LEFT_OUT: dict[LeftOut, str] = {
     "error": "Our error",
     "unfinished": "Unfinished",
@@ -33,10 +33,13 @@ class Result(Record):
     """The evaluation, or else the folder that was named, in which it was found."""
     agent: str
     """In a report, with whatever sets it apart from the others."""
+    agent_hash: str | None
+    model: str | None
     guide: str | None
     settings: str
     task: str
     task_hash: str
+    app_version: str | None
     level: int
     stage: str | None
     seed: int
@@ -86,24 +89,28 @@ class Result(Record):
 
 
 def result_of(run: Run, source: str = "") -> Result:
-    header, verdict, left_out = run.header, run.verdict, _left_out(run)
+    header, verdict, left_out = run.header, run.verdict, run.left_out
     findings = explain(run) if verdict and not verdict.passed and not left_out else []
     root = findings[0] if findings else None
     cause = " in ".join(filter(None, [root.title, root.where])) if root else ""
     evidence = root.evidence if root else ""
     if verdict and verdict.outcome in ("error", "other") and run.ended:
         unjudged = [each.detail for each in (*verdict.stages, *verdict.guards) if each.status == "error"]
-        evidence = unjudged[0] if unjudged and run.ended.reason != "our_error" else run.ended.summary
+        by_check = unjudged and verdict.outcome == "error" and run.ended.reason != "our_error"
+        evidence = unjudged[0] if by_check else run.ended.summary
+    evidence = path_hider([run])(evidence) if evidence else evidence
     own = [step for step in run.steps[1:] if step.actor != PRELUDE]
     ends = [step.at + step.seconds for step in run.steps]
     return Result(
         **header.model_dump(
-            include=set(Header.model_fields) & set(Result.model_fields) - {"guide", "stages"}
+            include=set(Header.model_fields) & set(Result.model_fields) - {"guide", "stages", "model"}
         ),
         run=str(run.folder),
         source=source,
         guide=header.guide or next((guided.kind for guided in run.all(Guided)), None),
+        model=run.model,
         settings=_settings(header),
+        app_version=" and ".join(f"{name} {version}" for name, version in _app_versions(run)) or None,
         outcome=verdict.outcome if verdict and not left_out else None,
         left_out=left_out,
         stages={each.name: each.status == "pass" for each in verdict.stages} if verdict else {},
@@ -118,15 +125,12 @@ def result_of(run: Run, source: str = "") -> Result:
     )
 
 
-def _left_out(run: Run) -> LeftOut | None:
-    if run.verdict is None or run.ended is None:
-        return "unfinished"
-    if run.verdict.outcome == "error":
-        return "error"
-    if run.assisted:
-        return "assisted"
-    # A person who plays may well end with Stop. An agent that was stopped never had its whole turn.
-    return "stopped" if run.ended.reason == "stopped" and run.header.agent != HUMAN else None
+def _app_versions(run: Run) -> list[tuple[str, str]]:
+    """The first package's is the app's. A pair has two of those, somewhere among them all."""
+    versions = list(run.launched.versions.items())
+    return [
+        (name, version_number(each)) for name, each in versions[: None if PAIR_SIGN in run.header.app else 1]
+    ]
 
 
 def _settings(header: Header) -> str:
@@ -135,6 +139,7 @@ def _settings(header: Header) -> str:
         if name == "system_prompt"
         else f"{name} {value}"
         for name, value in sorted(header.model.items())
+        if name != "model"
     ]
     return ", ".join(named + ["drag frames"] * header.drag_frames)
 

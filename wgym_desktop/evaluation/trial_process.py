@@ -1,7 +1,7 @@
 """Plays one trial, in a process that does not outlive its evaluation.
 
-It is sent a Setup. It sends back each step's number and each round's cost, and after a cost is told
-whether to go on.
+It is sent the agent's name and then a Setup. It sends back each step's number and each cost, and after a
+cost is told whether to go on.
 """
 
 import contextlib
@@ -10,15 +10,20 @@ import select
 import signal
 import socket
 import sys
+import threading
 from multiprocessing.connection import Connection
 
 import psutil
 
+from wgym_desktop.model.secrets import remember_secrets_in
+from wgym_desktop.model.streams import cleaned, guard_streams
+
 
 def _play(channel: Connection) -> None:
     from wgym_desktop.model.errors import WgymError
-    from wgym_desktop.model.events import Event, Round, Step
+    from wgym_desktop.model.events import Event, Step, cost_of
 
+    guard_streams()
     try:
         play = channel.recv().ready(lambda progress: None)
     except WgymError as error:
@@ -28,8 +33,8 @@ def _play(channel: Connection) -> None:
         try:
             if isinstance(event, Step):
                 channel.send(("step", event.index))
-            elif isinstance(event, Round) and event.usage and event.usage.cost:
-                channel.send(("cost", event.usage.cost))
+            elif cost := cost_of(event):
+                channel.send(("cost", cost))
                 if not channel.recv():
                     play.episode.stop()
         except (EOFError, OSError):
@@ -39,13 +44,21 @@ def _play(channel: Connection) -> None:
     play.run()
 
 
-def _ward(player: psutil.Process, channel: socket.socket) -> None:
+def _log(printed: int) -> None:
+    """All that the trial prints comes through here, even from a child of the agent's or from C code."""
+    with open(printed, "rb") as lines:
+        for line in lines:
+            os.write(2, cleaned(line))
+
+
+def _ward(player: psutil.Process, channel: socket.socket, logging: threading.Thread) -> None:
     """A process apart, so that it works even while an agent's code hangs the player."""
     hangup = select.poll()
     hangup.register(channel, select.POLLRDHUP)
     while not hangup.poll(100):
         ended, status = os.waitpid(player.pid, os.WNOHANG)
         if ended:
+            logging.join(1)  # What the agent left running may keep the pipe open.
             if (code := os.waitstatus_to_exitcode(status)) not in (0, 1):
                 print(f"the trial's process ended with status {code}", file=sys.stderr, flush=True)
             channel.shutdown(socket.SHUT_RDWR)
@@ -61,11 +74,19 @@ def _ward(player: psutil.Process, channel: socket.socket) -> None:
 def main() -> None:
     channel, lock = map(int, sys.argv[1:])
     os.set_inheritable(channel, False)
+    connection = Connection(channel)
+    remember_secrets_in(connection.recv())
+    printed, printing = os.pipe()
     if player := os.fork():
-        _ward(psutil.Process(player), socket.socket(fileno=channel))
+        os.close(printing)
+        logging = threading.Thread(target=_log, args=[printed], daemon=True)
+        logging.start()
+        _ward(psutil.Process(player), socket.socket(fileno=channel), logging)
         os.killpg(0, signal.SIGKILL)  # Whatever the agent left running, and this process.
     os.close(lock)
-    _play(Connection(channel))
+    for stream in (1, 2):
+        os.dup2(printing, stream)
+    _play(connection)
 
 
 if __name__ == "__main__":

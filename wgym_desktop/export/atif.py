@@ -16,7 +16,6 @@ from wgym_desktop.model.frame import enlarged, to_png
 from wgym_desktop.model.geometry import Box
 from wgym_desktop.model.guide import as_text
 from wgym_desktop.model.secrets import redacted
-from wgym_desktop.model.settings import FAMILIES
 from wgym_desktop.runs.frames import load_frame
 from wgym_desktop.runs.run import Run
 
@@ -45,7 +44,7 @@ def write_trajectory(run: Run, path: Path, images: str) -> None:
         "agent": {
             "name": header.agent,
             "version": header.wgym,
-            "model_name": _model_name(run),
+            "model_name": run.model,
             "tool_definitions": [
                 {"type": "function", "function": dataclasses.asdict(tool)} for tool in action_tools()
             ],
@@ -62,10 +61,12 @@ def write_trajectory(run: Run, path: Path, images: str) -> None:
             "stages": verdict and {each.name: each.status for each in verdict.stages},
             "ended": run.ended and run.ended.reason,
             "assisted": run.assisted,
+            "left_out": run.left_out,
+            "agent_hash": header.agent_hash,
         },
     }
-    text = json.dumps(_cleaned(trajectory, path_hider([run])), indent=1, ensure_ascii=False)
-    path.write_bytes(redacted(text).encode(errors="replace") + b"\n")
+    text = json.dumps(_cleaned(redacted(trajectory), path_hider([run])), indent=1, ensure_ascii=False)
+    path.write_bytes(text.encode(errors="replace") + b"\n")
 
 
 class _Steps:
@@ -165,14 +166,6 @@ def _metrics(usage: events.Usage) -> Json:
         "completion_tokens": usage.output,
         "cost_usd": usage.cost,
     }
-
-
-def _model_name(run: Run) -> str | None:
-    family, _, model = run.header.agent.partition(":")
-    if family not in FAMILIES:
-        return None
-    first = next((each.index for each in run.all(events.Round) if each.request), 0)
-    return model or (run.request(first) or {}).get("model")
 
 
 def _cleaned(value: Any, hide: Callable[[str], str]) -> Any:

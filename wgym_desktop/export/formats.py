@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -17,6 +17,8 @@ class Job:
     report: "Callable[[Progress], None]"
     speed: float = 1
     width: int | None = None
+    shared: dict[object, str] = field(default_factory=dict)
+    """For a format's own notes, from one run of a folder to the next."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def _atif(job: Job, folder: Path) -> None:
 def _osworld(job: Job, folder: Path) -> None:
     from wgym_desktop.export.osworld import write_results
 
-    write_results(job.run, folder, job.report)
+    write_results(job.run, folder, job.report, job.shared)
 
 
 FORMATS = {
@@ -104,12 +106,12 @@ def export_together(jobs: Iterable[Job], name: str, folder: Path) -> int:
     """Gives the number of runs written. Copies of one run count once."""
     from wgym_desktop.sandbox.ownership import writing_folder
 
-    seen = set()
+    seen, shared = set(), dict[object, str]()
     with writing_folder(folder) as partial:
         for job in jobs:
             if job.run.header.id not in seen:
                 seen.add(job.run.header.id)
-                FORMATS[name].write(job, partial)
+                FORMATS[name].write(replace(job, shared=shared), partial)
     return len(seen)
 
 
@@ -117,6 +119,10 @@ def size_of(path: Path) -> int:
     return sum(each.stat().st_size for each in (path, *path.rglob("*")) if each.is_file())
 
 
+def size_in_words(size: int) -> str:
+    scale, unit = (1e9, "GB") if size >= 1e9 else (1e6, "MB") if size >= 1e5 else (1e3, "kB")
+    return f"{size / scale:.1f} {unit}"
+
+
 def written(path: Path) -> str:
-    size = size_of(path)
-    return f"Wrote {path} ({f'{size / 1e6:.1f} MB' if size >= 1e5 else f'{size / 1e3:.1f} kB'})."
+    return f"Wrote {path} ({size_in_words(size_of(path))})."

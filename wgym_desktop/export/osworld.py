@@ -13,6 +13,7 @@ from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Progress, Step
 from wgym_desktop.model.osworld import is_osworld
 from wgym_desktop.model.results import NamedResult
+from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.run import Run
 
 _INFO = {"DONE": {"done": True}, "FAIL": {"fail": True}}
@@ -25,10 +26,17 @@ _KEYS = {
 }
 
 
-def write_results(run: Run, results: Path, report: Callable[[Progress], None]) -> None:
+def write_results(
+    run: Run, results: Path, report: Callable[[Progress], None], models: dict[object, str]
+) -> None:
+    """`models` has the folder of each agent so far. Two that differ in anything never share one."""
     header, hide = run.header, path_hider([run])
+    who = (header.agent, header.agent_hash, run.model, header.guide, header.level, header.stage)
+    if who not in models:
+        name = _plain(_model(header.agent))
+        models[who] = f"{name[:90]}-{len(models) + 1}" if name in models.values() else name
     domain, _, name = header.task.rpartition("/")
-    names = (_model(header.agent), domain or header.app, name)
+    names = (models[who], domain or header.app, name)
     folder = results.joinpath("pyautogui", "screenshot", *map(_plain, names))
     if folder.exists():  # OSWorld has no place for a second trial.
         folder = folder.with_name(_plain(f"{folder.name[:60]}-{header.id}"))
@@ -50,8 +58,8 @@ def write_results(run: Run, results: Path, report: Callable[[Progress], None]) -
                 "screenshot_file": (picture := f"step_{step.round}_{stamp}.png"),
             }
             run.frame(step).save(folder / picture, compress_level=1)
-            trajectory.write(json.dumps(row) + "\n")
-    if run.verdict and run.verdict.passed is not None:
+            trajectory.write(json.dumps(redacted(row)) + "\n")
+    if run.verdict and not run.left_out:
         scores = [_score(stage) if is_osworld(header.task_source) else 0 for stage in run.verdict.stages]
         score = 1 if run.verdict.passed else sum(scores) / len(scores) if scores and all(scores) else 0
         (folder / "result.txt").write_text(f"{float(score)}\n")

@@ -53,7 +53,7 @@ def as_json(data: Data, hide: Callable[[str], str]) -> str:
                 return list(map(shared, value))
         return value
 
-    return redacted(json.dumps(shared(data), separators=(",", ":"))).replace("<", r"\u003c")
+    return json.dumps(shared(redacted(data)), separators=(",", ":")).replace("<", r"\u003c")
 
 
 def document(title: str, data: str | None, pictures: Sequence[bytes] = ()) -> bytes:

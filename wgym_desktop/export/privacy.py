@@ -17,10 +17,11 @@ _REST = r"""[^\s"'<>|:,;()]*"""
 _ABSOLUTE = re.compile(rf"{_START}(?:/[\w.-]+/|[A-Za-z]:\\){_REST}")
 
 
-def path_hider(runs: Sequence[Run]) -> Callable[[str], str]:
-    """Shortens each such path to its last part, as in `…/agent.py`."""
+def path_hider(runs: Sequence[Run], texts: Sequence[str] = ()) -> Callable[[str], str]:
+    """Shortens each such path to its last part, as in `…/agent.py`. `texts` name more of them."""
     here = [home(), Path.home(), Path(sys.prefix), Path(wgym_desktop.__file__).parent.parent]
     named = {*map(str, here), *(path for run in runs for path in _paths_of(run))}
+    named |= {path for text in texts for path in _ABSOLUTE.findall(text)}
     # A built-in task's source is its id, and a user's home may be the root.
     roots = sorted((root for root in named if re.match(r"/.|.:\\.", root)), key=len, reverse=True)
     pattern = re.compile(

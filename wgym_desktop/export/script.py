@@ -9,6 +9,7 @@ from wgym_desktop.model.actions import Done, Screenshot, Zoom
 from wgym_desktop.model.events import Note, Step
 from wgym_desktop.model.oracle import Expect
 from wgym_desktop.model.scripts import SAVE_PART, Line, script_text
+from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.run import Run
 
 _ALIKE = 0.6
@@ -22,7 +23,7 @@ def as_script(run: Run) -> str:
     passed = (
         {result.name for result in run.verdict.stages if result.status == "pass"} if run.verdict else set()
     )
-    return script_text([*lines, *((name, None) for name in sorted(passed - marked))])
+    return redacted(script_text([*lines, *((name, None) for name in sorted(passed - marked))]))
 
 
 def script_lines(run: Run, parts: Sequence[str]) -> Iterator[Line]:

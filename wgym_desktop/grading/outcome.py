@@ -1,4 +1,4 @@
-"""One word for a whole run."""
+"""One word for a whole run, and with it the one rule for whose failure it is."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,13 @@ from wgym_desktop.model.results import NamedResult, Outcome
 
 
 def outcome(stages: Sequence[NamedResult], guards: Sequence[NamedResult], ending: Ending | None) -> Outcome:
-    """With no ending, wgym itself was cut off, and the agent must not be scored for that."""
+    """With no ending, wgym itself was cut off, and the agent must not be scored for that.
+
+    A check that could not judge matters only if it could have decided the run. Beside a stage or a guard that
+    has failed, it cannot.
+    """
     statuses = {result.status for result in (*stages, *guards)}
-    if "error" in statuses or ending in ("our_error", "diverged", None):
+    if ending in ("our_error", "diverged", None) or statuses - {"pass"} == {"error"}:
         return "error"
     if statuses == {"pass"}:
         return "success"

@@ -152,12 +152,13 @@ def run(task: AnyPath, agent: object, *, max_cost: float | None = None, **option
     """Plays a task to its end. `agent` is a name as for --agent, or your own function, class or object."""
     if agent == HUMAN:
         raise InputError("the human agent needs the window, so use `wgym run`")
-    named = agent if hasattr(agent, "__qualname__") else type(agent)
+    inner = getattr(agent, "func", agent)
+    named = inner if hasattr(inner, "__qualname__") else type(inner)
     name = agent if isinstance(agent, str) else f"py:{named.__module__}:{named.__qualname__}"
     setup = setup_of(task, name, {**options, "max_cost": max_cost})
     place = setup.place(loaded := setup.load_task())
     player = setup.make_agent(name, loaded, place) if isinstance(agent, str) else PythonAgent(agent)
-    episode = setup.episode(loaded, place)
+    episode = setup.episode(loaded, place, given=None if isinstance(agent, str) else agent)
     Play(setup, episode, from_the_start(episode, player)).run()
     return _result(episode.run)
 

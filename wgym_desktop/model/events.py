@@ -20,6 +20,8 @@ HUMAN = "human"
 """The agent that is a person throughout."""
 CALLERS = ("shell", "python", "gymnasium", "mcp")
 """Agents that call wgym, and that wgym cannot start."""
+PROGRAMS = ("py", "cmd", "script", "osworld")
+"""Kinds of agent whose name says what to read or execute."""
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
@@ -97,6 +99,8 @@ class Header(Record):
     task: str
     task_source: str
     task_hash: Digest
+    task_files: dict[str, str] = {}  # noqa: RUF012
+    """What that is the hash of. Format 1 has none."""
     title: str
     instruction: str
     stages: tuple[Wording, ...]
@@ -106,6 +110,7 @@ class Header(Record):
     stage: str | None = None
     app: str
     agent: str
+    agent_hash: Digest | None = None
     desktop: DesktopKind
     screen: Screen
     theme: str | None = None
@@ -114,8 +119,9 @@ class Header(Record):
     """Whether work could be seen before it was saved."""
     drag_frames: bool = False
     model: dict[str, str] = {}  # noqa: RUF012
-    """Settings that were given for this run, other than the endpoint."""
+    """The model and its settings as they applied, other than the endpoint."""
     origin: Origin | None = None
+    label: str | None = None
     guide: GuideKind | None = None
     domain: str | None = None
     difficulty: str | None = None
@@ -123,6 +129,8 @@ class Header(Record):
     oracle_steps: int | None = None
     build: str | None = None
     """The task's, as it was built to write this run's inputs."""
+    signature: str | None = None
+    """Tells a run that was made here from someone else's."""
 
 
 class Usage(Record):
@@ -166,6 +174,8 @@ class Launched(Record):
     event: Literal["launched"] = "launched"
     versions: dict[str, str]
     """Of the app's Debian packages."""
+    unvalidated: str | None = None
+    """Says so, if the app's tasks were validated on another version."""
 
 
 class GuidePart(Record):
@@ -330,3 +340,10 @@ class Pending:
 
 
 Event = StoredEvent | Progress | Pending
+
+
+def cost_of(event: Event) -> float:
+    """What was paid to a model for it, as far as is known."""
+    if isinstance(event, Judged):
+        return event.verdict.judges_cost
+    return (isinstance(event, Round) and event.usage and event.usage.cost) or 0

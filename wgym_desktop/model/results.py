@@ -72,6 +72,8 @@ class NamedResult(Result):
     """The model that gave this status. None means a rule."""
     opinion: Opinion | None = None
     """A judge's, on a stage that a rule decided."""
+    cost: float | None = None
+    """Of the judge that gave this status."""
 
     @property
     def disputed(self) -> bool:
@@ -96,6 +98,10 @@ class Verdict(Record):
     outcome: Outcome
     stages: tuple[NamedResult, ...]
     guards: tuple[NamedResult, ...]
+
+    @property
+    def judges_cost(self) -> float:
+        return sum((each.opinion or each).cost or 0 for each in self.stages)
 
     @property
     def headline(self) -> str:

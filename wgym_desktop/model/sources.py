@@ -6,21 +6,20 @@ import glob
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.files import read_text
+from wgym_desktop.model.files import read_table, read_text
 
 SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".lua", ".scm", ".r", ".jar")
 
-_QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\d*[ds]")
 _PARENTS = 2
 """How far above a script its data and its modules are looked for."""
 
 
-def named_files(entries: Iterable[Path]) -> set[Path]:
+def named_files(entries: Iterable[Path], wanted: Callable[[Path], bool] = bool) -> set[Path]:
     """The entries, the user's modules that they import, and the files that any of these names in a string.
 
     Taking a whole folder instead would count the logs, runs and reports that people keep beside their code.
@@ -32,9 +31,10 @@ def named_files(entries: Iterable[Path]) -> set[Path]:
         path = unread.pop()
         with contextlib.suppress(InputError, SyntaxError, ValueError, RecursionError):
             for named in _named_in(path, roots):
-                if (file := Path(os.path.normpath(named))) not in found:
-                    found.add(file)
-                    unread.append(file)
+                if wanted(named):
+                    files = {Path(os.path.normpath(each)) for each in files_under(named)} - found
+                    found |= files
+                    unread += files
     return found
 
 
@@ -45,13 +45,13 @@ def _named_in(path: Path, roots: list[Path]) -> Iterator[Path]:
         names = set(map(_text_of, nodes))
         # Its code may put a folder that it names, or one above it, on the import path.
         places = [*folders, *(folder / name for folder in folders for name in names if name.isidentifier())]
-        places += path.parents[1 : _PARENTS + 1]
+        places = list(filter(os.path.isdir, [*places, *path.parents[1 : _PARENTS + 1]]))
         for module, level in _imports(nodes):
             yield from module_files(module, path.parents[level - 1 : level] if level else places)
         for name in filter(str.isidentifier, names):  # As in import_module(name).
             yield from (file for folder in folders if (file := folder / f"{name}.py").is_file())
     elif path.suffix == ".toml":
-        names = {name.partition(":")[0] for name in _QUOTED.findall(read_text(path))}
+        names = {name.partition(":")[0] for name in _texts_in(read_table(path))}
     elif path.suffix in SCRIPT_SUFFIXES:
         words = {re.sub(r"^/(?=[^/]+$)", "", word) for word in re.findall(r"[\w./-]+", read_text(path))}
         names = {word if Path(word).suffix else word + path.suffix for word in words if word.strip("./")}
@@ -59,6 +59,14 @@ def _named_in(path: Path, roots: list[Path]) -> Iterator[Path]:
         return
     for name in names:
         yield from _matches(name, folders, with_folders=path.suffix == ".py")
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts_in(each)
 
 
 def _text_of(node: ast.AST) -> str:
@@ -101,20 +109,28 @@ def module_files(module: str, folders: Iterable[Path]) -> Iterator[Path]:
 
 
 def _matches(name: str, folders: list[Path], *, with_folders: bool) -> Iterator[Path]:
-    if not re.fullmatch(r"[^\0\n]{1,255}", name) or not re.search(r"\w", name) or "**" in name:
+    if (
+        not re.fullmatch(r"[^\0\n]{1,255}", name)
+        or not re.search(r"\w", name)
+        or re.match(r"\*/|/.*\*", name)
+    ):
         return
     pattern = glob.escape(name).replace("[*]", "*")
     above = folders[0].parents[:_PARENTS] if Path(name).suffix and "/" in name else ()
     for folder in (*folders, *above):
-        for match in map(Path, glob.glob(os.path.join(glob.escape(str(folder)), pattern))):  # noqa: PTH118, PTH207
-            if match.is_file() and (match.suffix or not Path(name).is_absolute()):
-                yield match
-            elif with_folders and "*" not in name and ".." not in name and match.is_relative_to(folder):
-                yield from files_under(match)
+        for match in glob.glob(pattern, root_dir=folder):  # noqa: PTH207
+            path = folder / match
+            if path.is_dir():
+                if with_folders and match == name and ".." not in name and path.is_relative_to(folder):
+                    yield path
+            elif path.suffix or not Path(name).is_absolute():
+                yield path
 
 
 def files_under(folder: Path) -> Iterator[Path]:
     """Links are followed, as they are when inputs are copied. Runs and Python's caches are passed over."""
+    if folder.is_file():
+        yield folder
     for parent, folders, names in os.walk(folder, followlinks=True):
         if "pyvenv.cfg" in names or "evaluation.json" in names or {"run.json", "events.jsonl"} <= set(names):
             folders.clear()

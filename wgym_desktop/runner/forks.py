@@ -12,18 +12,21 @@ from PIL import Image
 from pydantic import ValidationError
 
 from wgym_desktop.agents.oracle import oracle_agent
+from wgym_desktop.catalog.fingerprint import task_changes
 from wgym_desktop.episode.episode import CUT_SHORT, Episode, EpisodeOver, Guide
 from wgym_desktop.episode.gate import Gate
 from wgym_desktop.model import events
-from wgym_desktop.model.actions import Done, Infeasible
+from wgym_desktop.model.actions import Done, Infeasible, Type
 from wgym_desktop.model.agent import Agent, Person
 from wgym_desktop.model.errors import InputError, field_problems
+from wgym_desktop.model.secrets import STRUCK
 from wgym_desktop.model.settings import ModelSettings
 from wgym_desktop.model.task import Task
+from wgym_desktop.runner.agent_identity import RECORDED_SETTINGS
 from wgym_desktop.runner.boundaries import clean_boundary
 from wgym_desktop.runner.loop import Loop, leave_to_the_person
 from wgym_desktop.runner.memory import resume
-from wgym_desktop.runner.setup import RECORDED_SETTINGS, Play, Setup
+from wgym_desktop.runner.setup import Play, Setup
 from wgym_desktop.runner.stored import Report, oracle_run, task_of
 from wgym_desktop.runs.run import Run
 
@@ -71,7 +74,10 @@ class Fork:
 
     def _setup(self, task: Task, name: str) -> Setup:
         header, options = self.original.header, dict(self.options or {})
-        kept = header.model if name.partition(":")[0] == header.agent.partition(":")[0] else {}
+        kept: dict[str, Any] = (
+            header.model if name.partition(":")[0] == header.agent.partition(":")[0] else {}
+        )
+        kept = kept | {"model": self.original.model if name == header.agent else None}
         try:
             # A run from someone else must not say where a key is sent.
             model = ModelSettings.model_validate({key: kept[key] for key in kept.keys() & RECORDED_SETTINGS})
@@ -84,13 +90,16 @@ class Fork:
 def same_agent(run: Run) -> str:
     """A run from someone else must not name what is executed."""
     name = run.header.agent
-    if name in (*events.CALLERS, _NOBODY) or name.partition(":")[0] in ("py", "cmd", "script", "osworld"):
+    if name in (*events.CALLERS, _NOBODY) or name.partition(":")[0] in events.PROGRAMS:
         raise InputError(f"say who is to go on, with --agent. This run was played by {name}.")
     return name
 
 
 def replay(original: Run, task: str | None, listener: Callable[[events.Event], None], gate: Gate) -> Run:
-    """The new run ends as `diverged`, as our error or as stopped, or else is deleted: it verified."""
+    """The new run ends as `diverged`, as our error or as stopped, or else is deleted: it verified.
+
+    The detail of its ending then says what has changed since the original, if anything has.
+    """
     _check_repeatable(original)
     last = original.steps[-1].index - (original.steps[-1].error == CUT_SHORT)
     loaded = task_of(original, task)
@@ -98,11 +107,24 @@ def replay(original: Run, task: str | None, listener: Callable[[events.Event], N
     episode.listeners.append(listener)
     with episode, contextlib.suppress(EpisodeOver):
         episode.open()
-        episode.retrace(original, last)
-        episode.end("done")
+        episode.retrace(original, last, changed := _changes(original, episode))
+        episode.end("done", " ".join(changed))
     if episode.ending and episode.ending.reason == "done":
         shutil.rmtree(episode.run.folder)
     return episode.run
+
+
+def _changes(original: Run, episode: Episode) -> list[str]:
+    """A sentence for each thing that could make a replay differ from the record."""
+    then, now = original.launched.versions, episode.run.launched.versions
+    changes = [
+        f"This run was played on {package} {then[package]}, and {now[package]} is installed."
+        for package in then
+        if now.get(package, then[package]) != then[package]
+    ]
+    if any(isinstance(step.action, Type) and STRUCK in step.action.text for step in original.steps):
+        changes.append("The agent typed a secret, which the record does not keep.")
+    return [*filter(None, [task_changes(original.header, episode.task)]), *changes]
 
 
 def _check_repeatable(run: Run) -> None:
@@ -149,10 +171,13 @@ def _go_on(
     episode: Episode, agent: Agent | None, original: Run, at: int, notes: list[str], person: Person | None
 ) -> None:
     episode.open()
-    episode.retrace(original, at)
+    episode.retrace(original, at, changed := _changes(original, episode))
     results, messages, how = resume(agent, episode, original) if agent else ([], [], "")
-    verified = f"Replayed to step {at}: every frame and stage matches the record."
-    episode.note("fork", " ".join(filter(None, [verified, *notes, how])))
+    verified = f"Replayed to step {at}" + ("." if changed else ": every frame and stage matches the record.")
+    then, now = original.header, episode.run.header
+    if then.agent == now.agent and then.agent_hash not in (None, now.agent_hash):
+        changed.append("The agent's code, settings or endpoint have changed since.")
+    episode.note("fork", " ".join(filter(None, [verified, *changed, *notes, how])))
     if agent:
         Loop(episode, agent, person=person, results=results, messages=messages).run()
     else:

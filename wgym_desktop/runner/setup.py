@@ -22,10 +22,9 @@ from wgym_desktop.model.geometry import DEFAULT_SCREEN, Screen
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.model.settings import ModelSettings
 from wgym_desktop.model.task import Task
+from wgym_desktop.runner.agent_identity import identify
 from wgym_desktop.runner.attachment import offered
 from wgym_desktop.runner.loop import Script, direct, from_the_start
-
-RECORDED_SETTINGS = {"effort", "system_prompt", "picture", "coordinates"}
 
 
 class Setup(Record):
@@ -37,6 +36,7 @@ class Setup(Record):
     guide: GuideKind | None = None
     theme: str | None = None
     judge: str | None = None
+    label: str | None = None
     out: Path | None = None
     desktop: DesktopKind = "sandbox"
     screen: Screen | None = None
@@ -116,7 +116,10 @@ class Setup(Record):
         origin: Origin | None = None,
         guide: Guide | None = None,
         judged: bool = True,
+        given: object = None,
     ) -> Episode:
+        """`given` is the agent itself, if a Python caller gave that in place of a name."""
+        identity = identify(self.agent, task, self.model, given)
         names = [each.name for group in task.workflow.wordings() for each in group]
         breakpoints = {Breakpoint.parse(text, names) for text in self.breaks}
         gate = gate or Gate()
@@ -129,10 +132,12 @@ class Setup(Record):
             limits=self.limits,
             gate=gate,
             drag_frames=self.drag_frames,
-            judge=make_judge(self.judge, task) if judged else None,
+            judge=make_judge(self.judge, task, needs_price=self.limits.cost is not None) if judged else None,
             guide=guide or self._guide(task),
-            model=self.model.model_dump(exclude_none=True, include=RECORDED_SETTINGS),
+            agent_hash=identity.fingerprint,
+            model=identity.model,
             origin=origin,
+            label=self.label,
         )
 
     def _guide(self, task: Task) -> Guide | None:

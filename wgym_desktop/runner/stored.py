@@ -17,19 +17,20 @@ from wgym_desktop.runner.fingerprints import check_fingerprint, play_fingerprint
 from wgym_desktop.runner.loop import play
 from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.trust import made_here
 from wgym_desktop.sandbox.home import home_folder
 
 Report = Callable[[Progress], None]
 
 
-def task_folder(run: Run) -> Path:
-    """A run from someone else must not get code of its own loaded as the task. OSWorld's is a file."""
-    source = run.header.task_source
+def task_folder(run: Run, named: str | None = None) -> Path:
+    """OSWorld's is a file. Loading a task executes it, so someone else's run may name only a built-in one."""
+    source = named or run.header.task_source
     places = places_in(source) if is_osworld(source) else [Path(source)]
-    for place in places * (source not in task_ids()):
-        inside = place.resolve().is_relative_to(run.folder.resolve())
-        if inside or not (place.is_absolute() and place.exists()):
-            raise InputError(f"this run's task is not at {place}. Say where it is with --task.")
+    for place in places * (not named and source not in task_ids()):
+        if not (made_here(run.header) and place.exists()):
+            why = "has moved" if made_here(run.header) else "is not built in, and the run was not made here"
+            raise InputError(f"this run's task {why}. It was at {place}. Say where it is with --task.")
     return places[0] if is_osworld(source) else defining_folder(source)
 
 

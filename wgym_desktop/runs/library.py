@@ -1,33 +1,63 @@
 """The runs in the default folder, or in any other."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 
+from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.events import Header
 from wgym_desktop.model.results import Outcome
-from wgym_desktop.runs.run import HEADER_FILE, Run
+from wgym_desktop.runs.run import HEADER_FILE, LeftOut, Run, is_run, read_header
 from wgym_desktop.sandbox.home import home
 
 
-@dataclass(frozen=True)
-class RunSummary:
-    folder: Path
-    header: Header
+class RunSummary(Record):
+    run: Path
+    task: str
+    title: str
+    seed: int
+    agent: str
+    label: str | None
+    started: datetime
+    steps: int
     outcome: Outcome | None
+    """None until it has a verdict."""
+    passed: bool | None
+    left_out: LeftOut | None
+
+
+def summary_of(run: Run) -> RunSummary:
+    return RunSummary(
+        **run.header.model_dump(include=set(RunSummary.model_fields)),
+        run=run.folder.absolute(),
+        steps=max(0, len(run.steps) - 1),
+        outcome=run.verdict.outcome if run.verdict else None,
+        passed=run.verdict.passed if run.verdict else None,
+        left_out=run.left_out,
+    )
 
 
 def recent_runs(limit: int = 100) -> list[RunSummary]:
-    """Newest first, as their names begin with the time."""
-    summaries = []
-    for folder in sorted((home() / "runs").glob("*"), reverse=True)[:limit]:
-        try:
-            run = Run.open(folder)
-        except (WgymError, OSError):
-            continue  # Opening it by name says what is wrong with it.
-        summaries.append(RunSummary(folder, run.header, run.verdict.outcome if run.verdict else None))
-    return summaries
+    """Their names begin with the time, so the others need not be opened."""
+    return listed_runs(sorted((home() / "runs").glob("*"), reverse=True)[:limit])[0]
+
+
+def listed_runs(
+    folders: Sequence[Path], *, task: str | None = None, label: str | None = None
+) -> tuple[list[RunSummary], list[str]]:
+    """Newest first, with what is wrong with each that cannot be read. With no folders, wgym's own."""
+    summaries, problems = [], []
+    sources = task and (task, str(Path(task).expanduser().resolve()))
+    for top in folders or [home() / "runs"]:
+        for folder in [top] if is_run(top) else runs_in(top):
+            try:
+                header = read_header(folder)
+                is_task = not sources or header.task in sources or header.task_source in sources
+                if is_task and label in (None, header.label):
+                    summaries.append(summary_of(Run.open(folder)))
+            except (WgymError, OSError) as error:
+                problems.append(str(error))
+    return sorted(summaries, key=lambda each: each.started.timestamp(), reverse=True), problems
 
 
 def runs_in(folder: Path) -> Iterator[Path]:

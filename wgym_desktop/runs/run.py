@@ -1,16 +1,18 @@
 """Reading a run. It opens at any moment: while being written, or after a crash."""
 
+import contextlib
 import io
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from PIL import Image
 from pydantic import Field, TypeAdapter, ValidationError
 
 from wgym_desktop.model.actions import Done, Infeasible
-from wgym_desktop.model.errors import InputError, field_problems
+from wgym_desktop.model.agent_names import public_name
+from wgym_desktop.model.errors import InputError, WgymError, field_problems
 from wgym_desktop.model.events import (
     HUMAN,
     PERSON,
@@ -18,6 +20,7 @@ from wgym_desktop.model.events import (
     Ended,
     Header,
     Judged,
+    Launched,
     Note,
     Round,
     Step,
@@ -25,6 +28,7 @@ from wgym_desktop.model.events import (
     Usage,
 )
 from wgym_desktop.model.results import Verdict
+from wgym_desktop.model.settings import FAMILIES
 from wgym_desktop.runs.blobs import Blobs
 from wgym_desktop.runs.frames import load_frame
 from wgym_desktop.runs.store import HEADER_FILE as HEADER_FILE
@@ -33,6 +37,7 @@ from wgym_desktop.runs.store import read_file
 FORMAT = 2
 EVENTS_FILE = "events.jsonl"
 
+LeftOut = Literal["error", "unfinished", "stopped", "assisted"]
 EventT = TypeVar("EventT", bound=StoredEvent)
 
 
@@ -104,12 +109,42 @@ class Run:
         return any(step.actor in helpers or step.withheld for step in self.steps)
 
     @property
+    def left_out(self) -> LeftOut | None:
+        """The one rule for which runs count, in reports and in exports: why this one does not, or None."""
+        if self.verdict is None or self.ended is None:
+            return "unfinished"
+        if self.verdict.outcome == "error":
+            return "error"
+        if self.assisted:
+            return "assisted"
+        # A person who plays may well end with Stop. An agent that was stopped never had its whole turn.
+        return "stopped" if self.ended.reason == "stopped" and self.header.agent != HUMAN else None
+
+    @property
+    def model(self) -> str | None:
+        """Format 1 has it only in the agent's name, or in what was sent."""
+        family, _, named = self.header.agent.partition(":")
+        if family not in FAMILIES:
+            return None
+        first = next((each.index for each in self.all(Round) if each.request), 0)
+        with contextlib.suppress(WgymError):  # A damaged blob does not keep a run out of a report.
+            return self.header.model.get("model") or named or (self.request(first) or {}).get("model")
+        return None
+
+    @property
+    def launched(self) -> Launched:
+        """With no versions if the app never opened."""
+        return next(iter(self.all(Launched)), Launched(versions={}))
+
+    @property
     def usage(self) -> Usage | None:
         """None if no round reported any. A fork does not pay for the rounds that it took over."""
         if not self.has_begun:
             return None
         paid = self.all(Round)[self.steps[self.header.origin.step].round if self.header.origin else 0 :]
         parts = [round_.usage for round_ in paid if round_.usage]
+        if self.verdict and self.verdict.judges_cost:
+            parts.append(Usage(cost=self.verdict.judges_cost))
         return Usage.total(parts) if parts else None
 
     def request(self, index: int) -> dict[str, Any] | None:
@@ -157,7 +192,11 @@ def read_header(folder: Path) -> Header:
             raise InputError(
                 f"{folder} has run format {data['format']} and this wgym reads {FORMAT}. Upgrade wgym."
             )
-        return Header.model_validate(data)
+        header = Header.model_validate(data)
+        # Format 1 kept an agent's arguments, which must not reach a page or an export now.
+        return (
+            header.model_copy(update={"agent": public_name(header.agent)}) if data["format"] == 1 else header
+        )
     except ValidationError as error:
         raise InputError(f"{path}: {field_problems(error)}") from None
     except (ValueError, RecursionError) as error:

@@ -6,18 +6,23 @@ import os
 import re
 import tempfile
 from pathlib import Path
+from typing import TypeVar
 
+from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, WgymError
-from wgym_desktop.model.events import Ended, Header, StoredEvent
+from wgym_desktop.model.events import Ended, Header, Judged, StoredEvent
 from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.frames import FrameStore
 from wgym_desktop.runs.run import EVENTS_FILE, FORMAT, Run
 from wgym_desktop.runs.store import HEADER_FILE
+from wgym_desktop.runs.trust import signed
 from wgym_desktop.sandbox.home import home_folder, in_words
-from wgym_desktop.sandbox.ownership import make_new_folder
+from wgym_desktop.sandbox.ownership import make_new_folder, mark_in_use
 
 RESERVE_BYTES = 2**20
 """Held until the run ends, so that even on a full disk it gets its ending and its verdict."""
+
+RecordT = TypeVar("RecordT", bound=Record)
 
 
 def default_folder(header: Header) -> Path:
@@ -27,6 +32,7 @@ def default_folder(header: Header) -> Path:
 
 class RunWriter:
     def __init__(self, folder: Path, header: Header) -> None:
+        header = signed(_without_secrets(header))
         self.run = Run(folder.resolve(), header)
         self._withheld: list[StoredEvent] = []
         make_new_folder(folder)
@@ -46,20 +52,26 @@ class RunWriter:
             partial.unlink(missing_ok=True)
             self.run.blobs.folder.rmdir()
             raise WgymError(f"cannot create the run in {folder}: {in_words(error)}") from None
-        (folder / EVENTS_FILE).touch()
+        self._playing = (folder / EVENTS_FILE).open("ab")
+        mark_in_use(self._playing)
         partial.replace(folder / HEADER_FILE)
         self.frames = FrameStore(self.run.blobs)
 
-    def append(self, event: StoredEvent) -> None:
+    def append(self, event: StoredEvent) -> StoredEvent:
+        """Gives the event as it is stored, which is also what may be shown."""
         if isinstance(event, Ended):
             self._reserve.close()
-        self._write(event)
+        self._write(event := _without_secrets(event))
         self.run.add(event)
+        if isinstance(event, Judged):
+            self._playing.close()
+        return event
 
-    def withhold(self, event: StoredEvent) -> None:
+    def withhold(self, event: StoredEvent) -> StoredEvent:
         """For what an agent must not find in the folder. It reaches the disk on `release`."""
-        self._withheld.append(event)
+        self._withheld.append(event := _without_secrets(event))
         self.run.add(event)
+        return event
 
     def release(self) -> None:
         while self._withheld:
@@ -67,9 +79,14 @@ class RunWriter:
 
     def _write(self, event: StoredEvent) -> None:
         # ASCII, so that half a surrogate pair from a model is stored like any other text.
-        line = redacted(json.dumps(event.model_dump(), separators=(",", ":"))).encode() + b"\n"
+        line = json.dumps(event.model_dump(), separators=(",", ":")).encode() + b"\n"
         with (self.run.folder / EVENTS_FILE).open("ab", buffering=0) as file:
             size = file.tell()
             if file.write(line) < len(line):
                 file.truncate(size)
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), file.name)
+
+
+def _without_secrets(record: RecordT) -> RecordT:
+    fields = record.model_dump()
+    return record if (clean := redacted(fields)) == fields else type(record).model_validate(clean)

@@ -9,11 +9,13 @@ import contextlib
 import os
 import re
 import shutil
+import sys
 import time
 import uuid
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 import filelock
 
@@ -58,16 +60,52 @@ def own_entries(folder: Path, kind: str) -> list[Path]:
     )
 
 
+def mark_in_use(events: IO[bytes]) -> None:
+    """A run's events, while it is played. The mark goes when the file is closed, or its process dies."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with contextlib.suppress(OSError):  # Some network disks have no locks, and still hold runs.
+            fcntl.flock(events, fcntl.LOCK_SH)
+
+
+@contextlib.contextmanager
+def unless_in_use(entry: Path) -> Iterator[None]:
+    """Raises OSError if a process is using it. The system drops a lock when its process dies."""
+    if (entry / "events.jsonl").exists() and sys.platform != "win32":
+        import fcntl
+
+        with (entry / "events.jsonl").open("ab") as events:
+            fcntl.flock(events, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield
+    elif entry.is_file():
+        yield
+    elif {each.name for each in entry.iterdir()} <= {"lock", "blobs"} and _is_new(entry):
+        raise BlockingIOError(f"{entry} is being made")
+    else:
+        with filelock.FileLock(entry / "lock", timeout=0):
+            yield
+
+
+def _is_new(entry: Path) -> bool:
+    return time.time() - entry.stat().st_mtime < _STARTING_SECONDS
+
+
+def remove_unless_in_use(entry: Path) -> bool:
+    """`entry` is one of `own_entries`."""
+    try:
+        with unless_in_use(entry):
+            shutil.rmtree(entry, ignore_errors=True) if entry.is_dir() else entry.unlink()
+    except OSError:
+        return False
+    return not entry.exists()
+
+
 @contextlib.contextmanager
 def temporary_folder(parent: Path, *, hidden: bool = False) -> Iterator[Path]:
     """Those that dead processes left there go first."""
     for leftover in own_entries(parent, "scratch"):
-        # The system drops a lock when its process dies. A new folder has its lock before it has `files`.
-        with contextlib.suppress(OSError):
-            if (leftover / "files").exists() or time.time() - leftover.stat().st_mtime > _STARTING_SECONDS:
-                with filelock.FileLock(leftover / "lock", timeout=0):
-                    shutil.rmtree(leftover / "files", ignore_errors=True)
-                shutil.rmtree(leftover, ignore_errors=True)
+        remove_unless_in_use(leftover)
     holder = parent / f"{'.' * hidden}wgym-{uuid.uuid4().hex}"
     try:
         holder.mkdir(mode=0o700)

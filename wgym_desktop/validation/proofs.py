@@ -79,6 +79,8 @@ class Prover:
             assert episode.ending
             problem, seconds = trial.problem(verdict, episode.ending), round(time.monotonic() - began, 1)
             problem = problem or trial.live_problem(episode.run)
+            if problem and (version := episode.run.launched.unvalidated) and version not in problem:
+                problem += f". {version}"
             if episode.ending.reason == "our_error" and not episode.run.steps:
                 raise WgymError(episode.ending.detail)
             _keep(

@@ -1,0 +1,128 @@
+"""The one fingerprint of a task: a digest of each file that decides its inputs, wording and checks."""
+
+import functools
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import wgym_desktop
+from wgym_desktop.catalog.task_file import TaskFile
+from wgym_desktop.model.events import Header
+from wgym_desktop.model.files import read_toml
+from wgym_desktop.model.osworld import Delivery, places_in
+from wgym_desktop.model.secrets import redacted
+from wgym_desktop.model.sources import files_under, named_files
+from wgym_desktop.model.task import Task
+
+PACKAGE = Path(wgym_desktop.__file__).parent
+_BLOCKS = ("checkers/**/*.py", "apps_setup/*.py", "model/company.py", "model/numbers.py")
+_NAMED = 4
+
+
+def task_files(task: Task) -> dict[str, str]:
+    """By names that show no folder of this machine. It is the same for every seed and level."""
+    inputs, own = task.folder / "input", _own_files(task)
+    apps = {
+        f"{each.id}/{path.relative_to(each.folder).as_posix()}": path
+        for each in task.app.members
+        for path in (each.folder / "app.toml", *files_under(each.profile), *each.folder.glob("*.py"))
+    }
+    engine = ["catalog/osworld/*.py"] if task.staging else ["catalog/levels.py"]
+    engine += ["catalog/checks/*.py"] * (not task.staging and task.folder / "task.py" not in own)
+    ours = [path for pattern in engine for path in PACKAGE.glob(pattern)]
+    ours += _blocks_named_by(path for path in (*own, *apps.values(), *ours) if path.suffix == ".py")
+    named = {f"wgym/{path.relative_to(PACKAGE).as_posix()}": path for path in ours} | apps
+    digests = {name: file_digest(path) for name, path in named.items()}
+    for path in sorted(own):
+        if not path.is_relative_to(task.folder):
+            name = f"…/{path.name}"
+            digests[name] = combined([digests.get(name), file_digest(path)])
+        elif task.staging or not path.is_relative_to(inputs):
+            digests[path.relative_to(task.folder).as_posix()] = file_digest(path)
+    if not task.staging and inputs.is_dir():
+        digests["input/"] = folder_digest(inputs)
+    return {name: digests[name][:16] for name in sorted(digests)}
+
+
+def task_hash(task: Task) -> str:
+    return combined(task_files(task))
+
+
+def task_changes(header: Header, task: Task) -> str | None:
+    """What differs from when the run was played, as a sentence."""
+    if header.task_files:
+        parts = changed_files(header.task_files, task_files(task))
+    else:
+        parts = ["its files"] * (header.task_hash != format_1_hash(task))
+    stages, guards = task.workflow.wordings()
+    now = redacted([task.workflow.instruction, *(each.wording for each in (*stages, *guards))])
+    if now != [header.instruction, *(each.wording for each in (*header.stages, *header.guards))]:
+        parts.insert(0, "its wording")
+    return f"The task has changed since this run was played: {', '.join(parts)}." if parts else None
+
+
+def changed_files(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    names = [name for name in {**now, **then} if then.get(name) != now.get(name)]
+    names.sort(key=lambda name: name.startswith("wgym/"))
+    return names[:_NAMED] + [f"and {len(names) - _NAMED} more files"] * (len(names) > _NAMED)
+
+
+def format_1_hash(task: Task) -> str:
+    """What a run or an evaluation of format 1 holds. It covers fewer files."""
+    if task.staging:
+        return file_digest(places_in(task.source)[0])
+    declared = read_toml(task.folder / "task.toml", TaskFile)
+    checks = [*(entry.check for entry in declared.stage), *(entry.check for entry in declared.guard)]
+    files = {task.folder / name for specs in checks for spec in specs for name in spec.own_files}
+    files |= {path for path in task.folder.iterdir() if path.suffix in (".toml", ".py", ".jsonl")}
+    digest = hashlib.sha256()
+    for path in filter(Path.is_file, sorted({*files, *task.folder.glob("input/**/*")})):
+        digest.update(bytes(path.relative_to(task.folder)) + b"\0" + bytes.fromhex(file_digest(path)))
+    return digest.hexdigest()
+
+
+def _own_files(task: Task) -> set[Path]:
+    if not (staging := task.staging):
+        return named_files([task.folder / "task.toml", task.folder / "task.py"])
+    given = (each.source for each in staging.chores if isinstance(each, Delivery))
+    metrics = staging.checkout.glob("desktop_env/evaluators/**/*.py") if staging.checkout else ()
+    return {places_in(task.source)[0], *metrics, *(each for each in given if isinstance(each, Path))}
+
+
+def _blocks_named_by(code: Iterable[Path]) -> list[Path]:
+    """Directly or through another. Any mention counts, since some are run by file name, inside the app."""
+    blocks = [path for pattern in _BLOCKS for path in PACKAGE.glob(pattern)]
+    unread, named = list(code), set[Path]()
+    while unread:
+        words = _words(unread.pop().read_bytes())
+        found = {block for block in blocks if block.stem.encode() in words} - named
+        named |= found
+        unread += found
+    return sorted(named)
+
+
+@functools.lru_cache(512)
+def _words(source: bytes) -> frozenset[bytes]:
+    return frozenset(re.findall(rb"\w+", source))
+
+
+def file_digest(path: str | Path) -> str:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def folder_digest(folder: Path) -> str:
+    found = [
+        (os.path.relpath(parent, folder), name, file_digest(path))
+        for parent, _, names in os.walk(folder, followlinks=True)
+        for name in names
+        if os.path.isfile(path := f"{parent}/{name}") and not name.endswith(".pyc")  # noqa: PTH113
+    ]
+    return combined(sorted(found))
+
+
+def combined(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, default=repr, sort_keys=True).encode()).hexdigest()

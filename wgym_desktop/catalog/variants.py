@@ -1,0 +1,18 @@
+"""Whether a seed changes anything in a task."""
+
+import ast
+
+from wgym_desktop.model.files import read_text
+from wgym_desktop.model.task import Task
+
+
+def varies_with_seed(task: Task) -> bool:
+    """Only a task.py is given the seed, and its `build` may never use it."""
+    path = task.folder / "task.py"
+    if task.builtin or task.staging or not path.exists():
+        return task.builtin
+    for node in ast.parse(read_text(path)).body:
+        if isinstance(node, ast.FunctionDef) and node.name == "build" and node.args.args:
+            seed = node.args.args[0].arg
+            return any(isinstance(each, ast.Name) and each.id == seed for each in ast.walk(node))
+    return True

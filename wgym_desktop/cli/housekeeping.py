@@ -1,0 +1,72 @@
+"""Listing runs, and freeing what wgym has stored."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from wgym_desktop.cli.output import json_option, print_json, print_table, say
+
+
+@click.command()
+@click.argument("folders", metavar="[DIR]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--task", metavar="TASK", help="Only runs of this task.")
+@click.option("--label", metavar="TEXT", help="Only runs with this label.")
+@json_option
+def runs(folders: tuple[Path, ...], task: str | None, label: str | None, as_json: bool) -> None:
+    """List runs, newest first: those in wgym's own folder, or those in each DIR."""
+    from wgym_desktop.runs.library import listed_runs
+
+    found, problems = listed_runs(folders, task=task, label=label)
+    for problem in problems:
+        say(f"Not read: {problem}", colour="yellow", err=True)
+    if as_json:
+        print_json([each.model_dump(mode="json") for each in found])
+    elif found:
+        rows = [
+            [
+                f"{each.started.astimezone():%Y-%m-%d %H:%M}",
+                *(each.task, each.seed, each.agent, each.label, each.steps),
+                each.outcome or "unfinished",
+                each.run,
+            ]
+            for each in found
+        ]
+        print_table(["Started", "Task", "Seed", "Agent", "Label", "Steps", "Outcome", "Run"], rows)
+    else:
+        say("No run matches." if task or label else "There are no runs. Try `wgym demo`.")
+
+
+@click.command()
+@click.option(
+    "--older-than", type=click.FloatRange(min=0), default=0, metavar="DAYS", help="Keep whatever is newer."
+)
+@click.option("--dry-run", is_flag=True, help="Only show what would be freed.")
+@json_option
+def clean(older_than: float, dry_run: bool, as_json: bool) -> None:
+    """Free what runs, recordings and caches take in wgym's own folder. At a terminal, it asks first.
+
+    It keeps installed apps, whatever is in use, and any run that you have moved, renamed or added a file to.
+    """
+    from wgym_desktop.export.formats import size_in_words
+    from wgym_desktop.sandbox.cleaning import take_stock
+    from wgym_desktop.sandbox.home import home
+
+    stock = take_stock(older_than)
+    if not as_json:
+        rows = [
+            [each.kind, each.count, size_in_words(each.size), len(each.old), size_in_words(each.freeable)]
+            for each in stock
+        ]
+        print_table([str(home()), "Count", "Size", "To delete", "To free"], rows)
+        if not dry_run and sys.stdin.isatty() and any(each.old for each in stock):
+            dry_run = not click.confirm("Delete them?")
+    freed = {each.kind: each.freeable if dry_run else each.free() for each in stock}
+    if as_json:
+        kinds = [
+            {"kind": each.kind, "count": each.count, "bytes": each.size, "freed": freed[each.kind]}
+            for each in stock
+        ]
+        print_json({"dry_run": dry_run, "freed": sum(freed.values()), "kinds": kinds})
+    else:
+        say("Nothing was deleted." if dry_run else f"Freed {size_in_words(sum(freed.values()))}.")
