@@ -85,6 +85,15 @@ def many_files(task, chance):
     return ten_saves()
 
 
+def many_files_own_check(task, chance):
+    guard = (
+        'name = "own"\nwording = "It is there."\ncheck = { type = "python", function = "checks.py:there" }'
+    )
+    (task / "task.toml").write_text(f"{(task / 'task.toml').read_text()}\n[[guard]]\n{guard}")
+    (task / "checks.py").write_text("def there(now, start): return (now / 'input/shop.db').exists()")
+    return many_files(task, chance)
+
+
 def text_rows(task, chance):
     fill(task, lambda: ticket(chance))
     return ten_saves()
@@ -147,7 +156,8 @@ def megabytes(folder):
 
 
 CASES = {
-    case.__name__: case for case in (small, many_files, text_rows, random_blobs, scattered_rows, insertion)
+    case.__name__: case
+    for case in (small, many_files, many_files_own_check, text_rows, random_blobs, scattered_rows, insertion)
 }
 
 

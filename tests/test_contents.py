@@ -12,7 +12,7 @@ from wgym_desktop.desktops.workspace import Copier, walk_confined
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.runs import snapshots
 from wgym_desktop.runs.blobs import Blobs
-from wgym_desktop.runs.contents import add_content, content_blobs, read_content, zstd
+from wgym_desktop.runs.contents import Contents, zstd
 from wgym_desktop.runs.copies import Copies
 from wgym_desktop.runs.snapshots import SnapshotWriter, unpack_snapshot
 
@@ -39,6 +39,7 @@ def declaring(size, content):
 
 def test_every_version_comes_back_however_a_file_grows_shrinks_or_is_replaced(blobs):
     chance, content, digest, stored = random.Random(1), NOISE, None, {}
+    contents = Contents(blobs)
     for _ in range(150):
         at, much = chance.randrange(len(content) + 1), chance.choice([1, 3000, 70_000])
         content = chance.choices(
@@ -46,14 +47,14 @@ def test_every_version_comes_back_however_a_file_grows_shrinks_or_is_replaced(bl
              content[:at], content + ZEROS[:300_000], b"", NOISE],
             [30, 3, 2, 1, 2],
         )[0]  # fmt: skip
-        stored[digest := add_content(blobs, content, digest)] = content
-    assert all(read_content(blobs, digest) == content for digest, content in stored.items())
-    assert {len(content_blobs(blobs, digest)) for digest in stored} == {1, 2, 3, 4, 5}
+        stored[digest := contents.add(content, digest)] = content
+    assert all(contents.read(digest) == content for digest, content in stored.items())
+    assert {len(Contents(blobs).blob_names(digest)) for digest in stored} == {1, 2, 3, 4, 5}
 
 
 def test_what_is_small_or_does_not_compress_is_a_plain_blob(blobs):
     for content in (ZEROS[:500_000], random.Random(0).randbytes(2**20)):
-        assert blobs.read(add_content(blobs, content)) == content
+        assert blobs.read(Contents(blobs).add(content)) == content
 
 
 def test_a_long_list_of_files_is_stored_once(blobs):
@@ -82,26 +83,26 @@ def test_a_long_list_of_files_is_stored_once(blobs):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bomb_a_loop_or_damage_is_refused(blobs, stored, message):
-    add_content(blobs, ZEROS)
-    add_content(blobs, b"")
+    Contents(blobs).add(ZEROS)
+    Contents(blobs).add(b"")
     blobs.write(f"{NAME}.zst", stored)
     with pytest.raises(WgymError, match=f"the run is damaged: .*{message}"):
-        read_content(blobs, NAME)
+        Contents(blobs).read(NAME)
 
 
 def test_no_link_is_followed_to_a_patch_or_its_base(blobs, tmp_path):
-    digest = add_content(blobs, ZEROS + b"more", add_content(blobs, ZEROS))
-    for name in content_blobs(blobs, digest):
+    digest = Contents(blobs).add(ZEROS + b"more", Contents(blobs).add(ZEROS))
+    for name in Contents(blobs).blob_names(digest):
         (blobs.folder / name).rename(tmp_path / "outside")
         (blobs.folder / name).symlink_to(tmp_path / "outside")
         with pytest.raises(WgymError, match="reached by a link"):
-            read_content(blobs, digest)
+            Contents(blobs).read(digest)
         (tmp_path / "outside").replace(blobs.folder / name)
 
 
 def test_a_frame_or_a_request_is_never_unpacked(blobs):
     with pytest.raises(WgymError, match="missing"):
-        blobs.read(add_content(blobs, ZEROS))
+        blobs.read(Contents(blobs).add(ZEROS))
 
 
 @pytest.mark.parametrize("name", ["../x", "a/../../x", "/x", "a//b", ".", "", "a\0", "\ud800"])
@@ -115,9 +116,10 @@ def test_a_snapshot_cannot_pass_its_limit_by_growing_from_step_to_step(blobs, mo
     monkeypatch.setattr(snapshots, "_MAX_BYTES", 2.5 * len(ZEROS))
     writer, copies = SnapshotWriter(blobs), Copies(blobs)
     one, two, three = (
-        writer.add(dict.fromkeys(names, add_content(blobs, ZEROS)), {}) for names in ("a", "ab", "abc")
+        writer.add(dict.fromkeys(names, Contents(blobs).add(ZEROS)), {}) for names in ("a", "ab", "abc")
     )
-    assert copies.of(two, one)[0].file("b").read_bytes() == ZEROS
+    now, _ = copies.of(two, one)
+    assert (now.file("b").read_bytes(), now.changed) == (ZEROS, {"b"})
     with pytest.raises(WgymError, match="a snapshot holds more than"):
         copies.of(three, one)
 

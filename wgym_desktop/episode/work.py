@@ -43,6 +43,7 @@ class Work:
 
     def final_snapshot(self) -> str:
         saved = self._copy_saved(reread=True)
+        self._writer.contents.free_memory()
         return self._writer.add(saved.files, saved.refused)
 
     def _copy_saved(self, *, reread: bool = False) -> Listing:

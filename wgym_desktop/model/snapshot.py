@@ -17,6 +17,8 @@ class Snapshot:
     answer: str | None = None
     gave_up: bool = False
     """Whether the agent called the task infeasible."""
+    changed: frozenset[str] | None = None
+    """The files that were added, changed or removed since the start, where the record has told."""
 
     def file(self, name: str) -> Path:
         """The copy of `name`. If there is none, that settles the calling check."""

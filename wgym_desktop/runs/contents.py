@@ -40,30 +40,60 @@ class _Stored(NamedTuple):
     """Of the content."""
 
 
-def add_content(blobs: Blobs, content: bytes, like: str | None = None) -> str:
-    """`like` names stored content that this may resemble, such as the same file before it was saved."""
-    digest, size = hashlib.sha256(content).hexdigest(), len(content)
-    if blobs.has(digest) or (size >= PATCHED_FROM_BYTES and blobs.has(digest + _SUFFIX)):
+class Contents:
+    """One thread at a time may use it."""
+
+    def __init__(self, blobs: Blobs) -> None:
+        self.blobs = blobs
+        self._kept: dict[str, zstd.ZstdDict] = {}
+        """The last large base, as unpacking it again would be half the work of the next save."""
+
+    def add(self, content: bytes, like: str | None = None) -> str:
+        """`like` names stored content that this may resemble, such as the same file before it was saved."""
+        digest, size = hashlib.sha256(content).hexdigest(), len(content)
+        if self.blobs.has(digest) or (size >= PATCHED_FROM_BYTES and self.blobs.has(digest + _SUFFIX)):
+            return digest
+        packed = content
+        if like and size >= PATCHED_FROM_BYTES and (base := _base_for(size, _chain(self.blobs, like))):
+            packed = _BASE_MARK + bytes.fromhex(base[0].digest) + _patch(self._base(base), content)
+        elif size >= _COMPRESSED_FROM_BYTES:
+            packed = zstd.compress(content)
+        if len(packed) < _WORTHWHILE_SHARE * size:
+            self.blobs.write(digest + _SUFFIX, packed)
+        else:
+            self.blobs.write(digest, content)
         return digest
-    packed = content
-    if like and size >= PATCHED_FROM_BYTES and (base := _base_for(size, _chain(blobs, like))):
-        packed = _BASE_MARK + bytes.fromhex(base[0].digest) + _patch(_as_prefix(blobs, base), content)
-    elif size >= _COMPRESSED_FROM_BYTES:
-        packed = zstd.compress(content)
-    if len(packed) < _WORTHWHILE_SHARE * size:
-        blobs.write(digest + _SUFFIX, packed)
-    else:
-        blobs.write(digest, content)
-    return digest
 
+    def read(self, digest: str) -> bytes:
+        return self._unpacked(_chain(self.blobs, digest))
 
-def read_content(blobs: Blobs, digest: str) -> bytes:
-    return _unpacked(blobs, _chain(blobs, digest))
+    def blob_names(self, digest: str) -> list[str]:
+        """Those in `blobs/` that reading it needs."""
+        return [digest] if self.blobs.has(digest) else [each.name for each in _chain(self.blobs, digest)]
 
+    def free_memory(self) -> None:
+        self._kept = {}
 
-def content_blobs(blobs: Blobs, digest: str) -> list[str]:
-    """The names in `blobs/` that reading it needs."""
-    return [digest] if blobs.has(digest) else [each.name for each in _chain(blobs, digest)]
+    def _base(self, chain: list[_Stored]) -> zstd.ZstdDict:
+        digest = chain[0].digest
+        base = self._kept.get(digest) or zstd.ZstdDict(self._unpacked(chain), is_raw=True)
+        if len(base) >= _COMPRESSED_FROM_BYTES:
+            self._kept = {digest: base}
+        return base
+
+    def _unpacked(self, chain: list[_Stored]) -> bytes:
+        digest, name, content, size = chain[0]
+        if name != digest:
+            try:
+                content = zstd.ZstdDecompressor(
+                    self._base(chain[1:]).as_prefix if chain[1:] else None,
+                    {zstd.DecompressionParameter.window_log_max: _MAX_WINDOW_LOG},
+                ).decompress(content, max_length=size)
+            except (zstd.ZstdError, ValueError):
+                raise self.blobs.damage(name, "altered") from None
+        if hashlib.sha256(content).hexdigest() != digest:
+            raise self.blobs.damage(name, "altered")
+        return content
 
 
 def _base_for(size: int, chain: list[_Stored]) -> list[_Stored]:
@@ -115,22 +145,3 @@ def _declared_size(blobs: Blobs, name: str, frame: bytes) -> int:
     if size > MAX_FILE_BYTES:
         raise blobs.damage(name, f"larger, once unpacked, than the limit of {MAX_FILE_BYTES // 2**20} MB")
     return size
-
-
-def _as_prefix(blobs: Blobs, chain: list[_Stored]) -> zstd.ZstdDict:
-    return zstd.ZstdDict(_unpacked(blobs, chain), is_raw=True)
-
-
-def _unpacked(blobs: Blobs, chain: list[_Stored]) -> bytes:
-    digest, name, content, size = chain[0]
-    if name != digest:
-        try:
-            content = zstd.ZstdDecompressor(
-                _as_prefix(blobs, chain[1:]).as_prefix if chain[1:] else None,
-                {zstd.DecompressionParameter.window_log_max: _MAX_WINDOW_LOG},
-            ).decompress(content, max_length=size)
-        except (zstd.ZstdError, ValueError):
-            raise blobs.damage(name, "altered") from None
-    if hashlib.sha256(content).hexdigest() != digest:
-        raise blobs.damage(name, "altered")
-    return content

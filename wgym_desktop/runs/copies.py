@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.runs.blobs import Blobs
+from wgym_desktop.runs.contents import Contents
 from wgym_desktop.runs.snapshots import read_manifest, unpack_files
 from wgym_desktop.runs.write_watch import WriteWatch
 from wgym_desktop.sandbox.home import scratch
@@ -31,19 +32,20 @@ class Copies:
         self._blobs = blobs
         self._resources = contextlib.ExitStack()
         self._copies: list[_Copy] = []
+        self._given: tuple[Snapshot, Snapshot] | None = None
 
     def of(self, now: str, start: str) -> tuple[Snapshot, Snapshot]:
         """Exactly as recorded, whatever the last check did to them."""
         try:
             if self._copies:
                 with contextlib.suppress(OSError):  # As when a check has removed a folder.
-                    return self._updated(now, start)
+                    return self._reuse(now, start)
             self.close()
             holder = self._resources.enter_context(scratch()) / uuid.uuid4().hex
             for name in ("now", "start"):
                 watch = self._resources.enter_context(contextlib.closing(WriteWatch()))
                 self._copies.append(_Copy(self._blobs, holder / name, watch))
-            return self._copies[0].update(now), self._copies[1].update(start)
+            return self._update(now, start)
         except BaseException:
             self.close()
             raise
@@ -52,18 +54,29 @@ class Copies:
         self._copies = []
         self._resources.close()
 
-    def _updated(self, now: str, start: str) -> tuple[Snapshot, Snapshot]:
+    def _reuse(self, now: str, start: str) -> tuple[Snapshot, Snapshot]:
         later, first = self._copies
         holder = later.folder.parent
         written = later.find_writes() | first.find_writes() | (len(list(holder.iterdir())) != 2)
-        if not written and (later.digest, first.digest) == (now, start):
-            return later.snapshot, first.snapshot
+        if self._given and not written and (later.digest, first.digest) == (now, start):
+            return self._given
         # Under new paths, since a check may remember what it has read by the path.
         (moved := holder.with_name(uuid.uuid4().hex)).mkdir()
         for copy in self._copies:
             copy.folder = copy.folder.rename(moved / copy.folder.name)
         shutil.rmtree(holder)
-        return later.update(now), first.update(start)
+        return self._update(now, start)
+
+    def _update(self, now: str, start: str) -> tuple[Snapshot, Snapshot]:
+        later, first = self._copies
+        later.update(now)
+        first.update(start)
+        changed = frozenset(name for name, _ in later.files.items() ^ first.files.items())
+        self._given = (
+            Snapshot(later.folder, later.refused, changed=changed),
+            Snapshot(first.folder, first.refused),
+        )
+        return self._given
 
 
 class _Stamp(NamedTuple):
@@ -77,24 +90,21 @@ class _Copy:
     def __init__(self, blobs: Blobs, folder: Path, watch: WriteWatch) -> None:
         self.folder = folder
         self.digest: str | None = None
-        self._blobs = blobs
+        self.files: dict[str, str] = {}
+        """The snapshot's, each with its digest."""
+        self.refused: dict[str, str] = {}
+        self._contents = Contents(blobs)
         self._watch = watch
-        self._wanted: dict[str, str] = {}
-        self._refused: dict[str, str] = {}
         self._present: dict[str, str] = {}
-        """Each file's digest."""
+        """The same for what is in the folder."""
         self._stamps: dict[str, _Stamp] = {}
         """Of each file and folder as it was left here, with every folder before what it holds."""
 
-    @property
-    def snapshot(self) -> Snapshot:
-        return Snapshot(self.folder, self._refused)
-
-    def update(self, digest: str) -> Snapshot:
+    def update(self, digest: str) -> None:
         if digest != self.digest:
-            manifest = read_manifest(self._blobs, digest)
-            self.digest, self._wanted, self._refused = digest, dict(manifest.files), dict(manifest.refused)
-        stale = [name for name, content in self._present.items() if self._wanted.get(name) != content]
+            manifest = read_manifest(self._contents.blobs, digest)
+            self.digest, self.files, self.refused = digest, dict(manifest.files), dict(manifest.refused)
+        stale = [name for name, content in self._present.items() if self.files.get(name) != content]
         for name in stale:
             _remove(self.folder / name)
             del self._present[name], self._stamps[name]
@@ -104,9 +114,9 @@ class _Copy:
                 (self.folder / name).rmdir()
                 touched.remove(name)
                 del self._stamps[name]
-        lacking = {name: content for name, content in self._wanted.items() if name not in self._present}
+        lacking = {name: content for name, content in self.files.items() if name not in self._present}
         used = sum(self._stamps[name].size for name in self._present)
-        unpack_files(self._blobs, lacking.items(), self.folder, used)
+        unpack_files(self._contents, lacking.items(), self.folder, used)
         self._present |= lacking
         touched |= {"", *_folders_of(lacking)}
         for name in sorted(touched.union(lacking)):
@@ -114,7 +124,6 @@ class _Copy:
         if len(self._present) >= _WATCHED_FROM_FILES or self._watch.is_on:
             folders = touched if self._watch.is_on else self._stamps.keys() - self._present
             self._watch.add(self.folder / name for name in folders)
-        return self.snapshot
 
     def find_writes(self) -> bool:
         """Whether there were any. What was added goes at once, and `update` puts back the rest."""

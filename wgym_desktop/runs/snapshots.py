@@ -13,7 +13,7 @@ from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Digest
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.runs.blobs import Blobs
-from wgym_desktop.runs.contents import PATCHED_FROM_BYTES, add_content, content_blobs, read_content
+from wgym_desktop.runs.contents import PATCHED_FROM_BYTES, Contents
 
 _MAX_BYTES = 4 * 2**30
 """Twice what is ever stored. A stranger's could name one blob over and over."""
@@ -37,7 +37,7 @@ class SnapshotWriter:
     """Stores one run's snapshots, and knows which earlier content each new one is likely to resemble."""
 
     def __init__(self, blobs: Blobs) -> None:
-        self._blobs = blobs
+        self.contents = Contents(blobs)
         self._large: dict[str, tuple[str, int]] = {}
         """The last digest and size under each name."""
         self._large_before: list[tuple[str, int]] = []
@@ -46,12 +46,12 @@ class SnapshotWriter:
 
     def add_file(self, name: str, content: bytes) -> str:
         if (size := len(content)) < PATCHED_FROM_BYTES:
-            return add_content(self._blobs, content)
+            return self.contents.add(content)
         # A new name may come from Save As, so the file nearest in size is tried.
         like = self._large.get(name) or min(
             self._large_before, key=lambda each: abs(each[1] - size), default=None
         )
-        digest = add_content(self._blobs, content, like[0] if like else None)
+        digest = self.contents.add(content, like[0] if like else None)
         self._large[name] = (digest, size)
         return digest
 
@@ -61,37 +61,37 @@ class SnapshotWriter:
             # The json module, as pydantic's cannot carry a file name that is not UTF-8.
             listed = json.dumps({"files": sorted(files.items()), "refused": sorted(refused.items())})
             like = self._last[2] if self._last else None
-            self._last = (files, refused, add_content(self._blobs, listed.encode(), like))
+            self._last = (files, refused, self.contents.add(listed.encode(), like))
             self._large_before = list(self._large.values())
         return self._last[2]
 
 
 def read_manifest(blobs: Blobs, digest: str) -> Manifest:
     try:
-        return Manifest.model_validate(json.loads(read_content(blobs, digest)))
+        return Manifest.model_validate(json.loads(Contents(blobs).read(digest)))
     except (ValueError, RecursionError):
         raise blobs.damage(digest, "not a snapshot") from None
 
 
 def snapshot_blobs(blobs: Blobs, digest: str) -> list[str]:
     """Every name in `blobs/` that unpacking it needs."""
-    contents = {digest, *(content for _, content in read_manifest(blobs, digest).files)}
-    return [name for content in contents for name in content_blobs(blobs, content)]
+    digests = {digest, *(content for _, content in read_manifest(blobs, digest).files)}
+    return [name for content in digests for name in Contents(blobs).blob_names(content)]
 
 
 def unpack_snapshot(blobs: Blobs, digest: str, folder: Path) -> Snapshot:
     """Writes real copies, which a reader may open as it likes without harming the run."""
     manifest = read_manifest(blobs, digest)
-    unpack_files(blobs, manifest.files, folder)
+    unpack_files(Contents(blobs), manifest.files, folder)
     return Snapshot(folder, dict(manifest.refused))
 
 
-def unpack_files(blobs: Blobs, files: Iterable[tuple[str, str]], folder: Path, used: int = 0) -> None:
+def unpack_files(contents: Contents, files: Iterable[tuple[str, str]], folder: Path, used: int = 0) -> None:
     """`used` is the size of the snapshot's files that are there already."""
     folder.mkdir(parents=True, exist_ok=True)
     made = {""}
     for name, digest in files:
-        used += len(content := read_content(blobs, digest))
+        used += len(content := contents.read(digest))
         if used > _MAX_BYTES:
             raise WgymError(f"the run is damaged: a snapshot holds more than {_MAX_BYTES // 2**30} GB")
         if (parent := name.rpartition("/")[0]) not in made:

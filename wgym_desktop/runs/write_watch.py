@@ -21,7 +21,7 @@ class WriteWatch:
         """Not their subfolders. What happened until now is forgotten."""
         if not self._usable:
             return
-        from inotify_simple import INotify, flags, masks  # type: ignore[import-untyped, unused-ignore]
+        from inotify_simple import INotify, flags, masks
 
         writes = flags.MODIFY | flags.CLOSE_WRITE | flags.ATTRIB | flags.CREATE | flags.DELETE | masks.MOVE
         try:
