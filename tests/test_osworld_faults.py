@@ -12,6 +12,7 @@ from tests.support import wgym, wgym_json
 from wgym_desktop.catalog.apps import load_app
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.diagnosis.words import board_lines
+from wgym_desktop.episode.verdict import grade
 from wgym_desktop.grading.checks import Checks
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.install import install
@@ -126,3 +127,8 @@ def test_broken_commands_a_goal_that_held_and_a_file_that_the_task_saves_elsewhe
         stored.header.stages, (), results, {name: each.status for name, each in results.items()}
     )
     assert "held from the start" in json.dumps(list(board))  # The page and the window both paint these.
+
+    # With its one key left out, what only postconfig makes is known to have held too.
+    idle = [each for each in stored.events if each is not stored.steps[1]]
+    verdict = grade(Run(run, stored.header, idle), load_task(stored.header.task_source))
+    assert [each.held_from_start for each in verdict.stages[:3]] == [True, True, False]
