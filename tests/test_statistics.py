@@ -36,8 +36,8 @@ def test_one_task_or_one_trial_of_each_gives_wilsons_interval(passes, trials, lo
 
 
 def test_trials_that_agree_count_for_fewer():
-    # The cluster-robust variance of these 30 trials is that of 14.29 independent ones.
-    assert figures(pass_rate(tasks(3, 3, 2, 2, 1, 1, 0, 0, 0, 0))) == (0.4, 0.194719, 0.647644)
+    # The cluster-robust variance of these 30 trials is that of 14.29 independent ones, corrected to 10.73.
+    assert figures(pass_rate(tasks(3, 3, 2, 2, 1, 1, 0, 0, 0, 0))) == (0.4, 0.173449, 0.679276)
 
 
 def test_all_or_nothing_counts_each_task_once():
@@ -70,16 +70,19 @@ def test_independent_pairs_give_tangos_interval(gains, losses, pairs, low, high)
 
 
 def test_pairs_of_one_task_count_for_fewer():
-    # These 18 pairs are worth 8.69.
+    # These 18 pairs are worth 8.69, which the correction takes down to the number of tasks.
     played = [[GAIN] * gains + [SAME] * (3 - gains) for gains in (3, 2, 1, 0, 2)] + [[SAME, SAME, LOSS]]
-    assert figures(paired_difference(played)) == (7 / 18, -0.095517, 0.713132)
+    assert figures(paired_difference(played)) == (7 / 18, -0.203807, 0.756814)
 
 
-@pytest.mark.parametrize("correlation", [0.1, 0.5, 0.9])
-def test_intervals_hold_the_truth_about_as_often_as_they_claim(correlation):
+@pytest.mark.parametrize(
+    ("count", "trials", "correlation"), [(10, 3, 0.1), (10, 3, 0.5), (10, 3, 0.9), (2, 10, 0.5), (3, 10, 0.5)]
+)
+def test_intervals_hold_the_truth_about_as_often_as_they_claim(count, trials, correlation):
     chance, weight, held = random.Random(0), 1 / correlation - 1, 0
     for _ in range(500):
-        rates = [chance.betavariate(0.3 * weight, 0.7 * weight) for _ in range(10)]
-        estimate = pass_rate(tasks(*(sum(chance.random() < rate for _ in range(3)) for rate in rates)))
+        rates = [chance.betavariate(0.3 * weight, 0.7 * weight) for _ in range(count)]
+        passes = [sum(chance.random() < rate for _ in range(trials)) for rate in rates]
+        estimate = pass_rate(tasks(*passes, trials=trials))
         held += estimate.low <= 0.3 <= estimate.high
     assert 0.92 <= held / 500 <= 0.99

@@ -11,6 +11,7 @@ from statistics import NormalDist, fmean, variance
 from wgym_desktop.model.data import Record
 
 _Z = NormalDist().inv_cdf(0.975)
+_STUDENT_TERMS = (2.372271, 2.822499, 2.555850, 1.589534)
 
 Tally = tuple[int, int]
 """Passes, and trials."""
@@ -65,7 +66,14 @@ def _effective_trials(means: Sequence[float], sizes: Sequence[float], spread: fl
     if spread <= 0:
         return tasks  # Nothing shows how far trials agree, so they are taken to agree wholly.
     seen = variance(means) / tasks
-    return max(tasks, min(independent, spread / seen)) if seen else independent
+    worth = min(independent, spread / seen) if seen else independent
+    # Korn and Graubard's correction: the fewer the tasks, the less that variance is known.
+    return max(tasks, worth * (_Z / _student(tasks - 1)) ** 2)
+
+
+def _student(degrees: int) -> float:
+    """The 97.5% point of Student's t, by its series in 1 / degrees."""
+    return _Z + sum(term / degrees**power for power, term in enumerate(_STUDENT_TERMS, start=1))
 
 
 def _wilson(rate: float, trials: float) -> tuple[float, float]:
