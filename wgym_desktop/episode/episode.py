@@ -223,6 +223,12 @@ class Episode:
             self._reasoning = reply.reasoning
             self._spent += (reply.usage and reply.usage.cost) or 0
             self._recorder.reply(reply, actor, seconds, turn)
+            header, is_first = self.run.header, actor != events.PRELUDE and self.agent_rounds == 1
+            unpriced = header.agent.startswith(("py:", "cmd:")) and not (reply.usage and reply.usage.cost)
+            if is_first and unpriced and header.limits.cost is not None:
+                self._recorder.note(
+                    "notice", "The agent reported no cost. The limit counts only what it reports."
+                )
 
     def note(self, kind: events.NoteKind, text: str) -> None:
         with self._ending_on_failure():

@@ -14,7 +14,7 @@ _DESCRIPTIONS = {
     "scroll": "Turn the wheel over a pixel. dx and dy are in notches, positive right and down.",
     "mouse_down": "Press a button where the pointer is, and keep it down.",
     "mouse_up": "Release a button where the pointer is.",
-    "key_down": "Press one key, and keep it down.",
+    "key_down": "Press one key, and keep it down. It repeats only during a wait.",
     "key_up": "Release a key that is down.",
     "type": "Type text. A newline presses Enter, and a tab presses Tab.",
     "key": "Press a key or a chord, such as enter or ctrl+s.",

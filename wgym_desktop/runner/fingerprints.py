@@ -1,6 +1,8 @@
 """What validation and the caches add to a task's fingerprint: wgym's own code, and the oracle's steps."""
 
+import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 from wgym_desktop.agents.oracle import OracleAgent, oracle_prelude
 from wgym_desktop.catalog.fingerprint import PACKAGE, combined, file_digest, folder_digest, task_hash
@@ -25,7 +27,8 @@ def play_fingerprint(task: Task, player: OracleAgent) -> str:
 
 
 def check_fingerprint(task: Task) -> str:
-    return combined([task_hash(task), _code(_GRADES)])
+    libraries = sorted(each.name for folder in sys.path for each in Path(folder).glob("*.dist-info"))
+    return combined([task_hash(task), _code(_GRADES), libraries])
 
 
 def _code(patterns: Iterable[str]) -> list[str]:
