@@ -78,7 +78,7 @@ def test_an_export_into_the_working_folder_does_not_replace_it(tmp_path):
 def test_an_export_that_is_ended_leaves_nothing(tmp_path, number):
     command = ["export", STORED / "run", "--speed", "0.1", "--out", tmp_path / "run.mp4"]
     with subprocess.Popen([*WGYM, *command], stderr=subprocess.DEVNULL) as process:
-        wait_until(lambda: list(tmp_path.glob(".*/files")))
+        wait_until(lambda: list(tmp_path.glob(".wgym-*/**/run.mp4")))
         process.send_signal(number)
     if number == signal.SIGKILL:  # Nothing can run then, so the next export sweeps up.
         wgym("export", STORED / "run", "--out", tmp_path / "run.jsonl", status=0)
