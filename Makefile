@@ -49,6 +49,7 @@ benchmark: setup
 	xvfb-run -s "-screen 0 1920x1080x24" $(BIN)/python benchmarks/live_view.py
 	for kind in steps episodes crowd; do $(BIN)/python benchmarks/endurance.py $$kind || exit; done
 	for kind in runs installs; do $(BIN)/python benchmarks/kills.py $$kind || exit; done
+	$(BIN)/python benchmarks/large_inputs.py
 	$(BIN)/python benchmarks/host_stop.py
 	$(BIN)/python benchmarks/diagnosis.py
 	$(BIN)/python benchmarks/replays.py verify

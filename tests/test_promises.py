@@ -16,6 +16,7 @@ from tests.support import STORED, wgym, wgym_json
 from wgym_desktop.catalog.schemas import schema
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.cli import wgym as commands
+from wgym_desktop.evaluation.folder import read_manifest
 from wgym_desktop.export.formats import FORMATS
 from wgym_desktop.interop import api
 from wgym_desktop.interop.options import Options
@@ -116,6 +117,21 @@ def test_the_stored_run_opens_whole():
     assert {run.frame(step).size for step in run.steps} == {(640, 480)}
     assert run.frame(run.steps[0]).tobytes() != run.frame(run.steps[1]).tobytes()
     assert "Enter the rent" in json.dumps(run.request(7)["messages"])
+
+
+def test_the_stored_evaluation_of_format_2_opens_whole_and_its_patched_files_are_graded():
+    folder = STORED.parent / "format-2"
+    [path] = folder.glob("evaluation/*/*/seed-0")
+    run, header = Run.open(path), json.loads((path / "run.json").read_text())
+    assert header.pop("format") == 2
+    assert is_within(header, run.header.model_dump(mode="json"))
+    lines = (path / "events.jsonl").read_text().splitlines()
+    assert is_within(list(map(json.loads, lines)), [each.model_dump(mode="json") for each in run.events])
+    assert len(list(path.glob("blobs/*.zst"))) == 2
+    assert wgym_json("grade", path, "--task", folder / "task", status=0)["outcome"] == "success"
+    assert wgym_json("report", folder / "evaluation")["scores"][0]["average_pass"]["value"] == 1
+    manifest = folder / "evaluation/evaluation.json"
+    assert is_within(json.loads(manifest.read_text()), read_manifest(manifest).model_dump())
 
 
 def test_the_stored_run_is_explained_and_graded_as_it_was():

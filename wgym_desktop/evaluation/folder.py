@@ -126,7 +126,7 @@ def claimed(path: Path, trials: Sequence[Trial]) -> Iterator[Folder]:
         }
         manifest = _manifest_of(trials[0].setup, agents, tasks)
         if (path / MANIFEST_FILE).exists():
-            old = _read(path / MANIFEST_FILE)
+            old = read_manifest(path / MANIFEST_FILE)
             if changes := [*_changes(old, manifest), *_edits_since_format_1(old, agents, tasks, path)]:
                 raise InputError(
                     f"{path} was played otherwise: {'; '.join(changes)}. Resume it as it was, or name a new"
@@ -173,7 +173,7 @@ def _manifest_of(setup: Setup, agents: Mapping[str, Identity], tasks: Mapping[st
     )
 
 
-def _read(path: Path) -> _Manifest:
+def read_manifest(path: Path) -> _Manifest:
     try:
         manifest = _Manifest.model_validate_json(read_text(path))
     except ValidationError as error:
