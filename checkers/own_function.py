@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from wgym_desktop.checkers.comparing import Tolerance, differences, gravest, untouched
-from wgym_desktop.checkers.plain_file import documents_in
+from wgym_desktop.checkers.comparing import Tolerance, differences, gravest
+from wgym_desktop.checkers.plain_file import any_document_changed
 from wgym_desktop.model.errors import InputError, WgymError, unknown
 from wgym_desktop.model.files import read_text
 from wgym_desktop.model.results import Result, missing, passed, wrong
@@ -75,9 +75,7 @@ def own_check(path: Path, name: str, tolerance: Tolerance, *, guard: bool) -> Ch
 
     def check(now: Snapshot, start: Snapshot) -> Result:
         # Before the call, which may leave files behind.
-        idle = documents_in(now) == documents_in(start)
-        idle = idle and all(untouched(file, now, start) for file in documents_in(now))
-        failed = missing if idle and not now.answer else wrong
+        failed = wrong if now.answer or any_document_changed(now, start) else missing
         try:
             said = call(now, start)
         except AssertionError as error:

@@ -20,6 +20,13 @@ def documents_in(snapshot: Snapshot) -> list[str]:
     return sorted(name.as_posix() for name in names if not any(map(_INCIDENTAL.search, name.parts)))
 
 
+def any_document_changed(now: Snapshot, start: Snapshot) -> bool:
+    if now.changed is not None:  # This saves reading every file.
+        return any(not any(map(_INCIDENTAL.search, name.split("/"))) for name in now.changed)
+    names = documents_in(now)
+    return names != documents_in(start) or not all(untouched(name, now, start) for name in names)
+
+
 def _there(snapshot: Snapshot, name: str) -> bool:
     paths = map(str, (PurePosixPath(name), *PurePosixPath(name).parents))
     return (snapshot.folder / name).exists() or any(path in snapshot.refused for path in paths)
