@@ -27,10 +27,6 @@ lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	@# Every task's module is named task, and mypy wants a name for each.
-	links=$$(mktemp -d); trap 'rm -r $$links' EXIT; \
-	for task in tasks/*/*/task.py; do ln -s "$$PWD/$$task" "$$links/$$(echo "$$task" | tr /- __)"; done; \
-	$(BIN)/mypy $$links/*.py
 	$(BIN)/lint-imports --no-logo
 
 fuzz:

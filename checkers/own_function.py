@@ -2,14 +2,11 @@
 
 import csv
 import functools
-import hashlib
 import inspect
 import json
 import sqlite3
 import symtable
-import sys
 import traceback
-import types
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -21,28 +18,12 @@ from wgym_desktop.checkers.comparing import Tolerance, differences, gravest
 from wgym_desktop.checkers.plain_file import any_document_changed
 from wgym_desktop.model.errors import InputError, WgymError, unknown
 from wgym_desktop.model.files import read_text
+from wgym_desktop.model.folder_imports import described, run_module
 from wgym_desktop.model.results import Result, missing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 
 _DAMAGE = (UnicodeDecodeError, json.JSONDecodeError, csv.Error, ParseError, zipfile.BadZipFile, zlib.error)
-
-
-def run_module(path: Path) -> types.ModuleType:
-    """Compiled afresh each time, so that an edit always counts and the task's folder gets no __pycache__."""
-    module = types.ModuleType(f"wgym_task_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    exec(compile(read_text(path), path, "exec"), module.__dict__)
-    return module
-
-
-def place_of(error: BaseException, path: Path) -> str:
-    """The file, and the last line of it that ran."""
-    lines = [
-        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-    ]
-    return f"{path}, line {lines[-1]}" if lines else str(path)
 
 
 def function_problem(path: Path, name: str) -> str | None:
@@ -108,7 +89,7 @@ def _raised(error: Exception, path: Path, name: str, now: Snapshot, start: Snaps
         )
     if isinstance(error, _DAMAGE) or type(error) is sqlite3.DatabaseError:
         return wrong(name, expected="a file that can be read", found=error)
-    raise WgymError(f"{place_of(error, path)}: {error!r}") from error
+    raise WgymError(described(error, path)) from error
 
 
 def _plain(value: object) -> Any:

@@ -4,12 +4,13 @@ import dis
 import functools
 import hashlib
 import inspect
-import sys
 import types
 from collections.abc import Iterator
 from enum import Enum
 from pathlib import Path, PurePath
 from typing import Any
+
+from wgym_desktop.model.folder_imports import is_run_afresh
 
 _PLAIN = (type(None), bool, int, float, complex, range)
 _BY_IDENTITY = vars(object)["__hash__"]
@@ -37,7 +38,7 @@ def digest_of(root: object, path: Path) -> str:
 
 class _Walk:
     def __init__(self, path: Path) -> None:
-        self._path, self._file, self._folder = path, str(path), str(path.parent)
+        self._path, self._folder = path, str(path.parent)
 
     def text(self, value: object) -> bytes | None:
         """For a value with no parts. The task's folder may move, so it is left out."""
@@ -47,7 +48,7 @@ class _Walk:
             return str(value).replace(self._folder, "").encode(errors="backslashreplace")
         if isinstance(value, bytes | bytearray):
             return bytes(value)
-        if isinstance(value, types.ModuleType):
+        if isinstance(value, types.ModuleType) and not is_run_afresh(value.__name__):
             return b""
         return repr(value).encode() if isinstance(value, _PLAIN) else None
 
@@ -60,11 +61,13 @@ class _Walk:
             return [each for pair in value.items() for each in pair]
         if isinstance(value, list | tuple):
             return list(value)
+        if isinstance(value, types.ModuleType):
+            return [each for name, each in sorted(vars(value).items()) if name[:2] != "__"]
         if isinstance(value, types.FunctionType):
             return self._of_function(value)
         if isinstance(value, types.MethodType):
             code = getattr(value.__func__, "__code__", None)
-            if code and code.co_filename == self._file and code.co_argcount and not code.co_freevars:
+            if code and _is_own(value.__func__) and code.co_argcount and not code.co_freevars:
                 return [value.__func__, *_used(value.__self__, code.co_varnames[0], code)]
             return [value.__func__, value.__self__]
         if isinstance(value, type):
@@ -80,8 +83,8 @@ class _Walk:
         parts: list[Any] = [function.__qualname__, function.__defaults__, function.__kwdefaults__]
         named = zip(code.co_freevars, cells, strict=True)
         values = {name: cell.cell_contents for name, cell in named if cell != types.CellType()}
-        # Only task.py is run anew for each build. Another module's globals hold whatever it has cached.
-        if code.co_filename != self._file:
+        # Only the task's files are run anew for each build. Another module's globals hold what it has cached.
+        if not _is_own(function):
             return [*parts, *values.values()]
         names = {each.argval for each in _instructions(code) if each.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
         values |= {name: function.__globals__[name] for name in sorted(names & function.__globals__.keys())}
@@ -90,10 +93,16 @@ class _Walk:
         return [*parts, code.co_firstlineno, *used]
 
     def _of_class(self, kind: type) -> list[Any]:
-        if getattr(sys.modules.get(kind.__module__), "__file__", None) != self._file:
+        if not is_run_afresh(kind.__module__):
             return [kind.__qualname__]
         members = [each for name, each in vars(kind).items() if name[:2] != "__" or inspect.isfunction(each)]
         return [kind.__qualname__, *members, *kind.__bases__]
+
+
+def _is_own(function: Any) -> bool:
+    """Written in one of the task's files, and not generated there as a dataclass's methods are."""
+    names = getattr(function, "__globals__", {})
+    return is_run_afresh(names.get("__name__")) and function.__code__.co_filename == names.get("__file__")
 
 
 def _used(value: Any, name: str, code: types.CodeType) -> list[Any]:
@@ -102,6 +111,7 @@ def _used(value: Any, name: str, code: types.CodeType) -> list[Any]:
     The rest may be for the inputs alone, as a timestamp is.
     """
     steps, members = list(_instructions(code)), []
+    library = isinstance(value, types.ModuleType) and not is_run_afresh(value.__name__)
     for step, first, second in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
         named = step.argval if isinstance(step.argval, tuple) else (step.argval,)
         if step.opname.startswith(("LOAD_CONST", "LOAD_CLOSURE")) or "LOAD" not in step.opname:
@@ -115,7 +125,7 @@ def _used(value: Any, name: str, code: types.CodeType) -> list[Any]:
         )
         if indexed and type(value) is dict and first.argval in value:
             members.append(value[first.argval])
-        elif first.opname not in ("LOAD_ATTR", "LOAD_METHOD") or isinstance(value, type | types.ModuleType):
+        elif first.opname not in ("LOAD_ATTR", "LOAD_METHOD") or isinstance(value, type) or library:
             return [value]
         elif isinstance(
             member := inspect.getattr_static(type(value), first.argval, None), types.FunctionType

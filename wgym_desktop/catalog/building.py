@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from wgym_desktop.catalog.build_digest import digest_of
-from wgym_desktop.checkers.own_function import place_of, run_module
 from wgym_desktop.model.builds import SAME_SET_ORDER, another_build
 from wgym_desktop.model.errors import InputError, WgymError
-from wgym_desktop.model.files import read_text
+from wgym_desktop.model.folder_imports import described, run_module
+from wgym_desktop.model.sources import imported_beside
 from wgym_desktop.model.task import Workflow
 
 PYTHON = f"python{sys.version_info.major}.{sys.version_info.minor}:"
@@ -23,12 +23,10 @@ def build(path: Path, seed: int, builder: str) -> Workflow:
     try:
         module = run_module(path)
         workflow = getattr(module, builder)(seed) if hasattr(module, builder) else None
-    except SyntaxError as error:
-        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
     except InputError:
         raise
     except Exception as error:
-        raise InputError(f"{place_of(error, path)}: {error!r}") from error
+        raise InputError(described(error, path)) from error
     if not isinstance(workflow, Workflow):
         raise InputError(f"{path}: it must define {builder}(seed), returning a Workflow")
     if (workflow.obstacle is None) != (builder == "build"):
@@ -60,7 +58,8 @@ def _has_sets(path: Path) -> bool:
         isinstance(node, ast.Set | ast.SetComp)
         or (isinstance(node, ast.Name) and node.id in ("set", "frozenset"))
         or (isinstance(node, ast.Attribute) and node.attr == "keys")
-        for node in ast.walk(ast.parse(read_text(path)))
+        for nodes in imported_beside(path).values()
+        for node in nodes
     )
 
 

@@ -38,6 +38,18 @@ def named_files(entries: Iterable[Path], wanted: Callable[[Path], bool] = bool) 
     return found
 
 
+def imported_beside(entry: Path) -> dict[Path, list[ast.AST]]:
+    """The syntax of the entry, and of each file that its relative imports lead to."""
+    unread, found = [entry], dict[Path, list[ast.AST]]()
+    while unread:
+        if (path := unread.pop()) not in found:
+            with contextlib.suppress(InputError, SyntaxError):  # It is reported when it runs.
+                found[path] = list(ast.walk(ast.parse(read_text(path))))
+                for module, level in _imports(found[path]):
+                    unread += _relative_files(module, level, path) if level else ()
+    return found
+
+
 def _named_in(path: Path, roots: list[Path]) -> Iterator[Path]:
     folders = list(dict.fromkeys([path.parent, *roots]))
     if path.suffix == ".py":
@@ -47,7 +59,7 @@ def _named_in(path: Path, roots: list[Path]) -> Iterator[Path]:
         places = [*folders, *(folder / name for folder in folders for name in names if name.isidentifier())]
         places = list(filter(os.path.isdir, [*places, *path.parents[1 : _PARENTS + 1]]))
         for module, level in _imports(nodes):
-            yield from module_files(module, path.parents[level - 1 : level] if level else places)
+            yield from _relative_files(module, level, path) if level else module_files(module, places)
         for name in filter(str.isidentifier, names):  # As in import_module(name).
             yield from (file for folder in folders if (file := folder / f"{name}.py").is_file())
     elif path.suffix == ".toml":
@@ -91,6 +103,18 @@ def _imports(nodes: Iterable[ast.AST]) -> Iterator[tuple[str, int]]:
             yield from ((f"{node.module or ''}.{alias.name}".strip("."), node.level) for alias in node.names)
 
 
+def _relative_files(module: str, level: int, importer: Path) -> Iterator[Path]:
+    for folder in importer.parents[level - 1 : level]:
+        yield from filter(Path.is_file, [folder / "__init__.py"])
+        yield from _files_in(folder, module.split("."))
+
+
+def _files_in(folder: Path, parts: list[str]) -> list[Path]:
+    stems = (folder.joinpath(*parts[:length]) for length in range(1, len(parts) + 1))
+    files = [file for stem in stems for file in (stem / "__init__.py", Path(f"{stem}.py"))]
+    return list(filter(os.path.isfile, files))
+
+
 def module_files(module: str, folders: Iterable[Path]) -> Iterator[Path]:
     """Of the module and the packages above it. Installed libraries and wgym itself are left out."""
     parts = module.split(".")
@@ -100,12 +124,9 @@ def module_files(module: str, folders: Iterable[Path]) -> Iterator[Path]:
     if loaded := getattr(sys.modules.get(parts[0]), "__file__", None):
         folders = [*folders, Path(loaded).parents[Path(loaded).stem == "__init__"]]
     for folder in [*folders, *map(Path, filter(None, sys.path))]:
-        if not {"site-packages", "dist-packages"} & set(folder.parts):
-            stems = (folder.joinpath(*parts[:length]) for length in range(1, len(parts) + 1))
-            files = [file for stem in stems for file in (stem / "__init__.py", Path(f"{stem}.py"))]
-            if files := list(filter(os.path.isfile, files)):
-                yield from files
-                return
+        if not {"site-packages", "dist-packages"} & set(folder.parts) and (files := _files_in(folder, parts)):
+            yield from files
+            return
 
 
 def _matches(name: str, folders: list[Path], *, with_folders: bool) -> Iterator[Path]:
