@@ -1,28 +1,23 @@
 """Checks of a file whatever it holds."""
 
-import re
 from pathlib import PurePosixPath
 
 from wgym_desktop.checkers.comparing import untouched
 from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
-
-_INCIDENTAL = re.compile(
-    r"""(?ix) ^[.#] | ^~\$ | ~$ | -(journal|wal|shm)$ | \.\d{14}\.\w+$ | \.aux\.xml$ | _attachments\.zip$
-    | \.(lck|lnk|lock|log|bak|tmp|swp|blend\d+|fcbak|fcstd\d+|qgd|qmd|sqbpro|pyc)$"""
-)
+from wgym_desktop.sdk.readers import is_incidental
 
 
 def documents_in(snapshot: Snapshot) -> list[str]:
     """Its files, without the locks, logs and backups that apps leave beside them."""
     names = (path.relative_to(snapshot.folder) for path in snapshot.folder.rglob("*") if path.is_file())
-    return sorted(name.as_posix() for name in names if not any(map(_INCIDENTAL.search, name.parts)))
+    return sorted(name.as_posix() for name in names if not is_incidental(name.as_posix()))
 
 
 def any_document_changed(now: Snapshot, start: Snapshot) -> bool:
     if now.changed is not None:  # This saves reading every file.
-        return any(not any(map(_INCIDENTAL.search, name.split("/"))) for name in now.changed)
+        return not all(map(is_incidental, now.changed))
     names = documents_in(now)
     return names != documents_in(start) or not all(untouched(name, now, start) for name in names)
 

@@ -13,6 +13,7 @@ import pytest
 
 import wgym_desktop
 from tests.support import STORED, wgym, wgym_json
+from wgym_desktop import sdk
 from wgym_desktop.catalog.schemas import schema
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.cli import wgym as commands
@@ -52,6 +53,7 @@ def python_lines():
         yield from [f"python Episode.{name}{signature(method)}"] * (not name.startswith("_"))
     for kind in (api.Observation, api.Result, api.Check, api.Finding):
         yield from (f"python {kind.__name__}.{field.name}" for field in dataclasses.fields(kind))
+    yield from (f"python sdk.{name}" for name in sdk.__all__ if hasattr(sdk, name))
     yield from (f"python option {name}" for name in Options.__annotations__)
 
 
@@ -83,6 +85,7 @@ def json_lines(tmp_path):
         ["apps"],
         ["grade", RUN, "--task", STORED / "task"],
         ["explain", RUN],
+        ["changes", RUN],
         ["compare", RUN, RUN],
         ["report", STORED],
         ["export", RUN, "--out", tmp_path / "run.jsonl"],

@@ -18,7 +18,7 @@ from wgym_desktop.model.sources import files_under, named_files
 from wgym_desktop.model.task import Task
 
 PACKAGE = Path(wgym_desktop.__file__).parent
-_BLOCKS = ("checkers/**/*.py", "apps_setup/*.py", "model/company.py", "model/numbers.py")
+_BLOCKS = ("checkers/**/*.py", "apps_setup/*.py", "sdk/*.py", "model/company.py", "model/numbers.py")
 _NAMED = 4
 
 

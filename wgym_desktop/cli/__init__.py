@@ -8,6 +8,7 @@ import click
 from wgym_desktop import __version__
 from wgym_desktop.cli import (
     authoring,
+    changes,
     checking,
     debugging,
     evaluating,
@@ -59,6 +60,7 @@ for _module in (
     machine,
     playing,
     debugging,
+    changes,
     shell,
     authoring,
     checking,

@@ -6,6 +6,7 @@ from wgym_desktop.cli.output import print_json, say
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.runs.run import Run
 
+_DIFFERENCES = 4
 _MARKS = {
     "pass": ("✓", "green"),
     "missing": ("○", "yellow"),
@@ -50,6 +51,11 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
             mark, colour = _MARKS[result.status]
             detail = "" if result.status == "pass" else result.detail
             say(f"  {mark} {result.name:{width}}  {result.status:7}  {detail}".rstrip(), colour=colour)
+            for each in result.differences[1:_DIFFERENCES]:
+                more = f"{each.subject}: expected {each.expected}, found {each.found}"
+                say(f"{'':{width + 15}}{more}", colour=_MARKS[each.status][1])
+            if len(result.differences) > _DIFFERENCES:
+                say(f"{'':{width + 15}}and {len(result.differences) - _DIFFERENCES} more, which --json lists")
             if result.remark:
                 say(f"      {result.remark}", colour="cyan")
     word, colour = {True: ("PASSED", "green"), False: ("FAILED", "red"), None: ("NOT JUDGED", "magenta")}[

@@ -1,11 +1,29 @@
 """What a check finds, and the verdict on a whole run."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from wgym_desktop.model.data import Record
+from wgym_desktop.model.facts import path_text
 
 Status = Literal["pass", "missing", "wrong", "error"]
 Outcome = Literal["success", "incorrect", "incomplete", "other", "error"]
+
+_MAX_DIFFERENCES = 200
+
+
+class Difference(Record):
+    """One fact, or one whole thing, that is not as it should be."""
+
+    file: str
+    path: tuple[str, ...]
+    expected: str
+    found: str
+    status: Literal["missing", "wrong"] = "wrong"
+
+    @property
+    def subject(self) -> str:
+        return path_text(self.path) or self.file
 
 
 class Result(Record):
@@ -13,6 +31,8 @@ class Result(Record):
     detail: str = ""
     expected: str | None = None
     found: str | None = None
+    differences: tuple[Difference, ...] = ()
+    """From a check of facts. `expected` and `found` are those of the first."""
     held_from_start: bool = False
     """Whether it passed before the agent did anything. Only tasks in OSWorld's format are tested for that."""
 
@@ -38,6 +58,16 @@ def missing(subject: str, *, expected: object, found: object = "nothing") -> Res
 def wrong(subject: str, *, expected: object, found: object) -> Result:
     """Something is present that contradicts the goal."""
     return _difference("wrong", subject, expected, found)
+
+
+def differing(differences: Sequence[Difference]) -> Result:
+    """It passes if there are none. What is wrong comes before what is missing."""
+    ordered = sorted(differences, key=lambda each: each.status != "wrong")[:_MAX_DIFFERENCES]
+    if not ordered:
+        return passed()
+    first = ordered[0]
+    result = _difference(first.status, first.subject, first.expected, first.found)
+    return result.model_copy(update={"differences": tuple(ordered)})
 
 
 def _difference(status: Status, subject: str, expected: object, found: object) -> Result:

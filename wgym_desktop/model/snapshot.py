@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from wgym_desktop.model.facts import Facts
 from wgym_desktop.model.results import Conclusive, missing, wrong
 
 
@@ -19,6 +20,8 @@ class Snapshot:
     """Whether the agent called the task infeasible."""
     changed: frozenset[str] | None = None
     """The files that were added, changed or removed since the start, where the record has told."""
+    facts: Mapping[str, Facts] = field(default_factory=dict)
+    """For some files, what to take in place of reading them."""
 
     def file(self, name: str) -> Path:
         """The copy of `name`. If there is none, that settles the calling check."""

@@ -10,7 +10,7 @@ from wgym_desktop.episode.inputs import prepared_inputs
 from wgym_desktop.model.task import Task
 
 _PLAYS = ("desktops/*.py", "desktops/guest/*", "agents/oracle.py", "model/oracle.py", "model/keys.py")
-_GRADES = ("grading/*", "model/*", "catalog/**/*.py", "episode/verdict.py")
+_GRADES = ("grading/*", "sdk/*", "model/*", "catalog/**/*.py", "episode/verdict.py")
 _NOT_PLAYED = {"title", "domain", "versions"}
 
 

@@ -6,12 +6,17 @@ from collections.abc import Callable, Sequence
 from wgym_desktop.agents import make_agent, make_judge
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.setup import Setup
+from wgym_desktop.runs.run import Run
 from wgym_desktop.validation.finding import Finding
-from wgym_desktop.validation.proofs import Prover
-from wgym_desktop.validation.trials import trials
+from wgym_desktop.validation.mutations import closed_world, unnoticed_mutations, unnoticed_stale_exports
+from wgym_desktop.validation.proofs import Prover, proof_folder
+from wgym_desktop.validation.trials import Trial, trials
 from wgym_desktop.validation.wording import READINGS, read
 
 Job = Callable[[], Finding]
+
+_MUTATIONS = "each kind of fact changed, removed and added"
+_STALE = "each export swapped for a stale one"
 
 
 def plan(
@@ -32,8 +37,19 @@ def plan(
         for name, reading in READINGS.items()
         if only in name and reading.applies(task)
     ]
-    planned = trials(task, [each.seed for each in seeded])
+    planned = list(trials(task, [each.seed for each in seeded]))
     jobs += [functools.partial(prover.prove, trial) for trial in planned if only in trial.label]
+    if task.feasible and closed_world(task):
+        # These come after the plays whose files they read.
+        spoilers = {
+            _MUTATIONS: [planned[0]],
+            _STALE: [planned[0], *(each for each in planned if ":slip=" in each.agent)],
+        }
+        jobs += [
+            functools.partial(_spoil, task, name, needed, Prover(judge=judge))
+            for name, needed in spoilers.items()
+            if only in name
+        ]
     if review or agent:
         from wgym_desktop.agents.models.consultant import Consultant
         from wgym_desktop.validation import opinions
@@ -46,3 +62,16 @@ def plan(
                 functools.partial(opinions.attempt, Setup(task=task.source, agent=agent, judge=judge))
             )
     return jobs
+
+
+def _spoil(task: Task, name: str, needed: Sequence[Trial], prover: Prover) -> Finding:
+    """`needed` begins with the oracle's trial."""
+    if failed := [trial.label for trial in needed if prover.prove(trial).problem]:
+        return Finding(task.id, name, f"it needs the trial {failed[0]}, which does not hold")
+    oracle, *slips = (Run.open(proof_folder(trial) / "run") for trial in needed)
+    problem = (
+        unnoticed_mutations(task, oracle)
+        if name == _MUTATIONS
+        else unnoticed_stale_exports(task, oracle, slips)
+    )
+    return Finding(task.id, name, problem)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from wgym_desktop.agents.oracle import OracleAgent, oracle_agent
 from wgym_desktop.diagnosis.history import History, same
@@ -9,8 +10,11 @@ from wgym_desktop.model.actions import Infeasible
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import Ended
 from wgym_desktop.model.results import Status, Verdict
+from wgym_desktop.model.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
+from wgym_desktop.validation.mutations import closed_world
+from wgym_desktop.validation.scripted import habits_in, scripts_of
 
 _PASS: Status = "pass"
 _MISSING: Status = "missing"
@@ -27,12 +31,23 @@ class Trial:
     """For level 1."""
     damages: bool = False
     """Some guard must fail."""
+    fails: bool = False
+    """Some stage or guard must."""
+    scripts: tuple[Path, ...] = ()
+    """Played after the oracle's stages and before it saves or, in an attempt of their own, by themselves."""
 
     @property
     def label(self) -> str:
         return f"{self.agent}{f' at level 1 on {self.stage}' if self.stage else ''}, seed {self.seed}"
 
     def player(self, task: Task) -> OracleAgent:
+        if self.scripts:
+            workflow = task.workflow
+            parts = [(path.stem, read_oracle(path, SAVE_PART)) for path in self.scripts]
+            if not self.agent.startswith("oracle"):
+                return OracleAgent(parts)
+            stages = [(each.name, each.oracle or ()) for each in workflow.stages]
+            return OracleAgent([*stages, *parts, (SAVE_PART, workflow.save)])
         if self.agent.startswith("oracle"):
             return oracle_agent(task, self.agent.partition(":")[2])
         return OracleAgent(
@@ -50,6 +65,7 @@ class Trial:
         problems += [f"{each.name}: {each.remark}" for each in verdict.stages if each.opinion and each.remark]
         if self.damages and all(guard.status == "pass" for guard in verdict.guards):
             problems.append("no guard noticed the damage")
+        problems += ["it should fail, and passes"] * (self.fails and verdict.passed is True)
         return "; ".join(problems) or None
 
     def live_problem(self, run: Run) -> str | None:
@@ -73,6 +89,16 @@ def trials(task: Task, seeds: Sequence[int]) -> Iterator[Trial]:
     passing = dict.fromkeys(stages, _PASS) | guards
     for seed in seeds:
         yield Trial(source, seed, "oracle", passing)
+    for script in scripts_of(task):
+        seed, expected = first if script.seed is None else script.seed, passing if script.passes else {}
+        yield Trial(
+            source,
+            seed,
+            f"script {script.path.stem}",
+            expected,
+            fails=not script.passes,
+            scripts=(script.path,),
+        )
     untouched = dict.fromkeys(stages, _MISSING) | guards
     yield Trial(source, first, "noop", untouched)
     if not task.feasible:
@@ -85,5 +111,13 @@ def trials(task: Task, seeds: Sequence[int]) -> Iterator[Trial]:
         if stage.slip is not None:
             spared = {name: _PASS for name in stages if name not in affected}
             yield Trial(source, first, f"oracle:slip={stage.name}", spared | {stage.name: "wrong"})
+    if closed_world(task):
+        habits = habits_in(task)
+        for script in (each for each in habits if not each.passes):
+            yield Trial(
+                source, first, f"oracle and {script.path.stem}", {}, fails=True, scripts=(script.path,)
+            )
+        if harmless := tuple(each.path for each in habits if each.passes):
+            yield Trial(source, first, "oracle and harmless habits", passing, scripts=harmless)
     if len(stages) > 1 and all(stage.wording for stage in workflow.stages):
         yield Trial(source, first, "oracle", passing, stage=stages[1])

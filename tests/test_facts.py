@@ -1,0 +1,148 @@
+"""Claims, the closed world and mutations, on documents of plain facts."""
+
+import pytest
+
+from tests.support import probe_task, wgym, wgym_json
+from wgym_desktop.model.facts import Change, changes, plain
+from wgym_desktop.sdk import (
+    ANY,
+    AllOf,
+    Claim,
+    Free,
+    Match,
+    New,
+    Snapshot,
+    Stage,
+    like,
+    near,
+    nothing_else_changed,
+)
+
+BOOK = "input/book"
+TEA = {"date": "2025-03-01", "vendor": "Oak", "total": 46.5, "account": "Expenses:Food"}
+START = {"Bills": {"A-1": TEA | {"total": 9}}, "Vendors": {"Oak": {"email": "a@oak.example"}}, "width": 80}
+
+
+@pytest.fixture
+def judge(tmp_path):
+    (tmp_path / "input").mkdir()
+    (tmp_path / BOOK).touch()
+
+    def judged(check, **edits):
+        now = START | {
+            key: START.get(key, {}) | edit if isinstance(edit, dict) else edit for key, edit in edits.items()
+        }
+        result = check(Snapshot(tmp_path, facts={BOOK: plain(now)}), Snapshot(tmp_path, facts={BOOK: START}))
+        return result.status, [(each.subject, each.found) for each in result.differences]
+
+    return judged
+
+
+BILL = Claim(BOOK, {"Bills": {"B-2": TEA}})
+WORLD = nothing_else_changed([Stage("bill", "", BILL)], [Free(("width",), "It is only a view.")]).check
+
+
+@pytest.mark.parametrize(
+    ("bills", "status", "differences"),
+    [
+        ({"B-2": TEA}, "pass", []),
+        ({}, "missing", [("Bills › B-2", "nothing")]),
+        ({"B-2": TEA | {"account": None}}, "missing", [("Bills › B-2 › account", "nothing")]),
+        (
+            {"B-2": TEA | {"date": None, "total": 45.6}},
+            "wrong",
+            [("Bills › B-2 › total", "45.6"), ("Bills › B-2 › date", "nothing")],
+        ),
+        ({"B-20": TEA}, "wrong", [("Bills › B-20", '"B-20"')]),
+    ],
+)
+def test_a_claim_tells_missing_from_wrong_and_a_misnamed_thing_is_no_damage(
+    judge, bills, status, differences
+):
+    assert judge(BILL, Bills=bills) == (status, differences)
+    assert judge(WORLD, Bills=bills) == ("pass", [])
+
+
+@pytest.mark.parametrize(
+    ("edits", "subject"),
+    [
+        ({"Bills": {"B-2": TEA | {"notes": "x"}}}, "Bills › B-2 › notes"),
+        ({"Bills": {"B-2": TEA, "B-3": TEA}}, "Bills › B-3"),
+        ({"Bills": {"A-1": None}}, "Bills › A-1"),
+        ({"Vendors": {"Oak": {"email": "b@oak.example"}}}, "Vendors › Oak › email"),
+        ({"Jobs": {"Roof": {"rate": 1, "owner": "Oak"}}}, "Jobs › Roof"),
+    ],
+)
+def test_what_no_stage_claims_is_damage_unless_it_is_free(judge, edits, subject):
+    status, [(found, _)] = judge(WORLD, width=120, **edits)
+    assert (status, found) == ("wrong", subject)
+
+
+def test_a_thing_is_found_by_a_loose_name_or_by_its_facts_alone(judge):
+    holes = Claim(
+        BOOK, {"Holes": {New("a hole"): {"at": near(at, 0.1), "size": 3} for at in ([0, 0], [5, 0])}}
+    )
+    right = {"h9": {"at": [5.05, 0], "size": 3}, "h1": {"at": [0, 0], "size": 3}}
+    assert judge(holes, Holes=right)[0] == "pass"
+    assert judge(holes, Holes={"h9": right["h9"]}) == ("missing", [("Holes › a hole", "nothing")])
+    assert judge(holes, Holes=right | {"h1": {"at": [1, 0], "size": 3}}) == (
+        "wrong",
+        [("Holes › h1 › at", "[1, 0]")],
+    )
+    vendor = Claim(BOOK, {"Vendors": {like("Elm Co"): {"email": "e", "phone": ANY}}})
+    assert judge(vendor, Vendors={"ELM  co": {"email": "e", "phone": "1"}})[0] == "pass"
+
+
+def test_a_match_judges_a_whole_part_and_a_goal_may_depend_on_the_start(judge):
+    three = Match("three bills", lambda bills: len(bills) == 3, unfinished=lambda bills: len(bills) < 3)
+    counts = [
+        judge(Claim(BOOK, {"Bills": three}), Bills=dict.fromkeys(more, TEA))[0] for more in ("B", "BC", "BCD")
+    ]
+    assert counts == ["missing", "pass", "wrong"]
+    wider = Claim(BOOK, lambda now, start: {"width": start["width"] * 2})
+    assert [judge(wider, width=width)[0] for width in (80, 160, 100)] == ["missing", "pass", "wrong"]
+    assert judge(AllOf(BILL, wider), width=100) == ("wrong", [("width", "100"), ("Bills › B-2", "nothing")])
+
+
+def test_files_are_closed_too_but_a_new_one_or_a_backup_is_free(tmp_path):
+    for name in (
+        "start/input/memo.pdf",
+        "start/input/memo.bak",
+        "now/input/memo.pdf",
+        "now/output/notes.bin",
+    ):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("memo")
+    world, states = nothing_else_changed([]).check, (Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start"))
+    assert world(*states).status == "pass"
+    (tmp_path / "now/input/memo.pdf").write_text("note")
+    assert world(*states).differences[0].file == "input/memo.pdf"
+    (tmp_path / "now/input/memo.pdf").unlink()
+    assert world(*states).found == "that it is gone"
+
+
+def test_rounding_is_no_change_but_another_kind_of_value_is():
+    assert list(changes({"a": 0.1 + 0.2, "b": 1}, {"a": 0.3, "b": "1"})) == [Change(("b",), 1, "1")]
+
+
+LAX = """
+from wgym_desktop.sdk import Claim, Match, Stage, Workflow, nothing_else_changed, write
+
+def build(seed):
+    typed = Claim("output/text.txt", Match("any text", bool))
+    stages = [Stage("greet", "", typed, [write("hello")])]
+    return Workflow("Type hello.", stages, [nothing_else_changed(stages)])
+"""
+
+
+def test_validation_finds_a_lax_check_and_plays_the_scripts_that_a_task_keeps(base_root, tmp_path):
+    task = probe_task(tmp_path / f"lax-{tmp_path.parent.name}", LAX)
+    (task / "trials").mkdir()
+    (task / "trials/rude.jsonl").write_text("# expect: fail\n# why: It is no greeting.\ntype go away\n")
+    [mutated] = wgym_json("validate", task, "--only", "each kind", status=1)["trials"]
+    assert "not declared free: changing output/text.txt" in mutated["problem"]
+    [scripted] = wgym_json("validate", task, "--only", "script", status=1)["trials"]
+    assert scripted["problem"] == "it should fail, and passes"
+    changed = [each for each in wgym_json("changes", scripted["run"]) if each["file"] == "output/text.txt"]
+    assert [(each["step"], each["before"]) for each in changed] == [(1, None)]
+    assert "Step 1: type" in wgym("changes", scripted["run"], "--at=1").stdout

@@ -1,0 +1,37 @@
+"""What the authors of tasks, apps and readers import. docs/sdk.md describes these names."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from wgym_desktop.model.actions import Click, Done, Drag, Infeasible, Move, Scroll, Wait
+from wgym_desktop.model.company import Company, company_for
+from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.facts import Facts
+from wgym_desktop.model.geometry import Point
+from wgym_desktop.model.oracle import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
+from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
+from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.model.task import Check, Guard, Obstacle, Stage, Workflow
+from wgym_desktop.sdk.claims import AllOf, Claim, Goal
+from wgym_desktop.sdk.closed_world import nothing_else_changed
+from wgym_desktop.sdk.goals import ANY, Match, New, like, near, one_of
+from wgym_desktop.sdk.readers import Free, read_facts
+
+if TYPE_CHECKING:
+    from wgym_desktop.apps_setup.reporting import reported_choice, reported_number
+
+__all__ = [
+    "ANY", "AllOf", "Check", "Claim", "Click", "ClickOn", "Company", "Conclusive", "Done", "Drag", "Expect",
+    "Facts", "Find", "Free", "Goal", "Guard", "Infeasible", "Match", "Move", "New", "Obstacle", "Oracle",
+    "OracleStep", "Point", "Result", "Say", "Scroll", "Snapshot", "Stage", "Wait", "WgymError", "Workflow",
+    "company_for", "like", "missing", "near", "nothing_else_changed", "one_of", "passed", "press",
+    "read_facts", "reported_choice", "reported_number", "write", "wrong",
+]  # fmt: skip
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """These two are built on the SDK, and stay where stored tasks import them from."""
+        if name not in ("reported_choice", "reported_number"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module("wgym_desktop.apps_setup.reporting"), name)

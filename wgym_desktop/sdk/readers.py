@@ -1,0 +1,106 @@
+"""Turning a file into facts, with the reader of its format.
+
+A format is a package under `checkers/`. Its `__init__.py` has `SUFFIXES`, and its `reader.py` has
+`read(snapshot, file)`, `NOISE` and perhaps `FREE`. The reader is imported only when a file needs it.
+"""
+
+import functools
+import hashlib
+import importlib
+import pkgutil
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from wgym_desktop.model.facts import Change, FactPath, Facts, plain
+from wgym_desktop.model.results import Conclusive
+from wgym_desktop.model.snapshot import Snapshot
+
+FORMAT_PACKAGES = ["wgym_desktop.checkers"]
+"""Where formats are looked for. Of two with one suffix, the later counts."""
+
+_INCIDENTAL = re.compile(
+    r"""(?ix) ^[.#] | ^~\$ | ~$ | -(journal|wal|shm)$ | \.\d{14}\.\w+$ | \.aux\.xml$ | _attachments\.zip$
+    | \.(lck|lnk|lock|log|bak|tmp|swp|blend\d+|fcbak|fcstd\d+|qgd|qmd|sqbpro|pyc)$"""
+)
+
+
+@dataclass(frozen=True)
+class Free:
+    """Facts that may change: a professional would not send the work back for them."""
+
+    path: FactPath
+    """With all that is under it. `*` stands for any text within a name, and a first `**` for any path."""
+    why: str
+    when: Callable[[Any, Any, Facts], bool] | None = None
+    """Given what is at the path now, what was there before, and the whole document now."""
+    file: str = "*"
+
+    def excuses(self, file: str, change: Change, document: Facts) -> bool:
+        pattern, path = self.path, change.path
+        if pattern[:1] == ("**",):
+            pattern, path = pattern[1:], path[1 - len(pattern) :]
+        return (
+            len(pattern) == len(path)
+            and all(map(_fits, (*pattern, self.file), (*path, file)))
+            and (self.when is None or self.when(change.after, change.before, document))
+        )
+
+
+def _fits(pattern: str, name: str) -> bool:
+    if "*" not in pattern:
+        return pattern == name
+    return re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), name, re.DOTALL) is not None
+
+
+def read_facts(snapshot: Snapshot, file: str) -> Facts:
+    """A file that is absent or cannot be read settles the calling check. With no reader, it is one fact."""
+    if file in snapshot.facts:
+        return snapshot.facts[file]
+    reader = reader_for(file)
+    return (plain(reader.read(snapshot, file)) or {}) if reader else _as_bytes(snapshot, file)
+
+
+def facts_if_any(snapshot: Snapshot, file: str) -> Facts | None:
+    """None if there is no such file. One that cannot be read is one fact."""
+    try:
+        return read_facts(snapshot, file)
+    except Conclusive:
+        return _as_bytes(snapshot, file) if (snapshot.folder / file).is_file() else None
+
+
+def _as_bytes(snapshot: Snapshot, file: str) -> Facts:
+    with (path := snapshot.file(file)).open("rb") as content:
+        digest = hashlib.file_digest(content, "sha256").hexdigest()
+    return {"content": f"{path.stat().st_size:,} bytes, with the SHA-256 {digest[:16]}"}
+
+
+def free_in(file: str) -> Sequence[Free]:
+    """What the file's format lets change in any task."""
+    return getattr(reader_for(file), "FREE", ())
+
+
+def is_incidental(file: str) -> bool:
+    """A lock, a log or a backup, as apps leave beside a document."""
+    return any(map(_INCIDENTAL.search, file.split("/")))
+
+
+def reader_for(file: str) -> ModuleType | None:
+    formats = _formats(*FORMAT_PACKAGES)
+    suffix = max((suffix for suffix in formats if file.lower().endswith(suffix)), key=len, default=None)
+    return importlib.import_module(f"{formats[suffix]}.reader") if suffix else None
+
+
+@functools.cache
+def _formats(*packages: str) -> dict[str, str]:
+    names = [
+        found.name
+        for package in packages
+        for found in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}.")
+        if found.ispkg
+    ]
+    return {
+        suffix: name for name in names for suffix in getattr(importlib.import_module(name), "SUFFIXES", ())
+    }
