@@ -76,7 +76,8 @@ def key_paths(value, path=""):
     elif isinstance(value, dict):
         for key, each in value.items():
             yield f"{path}.{key}"
-            yield from key_paths(each, f"{path}.{key}")
+            if key not in ("before", "after"):  # Those hold a document's own keys.
+                yield from key_paths(each, f"{path}.{key}")
 
 
 def json_lines(tmp_path):
