@@ -105,7 +105,10 @@ def test_a_frame_or_a_request_is_never_unpacked(blobs):
         blobs.read(Contents(blobs).add(ZEROS))
 
 
-@pytest.mark.parametrize("name", ["../x", "a/../../x", "/x", "a//b", ".", "", "a\0", "\ud800"])
+@pytest.mark.parametrize(
+    "name",
+    ["../x", "a/../../x", "/x", "a//b", ".", "", "a\0", "\ud800", pytest.param("a/" * 1500 + "x", id="deep")],
+)
 def test_a_path_that_is_not_plainly_inside_is_refused(blobs, tmp_path, name):
     digest = blobs.add(json.dumps({"files": [[name, blobs.add(b"")]], "refused": []}).encode())
     with pytest.raises(WgymError, match="not a snapshot"):

@@ -18,6 +18,9 @@ from wgym_desktop.runs.contents import PATCHED_FROM_BYTES, Contents
 _MAX_BYTES = 4 * 2**30
 """Twice what is ever stored. A stranger's could name one blob over and over."""
 
+_MAX_DEPTH = 256
+"""Making and removing folders is recursive in Python."""
+
 _NOT_PLAIN = re.compile(rb"/\.{0,2}/|\0" + rb"|[\\:]" * (os.name == "nt"))
 
 
@@ -30,6 +33,8 @@ class Manifest(Record):
     def _stay_inside(cls, files: list[tuple[str, str]]) -> list[tuple[str, str]]:
         if files and _NOT_PLAIN.search(os.fsencode(f"/{'/'.join(name for name, _ in files)}/")):
             raise ValueError("a path leads out of the snapshot")
+        if any(name.count("/") > _MAX_DEPTH for name, _ in files):
+            raise ValueError("a path is too deep")
         return files
 
 
