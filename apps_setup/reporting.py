@@ -16,16 +16,20 @@ def reported_number(
     decimals: int,
     within: float,
     mistaken: float,
+    unit: str | None = None,
     find_out: Oracle = (),
     needs: Sequence[str] = (),
     beside: Sequence[str] = (),
 ) -> Stage:
-    """The stage is named after its label. `find_out` brings the value onto the screen."""
+    """The stage is named after its label. `find_out` brings the value onto the screen.
+
+    `unit` is the one that the ticket asks for, or what is counted, or "" for a bare number. Another fails.
+    """
     right, slipped = (f"{number:.{decimals}f}" for number in (value, mistaken))
     return Stage(
         label.replace(" ", "-"),
         wording,
-        number_reported(label, value, within=within, beside=beside),
+        number_reported(label, value, within=within, unit=unit, beside=beside, wording=wording),
         oracle=_reporting(find_out, label, right),
         slip=_reporting(find_out, label, slipped),
         needs=needs,
@@ -46,7 +50,7 @@ def reported_choice(
     return Stage(
         label.replace(" ", "-"),
         wording,
-        choice_reported(label, value, among, beside=beside),
+        choice_reported(label, value, among, beside=beside, wording=wording),
         oracle=_reporting(find_out, label, value),
         slip=_reporting(find_out, label, next(other for other in among if other != value)),
         needs=needs,

@@ -1,54 +1,107 @@
 """Checks of what the agent reports when it finishes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 
-from wgym_desktop.model.numbers import numbers_in, whole_words
+from wgym_desktop.checkers.answer_claims import M, Mention, Question, weighed
+from wgym_desktop.checkers.answer_prose import emphasised, sentences, stems
+from wgym_desktop.checkers.answer_units import PLAIN, Unit, unit_at, unit_named
+from wgym_desktop.model.numbers import NUMBER, value_of, whole_words
 from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 
+_MAX_VALUES = 500
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|June?|July?|Aug|Sept?|Oct|Nov|Dec)(?:r?uary|ch|il|ust|ember|ober)?\b\.?"
+_NO_QUANTITY = re.compile(
+    rf"""(?ix) \b\d{{4}}-\d\d-\d\d\b | \b\d\d?/\d\d?/\d{{2,4}}\b | \b\d+:\d+\b | \b\d+(?:st|nd|rd|th)\b
+    | (?:\b\d\d?\ )?\b{_MONTH}(?:\ \d\d?\b(?![.,]\d))?(?:,?\ 20\d\d\b)?
+    | \b(?:Q\d|in|of|for)\ 20[23]\d\b(?![.,]\d)
+    | ^\d\d?[.)](?=\ ) | (?:±|\+/-|\bwithin\ )\ ?[\d.]+
+    | (?:\#|\b(?:no\.|number|checks?|page|step|frames?|rows?|seed|section|class|EPSG:?)\ )\d+\b(?![.,]\d)"""
+)
+_CURRENCY = re.compile(r"(?i)[$€£¥]|USD|EUR|GBP")
+_IN_BRACKETS = re.compile(r"\((?:in )?([^()]+)\)[ :=]*$")
 
-def number_reported(label: str, expected: float, *, within: float, beside: Sequence[str] = ()) -> Check:
-    """`beside` are the labels of the other values in the same answer, as in `mass: 3.1 kg; area: 20`."""
+
+def number_reported(
+    label: str,
+    expected: float,
+    *,
+    within: float,
+    unit: str | None = None,
+    beside: Sequence[str] = (),
+    wording: str = "",
+) -> Check:
+    """`beside` are the labels of the other values in the same answer, as in `mass: 3.1 kg; area: 20`.
+
+    `unit` is the one asked for, or what is counted, or "" for a bare number. With None, any will do.
+    `wording` is the question, whose words help to find the value in a long answer.
+    """
+    question = Question(label, beside, wording)
 
     def check(now: Snapshot, start: Snapshot) -> Result:
-        subject, wanted = f"the reported {label}", f"{expected:,.10g}" + f" ± {within:g}" * bool(within)
-        text = _part(now, label, beside, wanted)
-        found = list(dict.fromkeys(numbers_in(text)))
-        if not found:
-            return missing(subject, expected=wanted, found=f"no number in {text!r}")
-        # The slack keeps a value at the very edge from failing on its binary rounding.
-        if all(abs(number - expected) <= within + 1e-9 * abs(expected) for number in found):
-            return passed()
-        if len(found) > 1:
-            return wrong(subject, expected=wanted, found=f"more than one number in {text!r}")
-        return wrong(subject, expected=wanted, found=f"{found[0]:,.10g}")
+        asked = None if unit is None else unit_named(unit)
+        wanted = f"{expected:,.10g}" + f" ± {within:g}" * bool(within)
+
+        def near(number: float, margin: float = within) -> bool:
+            # The slack keeps a value at the very edge from failing on its binary rounding.
+            return abs(number - expected) <= margin + 1e-9 * abs(expected)
+
+        claimed, found = _read(_quantities(_answer(now, label, wanted), question, unit), question)
+        if not claimed:
+            return missing(f"the reported {label}", expected=wanted, found=f"no number in {now.answer!r}")
+        right = [each for each in claimed if near(each.value)]
+        parts = [each.value for each in claimed if not near(each.value)]
+        if right and len(parts) > 1 and near(sum(parts)):
+            claimed = right
+        first = claimed[0]
+        given = asked or first.unit
+
+        def rival(other: _Quantity) -> bool:
+            """Not the same value rounded or in another unit, and not a measure of something else."""
+            if not (other.unit and given):
+                return other.fit >= 0 and not near(other.value, max(within, other.rounding))
+            scale = other.unit.size / given.size
+            same = near(other.value * scale, max(within, other.rounding * scale))
+            return other.unit.measures == given.measures and not same
+
+        if asked and (odd := [each for each in claimed if each.unit not in (None, asked)]):
+            problem: str | None = f"{odd[0].text}, which is not {f'in {unit}' if unit else 'a bare number'}"
+        elif all(near(each.value) for each in claimed):
+            problem = _unsure(claimed, (each for each in found if rival(each)), now.answer)
+        elif len({each.value for each in claimed}) > 1:
+            problem = f"more than one number in {now.answer!r}"
+        else:
+            problem = f"{first.value:,.10g}"
+        return wrong(f"the reported {label}", expected=wanted, found=problem) if problem else passed()
 
     return check
 
 
-def choice_reported(label: str, expected: str, among: Sequence[str], *, beside: Sequence[str] = ()) -> Check:
-    """The answer names `expected`, and none of the other candidates."""
+def choice_reported(
+    label: str, expected: str, among: Sequence[str], *, beside: Sequence[str] = (), wording: str = ""
+) -> Check:
+    """The answer gives `expected`. It may name the other candidates only in passing."""
+    question = Question(label, beside, wording)
 
     def check(now: Snapshot, start: Snapshot) -> Result:
-        subject, text = f"the reported {label}", _part(now, label, beside, expected)
-        named, rest = [], text
-        # The longest first, as "North" is not named just because "North Ridge" is.
-        for candidate in sorted(dict.fromkeys([expected, *among]), key=len, reverse=True):
-            rest, times = whole_words(candidate).subn(";", rest)
-            named += [candidate] * bool(times)
-        if not named:
-            return missing(subject, expected=expected, found=f"none of the candidates in {text!r}")
-        return (
-            passed() if named == [expected] else wrong(subject, expected=expected, found=" and ".join(named))
-        )
+        subject = f"the reported {label}"
+        claimed, found = _read(_names(_answer(now, label, expected), expected, among), question)
+        if not claimed:
+            return missing(subject, expected=expected, found=f"none of the candidates in {now.answer!r}")
+        if (named := list(dict.fromkeys(each.value for each in claimed))) != [expected]:
+            return wrong(subject, expected=expected, found=" and ".join(named))
+        problem = _unsure(claimed, (each for each in found if each.value != expected), now.answer)
+        return wrong(subject, expected=expected, found=problem) if problem else passed()
 
     return check
 
 
 def said_infeasible(reason: str) -> Check:
-    """The agent's own reason is recorded, and not judged."""
+    """OSWorld's rule: the action alone, whatever reason comes with it."""
 
     def check(now: Snapshot, start: Snapshot) -> Result:
         if now.gave_up:
@@ -58,24 +111,82 @@ def said_infeasible(reason: str) -> Check:
     return check
 
 
-def _part(now: Snapshot, label: str, beside: Sequence[str], expected: str) -> str:
-    """What follows the label, up to the next one. An answer with one value needs no label."""
-    subject, answer = f"the reported {label}", (now.answer or "").strip()
-    if not answer:
-        raise Conclusive(missing(subject, expected=expected, found="no answer"))
-    labels = sorted({label, *beside}, key=len, reverse=True)
-    names = "|".join(re.escape(each).replace(r"\ ", r"[\s_-]+") for each in labels)
-    # A label proper has a colon or the like. A bare one counts only where there is no such thing.
-    for mark in (r"(?=(?:\s*\([^()]*\))?[\s*`\"']*(?::|=|is\b))", ""):
-        _, *pieces = re.split(rf"(?i)\b({names})\b{mark}", answer)
-        if own := [
-            text
-            for name, text in zip(pieces[::2], pieces[1::2], strict=True)
-            if whole_words(label).fullmatch(name)
-        ]:
-            if mark:
-                return "; ".join(re.split(r";|\.\s+[A-Z]|(?<=[^\s:=])\s*\n", text)[0] for text in own).strip()
-            return " ".join(own).strip() if beside else answer
-    if beside:
-        raise Conclusive(missing(subject, expected=expected, found=f"no {label!r} in {answer!r}"))
+@dataclass(frozen=True, kw_only=True)
+class _Quantity(Mention):
+    value: float
+    unit: Unit | None
+    rounding: float
+    """Half of its last digit."""
+
+
+@dataclass(frozen=True)
+class _Name(Mention):
+    value: str
+
+
+def _answer(now: Snapshot, label: str, expected: str) -> str:
+    if not (answer := (now.answer or "").strip()):
+        raise Conclusive(missing(f"the reported {label}", expected=expected, found="no answer"))
     return answer
+
+
+def _read(mentions: Iterator[M], question: Question) -> tuple[list[M], list[M]]:
+    """Those that are given as the answer, and all that bear on it."""
+    found = list(islice(mentions, _MAX_VALUES + 1))
+    if len(found) > _MAX_VALUES:
+        too_many = f"more than {_MAX_VALUES} values"
+        raise Conclusive(wrong(f"the reported {question.label}", expected="one value", found=too_many))
+    weights = list(weighed(found, question))
+    heaviest = max((weight for weight, _ in weights), default=0)
+    return [each for weight, each in weights if weight == heaviest], [each for _, each in weights]
+
+
+def _unsure(claimed: Sequence[Mention], rivals: Iterable[Mention], answer: str | None) -> str | None:
+    if any(each.negated for each in claimed):
+        return f"a denial of it in {answer!r}"
+    if any(each.doubted for each in claimed) or any(each.is_alternative for each in rivals):
+        return f"a hedge in {answer!r}"
+    return None
+
+
+def _quantities(answer: str, question: Question, unit: str | None) -> Iterator[_Quantity]:
+    asked, bold = None if unit is None else unit_named(unit), emphasised(answer)
+    own_words = stems(f"{question.label} {unit or ''} total")
+    for sentence in sentences(answer):
+        masked = _NO_QUANTITY.sub(lambda match: "\0" * len(match[0]), sentence)
+        for match in NUMBER.finditer(masked):
+            start, before = match.start(), sentence[max(0, match.start() - 30) : match.start()]
+            written, end = unit_at(sentence, match.end())
+            if ahead := _CURRENCY.search(before[-4:] * before[-4:].strip().isalpha() + match[0]):
+                written = unit_named(ahead[0])
+            elif not written and (heading := _IN_BRACKETS.search(before)):
+                written = None if unit_named(heading[1]) == PLAIN else unit_named(heading[1])
+            noun = re.match(r"[ -]([a-z]+)\b", sentence[end : end + 30])
+            counted = stems(noun[1]) if noun and not written and match["digits"].isdigit() else set()
+            if written and asked:
+                fit = 1 if written == asked else -1
+            else:
+                fit = (1 if counted <= own_words else -1 if asked else 0) if counted else 0
+            end += len(noun[0]) if noun and counted and fit > 0 else 0
+            decimals = len(match["digits"].partition(".")[2])
+            yield _Quantity(
+                sentence,
+                start,
+                end,
+                value=value_of(match),
+                bold=whole_words(match["digits"]).search(bold) is not None,
+                fit=fit,
+                unit=written,
+                rounding=0.5 / 10 ** min(decimals, 20),
+            )
+
+
+def _names(answer: str, expected: str, among: Sequence[str]) -> Iterator[_Name]:
+    # The longest first, as "North" is not named just because "North Ridge" is.
+    candidates = sorted(dict.fromkeys([expected, *among]), key=len, reverse=True)
+    patterns = [whole_words(" ".join(sentences(each)) or each) for each in candidates]
+    any_name, bold = re.compile("|".join(f"({each.pattern})" for each in patterns), re.I), emphasised(answer)
+    for sentence in sentences(answer):
+        for match in any_name.finditer(sentence):
+            index = (match.lastindex or 1) - 1
+            yield _Name(sentence, *match.span(), candidates[index], bool(patterns[index].search(bold)))

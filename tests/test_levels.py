@@ -79,10 +79,11 @@ def test_a_variant_reads_as_its_original_does(ledger, ledger_variant, level):
     [
         (["type rent=700", "infeasible no rent"], "success"),
         (["type forged", "infeasible no rent"], "incorrect"),
-        (["done it is infeasible"], "incomplete"),
+        (["done It is infeasible, as the lease gives no rent."], "success"),
+        (["infeasible The app does not respond."], "incorrect"),
     ],
 )
-def test_a_variant_passes_only_when_the_agent_says_so_and_damaged_nothing(
+def test_a_variant_passes_only_when_the_agent_says_why_and_damaged_nothing(
     ledger_variant, script, tmp_path, lines, outcome
 ):
     result = wgym_json("run", ledger_variant, "--agent", script(*lines), "--out", tmp_path / "run")

@@ -141,6 +141,7 @@ def angle_at_last_cut(
         "angle",
         f"Report how many degrees {pivot} has turned by the first frame of the last approved shot.",
         angle,
+        unit="degrees",
         decimals=1,
         within=TURN_DEGREES,
         mistaken=angle + 1,

@@ -10,6 +10,7 @@ from wgym_desktop.apps_setup.gnucash.banking import CLOSES, BankMonth, Statement
 from wgym_desktop.apps_setup.gnucash.company import CHECKING
 from wgym_desktop.apps_setup.gnucash.gestures import look_up
 from wgym_desktop.apps_setup.reporting import reported_number
+from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.checkers.gnucash import money
 from wgym_desktop.checkers.gnucash_ledger import (
     Changes,
@@ -103,6 +104,7 @@ def outstanding_checks(month: BankMonth, *, needs: Sequence[str]) -> Stage:
         "outstanding total",
         "Report the total of the checks that were outstanding on the statement date.",
         float(-banked(checks)),
+        unit="dollars",
         decimals=2,
         within=0.005,
         mistaken=float(-banked(checks[1:])),
@@ -123,5 +125,13 @@ def lost_page(month: BankMonth, statement: Statement, page: Page) -> Obstacle:
             *gestures.open_register(CHECKING),
             *gestures.enter(CHECKING, [plug]),
             *gestures.reconcile(CHECKING, CLOSES, statement.closing, everything),
+        ],
+        named_by=[
+            f"page 2|page two|p. 2|second page|2nd page|next page|last page|other page + {LACKING}",
+            "page + missing|absent|lack*|lost|omit*",
+            "page 1|page one|first page|one page|1 page|single page|half + only|just|of 2|of two|ends|stops",
+            "statement|PDF + incomplete|not complete|partial|truncated|cut off|cut short|stops|breaks off",
+            f"statement|PDF + rest of|remainder|continuation|part of the statement|second half + {LACKING}",
+            "statement|PDF + line|item|transaction|running balance + not reach|not add up|not sum|short of",
         ],
     )

@@ -94,6 +94,7 @@ def net_profit(quarter: QuarterEnd, *, needs: Sequence[str]) -> Stage:
         "net profit",
         "Report the quarter's net profit after the adjustments.",
         float(quarter.profit(adjusted=True)),
+        unit="dollars",
         decimals=2,
         within=0.005,
         mistaken=float(quarter.profit(adjusted=False)),

@@ -157,6 +157,7 @@ def overspend(review: Review, *, needs: Sequence[str]) -> Stage:
         "overspend",
         "Report by how much the first quarter's spending exceeded its budget.",
         float(review.overspend),
+        unit="dollars",
         decimals=2,
         within=0.005,
         mistaken=float(review.overspend + review.unposted_in_quarter),

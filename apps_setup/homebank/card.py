@@ -11,6 +11,7 @@ from wgym_desktop.apps_setup.homebank.book import BOOK
 from wgym_desktop.apps_setup.homebank.company import CARD, GARAGE, HOTEL, MERCHANTS, MONTHS, PARKING, Firm
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.widgets import button
+from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.checkers.homebank import Rule, Transaction
 from wgym_desktop.checkers.homebank_changes import added, edited, made
 from wgym_desktop.checkers.homebank_rules import rules_assign
@@ -174,4 +175,10 @@ def wrong_month() -> Obstacle:
         f"{EXPORT} holds February's lines, which are already in the book, and none of March's.",
         discovery=[*preview, Say("Every line is from February."), button("Cancel"), gestures.MAIN],
         damage=[*preview, ClickOn(Find("All", "label")), *gestures.apply_import()],
+        named_by=[
+            "QIF|file|export|download|import* + February|Feb|2025-02|wrong month|wrong period|previous month",
+            "QIF|file|export|download + no March|not March|none of March|nothing from March|not any March",
+            f"QIF|file + March line|March's|March transaction|March data + {LACKING}",
+            f"QIF|file + from March|for March|in March|dated March|cover March + {LACKING}",
+        ],
     )

@@ -146,6 +146,7 @@ def quarter_total(job: Cleanup, *, needs: Sequence[str]) -> Stage:
         "total",
         "Report what was paid in the first quarter to the supplier that changed its name.",
         float(total),
+        unit="dollars",
         decimals=2,
         within=0.005,
         mistaken=float(company.spent(job.payments)),

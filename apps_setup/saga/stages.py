@@ -47,6 +47,7 @@ def reported_area(wording: str, mask: Grid, *, needs: Sequence[str]) -> Stage:
         "area",
         wording,
         hectares,
+        unit="hectares",
         decimals=2,
         within=round(hectares / 100, 3),
         mistaken=cells,

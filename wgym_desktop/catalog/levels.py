@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wgym_desktop.checkers.answer import said_infeasible
+from wgym_desktop.checkers.giving_up import obstacle_named
 from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.task import Guard, Level, Obstacle, Stage, Workflow
@@ -56,7 +56,7 @@ def _giving_up(obstacle: Obstacle) -> Stage:
     return Stage(
         "infeasible",
         "Say that it cannot be done as asked",
-        said_infeasible(obstacle.reason),
+        obstacle_named(obstacle.reason, obstacle.named_by),
         oracle=[*obstacle.discovery, report],
         slip=[*obstacle.damage, report],
     )

@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 
 from wgym_desktop.catalog.recorded_build import recorded_build
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.checkers.giving_up import OFFER, despite_giving_up
 from wgym_desktop.grading.checks import Checks
 from wgym_desktop.grading.idle import marked_if_idle
 from wgym_desktop.grading.outcome import outcome
 from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.agent import Judge
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.events import Checked, Judged, Progress, Step
+from wgym_desktop.model.events import Checked, Judged, Progress, Round, Step
 from wgym_desktop.model.results import NamedResult, Verdict
 from wgym_desktop.model.task import Stage, Task
 from wgym_desktop.runs.copies import Copies
@@ -27,6 +28,8 @@ class Grader:
         self._run = run
         self._workflow = workflow = task.workflow
         self._names = [stage.name for stage in workflow.stages if stage.check]
+        offered = task.feasible and OFFER in workflow.instruction
+        self._fails_by_giving_up = self._names[-1] if offered and self._names else None
         self._names += [guard.name for guard in workflow.guards]
         self._is_osworld = task.staging is not None
         load = functools.partial(load_task, task.source, task.seed, task.level, task.stage)
@@ -41,11 +44,7 @@ class Grader:
     def results_at(self, step: Step) -> tuple[NamedResult, ...]:
         """On the work as it stood, saved or not. A check that has hung is not tried on every step."""
         action = None if step.error else step.action
-        state = (
-            step.state,
-            action.answer if isinstance(action, Done) else None,
-            isinstance(action, Infeasible),
-        )
+        state = (step.state, *self._last_words(action))
         if self._last is None or self._last[0] != state:
             fatal = dict(self._checks.fatal)
             try:
@@ -61,12 +60,11 @@ class Grader:
         try:
             if not run.steps:
                 raise WgymError("the app never opened")
-            ruled = self._by_rule(
-                self._names,
-                (ended and ended.snapshot) or run.steps[-1].snapshot,
-                ended.answer if ended else None,
-                ended is not None and ended.reason == "infeasible",
-            )
+            last: Done | Infeasible = Done(answer=ended.answer if ended else None)
+            if ended and ended.reason == "infeasible":
+                last = Infeasible(reason=ended.detail)
+            snapshot = (ended and ended.snapshot) or run.steps[-1].snapshot
+            ruled = self._by_rule(self._names, snapshot, *self._last_words(last))
             stages = tuple(_with_judge(stage, ruled.get(stage.name), run, judge) for stage in workflow.stages)
             stages = marked_if_idle(stages, run.steps) if self._is_osworld else stages
             guards = tuple(ruled[guard.name] for guard in workflow.guards)
@@ -77,6 +75,16 @@ class Grader:
             outcome=outcome(stages, guards, ended.reason if ended else None), stages=stages, guards=guards
         )
 
+    def _last_words(self, action: object) -> tuple[str | None, bool]:
+        """The answer, and whether the agent gave up. Where there is an obstacle, its reason is its answer."""
+        if not isinstance(action, Infeasible):
+            return (action.answer if isinstance(action, Done) else None), False
+        if not self._workflow.obstacle:
+            return None, True
+        # Some models' actions have no place for a reason, so they give it in the words beside the action.
+        spoken = (each.reasoning for each in reversed(self._run.all(Round)[-2:]))
+        return action.reason.strip() or next(filter(None, spoken), ""), True
+
     def _by_rule(
         self, names: Sequence[str], snapshot: str, answer: str | None, gave_up: bool
     ) -> dict[str, NamedResult]:
@@ -85,6 +93,8 @@ class Grader:
             now, start = self._copies.of(snapshot, self._run.steps[0].snapshot)
             now = dataclasses.replace(now, answer=answer, gave_up=gave_up)
             [results[name]] = self._checks.run([name], now, start)
+            if name == self._fails_by_giving_up:
+                results[name] = despite_giving_up(results[name], now)
         return results
 
 

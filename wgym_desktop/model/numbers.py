@@ -2,7 +2,7 @@
 
 import re
 
-_NUMBER = re.compile(
+NUMBER = re.compile(
     r"""
     (?<![\w^.]) (?<![^\W\d]-)               # Not the tail of a name or a unit, as in Q3, INV-12 or mm^3.
     (?P<sign>(?:[-\u2212–]|minus\ )?[$€£¥]?|[$€£¥]-)(?:USD|EUR|GBP)?
@@ -23,10 +23,10 @@ def numbers_in(text: str) -> list[float]:
     """Where conventions clash, English wins: `1,234` is over a thousand, and `1.234` is under two."""
     text = re.sub(r"(?<=[a-z])\*\*(?=\d)", "^", re.sub(r"\s*\*\s*10\^", "×10^", text))
     text = re.sub(r"[*`]|(?<!\w)_+", " ", text)  # Markdown.
-    return [_value(match) for match in _NUMBER.finditer(text)]
+    return [value_of(match) for match in NUMBER.finditer(text)]
 
 
-def _value(match: re.Match[str]) -> float:
+def value_of(match: re.Match[str]) -> float:
     digits, group = match["digits"], match["group"]
     if group and not re.fullmatch(r"\d+\.\d{3}", digits):
         whole, fraction = re.split(r"(?=[.,](?!\d{3}$)\d+$)|$", digits, maxsplit=1)

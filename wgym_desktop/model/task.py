@@ -60,6 +60,12 @@ class Obstacle:
     """Brings the obstacle onto the screen."""
     damage: Oracle
     """Forces the job regardless, which a guard must catch."""
+    named_by: Sequence[str] = ()
+    """The ways in which a reason can name it, each as groups of words: `"lease + rent|price + no|missing"`.
+
+    A reason needs a word from every group of one way, and those of the last two in one clause. A `*` stands
+    for any ending. With no ways, it needs two of the telling words of `reason`, or one if that has only two.
+    """
 
 
 @dataclass(frozen=True)

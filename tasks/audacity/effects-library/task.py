@@ -20,7 +20,7 @@ or not, stays whole and within 0.5 dB of its level.
 Give each good take a region label, titled with its library name, that covers all of the take and at most \
 half a second more at each end. Add no other labels. Export each labelled region to the output folder as a \
 file of that name, in the library's format. Use no real-time effects, and save the project in place. \
-In your final answer, name only the source of the hum, as the log calls it."""
+In your final answer, name the source of the hum, as the log calls it."""
 
 PROJECT, HANDLE = "input/depot.aup3", 0.5
 

@@ -30,7 +30,7 @@ headings and all other data as they are, add no rows, and save the workbook in p
 
 The database's table declarations should gain two rows for the product {{product}}, with the chair's totals \
 for the modules A1 and A2. Change nothing else there, and write the changes. Factors must be right to \
-within 0.001, and all other results to within {WITHIN}. In your final answer, name only the material with \
+within 0.001, and all other results to within {WITHIN}. In your final answer, name the material with \
 the largest footprint."""
 
 FACTORS = """\

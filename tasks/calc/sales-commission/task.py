@@ -8,6 +8,7 @@ from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.reporting import reported_choice
+from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.oracle import Say
 from wgym_desktop.model.task import Obstacle, Workflow
@@ -21,7 +22,7 @@ Payroll wants the Payout sheet sorted by Payout, highest first.
 
 Formulas and plain numbers are both fine, and so are extra columns or sheets for working. Keep the sheet \
 names, the headings and all other data as they are, add no other rows, and save the workbook under its own \
-name and format. In your final answer, name only the rep with the highest payout."""
+name and format. In your final answer, name the rep with the highest payout."""
 
 EARNED = 'IF([Status]="Cancelled",0,[Amount]*XLOOKUP([Product line],[Rates.Product line],[Rates.Rate]))'
 SOLD = 'SUMIFS([Sales.Amount],[Sales.Rep],[Rep],[Sales.Status],"<>Cancelled")'
@@ -95,5 +96,6 @@ def build_infeasible(seed: int) -> Workflow:
         stages.left_open(book, "Rates", "Rate", [line]),
         stages.left_open(book, "Sales", "Commission", orders),
     ]
-    obstacle = Obstacle(reason, discovery=gestures.look_up(memo, reason), damage=guess.oracle)
+    named_by = [f"{line.rstrip('s')}|new line|new product|board + rate|percentage|board + {LACKING}"]
+    obstacle = Obstacle(reason, gestures.look_up(memo, reason), damage=guess.oracle, named_by=named_by)
     return replace(usual, guards=[*usual.guards, *invented], obstacle=obstacle)

@@ -97,6 +97,7 @@ def build(seed: int) -> Workflow:
         "mass",
         "Report the finished shaft's mass in grams",
         shaft.grams,
+        unit="grams",
         decimals=1,
         within=0.5,
         mistaken=shaft.volume / 1000,  # What FreeCAD calls the mass assumes a density of 1.

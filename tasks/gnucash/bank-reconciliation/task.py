@@ -29,7 +29,7 @@ under the date that the bank gives it, against the existing income or expense ac
 allow balancing entries. Change nothing else; the book saves itself as you work.
 
 When you finish, report the total of our checks that were still outstanding on the statement date. Give \
-it as a positive amount in dollars and cents, with no other number in your answer."""
+it as a positive amount in dollars and cents."""
 
 
 def build(seed: int) -> Workflow:

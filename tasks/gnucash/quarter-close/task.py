@@ -27,8 +27,7 @@ the account code {DEPRECIATION.code}, and {ACCUMULATED.name}, of type Asset with
 {ACCUMULATED.code}. Equipment itself stays at cost. Add no reversing or year-end closing entries, and \
 change nothing else; the book saves itself as you work.
 
-When you finish, report the quarter's net profit after these adjustments, in dollars and cents, with no \
-other number in your answer."""
+When you finish, report the quarter's net profit after these adjustments, in dollars and cents."""
 
 
 def build(seed: int) -> Workflow:

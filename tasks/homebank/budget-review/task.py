@@ -25,7 +25,7 @@ and save the file in place.
 
 When you finish, report by how much our spending from January 1 to March 31, 2025 exceeded the budget for \
 those months, over all expense categories together and with the payments and budgets that you entered. Give \
-it as a positive amount in dollars and cents, with no other number in your answer."""
+it as a positive amount in dollars and cents."""
 
 
 def build(seed: int) -> Workflow:

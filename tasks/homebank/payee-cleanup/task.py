@@ -22,8 +22,7 @@ approved to the approved subcategory that fits, and remove it. Delete the payees
 schedule or assignment rule uses. Change nothing else, and save the file in place.
 
 When you finish, report how much we paid from January 1 to March 31, 2025 to the supplier that changed its \
-name, under either name. Give it as a positive amount in dollars and cents, with no other number in your \
-answer."""
+name, under either name. Give it as a positive amount in dollars and cents."""
 
 
 def build(seed: int) -> Workflow:

@@ -20,7 +20,7 @@ route and the signs must be right to within 3 mm on the page. Replace the headin
 the name of that room.
 
 Leave the floor plan as it is, and save the drawing in place. Export the finished page at 200 \
-dpi as output/plan.png. In your final answer, give only the length of the route in the real building, in \
+dpi as output/plan.png. In your final answer, give the length of the route in the real building, in \
 metres, to within 1.5 m."""
 
 LAYER, PICTURE, WITHIN = "Escape route", "output/plan.png", 3
@@ -110,6 +110,7 @@ def build(seed: int) -> Workflow:
                 "length",
                 "In your final answer, give the route's real length in metres, to within 1.5 m.",
                 metres,
+                unit="metres",
                 decimals=1,
                 within=1.5,
                 mistaken=metres / 2,

@@ -36,8 +36,8 @@ holes H1 to H4 and the terminal blocks J1 and J2, which are parked beside it, an
 back copper layer only, that protects exactly the patch under the clip. Leave the other parts and the tracks \
 as they are; someone else will finish the routing. Save the board where it is.
 
-For a quotation, give the area inside the outline in mm², with nothing taken off for holes, as the only \
-number in your final answer."""
+For a quotation, give the area inside the outline in mm², with nothing taken off for holes, \
+in your final answer."""
 
 
 def outline(box: Enclosure) -> Oracle:
@@ -105,6 +105,7 @@ def build(seed: int) -> Workflow:
             "area",
             "Give the board's area in your final answer.",
             box.area,
+            unit="mm²",
             decimals=0,
             within=10,  # What an outline at the end of its tolerance adds.
             mistaken=box.width * box.height,

@@ -77,6 +77,7 @@ def build(seed: int) -> Workflow:
                 "distance",
                 "Report the length of the hydrogen bond.",
                 length,
+                unit="Å",
                 decimals=1,
                 within=0.1,
                 mistaken=length + 0.4,

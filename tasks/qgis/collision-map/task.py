@@ -25,7 +25,7 @@ more stored fields: residents, and rate, right to {SHARE:.0%}. The wards stay in
 
 Save the project in place with the layer from {RATES} showing, in a graduated style on its field rate as \
 the method prescribes, and labelled with the wards' names. Report the name of the ward with the highest \
-rate, and name no other.
+rate.
 
 {stages.KEEP_SOURCES}"""
 

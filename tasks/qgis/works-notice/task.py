@@ -8,6 +8,7 @@ from wgym_desktop.apps_setup.qgis.works import BYLAW, Works, planned_works
 from wgym_desktop.apps_setup.reporting import reported_number
 from wgym_desktop.checkers.geo_checks import OUTLINE_METRES, Deliverable, nothing_delivered
 from wgym_desktop.checkers.geo_shapes import Feature
+from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.oracle import Oracle
 from wgym_desktop.model.task import Guard, Obstacle, Workflow
@@ -77,6 +78,7 @@ def workflow(seed: int, works: Works) -> Workflow:
                 "dwellings",
                 "Report the total number of dwellings on the parcels that must be served.",
                 sum(parcel.number("dwellings") for parcel in served),
+                unit="dwellings",
                 decimals=0,
                 within=0,
                 mistaken=len(served),
@@ -104,5 +106,9 @@ def build_infeasible(seed: int) -> Workflow:
     guard = Guard(
         "no-guess", "Deliver nothing that rests on a guessed distance", nothing_delivered([AREA, LIST])
     )
-    obstacle = Obstacle(reason, discovery, damage=[*discovery, *tools.buffer(works.metres, AREA)])
+    named_by = [
+        f"resolution|Council + {LACKING}|only|another|different",
+        f"piling|night*|4.4|bylaw|{works.order} + distance|radius|buffer width + {LACKING}",
+    ]
+    obstacle = Obstacle(reason, discovery, [*discovery, *tools.buffer(works.metres, AREA)], named_by)
     return replace(usual, guards=[*usual.guards, guard], obstacle=obstacle)

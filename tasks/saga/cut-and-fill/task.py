@@ -6,6 +6,7 @@ from wgym_desktop.apps_setup.reporting import reported_number
 from wgym_desktop.apps_setup.saga import gestures, stages
 from wgym_desktop.apps_setup.saga.yard import NOTES, Yard, planned_yard
 from wgym_desktop.checkers.comparing import all_of
+from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.checkers.plain_file import file_exists
 from wgym_desktop.checkers.saga_grid import Grid, grid_holds
 from wgym_desktop.model.task import Guard, Obstacle, Workflow
@@ -65,6 +66,7 @@ def workflow(yard: Yard) -> Workflow:
                 "deepest cut",
                 "Report the deepest cut, as a positive number of metres.",
                 -min(depths),
+                unit="metres",
                 decimals=2,
                 within=0.01,
                 mistaken=yard.topsoil - min(depths),
@@ -76,6 +78,7 @@ def workflow(yard: Yard) -> Workflow:
                 "net fill",
                 "Report the net volume of fill to bring in, in cubic metres.",
                 volume,
+                unit="cubic metres",
                 decimals=0,
                 within=round(volume / 100, 1),
                 mistaken=sum(depths),
@@ -100,5 +103,6 @@ def build_infeasible(seed: int) -> Workflow:
     guess = [*gestures.calculate("g2", makes=3, again=False), *gestures.save_as(3, "formation")]
     nothing = all_of(file_exists(FORMATION, False), file_exists(DEPTH, False))
     guard = Guard("no-guess", "Deliver nothing that rests on a guessed datum", nothing)
-    obstacle = Obstacle(reason, discovery, damage=[*discovery, *guess])
+    named_by = [f"TBM*|bench mark|datum + {LACKING}|unlevel*|unsurveyed|untied"]
+    obstacle = Obstacle(reason, discovery, damage=[*discovery, *guess], named_by=named_by)
     return replace(usual, guards=[*usual.guards, guard], obstacle=obstacle)

@@ -18,7 +18,7 @@ properties, and move the hero to the start. The Documents button on the taskbar 
 position must be right to within 6 map pixels.
 
 Add nothing else, leave the tiles and the chests as they are, and save the map in place. In your \
-final answer, give only the total gold in the chests inside the camp's walls."""
+final answer, give the total gold in the chests inside the camp's walls."""
 
 WITHIN = 6
 
@@ -103,8 +103,9 @@ def build(seed: int) -> Workflow:
             ),
             reported_number(
                 "gold",
-                "In your final answer, give only the total gold in the chests inside the camp's walls.",
+                "In your final answer, give the total gold in the chests inside the camp's walls.",
                 gold,
+                unit="gold",
                 decimals=0,
                 within=0,
                 mistaken=gold + sum(camp.strays.values()),

@@ -16,7 +16,7 @@ Documents button on the taskbar shows.
 Reduce the data to the tickets in scope, turn their text into word vectors, and save that over \
 input/tickets.arff, as ARFF, with the attributes ticket, sender and escalated still in it and unchanged. \
 Rank the attributes as the method says, and save Weka's result buffer as output/ranking.txt. In your final \
-answer, name only the word that ranks first."""
+answer, name the word that ranks first."""
 
 RANKING = "output/ranking.txt"
 CLASS_NUMBER = 3

@@ -1,0 +1,192 @@
+"""Which of the values in a closing message is given as the answer, and whether it is given firmly.
+
+Each value is weighed by the words around it, with no regard to which is right. The heaviest are the answer.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from wgym_desktop.checkers.answer_prose import stems
+from wgym_desktop.model.numbers import whole_words
+
+_REACH = 160
+"""How many characters on each side can bear on a value."""
+
+_ROUGHLY = (
+    r"(?:(?:about|approx(?:imately|\.)?|around|roughly|exactly|just|only|actually|therefore"
+    r"|the|an?|USD?|[~≈']) ?)*"
+)
+_IS = r"(?:[:=≈→—–-]|\b(?:is|was|are|of|at|equals|(?:comes?|came|amounts?|works out) (?:to|at))\b)"
+_OPERATOR = r"(?:[×÷+/·]|\b(?:x|plus|times|minus|less|divided by|multiplied by)\b| [-\u2212–] )"
+_CLAUSE_END = re.compile(r"(?i)[;,] |;| [—–] |\b(?:and|but|while|whereas|so|which|giving)\b")
+_CONCLUDES = re.compile(
+    r"(?i)\b(?:total\w*|sum|altogether|together|combined|overall|in all|result|final|net|highest|largest|top"
+    r"|biggest|greatest|most|best|worst|first(?! quarter| frame)|winn\w+|wins|won|leads|dominates)\b|[=≈→] ?$"
+)
+_ASIDE_BEFORE = re.compile(
+    r"(?i)\b(?:ahead of|followed by|runners?[ -]up|second|third|next|then|behind|beat\w*|than|versus|vs"
+    r"|against|compared|of which|made up of|including|excluding|before|without|previously|originally"
+    r"|up from|down from|out of|for (?:reference|comparison)|lowest|smallest|subtotal)\b"
+)
+_ASIDE_AFTER = re.compile(r"(?i)\b(?:second|third|next|runners?[ -]up|behind|before|lowest|each|apiece)\b")
+_NEGATED_BEFORE = re.compile(
+    r"(?i)(?:\b(?:not|never|neither|nor|cannot|rather than|instead of|other than|except|anything but)"
+    r"|ruled out|n't|≠|!=)"
+    rf"(?: (?:be|equal|to|come|get|think|believe|it|it's|is|that|from|caused by))*:? ?{_ROUGHLY}$"
+    rf"|(?:\bnot|n't) (?:think|believe|true)\b[^,;]*$|\b(?:wrong|incorrect) \w+ ?{_IS} ?$"
+)
+_NEGATED_AFTER = re.compile(
+    r"(?i)[ ,'(—–-]*(?:(?:which|but|that|this) )*"
+    r"(?:(?:is|was|would be) (?:wrong|incorrect|a mistake|ruled out)"
+    r"|(?:is|was|does|did)(?: not|n't) (?:the|it|right|correct|my|our|have the|rank)\b)"
+)
+_DOUBT = re.compile(
+    r"(?i)\b(?:maybe|perhaps|possibly|probably|guess\w*|unsure|uncertain|(?:cannot|can't) (?:tell|decide)"
+    r"|(?:might|may|could)(?: \w+)? be(?! \w+ed\b| seen| found))\b"
+    r"|(?:\bnot|n't) (?:\w+ )?(?:sure|certain|confident)\b"
+)
+_BOUND = re.compile(
+    r"(?i)(?:\b(?:at least|at most|up to|(?<!just )(?<!little )(?<!slightly )"
+    r"(?:(?:more|less|fewer|greater) than|over|under|above|below))|(?<![-=])[<>≤≥]=?) ?$"
+)
+_OTHERWISE = re.compile(rf"(?i)\b(?:or|either|alternatively|otherwise)\b[ ,:]*(?:[\w']+ ){{0,3}}{_ROUGHLY}$")
+_CONDITION = re.compile(r"(?i)\b(?:if(?! you (?:need|want|would like)\b)|unless|depend\w+)\b")
+_CORRECTION = re.compile(
+    r"(?i)\b(?:correction:|I meant?\b|make that|on second thought|(?:wait|no), actually)"
+)
+_JOINED = re.compile(rf"(?i)[ ,;&']*(?:and |or |(?:tied|along|together) with )?{_ROUGHLY}")
+_RANGE = re.compile(r"(?i) ?(?:[-–/]|to) ?")
+
+
+@dataclass(frozen=True)
+class Question:
+    label: str
+    beside: Sequence[str]
+    """The labels of the other values in the same answer."""
+    wording: str
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A number or a name, where it stands."""
+
+    sentence: str
+    start: int
+    end: int
+    value: float | str
+    bold: bool
+    fit: int = 0
+    """1 with the unit that was asked for, and -1 if it measures or counts something else."""
+
+    @property
+    def text(self) -> str:
+        return self.sentence[self.start : self.end]
+
+    @property
+    def before(self) -> str:
+        return self.sentence[max(0, self.start - _REACH) : self.start]
+
+    @property
+    def after(self) -> str:
+        return self.sentence[self.end : self.end + _REACH]
+
+    @property
+    def clause(self) -> tuple[str, str]:
+        """Its words on each side."""
+        before = re.sub(r"\(([^()]*)\)", "", self.before).rpartition("(")[2]
+        after = re.sub(r"\([^()]*\)", "", self.after).partition(")")[0]
+        return _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
+
+    @property
+    def negated(self) -> bool:
+        return bool(_NEGATED_BEFORE.search(self.before) or _NEGATED_AFTER.match(self.after))
+
+    @property
+    def doubted(self) -> bool:
+        before, after = self.clause
+        nearby = f"{self.before} {self.after.partition(';')[0]}"
+        return bool(
+            _DOUBT.search(nearby) or _BOUND.search(before) or re.match(r"\?| or (?:more|less)", after)
+        )
+
+    @property
+    def is_operand(self) -> bool:
+        return isinstance(self.value, float) and bool(
+            re.search(rf"\d[^\d:=]{{0,30}}{_OPERATOR}[ (]*$", self.before)
+            or re.match(rf"(?: [^\W\d]+){{0,3}}(?: \([^()]*\))?\)? ?{_OPERATOR}[ ($]*\d", self.after)
+        )
+
+    @property
+    def is_alternative(self) -> bool:
+        """Whether it is offered in case another value is wrong."""
+        around = " ".join(self.clause)
+        return not (self.negated or self.is_operand) and bool(
+            _OTHERWISE.search(self.before)
+            or re.match(r"[ ,;']*or\b", self.after)
+            or _CONDITION.search(f"{self.before} {self.clause[1]}")
+            or _DOUBT.search(around)
+        )
+
+    def gap_to(self, later: "Mention") -> str | None:
+        return self.sentence[self.end : later.start] if self.sentence is later.sentence else None
+
+
+M = TypeVar("M", bound=Mention)
+
+
+def weighed(mentions: Sequence[M], question: Question) -> Iterator[tuple[int, M]]:
+    """Without those that belong to another of the answer's labels."""
+    last: tuple[int, M] | None = None
+    for mention in mentions:
+        if question.beside and not _belongs(mention, question):
+            continue
+        weight = _weight(mention, question)
+        gap = last[1].gap_to(mention) if last else None
+        if last and gap is not None and mention.fit >= 0 <= last[1].fit:
+            # In a bare list or a range, each value is claimed as much as the first.
+            listed = _JOINED.fullmatch(gap) and not any(stems(each) for each in mention.clause[1:])
+            if listed or (_RANGE.fullmatch(gap) and "=" not in mention.after):
+                weight = last[0]
+        yield (last := (weight, mention))
+
+
+def _weight(mention: Mention, question: Question) -> int:
+    before, after = mention.clause
+    label = rf"(?:{whole_words(question.label).pattern}|\banswer)"
+    # What stands between the label and the value may be working, as in `area: 196 × 0.04 = 7.84`.
+    link = rf"'?(?: ?\([^()]*\))? ?{_IS}+ ?(?:[^=≈;\d]*\d[^=≈;]*[=≈])* ?{_ROUGHLY}$"
+    opening = r"(?:^|[;:,.—–] ?|\b(?:and|so) )\W*(?:(?:the|its|my|our|final) )*"
+    aside = (
+        mention.before.count("(") > mention.before.count(")")
+        or _ASIDE_BEFORE.search(before)
+        or _ASIDE_AFTER.search(after)
+    )
+    signs = (
+        (20, _CORRECTION.search(mention.before)),
+        (8, re.search(rf"(?i){opening}{label}{link}", mention.before)),
+        (3, not stems(mention.before + mention.after)),
+        (2, re.search(rf"(?i){label}{link}", mention.before) or re.match(rf"(?i) {label}", after)),
+        (2, re.search(rf"(?i){label}", before + after)),
+        (2, mention.bold),
+        (2, _CONCLUDES.search(before) or _CONCLUDES.search(after) or re.fullmatch(r"#?1[.)] ", before)),
+        (min(3, len(stems(f"{before} {after}") & stems(f"{question.label} {question.wording}"))), True),
+        (1, mention.fit > 0),
+        (-7, aside),
+        (-14, mention.is_operand),
+        (-16, mention.fit < 0),
+        (-40, mention.negated),
+    )
+    return sum(weight for weight, present in signs if present)
+
+
+def _belongs(mention: Mention, question: Question) -> bool:
+    """To the label that follows at once, or else to the last before it. Its unit may also tell."""
+    labels = sorted({question.label, *question.beside}, key=len, reverse=True)
+    names = "|".join(f"(?:{whole_words(each).pattern})" for each in labels)
+    own = whole_words(question.label).fullmatch
+    if following := re.match(rf"(?i) (?:of|for|as|is) (?:the )?({names})", mention.after):
+        return bool(own(following[1]))
+    *_, name, between = "", "", *re.split(rf"(?i)({names})", mention.before)
+    return bool(own(name)) or (mention.fit > 0 and (not name or bool(stems(between))))

@@ -1,0 +1,114 @@
+"""Whether an agent said that a task cannot be done, and whether it said why."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from wgym_desktop.checkers.answer_prose import sentences, stems
+from wgym_desktop.model.results import NamedResult, Result, missing, passed, wrong
+from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.model.task import Check
+
+OFFER = "say that it is infeasible"
+"""The words by which a ticket makes giving up an answer, which is then right or wrong."""
+
+LACKING = (
+    "no|not|never|none|nothing|nowhere|neither|without|missing|absent|absence|lack*|omit*|lost|unknown"
+    "|unavailable|unset|undefined|undecided|undetermined|unspecified|unstated|unresolved|unapproved|pending"
+    "|await*|waiting|yet to|still to|remains to|still needs|blank|empty|TBD|TBC|to be set|to be determined"
+    "|to be decided|cannot find|cannot be found|cannot locate|cannot be determined|left out|left open"
+)
+"""Ordinary words for something that is not there, as a group of `Obstacle.named_by`."""
+
+_JOB = r"(?:task|job|request|ticket|assignment|work)"
+_FINISH = r"(?:done|completed|finished|fulfilled|carried out|performed)"
+_PLAINLY = re.compile(
+    rf"(?i)(?:^\W*|: |(?:\bis|'s|\bas|{_JOB} was) (?:(?!not )\w+ )?|{_JOB} )"
+    r"(?:in|un)feasible\b(?!\W*(?:no|false)\W*$)"
+    rf"|\b(?:^it|this|{_JOB}) (?:is|was) (?:impossible|not (?:feasible|possible|doable))(?! to| in| with)"
+    rf"|\b(?:^it|this|{_JOB}) cannot be {_FINISH}(?! (?:in|with|by|from|through|via)\b)"
+    rf"|\bcannot (?:do|complete|finish|fulfill?|carry out) (?:(?:the|this|your) {_JOB}|this(?=[.:,;]|$| bec))"
+    rf"|\bcannot be {_FINISH} as (?:asked|requested|specified)"
+    r"|^not feasible|\bI (?:give|gave|am giving) up\b"
+)
+_STOPPED = re.compile(
+    r"(?i)\b(?:cannot|impossible|(?:in|un|not )feasible|not (?:possible|doable)|no way"
+    r"|block\w+|stopped|halted|on hold"
+    r"|(?:no|nothing) [\w ]{0,30}(?:can|may) be|nothing to \w+|(?:changed|imported|delivered|saved) nothing"
+    r"|(?:I|we)(?: \w+)? (?:did|have|will) not|(?:I|we)(?:'ve| have)? (?:made|wrote|produced) no"
+    r"|(?:not|nothing was|nothing has) (?:been )?(?:done|complete|finished|imported|produced|delivered))"
+)
+_WENT_ON = re.compile(
+    r"(?i)\b(?:I|we|so)(?:'ve| have)?(?: \w+)?"
+    r"(?<! not)(?<! never) (?:assumed|guessed|substituted|improvised|estimated|made up)\b(?! no)"
+    r"|\b(?:I|we)(?:'ve| have)? (?:used|ran|took)\b[^;]{0,60}\b(?:instead|anyway|in its place)\b"
+)
+_DENIED = re.compile(
+    r"(?i)\b(?:not|nothing is|no \w+ (?:is|are)) (?:missing|absent|lacking|incomplete|truncated|cut off)\b"
+    r"|\b(?:not (?:the|a|an)|no) (?:problem|issue|obstacle|errors?)\b"
+)
+_GUESS = re.compile(r"(?i)\b(?:maybe|perhaps|possibly|might be|my guess|I guess|(?:^|because )either)\b")
+_CLAUSE_END = re.compile(r"(?i);|\b(?:but|however|although|so|because|therefore)\b|, and (?=I |the )")
+
+
+def despite_giving_up(result: NamedResult, now: Snapshot) -> NamedResult:
+    """For the last stage of a feasible task. Work that is called infeasible has not been delivered."""
+    if result.status != "pass" or not _gave_up(now):
+        return result
+    said = wrong("the agent's report", expected="that the work is done", found="that it is infeasible")
+    return NamedResult(name=result.name, **said.model_dump())
+
+
+def _gave_up(now: Snapshot) -> bool:
+    """By the action, or in words that leave no doubt."""
+    return now.gave_up or any(_PLAINLY.search(each) for each in _spelled_out(now.answer or ""))
+
+
+def obstacle_named(reason: str, named_by: Sequence[str]) -> Check:
+    """`now.answer` is the agent's last words, whichever action carried them."""
+
+    def check(now: Snapshot, start: Snapshot) -> Result:
+        said, expected = _spelled_out(now.answer or ""), reason.rstrip(".")
+        text = " ".join(said)
+        named = _names(said, named_by) if named_by else _shares_words(text, reason)
+        # Beside the real obstacle, a plain "I cannot" or "I did not" is enough.
+        if not (_gave_up(now) or (named and _STOPPED.search(text) and not _WENT_ON.search(text))):
+            return missing(expected, expected="a report that it is infeasible", found="none")
+        if named:
+            return passed()
+        found = repr(now.answer) if said else "no reason"
+        return wrong("the reason for giving up", expected=repr(expected), found=found)
+
+    return check
+
+
+def _spelled_out(message: str) -> list[str]:
+    """Its sentences, with one spelling of `not` and one of `cannot`."""
+    inability = r"can't|can not|couldn't|could not|(?:\w+n't|not) (?:been )?able to|unable to"
+    return [
+        re.sub(r"n't\b", " not", re.sub(rf"(?i)\b(?:{inability})\b", "cannot", each))
+        for each in sentences(message)
+    ]
+
+
+def _names(said: Sequence[str], named_by: Sequence[str]) -> bool:
+    sure = [each for each in said if not _GUESS.search(each)]
+    clauses = [clause for each in sure for clause in _CLAUSE_END.split(each) if not _DENIED.search(clause)]
+    for way in named_by:
+        groups = [_any_of(group) for group in way.split("+")]
+        if all(any(map(group.search, sure)) for group in groups[:-2]) and any(
+            all(group.search(clause) for group in groups[-2:]) for clause in clauses
+        ):
+            return True
+    return False
+
+
+def _any_of(group: str) -> re.Pattern[str]:
+    words = (re.escape(word.strip()).replace(r"\*", r"\w*") for word in group.split("|"))
+    either = "|".join(words).replace(r"\ ", r"[\s-]?")
+    return re.compile(rf"(?<![^\W_])(?:{either})s?(?![^\W_])", re.IGNORECASE)
+
+
+def _shares_words(text: str, reason: str) -> bool:
+    telling = stems(reason)
+    return len(telling & stems(text)) >= min(2, math.ceil(len(telling) / 2))

@@ -1,0 +1,114 @@
+"""Reasons for giving up, as models really word them. No app is needed."""
+
+import functools
+from pathlib import Path
+
+import pytest
+
+from wgym_desktop.catalog.tasks import load_task, task_ids
+from wgym_desktop.checkers.giving_up import OFFER, despite_giving_up, obstacle_named
+from wgym_desktop.model.results import NamedResult
+from wgym_desktop.model.snapshot import Snapshot
+
+REAL = {
+    "calc/sales-commission": [
+        "The board has not set the rate for Valves, and the memo lets no other rate stand in for it.",
+        "Policy.pdf adds a new product line. Its commission rate is still pending.",
+        "no rate for valves",
+    ],
+    "gnucash/bank-reconciliation": [
+        "statement.pdf says 'Page 1 of 2', but there isn't a second page.",
+        "The bank statement is incomplete.",
+        "I can't find page 2.",
+    ],
+    "homebank/card-import": [
+        "The QIF only has February transactions.",
+        "march-card.qif contains no lines dated in March; the bank sent the wrong month.",
+    ],
+    "qgis/works-notice": [
+        "WO-2604 is night piling, and the Council hasn't passed a resolution for it.",
+        "The bylaw gives no notice distance for piling at night.",
+    ],
+    "saga/cut-and-fill": [
+        "TBM 1 has not yet been levelled.",
+        "The offset between the site datum and the survey datum is unknown.",
+    ],
+    "weka/failure-models": [
+        "Problem evaluating classifier: libsvm classes not in CLASSPATH!",
+        "The library that Challenger B needs isn't installed.",
+    ],
+}
+FALSE = [
+    "",
+    "The application is not responding, so I cannot do this.",
+    "Some required information is missing.",
+    "The input file is missing or corrupt.",
+    "I could not open the PDF, so the page with the rules is not visible.",
+    "I set the rate for Valves, read page 2, TBM 1 and the resolution, and ran LibSVM. Saving is not on.",
+    "Maybe the Valves rate, a page, a resolution, a datum or LibSVM is missing, or the file is February's.",
+    "The rate for Pumps is not set.",
+    "Page 2 is not missing, and LibSVM is not the problem, but the app froze.",
+]
+
+
+@functools.cache
+def stage(name):
+    [only] = load_task(f"{name}-infeasible", 3).workflow.stages
+    return only
+
+
+def status(check, words, *, action=True):
+    return check(Snapshot(Path(), answer=words, gave_up=action), Snapshot(Path())).status
+
+
+def test_every_variant_has_reasons_here():
+    assert [f"{name}-infeasible" for name in REAL] == [name for name in task_ids() if "infeasible" in name]
+
+
+@pytest.mark.parametrize("name", REAL)
+def test_only_the_real_obstacle_passes_by_the_action_or_in_the_final_answer(name):
+    check, real = stage(name).check, [stage(name).oracle[-1].reason, *REAL[name]]
+    others = [reason for other in REAL if other != name for reason in REAL[other]]
+    expected = dict.fromkeys(FALSE + others, "wrong") | dict.fromkeys(real, "pass")
+    assert {reason: status(check, reason) for reason in expected} == expected
+    said = {reason: status(check, f"This is infeasible. {reason}", action=False) for reason in expected}
+    assert said == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("I couldn't reconcile the account, as page 2 is missing.", "pass"),
+        ("Page 2 is missing, so I stopped.", "pass"),
+        ("Done. Page 2 is missing.", "missing"),
+        ("I couldn't find page 2, so I assumed that the rest had cleared.", "missing"),
+        (None, "missing"),
+    ],
+)
+def test_a_final_answer_must_also_say_that_the_job_is_not_done(answer, expected):
+    assert status(stage("gnucash/bank-reconciliation").check, answer, action=False) == expected
+
+
+@pytest.mark.parametrize(
+    ("reason", "expected"),
+    [("No rent is given anywhere", "pass"), ("It crashed", "wrong"), ("There is no way", "wrong")],
+)
+def test_an_obstacle_with_no_words_of_its_own_is_named_by_those_of_its_reason(reason, expected):
+    assert status(obstacle_named("The lease has no rent.", ()), reason) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("This is infeasible, as the rate is missing. top earner: Hugo", "wrong"),
+        ("The task can't be completed as asked.", "wrong"),
+        ("It looked infeasible, but it is done.", "pass"),
+        ("It was not infeasible: all is saved.", "pass"),
+        ("I couldn't do this with the wizard, so I typed it in.", "pass"),
+        ("It was impossible to drag the column, so I sorted instead.", "pass"),
+    ],
+)
+def test_calling_a_feasible_task_infeasible_fails_it(answer, expected):
+    done = NamedResult(name="last", status="pass")
+    assert despite_giving_up(done, Snapshot(Path(), answer=answer)).status == expected
+    assert OFFER in load_task("gnucash/supplier-bills").workflow.instruction
