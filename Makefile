@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Many CI images set it, and each of the tests' hundreds of processes would then compile wgym again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-apps test-bytecode lint fuzz validate benchmark catalogue animation setup
+.PHONY: demo test test-apps test-bytecode lint fuzz smoke pack-proof validate benchmark catalogue animation setup
 
 demo: setup
 	$(BIN)/wgym demo
@@ -27,11 +27,19 @@ lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	MYPYPATH=examples $(BIN)/mypy --package acme
 	$(BIN)/lint-imports --no-logo
 
 fuzz:
 	@PYTHON="$(PYTHON)" sh scripts/setup.sh dev
 	$(BIN)/pytest --numprocesses 2 --hypothesis-profile fuzz tests/test_parsers.py
+
+# One oracle in each app, or only in those of APPS="calc gimp".
+smoke: setup
+	$(BIN)/python scripts/smoke.py $(APPS)
+
+pack-proof:
+	PYTHON="$(PYTHON)" sh scripts/pack_proof.sh
 
 validate: setup
 	$(BIN)/wgym validate --all --jobs 3
@@ -42,6 +50,7 @@ benchmark: setup
 	$(BIN)/python benchmarks/stale.py --jobs 8
 	$(BIN)/python benchmarks/overheads.py checks
 	$(BIN)/python benchmarks/overheads.py commands
+	$(BIN)/python benchmarks/listing.py
 	xvfb-run -s "-screen 0 1920x1080x24" $(BIN)/python benchmarks/live_view.py
 	for kind in steps episodes crowd; do $(BIN)/python benchmarks/endurance.py $$kind || exit; done
 	for kind in runs installs; do $(BIN)/python benchmarks/kills.py $$kind || exit; done
@@ -54,6 +63,7 @@ benchmark: setup
 	QT_QPA_PLATFORM=offscreen $(BIN)/python benchmarks/opening.py
 
 catalogue: setup
+	$(BIN)/wgym index builtin
 	$(BIN)/python scripts/catalogue.py
 
 animation: setup

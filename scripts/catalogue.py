@@ -13,8 +13,9 @@ from pathlib import Path
 
 import jinja2
 
-from wgym_desktop.catalog.apps import app_ids, load_app
-from wgym_desktop.catalog.tasks import load_task, task_ids
+from wgym_desktop.catalog.apps import load_app
+from wgym_desktop.catalog.packs import BUILTIN
+from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.model.task import EFFORT
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox import roots
@@ -40,9 +41,11 @@ SUBDOMAINS = (
 
 
 def page():
-    tasks = sorted(map(load_task, task_ids()), key=lambda task: (not task.feasible, task.oracle_steps))
+    tasks = sorted(
+        map(load_task, BUILTIN.task_folders()), key=lambda task: (not task.feasible, task.oracle_steps)
+    )
     workflows = [task for task in tasks if task.feasible]
-    apps = sorted(map(load_app, app_ids()), key=lambda app: (app.spec.domain, app.spec.title))
+    apps = sorted(map(load_app, BUILTIN.app_folders()), key=lambda app: (app.spec.domain, app.spec.title))
     templates = jinja2.Environment(
         undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
     )
@@ -76,7 +79,7 @@ def measure(apps):
 
 def picture(app):
     """The last frame of its longest workflow, from the run that validation keeps."""
-    tasks = [load_task(name) for name in task_ids() if name.startswith(f"{app.id}/")]
+    tasks = [load_task(name) for name in BUILTIN.task_folders() if name.startswith(f"{app.id}/")]
     longest = max(tasks, key=lambda task: (task.feasible, not task.app.pair, task.oracle_steps))
     trial = next(trials(longest, [0]))
     if not (proof_folder(trial) / "proof.json").exists():
@@ -87,7 +90,7 @@ def picture(app):
 
 def main(names):
     measured = json.loads(MEASURED.read_text())
-    if apps := [load_app(name) for name in app_ids() if name in names or name not in measured]:
+    if apps := [load_app(name) for name in BUILTIN.app_folders() if name in names or name not in measured]:
         measured |= dict(measure(apps))
         for app in apps:
             picture(app)

@@ -8,7 +8,7 @@ import uuid
 import pytest
 
 from tests.scored_runs import scored
-from tests.support import EXAMPLE, STORED, WGYM, wait_until, wgym
+from tests.support import EXAMPLE, REPOSITORY, STORED, WGYM, wait_until, wgym
 from wgym_desktop.catalog.listing import task_listing
 
 
@@ -16,7 +16,7 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-def test_a_home_that_holds_other_work_loses_none_of_it(tmp_path, monkeypatch):
+def test_a_home_that_holds_other_work_loses_none_of_it(tmp_path, settings_file, monkeypatch):
     theirs = [
         "scratch/thesis/one.tex",
         f"scratch/{uuid.uuid4().hex}/files/a",
@@ -28,8 +28,8 @@ def test_a_home_that_holds_other_work_loses_none_of_it(tmp_path, monkeypatch):
         (tmp_path / name).write_text("mine")
     before = contents(tmp_path)
     monkeypatch.setenv("WGYM_HOME", str(tmp_path))
-    monkeypatch.setattr("wgym_desktop.catalog.listing._rows", list)
-    task_listing()
+    settings_file.write_text(f"packs = ['{REPOSITORY}/examples/acme']")
+    task_listing(pytest.fail)
     wgym("show", EXAMPLE / "input/shop.db", status=0)
     assert before.items() <= contents(tmp_path).items()
     assert contents(tmp_path / "scratch").items() <= before.items()

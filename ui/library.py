@@ -19,9 +19,11 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
+from wgym_desktop.catalog.packs import BUILTIN
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.library import RunSummary
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.shelf import Offer, Offers
 
 _SUBJECT = Qt.ItemDataRole.UserRole
 _OUTCOME_MARKS = {"success": "✓", "error": "!", None: "…"}
@@ -92,21 +94,32 @@ class Library(QWidget):
         buttons.addWidget(self.report)
         layout.addLayout(buttons)
 
-    def show_tasks(self, tasks: Sequence[tuple[Task, bool]], selected: Task | None) -> None:
-        """Each task comes with whether its app is installed."""
+    def show_tasks(self, offers: Offers, selected: Task | None) -> None:
         with QSignalBlocker(self.tasks):
             self.tasks.clear()
+            if offers.problems:
+                _add(self.tasks, "LEFT OUT · point at one for all of it", None).setFlags(
+                    Qt.ItemFlag.NoItemFlags
+                )
+            for problem in offers.problems:
+                what, _, why = " ".join(problem.split()).partition(" is left out: ")
+                item = _add(self.tasks, f"{what}\n{why}", None)
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+                item.setToolTip(_paragraphs(problem))
             heading = None
-            for task, installed in sorted(tasks, key=lambda entry: _place(entry[0])):
-                app, *others = (each.spec.title for each in task.app.members)
-                if heading != (heading := f"{app.upper()} · {task.domain}"):
+            for offer in sorted(offers.tasks, key=_place):
+                row, (app, *others) = offer.row, (each.spec.title for each in offer.app.members)
+                if heading != (heading := f"{app.upper()} · {row['domain']}"):
                     _add(self.tasks, heading, None).setFlags(Qt.ItemFlag.NoItemFlags)
-                facts = [task.difficulty if task.feasible else "infeasible", *(f"with {x}" for x in others)]
-                facts += ["not installed"] * (not installed)
-                item = _add(self.tasks, f"{task.title}\n{' · '.join(filter(None, facts))}", task)
-                lines = map(html.escape, filter(None, [task.title, task.summary, task.id]))
-                item.setToolTip("".join(f"<p>{line}</p>" for line in lines))
-                if selected and task.source == selected.source:
+                facts = [
+                    row["difficulty"] if row["feasible"] else "infeasible",
+                    *(f"with {x}" for x in others),
+                ]
+                facts += [f"from {pack}" for pack in {row.get("pack")} - {None, BUILTIN.name}]
+                facts += ["not installed"] * (not offer.installed)
+                item = _add(self.tasks, f"{row['title']}\n{' · '.join(filter(None, facts))}", offer)
+                item.setToolTip(_paragraphs(row["title"], row["summary"], row["id"]))
+                if selected and offer.source == selected.source:
                     self.tasks.setCurrentItem(item)
         self._filter()
 
@@ -144,12 +157,12 @@ class Library(QWidget):
             for item in reversed(_items(rows)):
                 if subject := item.data(_SUBJECT):
                     text = (
-                        f"{item.text()} {_keywords(subject) if isinstance(subject, Task) else ''}".casefold()
+                        f"{item.text()} {_keywords(subject) if isinstance(subject, Offer) else ''}".casefold()
                     )
                     item.setHidden(not all(word in text for word in words))
                     found += not item.isHidden()
                 else:
-                    item.setHidden(found == found_below)
+                    item.setHidden(bool(words) and found == found_below)
                     found_below = found
             self.tabs.setTabText(tab, f"{title} ({found})" if words else title)
 
@@ -158,17 +171,21 @@ def _items(rows: QListWidget) -> list[QListWidgetItem]:
     return list(filter(None, map(rows.item, range(rows.count()))))
 
 
-def _place(task: Task) -> tuple[object, ...]:
-    return task.domain, task.app.members[0].spec.title, not task.feasible, task.oracle_steps or 0
+def _place(offer: Offer) -> tuple[object, ...]:
+    row = offer.row
+    return row["domain"], offer.app.members[0].spec.title, not row["feasible"], row["oracle_steps"] or 0
 
 
-def _keywords(task: Task) -> str:
-    return " ".join(
-        [task.id, task.app.spec.title, task.summary, task.domain, task.subdomain or "", *task.skills]
-    )
+def _keywords(offer: Offer) -> str:
+    words = (offer.row[field] or "" for field in ("id", "summary", "domain", "subdomain"))
+    return " ".join([*words, offer.app.spec.title, *offer.row["skills"]])
 
 
-def _add(rows: QListWidget, text: str, subject: Task | Path | None) -> QListWidgetItem:
+def _paragraphs(*lines: str) -> str:
+    return "".join(f"<p>{html.escape(line)}</p>" for line in lines if line)
+
+
+def _add(rows: QListWidget, text: str, subject: Offer | Path | None) -> QListWidgetItem:
     item = QListWidgetItem(text, rows)
     item.setData(_SUBJECT, subject)
     return item

@@ -35,7 +35,7 @@ from wgym_desktop.ui.record_window import RecordWindow, offer_recording
 from wgym_desktop.ui.report_window import ReportWindow, offer_report
 from wgym_desktop.ui.run_tools import RunTools
 from wgym_desktop.ui.settings_dialog import SettingsDialog
-from wgym_desktop.ui.shelf import Shelf, needs_no_install
+from wgym_desktop.ui.shelf import Offer, Offers, Shelf, needs_no_install
 from wgym_desktop.ui.steering import Steering
 
 
@@ -125,14 +125,17 @@ class MainWindow(QMainWindow):
             )
 
     def refresh_library(self) -> None:
-        def show(found: tuple[list[tuple[Task, bool]], list[RunSummary]]) -> None:
-            tasks, runs = found
-            if self.task is None and self.run is None:
-                self.show_task(next(task for task, _ in tasks if task.id == DEMO_TASK))
-            self.library.show_tasks(tasks, self.task)
+        def read() -> tuple[Offers, list[RunSummary], Task | None]:
+            return self._shelf.read(), recent_runs(), None if self.task else load_task(DEMO_TASK)
+
+        def show(found: tuple[Offers, list[RunSummary], Task | None]) -> None:
+            offers, runs, demo = found
+            if demo and self.task is None and self.run is None:
+                self.show_task(demo)
+            self.library.show_tasks(offers, self.task)
             self.library.show_runs(runs)
 
-        self._background.run(lambda: (self._shelf.read(), recent_runs()), show)
+        self._background.run(read, show)
 
     def show_task(self, task: Task) -> None:
         if self.task is None or (task.source, task.stage) != (self.task.source, self.task.stage):
@@ -227,7 +230,7 @@ class MainWindow(QMainWindow):
         with QSignalBlocker(self.controls.seed):
             self.controls.seed.setValue(min(seed, self.controls.seed.maximum()))
 
-    def _choose_task(self, task: Task) -> None:
+    def _choose_task(self, task: Task | Offer) -> None:
         seed = self.controls.seed.value()
         level, stage = self.briefing.chosen_level
         if stage and (self.task is None or task.source != self.task.source):

@@ -1,19 +1,17 @@
-"""Apps: a built-in id, or the path of a folder with an app.toml."""
+"""Apps: an id such as `calc`, or `PACK.APP`, or the path of a folder with an app.toml."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from wgym_desktop import apps_setup
+from wgym_desktop.catalog.packs import APP_SIGN, BUILTIN, Pack, packs, with_problems
 from wgym_desktop.model.app import PAIR_SIGN, App, AppSpec
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.files import read_toml, resolved
 
-_BUILTIN = Path(apps_setup.__file__).parent
-
 
 def app_ids() -> list[str]:
-    return sorted(path.parent.name for path in _BUILTIN.glob("*/app.toml"))
+    return list(_app_folders())
 
 
 def load_app(name: str, relative_to: Path = Path()) -> App:
@@ -23,8 +21,10 @@ def load_app(name: str, relative_to: Path = Path()) -> App:
     return _load(name, relative_to)
 
 
-def load_apps(names: Sequence[str], relative_to: Path) -> App:
-    apps = [_load(name, relative_to) for name in names]
+def load_apps(names: Sequence[str], relative_to: Path, pack: Pack = BUILTIN) -> App:
+    """In a pack, a short name is its own app's first, so that a new built-in app changes nothing in it."""
+    own = {folder.name: name for name, folder in pack.app_folders().items()}
+    apps = [_load(own.get(name, name), relative_to) for name in names]
     if len(apps) == 1:
         return apps[0]
     if len(apps) != 2 or apps[0].id == apps[1].id:
@@ -33,22 +33,28 @@ def load_apps(names: Sequence[str], relative_to: Path) -> App:
 
 
 def is_builtin(app: App) -> bool:
-    return app.folder.parent == _BUILTIN
+    return app.folder.parent == BUILTIN.folder / "apps_setup"
+
+
+def _app_folders() -> dict[str, Path]:
+    return {name: folder for pack in packs() for name, folder in pack.app_folders().items()}
 
 
 def _load(name: str, relative_to: Path) -> App:
-    if name in app_ids():
-        return App(name, _BUILTIN / name, read_toml(_BUILTIN / name / "app.toml", AppSpec))
-    folder = resolved(name, relative_to)
+    if folder := BUILTIN.app_folders().get(name):
+        return App(name, folder, read_toml(folder / "app.toml", AppSpec))
+    known = _app_folders()
+    folder = known.get(name) or resolved(name, relative_to)
     folder = folder.parent if folder.name == "app.toml" else folder
     if not (folder / "app.toml").is_file():
-        raise InputError(unknown("app", name, app_ids()))
-    # The folder's name is also its root's, so it must not take a built-in app's.
-    if folder.name in app_ids() or not re.fullmatch(r"[^\W_][\w .-]*", folder.name):
+        raise InputError(with_problems(unknown("app", name, known)))
+    in_pack = next((each for each in known if APP_SIGN in each and known[each] == folder), None)
+    # The id is also its root's name, so it must not take another app's.
+    if (not in_pack and folder.name in known) or not re.fullmatch(r"[^\W_][\w .-]*", folder.name):
         raise InputError(
             f"{folder}: rename this folder. An app's name starts with a letter and is not built in."
         )
-    app = App(folder.name, folder, read_toml(folder / "app.toml", AppSpec))
+    app = App(in_pack or folder.name, folder, read_toml(folder / "app.toml", AppSpec))
     for field, file in (("deb", app.spec.deb), ("archive", app.spec.archive)):
         if file and not (folder / file).is_file():
             raise InputError(f"{folder / 'app.toml'}: {field}: there is no file {folder / file}")

@@ -10,7 +10,7 @@ from enum import Enum
 from pathlib import Path, PurePath
 from typing import Any
 
-from wgym_desktop.model.folder_imports import is_run_afresh
+from wgym_desktop.model.folder_imports import imported_folders, is_run_afresh
 
 _PLAIN = (type(None), bool, int, float, complex, range)
 _BY_IDENTITY = vars(object)["__hash__"]
@@ -38,14 +38,17 @@ def digest_of(root: object, path: Path) -> str:
 
 class _Walk:
     def __init__(self, path: Path) -> None:
-        self._path, self._folder = path, str(path.parent)
+        self._path, self._folders = path, [str(each) for each in (path.parent, *imported_folders())]
 
     def text(self, value: object) -> bytes | None:
-        """For a value with no parts. The task's folder may move, so it is left out."""
+        """For a value with no parts. The folders of the task and of packs may move, so they are left out."""
         if isinstance(value, Enum):
             return str(value.name).encode()
         if isinstance(value, str | PurePath):
-            return str(value).replace(self._folder, "").encode(errors="backslashreplace")
+            text = str(value)
+            for folder in self._folders:
+                text = text.replace(folder, "")
+            return text.encode(errors="backslashreplace")
         if isinstance(value, bytes | bytearray):
             return bytes(value)
         if isinstance(value, types.ModuleType) and not is_run_afresh(value.__name__):

@@ -9,10 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from wgym_desktop.catalog.build_digest import digest_of
+from wgym_desktop.catalog.packs import import_packs
 from wgym_desktop.model.builds import SAME_SET_ORDER, another_build
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.folder_imports import described, run_module
-from wgym_desktop.model.sources import imported_beside
+from wgym_desktop.model.sources import imported_afresh
 from wgym_desktop.model.task import Workflow
 
 PYTHON = f"python{sys.version_info.major}.{sys.version_info.minor}:"
@@ -58,7 +59,7 @@ def _has_sets(path: Path) -> bool:
         isinstance(node, ast.Set | ast.SetComp)
         or (isinstance(node, ast.Name) and node.id in ("set", "frozenset"))
         or (isinstance(node, ast.Attribute) and node.attr == "keys")
-        for nodes in imported_beside(path).values()
+        for nodes in imported_afresh(path).values()
         for node in nodes
     )
 
@@ -76,6 +77,7 @@ def _write_apart(path: Path, seed: int, builder: str, digest: str, folder: Path)
 
 
 def _write_inputs(file: str, seed: str, builder: str, digest: str, folder: str) -> None:
+    import_packs()
     workflow = build(Path(file), int(seed), builder)
     if not workflow.write_inputs or _digest(workflow, Path(file)) != digest:
         sys.exit(another_build(int(seed)))

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import wgym_desktop
+from wgym_desktop.catalog.index import INDEX_FILE
+from wgym_desktop.catalog.packs import find_task
 from wgym_desktop.catalog.task_file import TaskFile
 from wgym_desktop.model.events import Header
 from wgym_desktop.model.files import read_toml
@@ -24,7 +26,7 @@ _NAMED = 4
 
 def task_files(task: Task) -> dict[str, str]:
     """By names that show no folder of this machine. It is the same for every seed and level."""
-    inputs, own = task.folder / "input", _own_files(task)
+    inputs, own = task.folder / "input", own_files(task)
     apps = {
         f"{each.id}/{path.relative_to(each.folder).as_posix()}": path
         for each in task.app.members
@@ -84,9 +86,12 @@ def format_1_hash(task: Task) -> str:
     return digest.hexdigest()
 
 
-def _own_files(task: Task) -> set[Path]:
+def own_files(task: Task) -> set[Path]:
     if not (staging := task.staging):
-        return named_files([task.folder / "task.toml", task.folder / "task.py"])
+        entries = [task.folder / "task.toml", task.folder / "task.py"]
+        if not task.builtin and (found := find_task(task.source)):
+            entries += found[0].folder.glob("checkers/*/*.py")  # No task names the readers that it uses.
+        return {path for path in named_files(entries) if path.name != INDEX_FILE}
     given = (each.source for each in staging.chores if isinstance(each, Delivery))
     metrics = staging.checkout.glob("desktop_env/evaluators/**/*.py") if staging.checkout else ()
     return {places_in(task.source)[0], *metrics, *(each for each in given if isinstance(each, Path))}

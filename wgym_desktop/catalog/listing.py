@@ -1,59 +1,51 @@
-"""What `wgym tasks` shows. Building every workflow takes seconds, so it is kept until the code changes."""
+"""Lists tasks from their indexes. A task whose index is missing or out of date is built instead."""
 
 import contextlib
-import hashlib
 import json
-import os
 from pathlib import Path
 from typing import Any
 
-import wgym_desktop
+from wgym_desktop.catalog.index import Index, IndexReader
+from wgym_desktop.catalog.packs import BUILTIN, OnProblem, packs
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.sandbox.home import home, scratch
 
-_PACKAGE = Path(wgym_desktop.__file__).parent
-_SOURCES = ("tasks", "apps_setup", "checkers", "catalog", "model")
+_KEPT = "wgym-indexes.json"
+"""In the home folder: the indexes that were made here, since a listing never writes in a pack."""
 
 
-def task_listing() -> list[dict[str, Any]]:
-    path, version = home() / "wgym-tasks.json", _version()
-    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-        return list(json.loads(path.read_bytes())[version])
-    rows = _rows()
-    if home().exists():  # A mere look leaves nothing on a machine where nothing is installed.
-        with contextlib.suppress(OSError, WgymError), scratch() as folder:
-            (folder / "new").write_text(json.dumps({version: rows}))
-            (folder / "new").replace(path)
+def task_listing(on_problem: OnProblem) -> list[dict[str, Any]]:
+    """The rows of `wgym tasks`. A task that does not load is reported, and left out."""
+    reader, kept, made, rows = IndexReader(), _kept(), dict[str, Index](), []
+    for pack in packs(on_problem):
+        for name, folder in pack.task_folders().items():
+            index = reader.read(folder)
+            if not reader.is_current(index, name, folder, builtin=pack is BUILTIN):
+                index = kept.get(folder)
+                if not reader.is_current(index, name, folder, builtin=False):
+                    from wgym_desktop.catalog.indexing import built_index
+
+                    try:
+                        index = built_index(name)
+                    except WgymError as error:
+                        on_problem(f"A task of the pack {pack.name} is left out: {error}")
+                        continue
+                made[folder] = index
+            rows.append(index["task"] | {"pack": pack.name})
+    if made != kept:
+        _keep(made)
     return rows
 
 
-def _version() -> str:
-    stamps = []
-    for source in _SOURCES:
-        for parent, folders, names in os.walk(_PACKAGE / source):
-            folders[:] = sorted(set(folders) - {"__pycache__", "profile"})
-            for path in (Path(parent, name) for name in sorted(names)):
-                status = path.stat()
-                stamps.append((str(path), status.st_mtime_ns, status.st_size))
-    return hashlib.sha256(repr(stamps).encode()).hexdigest()
+def _kept() -> dict[str, Any]:
+    try:
+        return dict(json.loads((home() / _KEPT).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
-def _rows() -> list[dict[str, Any]]:
-    from wgym_desktop.catalog.tasks import load_task, task_ids
-
-    return [
-        {
-            "id": task.id,
-            "title": task.title,
-            "app": task.app.id,
-            "domain": task.domain,
-            "summary": task.summary,
-            "subdomain": task.subdomain,
-            "difficulty": task.difficulty,
-            "feasible": task.feasible,
-            "oracle_steps": task.oracle_steps,
-            "stages": [stage.name for stage in task.workflow.stages],
-            "skills": list(task.skills),
-        }
-        for task in map(load_task, task_ids())
-    ]
+def _keep(indexes: dict[str, Index]) -> None:
+    if home().exists():  # A mere look leaves nothing on a machine where nothing is installed.
+        with contextlib.suppress(OSError, WgymError), scratch() as folder:
+            Path(folder, "new").write_text(json.dumps(indexes))
+            Path(folder, "new").replace(home() / _KEPT)

@@ -1,15 +1,15 @@
-"""Tasks: a built-in id such as `gnucash/supplier-bills`, a folder with a task.toml, or OSWorld's JSON."""
+"""Tasks: an id such as `gnucash/supplier-bills` or `PACK/APP/NAME`, a task's folder, or OSWorld's JSON."""
 
 from collections import Counter
 from pathlib import Path
 
-from wgym_desktop import tasks
 from wgym_desktop.catalog.apps import load_apps
 from wgym_desktop.catalog.building import build, build_with_digest
 from wgym_desktop.catalog.checks import answer_labels, build_check
 from wgym_desktop.catalog.checks.base import Setting
 from wgym_desktop.catalog.checks.misspelling import Told
 from wgym_desktop.catalog.levels import posed
+from wgym_desktop.catalog.packs import BUILTIN, find_task, import_packs, packs, task_id_at, with_problems
 from wgym_desktop.catalog.task_file import TaskFile, VariantFile
 from wgym_desktop.model.actions import Type
 from wgym_desktop.model.errors import InputError, unknown
@@ -18,15 +18,15 @@ from wgym_desktop.model.oracle import Oracle
 from wgym_desktop.model.osworld import is_osworld
 from wgym_desktop.model.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.task import Guard, Level, Stage, Task, Workflow
+from wgym_desktop.sdk.readers import FORMAT_PACKAGES
 
 DEMO_TASK = "gnucash/supplier-bills"
 DEMO_SLIP = "oracle:slip=bill-2"
 
-_BUILTIN = Path(tasks.__file__).parent
-
 
 def task_ids() -> list[str]:
-    return sorted(path.parent.relative_to(_BUILTIN).as_posix() for path in _BUILTIN.glob("*/*/task.toml"))
+    """Of every pack."""
+    return [name for pack in packs() for name in pack.task_folders()]
 
 
 def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = None) -> Task:
@@ -41,14 +41,22 @@ def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = No
 
 
 def _load(name: str, seed: int, level: Level, stage: str | None) -> Task:
-    builtin = name in task_ids()
-    named = _BUILTIN / name if builtin else _user_folder(name)
+    named = named_folder(name)
+    if not (found := find_task(name)) and (in_pack := task_id_at(named)):
+        return _load(in_pack, seed, level, stage)
+    pack = found[0] if found else None
+    builtin = pack is BUILTIN
+    if not builtin:
+        import_packs()
+    # A pack's readers must not change the verdict on any other task. The checks' process loads only one.
+    has_readers = pack and not builtin and (pack.folder / "checkers").is_dir()
+    FORMAT_PACKAGES[1:] = [f"{pack.module}.checkers"] if pack and has_readers else []
     original = _original(named / "task.toml")
     folder = original or named
     path = folder / "task.toml"
     file = read_toml(path, TaskFile)
     try:
-        app = load_apps(file.app, relative_to=folder)
+        app = load_apps(file.app, folder, pack or BUILTIN)
     except InputError as error:
         raise InputError(f"{path}: app: {error}") from None
     if (folder / "task.py").exists():
@@ -72,8 +80,8 @@ def _load(name: str, seed: int, level: Level, stage: str | None) -> Task:
                 f"{path}: open: only the input folder reaches the desktop; move {document} into it"
             )
     return Task(
-        id=name if builtin else named.name,
-        source=name if builtin else str(named),
+        id=name if pack else named.name,
+        source=name if pack else str(named),
         folder=folder,
         builtin=builtin,
         seed=seed,
@@ -96,15 +104,19 @@ def _load(name: str, seed: int, level: Level, stage: str | None) -> Task:
 
 def defining_folder(name: str) -> Path:
     """For a variant, that of the task that it varies. Nothing in it is run."""
-    named = _BUILTIN / name if name in task_ids() else _user_folder(name)
+    named = named_folder(name)
     return _original(named / "task.toml") or named
 
 
-def _user_folder(name: str) -> Path:
+def named_folder(name: str) -> Path:
+    if found := find_task(name):
+        return found[1]
     path = resolved(name)
     folder = path.parent if path.name == "task.toml" else path
     if not folder.is_dir():
-        raise InputError(unknown("task", name, task_ids()) + " (there is no such folder either)")
+        raise InputError(
+            with_problems(unknown("task", name, task_ids()) + " (there is no such folder either)")
+        )
     return folder
 
 

@@ -1,13 +1,15 @@
 """Measuring agents."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from wgym_desktop.cli.machine import install_for
+from wgym_desktop.cli.machine import install_for, warn
 from wgym_desktop.cli.options import above_zero, model_options, model_settings, trial_options
 from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
+from wgym_desktop.model.errors import WgymError
 
 if TYPE_CHECKING:
     from wgym_desktop.evaluation.plan import Trial
@@ -20,12 +22,13 @@ _FILTERS = ("app", "domain", "difficulty", "skill")
 
 @click.command("eval")
 @click.argument("names", metavar="TASK...", nargs=-1)
-@click.option("--all", "everything", is_flag=True, help="Every built-in task.")
+@click.option("--all", "everything", is_flag=True, help="Every task that `wgym tasks` lists.")
 @click.option("--agent", "agents", multiple=True, metavar="AGENT", help="As for `run`. Repeat it to compare.")
 @click.option("--out", type=_PATH, required=True, metavar="DIR", help="A new folder, or one to resume.")
 @click.option("--trials", type=_COUNT, default=3, metavar="N", help="Of each task by each agent. Default 3.")
 @click.option("--jobs", type=_COUNT, default=1, metavar="N", help="Trials side by side. Default 1.")
 @click.option("--app", multiple=True, metavar="APP", help="Only its tasks. Every filter may be repeated.")
+@click.option("--pack", multiple=True, metavar="PACK", help="Only its tasks.")
 @click.option("--domain", multiple=True, metavar="NAME", help="Only its tasks.")
 @click.option("--difficulty", multiple=True, metavar="easy|medium|hard", help="Only such tasks.")
 @click.option("--skill", multiple=True, metavar="NAME", help="Only tasks that need it.")
@@ -106,14 +109,14 @@ def evaluate(out: Path, jobs: int, tries: int, as_json: bool, **options: Any) ->
 
 
 def _trials(options: dict[str, Any]) -> "list[Trial]":
-    from wgym_desktop.catalog.tasks import task_ids
     from wgym_desktop.evaluation.plan import chosen_tasks, plan
     from wgym_desktop.model.events import Limits
     from wgym_desktop.model.settings import load_settings, settings_path
     from wgym_desktop.runner.setup import Setup
 
     names, filters = options["names"], {name: options[name] for name in _FILTERS}
-    if (names and options["everything"]) or not (names or options["everything"] or any(filters.values())):
+    filtered = options["pack"] or any(filters.values())
+    if (names and options["everything"]) or not (names or options["everything"] or filtered):
         raise click.UsageError("Name the tasks, or give --all or a filter such as --app.")
     agents = options["agents"] or list(filter(None, [load_settings().agent]))
     if not agents:
@@ -126,7 +129,7 @@ def _trials(options: dict[str, Any]) -> "list[Trial]":
         for name in ("label", "theme", "judge", "screen", "drag_frames", "approve_safety_checks")
     }
     return plan(
-        chosen_tasks(names or task_ids(), filters),
+        chosen_tasks(_names(names, options["pack"]), filters),
         agents,
         Setup(task="", agent="", limits=limits, model=model_settings(options), **shared),
         seeds=range(options["seed"], options["seed"] + options["trials"]),
@@ -134,6 +137,26 @@ def _trials(options: dict[str, Any]) -> "list[Trial]":
         guides=[None if guide == "none" else guide for guide in options["guide"]],
         needs_price=options["max_cost"] is not None,
     )
+
+
+def _names(names: Sequence[str], pack_names: Sequence[str]) -> list[str]:
+    """With none given, every task. One that does not load stops only an evaluation that asks for its pack."""
+    from wgym_desktop.catalog.packs import BUILTIN, pack_named, packs
+    from wgym_desktop.catalog.tasks import load_task
+
+    if pack_names:
+        ids = [name for pack in map(pack_named, pack_names) for name in pack.task_folders()]
+        return [name for name in names if load_task(name).source in ids] if names else ids
+    if names:
+        return list(names)
+    usable = list(BUILTIN.task_folders())
+    for pack in packs(warn)[1:]:
+        for name in pack.task_folders():
+            try:
+                usable.append(load_task(name).source)
+            except WgymError as error:
+                warn(f"A task of the pack {pack.name} is left out: {error}")
+    return usable
 
 
 def _play(trials: "list[Trial]", out: Path, jobs: int, max_cost: float | None, retries: int) -> "Evaluation":

@@ -2,7 +2,7 @@
 
 import itertools
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,6 +13,7 @@ from wgym_desktop.model.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from wgym_desktop.cli.progress import ProgressPrinter
+    from wgym_desktop.model.app import App
     from wgym_desktop.model.task import Task
     from wgym_desktop.sandbox.python_trials import Finding
 
@@ -20,25 +21,40 @@ if TYPE_CHECKING:
 @click.command()
 @json_option
 def apps(as_json: bool) -> None:
-    """List the built-in apps, and which are installed."""
-    from wgym_desktop.catalog.apps import app_ids
-
-    _report_apps(app_ids(), as_json)
+    """List the apps, and which are installed."""
+    _report_apps(list(_listed_apps(warn)), as_json)
     for finding in _unvalidated_versions():
-        say(f"{finding.detail} Fix: {finding.fix}", colour="yellow", err=True)
+        warn(f"{finding.detail} Fix: {finding.fix}")
+
+
+def warn(message: str) -> None:
+    say(message, colour="yellow", err=True)
+
+
+def _listed_apps(on_problem: Callable[[str], object]) -> Iterator["App"]:
+    from wgym_desktop.catalog.apps import load_app
+    from wgym_desktop.catalog.packs import packs
+
+    for pack in packs(on_problem):
+        for name in pack.app_folders():
+            try:
+                yield load_app(name)
+            except InputError as error:
+                on_problem(f"An app of the pack {pack.name} is left out: {error}")
 
 
 def _unvalidated_versions() -> Iterator["Finding"]:
-    """Of the built-in apps and their pairs. A root does not say where the folder of any other app is."""
-    from wgym_desktop.catalog.apps import app_ids, load_app
+    """Of the packs' apps and their pairs. A root does not say where the folder of any other app is."""
+    from wgym_desktop.catalog.apps import load_app
     from wgym_desktop.model.app import PAIR_SIGN
     from wgym_desktop.sandbox.install import version_warning
     from wgym_desktop.sandbox.prerequisites import failure
     from wgym_desktop.sandbox.roots import installed_names
 
+    known = {app.id for app in _listed_apps(bool)}
     for name in installed_names():
         members = name.split(PAIR_SIGN)
-        if set(members) <= set(app_ids()) and (warning := version_warning(load_app(name))):
+        if set(members) <= known and (warning := version_warning(load_app(name))):
             yield failure(f"version of {name}", warning, required=False)
 
 
@@ -48,15 +64,16 @@ def install_for(tasks: "Sequence[Task]", printer: "ProgressPrinter") -> None:
     for app in {task.app.id: task.app for task in tasks}.values():
         installing.install(app, printer)
         if warning := installing.version_warning(app):
-            say(warning, colour="yellow", err=True)
+            warn(warning)
 
 
-def _report_apps(names: list[str], as_json: bool) -> None:
-    from wgym_desktop.catalog.apps import load_app
+def _report_apps(chosen: "list[App]", as_json: bool) -> None:
+    from wgym_desktop.catalog.packs import packs
     from wgym_desktop.sandbox.install import installed
 
+    pack_of = {name: pack.name for pack in packs() for name in pack.app_folders()}
     rows = []
-    for app in map(load_app, names):
+    for app in chosen:
         manifest = installed(app)
         version = manifest.versions[app.spec.packages[0]] if manifest and app.spec.packages else None
         rows.append(
@@ -66,6 +83,7 @@ def _report_apps(names: list[str], as_json: bool) -> None:
                 "domain": app.spec.domain,
                 "installed": bool(manifest),
                 "version": version,
+                "pack": pack_of.get(app.id),
             }
         )
     if as_json:
@@ -104,7 +122,7 @@ def install(
         with ProgressPrinter() as printer:
             manifest = installing.install(app, printer, source=source)
         if warning := installing.version_warning(app):  # Before it is started, which may fail for it.
-            say(warning, colour="yellow", err=True)
+            warn(warning)
         elif manifest.missing_suites:
             missing = " and ".join(manifest.missing_suites)
             say(
@@ -114,7 +132,7 @@ def install(
             )
         with ProgressPrinter() as printer:
             warm(app, printer)
-    _report_apps(list(names), as_json)
+    _report_apps(chosen, as_json)
 
 
 @click.command()

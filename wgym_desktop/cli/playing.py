@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wgym_desktop.cli.machine import warn
 from wgym_desktop.cli.options import (
     episode_options,
     model_options,
@@ -24,10 +25,11 @@ if TYPE_CHECKING:
 @click.command()
 @json_option
 def tasks(as_json: bool) -> None:
-    """List the built-in tasks."""
+    """List the tasks: the built-in ones, and those of your packs."""
     from wgym_desktop.catalog.listing import task_listing
 
-    rows = task_listing()
+    with prints_to_stderr():
+        rows = task_listing(warn)
     if as_json:
         print_json(rows)
     else:
@@ -39,6 +41,26 @@ def tasks(as_json: bool) -> None:
             "title": "Title",
         }
         print_table(list(columns.values()), [[row[column] for column in columns] for row in rows])
+
+
+@click.command()
+@click.argument("name", metavar="PACK")
+@json_option
+def index(name: str, as_json: bool) -> int:
+    """Write the index of each task in PACK, so that listing them builds nothing."""
+    from wgym_desktop.catalog.indexing import write_indexes
+    from wgym_desktop.catalog.packs import pack_named
+
+    problems: list[str] = []
+    with prints_to_stderr():
+        changed = write_indexes(pack_named(name), problems.append)
+    for problem in problems:
+        say(problem, colour="red", err=True)
+    if as_json:
+        print_json({"changed": changed, "problems": problems})
+    else:
+        say("\n".join(f"Indexed {task}" for task in changed) or "No index has changed.")
+    return 2 if problems else 0
 
 
 @click.command()
@@ -58,8 +80,8 @@ def tasks(as_json: bool) -> None:
 def run(task: str, agent: str | None, watch: bool, as_json: bool, **options: Any) -> int:
     """Play TASK with an agent, and grade the result.
 
-    TASK is a built-in id, a task folder, or a .json file in OSWorld's format. The first run of an app
-    installs it.
+    TASK is an id from `wgym tasks`, a task folder, or a .json file in OSWorld's format. The first run of
+    an app installs it.
     """
     from wgym_desktop.model.settings import load_settings, settings_path
 

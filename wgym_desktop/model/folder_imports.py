@@ -11,28 +11,42 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from wgym_desktop.model.files import read_text
-
+_TASK = "wgym_task_"
 _FOLDERS: dict[str, Path] = {}
 _ONE_AT_A_TIME = threading.RLock()
 
 
 def run_module(path: Path) -> ModuleType:
     """Runs the file afresh, and also those beside it that it imports, as with `from . import scenario`."""
-    package = f"wgym_task_{hashlib.sha256(bytes(path.parent)).hexdigest()[:12]}"
+    package = f"{_TASK}{hashlib.sha256(bytes(path.parent)).hexdigest()[:12]}"
     loader = _Loader(f"{package}.{path.stem.replace('.', '_')}", str(path))
     spec = spec_from_file_location(loader.name, path, loader=loader)
     assert spec
     with _ONE_AT_A_TIME:
-        _FOLDERS[package] = path.parent
-        if _Finder not in sys.meta_path:
-            sys.meta_path.insert(0, _Finder)
-        for name in list(sys.modules):
-            if name.partition(".")[0] == package:
-                del sys.modules[name]
+        import_folder_as(package, path.parent)
         module = sys.modules[spec.name] = module_from_spec(spec)
         loader.exec_module(module)
     return module
+
+
+def import_folder_as(package: str, folder: Path) -> None:
+    """Nothing runs until it is imported. What was imported from it so far is forgotten."""
+    with _ONE_AT_A_TIME:
+        _FOLDERS[package] = folder
+        if _Finder not in sys.meta_path:
+            sys.meta_path.insert(0, _Finder)
+        for name in list(sys.modules):
+            if name == package or name.startswith(f"{package}."):
+                del sys.modules[name]
+
+
+def imported_folder(package: str) -> Path | None:
+    return _FOLDERS.get(package)
+
+
+def imported_folders() -> list[Path]:
+    """Those that were given a name."""
+    return [folder for package, folder in list(_FOLDERS.items()) if not package.startswith(_TASK)]
 
 
 def is_run_afresh(module_name: object) -> bool:
@@ -51,7 +65,7 @@ def described(error: BaseException, path: Path) -> str:
     what = repr(error)
     if isinstance(error, ImportError) and error.name:
         package = error.name.partition(".")[0]
-        if is_run_afresh(package):
+        if package.startswith(_TASK):
             what = str(error).replace(f"'{package}.", "'.").replace(f"'{package}'", "'.'")
             what = what.removesuffix(" (unknown location)")
         elif (path.parent / f"{error.name}.py").is_file():
@@ -76,6 +90,8 @@ class _Finder:
 
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
+        from wgym_desktop.model.files import read_text  # A listing needs this module, and starts quickly.
+
         return _compiled(read_text(Path(self.path)), self.path)
 
 

@@ -7,13 +7,13 @@ import tempfile
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
-import platformdirs
 from pydantic import AfterValidator, Field, NonNegativeFloat
 
 from wgym_desktop.model.data import Spec
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.files import read_text, read_toml, resolved
 from wgym_desktop.model.geometry import Screen
+from wgym_desktop.model.settings_path import settings_path as settings_path
 
 FAMILIES = ("claude", "openai", "gemini", "kimi", "qwen", "uitars", "seed")
 
@@ -57,6 +57,8 @@ class Settings(Spec):
     """Used when --agent is left out."""
     judge: str | None = None
     """Used when --judge is left out."""
+    packs: tuple[str, ...] = ()
+    """Folders of tasks and apps, relative to the settings file's folder."""
     claude: ModelSettings = ModelSettings()
     openai: ModelSettings = ModelSettings()
     gemini: ModelSettings = ModelSettings()
@@ -80,11 +82,6 @@ class Settings(Spec):
                 raise InputError(f"{settings_path()}: {family}.system_prompt: {error}") from None
             settings = settings.model_copy(update={"system_prompt": prompt})
         return settings.overridden_by(overrides)
-
-
-def settings_path() -> Path:
-    chosen = os.environ.get("WGYM_SETTINGS")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_config_path("wgym") / "settings.toml"
 
 
 def load_settings() -> Settings:

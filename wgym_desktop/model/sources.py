@@ -11,6 +11,7 @@ from pathlib import Path
 
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.files import read_table, read_text
+from wgym_desktop.model.folder_imports import imported_folder
 
 SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".lua", ".scm", ".r", ".jar")
 
@@ -38,15 +39,15 @@ def named_files(entries: Iterable[Path], wanted: Callable[[Path], bool] = bool) 
     return found
 
 
-def imported_beside(entry: Path) -> dict[Path, list[ast.AST]]:
-    """The syntax of the entry, and of each file that its relative imports lead to."""
+def imported_afresh(entry: Path) -> dict[Path, list[ast.AST]]:
+    """The syntax of the entry, and of each file beside it or in a pack that its imports lead to."""
     unread, found = [entry], dict[Path, list[ast.AST]]()
     while unread:
         if (path := unread.pop()) not in found:
             with contextlib.suppress(InputError, SyntaxError):  # It is reported when it runs.
                 found[path] = list(ast.walk(ast.parse(read_text(path))))
                 for module, level in _imports(found[path]):
-                    unread += _relative_files(module, level, path) if level else ()
+                    unread += _relative_files(module, level, path) if level else _pack_files(module)
     return found
 
 
@@ -109,6 +110,12 @@ def _relative_files(module: str, level: int, importer: Path) -> Iterator[Path]:
         yield from _files_in(folder, module.split("."))
 
 
+def _pack_files(module: str) -> list[Path]:
+    package, *parts = module.split(".")
+    folder = imported_folder(package)
+    return [*filter(Path.is_file, [folder / "__init__.py"]), *_files_in(folder, parts)] if folder else []
+
+
 def _files_in(folder: Path, parts: list[str]) -> list[Path]:
     stems = (folder.joinpath(*parts[:length]) for length in range(1, len(parts) + 1))
     files = [file for stem in stems for file in (stem / "__init__.py", Path(f"{stem}.py"))]
@@ -119,6 +126,9 @@ def module_files(module: str, folders: Iterable[Path]) -> Iterator[Path]:
     """Of the module and the packages above it. Installed libraries and wgym itself are left out."""
     parts = module.split(".")
     if parts[0] == "wgym_desktop" or parts[0] in sys.stdlib_module_names:
+        return
+    if imported_folder(parts[0]):
+        yield from _pack_files(module)
         return
     # One that is loaded already may be anywhere, as with an editable install.
     if loaded := getattr(sys.modules.get(parts[0]), "__file__", None):

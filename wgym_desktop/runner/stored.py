@@ -8,7 +8,8 @@ from pathlib import Path
 import filelock
 
 from wgym_desktop.agents.oracle import oracle_agent
-from wgym_desktop.catalog.tasks import defining_folder, load_task, task_ids
+from wgym_desktop.catalog.packs import find_task, with_problems
+from wgym_desktop.catalog.tasks import defining_folder, load_task
 from wgym_desktop.model.errors import InputError, Interrupted, WgymError, never
 from wgym_desktop.model.events import Event, Progress, Round
 from wgym_desktop.model.osworld import is_osworld, places_in
@@ -24,10 +25,17 @@ Report = Callable[[Progress], None]
 
 
 def task_folder(run: Run, named: str | None = None) -> Path:
-    """OSWorld's is a file. Loading a task executes it, so someone else's run may name only a built-in one."""
+    """OSWorld's is a file. Loading a task executes it, so someone else's run may name only one in a pack."""
     source = named or run.header.task_source
     places = places_in(source) if is_osworld(source) else [Path(source)]
-    for place in places * (not named and source not in task_ids()):
+    for place in places * (not named and (is_osworld(source) or not find_task(source))):
+        if not place.is_absolute() and len(place.parts) == 3:
+            raise InputError(
+                with_problems(
+                    f"this run's task, {source}, is in no pack that is installed or named in the settings."
+                    " Add its pack, or say where it is with --task."
+                )
+            )
         if not (made_here(run.header) and place.exists()):
             why = "has moved" if made_here(run.header) else "is not built in, and the run was not made here"
             raise InputError(f"this run's task {why}. It was at {place}. Say where it is with --task.")

@@ -1,0 +1,3 @@
+"""Settings files with sections."""
+
+SUFFIXES = (".ini",)
