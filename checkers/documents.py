@@ -35,15 +35,6 @@ def query_problem(query: str) -> str | None:
     return None
 
 
-def keys_read(query: str) -> list[str]:
-    """Those that it looks up in the document, and did not make up itself."""
-    import jmespath
-
-    nodes = list(_nodes(jmespath.compile(query).parsed))
-    own = {node["value"] for node in nodes if node["type"] == "key_val_pair"}
-    return [node["value"] for node in nodes if node["type"] == "field" and node["value"] not in own]
-
-
 def _nodes(node: Any) -> Iterator[dict[str, Any]]:
     if isinstance(node, dict):
         yield node

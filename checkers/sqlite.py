@@ -105,23 +105,21 @@ def problem_with(query: str, path: Path) -> str | None:
     return None
 
 
-def absent_names(query: str, path: Path) -> Iterator[tuple[str, str, list[str]]]:
-    """Each table or column that an input lacks: which of the two, its name, and the names that are there."""
-    # SQLite takes a "column" that it does not know for a text.
-    query = re.sub(r'''('[^']*')|"([^"`]*)"''', lambda found: found[1] or f"`{found[2]}`", query)
-    while lack := re.fullmatch(r"no such (table|column): (?:\w+\.)*(.+)", problem_with(query, path) or ""):
-        kind, name = lack.groups()
-        listing = "select t.name from sqlite_master t where type in ('table', 'view')"
-        if kind == "column":
-            listing = (
-                "select c.name from sqlite_master t, pragma_table_xinfo(t.name) c where t.type = 'table'"
-            )
+def absent_column(query: str, path: Path) -> tuple[str, list[str]] | None:
+    """The first that the query names and an input lacks, with the columns that are there."""
+    if lack := re.fullmatch(r"no such column: (?:\w+\.)*(.+)", problem_with(query, path) or ""):
+        listing = "select c.name from sqlite_master t, pragma_table_xinfo(t.name) c where t.type = 'table'"
         with closing(_opened_input(path)) as connection, suppress(sqlite3.Error):
-            yield kind, name, [each for (each,) in connection.execute(listing)]
-        # SQLite names only the first, so the query is tried again without it.
-        used = rf"(?i)(?:[\w`]+\.)*(?:[`\[]{re.escape(name)}[`\]]|\b{re.escape(name)}\b)"
-        if kind == "table" or query == (query := re.sub(used, "null", query)):
-            return
+            return lack[1], [each for (each,) in connection.execute(listing)]
+    return None
+
+
+def gives(query: str, path: Path, rows: Iterable[Sequence[Value]]) -> bool:
+    """Whether it may give these rows, in any order, on an input. One that fails or takes long may."""
+    with closing(_opened_input(path)) as connection, suppress(sqlite3.Error):
+        connection.set_progress_handler(lambda: True, _MAX_INSTRUCTIONS // 100)
+        return Counter(map(_comparable, connection.execute(query))) == Counter(map(_comparable, rows))
+    return True
 
 
 def _opened_input(path: Path) -> sqlite3.Connection:

@@ -3,36 +3,18 @@
 import io
 import json
 import os
-import zipfile
 
 import pytest
 from PIL import Image
 
-from tests.check_support import Desk, database, workbook
+from tests.check_support import Desk, database
 from tests.support import wgym
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.model.errors import InputError
 
-SHOP = "create table item (name, price); insert into item values ('Bolt', 10);"
-ROWS = [["Part", "Unit price"], ["Bolt", 10]]
-RAISE = "Set the price of Bolt to 12, and leave the prices of other items. Write output/report.csv."
-
-
-def spreadsheet():
-    cells = "".join(f"<table:table-cell><text:p>{each}</text:p></table:table-cell>" for each in ROWS[0])
-    with zipfile.ZipFile(saved := io.BytesIO(), "w") as package:
-        package.writestr("content.xml", f'<table:table table:name="Stock" table:style-name="t">{cells}')
-    return saved.getvalue()
-
-
-INPUTS = {
-    "input/shop.db": database(SHOP),
-    "input/parts.csv": "Part;Unit price\nBolt;10\n",
-    "input/parts.xlsx": workbook(Sheet1=[["Notes"]], Stock=ROWS),
-    "input/parts.ods": spreadsheet(),
-    "input/stock.json": '{"articles": [{"name": "Bolt", "price": 10}]}',
-    "input/ticket.txt": "The flag is called priced.",
-}
+SHOP = "create table item (name, price, colour, UnitPrice); insert into item values ('Bolt', 10, 12, 1);"
+RAISE = "Set the price of Bolt to 12, and leave the prices of other items."
+INPUTS = {"input/shop.db": database(SHOP)}
 
 
 def task_in(folder, check, instruction=RAISE, files=INPUTS):
@@ -44,79 +26,63 @@ def sql(query, file="input/shop.db"):
     return f"type = 'sqlite', file = '{file}', query = {json.dumps(query)}, rows = [[12]]"
 
 
-def table(suffix, heading="Unit price", sheet=None):
-    rows = f"rows = [{{ Part = 'Bolt', '{heading}' = 12 }}]"
-    return f"type = 'table', file = 'input/parts.{suffix}', {rows}" + f", sheet = '{sheet}'" * bool(sheet)
+def heading(name):
+    return f"type = 'table', file = 'input/dept_A.csv', rows = [{{ Part = 'Bolt', {name} = 12 }}]"
 
 
-@pytest.mark.parametrize(
-    ("check", "meant"),
-    [
-        (sql("select prise from item"), "price"),
-        (sql("select prices from item"), "price"),
-        (sql('select i."pirce" from item i'), "price"),
-        (sql('select price from item where name = "Bolt" and nmae is not null'), "name"),
-        (sql("select price from items"), "item"),
-        (sql("select price from item", "input/shpo.db"), "input/shop.db"),
-        (sql("select price from item", "input/Shop.db"), "input/shop.db"),
-        (sql("select price from item", "inputs/shop.db"), "input/shop.db"),
-        ("type = 'file', file = 'output/reprot.csv', exists = true", "output/report.csv"),
-        ("type = 'file', file = 'input/tiket.txt', exists = false", "input/ticket.txt"),
-        (table("csv", "Unit prise"), "Unit price"),
-        (table("xlsx", "Unit_price", "Stock"), "Unit price"),
-        (table("xlsx", sheet="Stok"), "Stock"),
-        (table("ods", sheet="Stocks"), "Stock"),
-        (table("ods", "Unit pric"), "Unit price"),
-        ("type = 'json', file = 'input/stock.json', query = 'articles[0].prce', equals = 12", "price"),
-    ],
-)
-def test_a_misspelt_name_in_a_stage_is_refused(tmp_path, check, meant):
-    with pytest.raises(InputError, match=rf"stage\[1\]\.check\..*did you mean '{meant}'"):
-        load_task(str(task_in(tmp_path, check).start.folder))
+@pytest.mark.parametrize("column", ["prise", 'i."pirce"', "prce", "pricee"])
+def test_a_misspelt_column_is_refused(tmp_path, column):
+    with pytest.raises(InputError, match=r"stage\[1\]\.check\.query.*did you mean 'price'"):
+        load_task(str(task_in(tmp_path, sql(f"select {column} from item i")).start.folder))
 
 
-def test_a_column_that_nothing_tells_of_is_refused_before_there_is_a_run(tmp_path):
-    desk = task_in(tmp_path, sql("select cost from item"), files={"input/shop.db": database(SHOP)})
+def test_it_is_refused_before_there_is_a_run(tmp_path):
+    desk = task_in(tmp_path, sql("select prise from item"))
     said = wgym("run", desk.start.folder, "--agent", "noop", "--out", tmp_path / "run", status=2).stderr
-    assert "has no column 'cost' at the start" in said
+    assert "has no column 'prise' at the start" in said
     assert not (tmp_path / "run").exists()
 
 
 @pytest.mark.parametrize(
-    ("instruction", "query", "work"),
+    ("instruction", "query"),
     [
-        ("Add a column prize, with 12.", "select prize from item", "alter table item add prize default 12"),
-        ("Neue Spalte: prize = 12.", "select prize from item", "alter table item add prize default 12"),
-        ("Do as the ticket says.", "select priced from item", "alter table item add priced default 12"),
-        ("Create a table items.", "select * from items", "create table items as select 12"),
-        ("Keep a net price.", "select net_price from item", "alter table item add net_price default 12"),
-        (
-            "Spell it as the French do.",
-            "select prise + 2 from item",
-            "alter table item rename price to prise",
-        ),
+        (RAISE + " Then put 12 in prise.", "select prise from item"),
+        ("Neben price kommt prize = 12.", "select prize from item"),
+        ("Change the column UnitPrice to unit_price.", "select unit_price from item"),
+        ("Put UnitPrice in snake case.", "select unit_price from item"),
+        ("Change price to prices.", "select prices from item"),
+        ("Make price a plural.", "select prices from item"),
+        ("Our tables should have plural names. Change item accordingly.", "select 12 from items"),
+        ("Benenne die Tabelle item in items um.", "select 12 from items"),
+        ("Schreibe colour amerikanisch.", "select color from item"),
+        ("Spell colour as Americans do, and make it 13.", "select color - 1 from item"),
+        ("Translate the names of item into French.", "select prix from item"),
+        ("Let the id of item use AUTOINCREMENT.", "select seq from sqlite_sequence"),
+        ("Set up full-text search, in a table called search.", "select 12 from search_content"),
+        ("Back up item under the same name with _bak at the end.", "select 12 from item_bak"),
     ],
 )
-def test_a_task_may_create_what_its_check_reads(tmp_path, instruction, query, work):
+def test_a_task_may_create_what_its_query_reads(tmp_path, instruction, query):
     desk = task_in(tmp_path, sql(query), instruction)
     [stage] = load_task(str(desk.start.folder)).workflow.stages
-    done = desk.state({"input/shop.db": database(SHOP + work)})
-    assert [stage.check(now, desk.start).status for now in (desk.start, done)] == ["missing", "pass"]
+    assert stage.check(desk.start, desk.start).status == "missing"
 
 
 @pytest.mark.parametrize(
     ("instruction", "check"),
     [
-        ("Put it on a second sheet.", table("xlsx", "Parts", "Sheet2")),
-        ("Fill in a column Unit prize.", table("csv", "Unit prize")),
-        ("Save it with tabs.", table("tsv")),
-        ("Save it as shops.db.", sql("select price from item", "input/shops.db")),
-        ("Save it under a new name, shops.", sql("select price from item", "input/shops.db")),
-        (RAISE, table("csv", "unit  PRICE")),
+        ("Set the price as the other file says.", sql("select priced from item")),
+        ("Change the heading Cost to Costs.", heading("Costs")),
+        ("Change 'Unit price' to 'Unit_price'.", heading("Unit_price")),
+        ("Correct the mistakes in the headings.", heading("Price")),
+        ("Use American English in the headings.", heading("Color")),
+        ("Save a copy as shop_.db.", sql("select 12", "input/shop_.db")),
+        ("Save a copy with B in place of A.", "type = 'file', file = 'input/dept_B.csv', exists = true"),
     ],
 )
-def test_a_new_sheet_heading_or_file_loads(tmp_path, instruction, check):
-    assert load_task(str(task_in(tmp_path, check, instruction).start.folder)).workflow.stages
+def test_a_new_heading_or_file_loads(tmp_path, instruction, check):
+    files = INPUTS | {"input/dept_A.csv": "Part,Cost,Prise,Colour,Unit price\nBolt,1,2,red,3\n"}
+    assert load_task(str(task_in(tmp_path, check, instruction, files).start.folder)).workflow.stages
 
 
 def test_an_input_that_is_too_large_to_grade_is_refused_unless_the_job_is_to_shrink_it(tmp_path):

@@ -11,7 +11,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Str
 
 from wgym_desktop.catalog.checks import sizes
 from wgym_desktop.catalog.checks.misspelling import Told
-from wgym_desktop.catalog.checks.outlines import Outline
 from wgym_desktop.checkers.comparing import Tolerance, is_number, settled
 from wgym_desktop.model.data import Spec
 from wgym_desktop.model.errors import WgymError
@@ -82,8 +81,8 @@ class Setting:
     """Of all the answers that the task asks for."""
     told: Told | None = None
     """Without it, no name is taken for a misspelling."""
-    outlines: dict[Path, Outline] = field(default_factory=dict)
-    """Of the workbooks that earlier checks have named."""
+    workbooks: dict[Path, str | None] = field(default_factory=dict)
+    """How each that an earlier check has named is over a limit."""
 
     @functools.cached_property
     def excess(self) -> str | None:
@@ -95,14 +94,6 @@ class Mistake(Exception):
 
     def __init__(self, field: str, message: str) -> None:
         super().__init__(f"{'.' * bool(field)}{field}: {message}")
-
-
-class Misspelt(Mistake):
-    def __init__(self, field: str, problem: str, meant: str | None) -> None:
-        guess = f"did you mean {meant!r}?" if meant else "is it misspelt?"
-        super().__init__(
-            field, f"{problem}; {guess} If the agent is to create it, name it in the instruction or a wording"
-        )
 
 
 class CheckSpec(Spec):
@@ -149,15 +140,13 @@ class FileSpec(CheckSpec):
         if setting.guard:
             self._vet_guard(setting)
         elif setting.told and there:
-            self._vet_names(path, setting, setting.told)
-        elif setting.told and not path.exists() and (meant := setting.told.meant_file(self.file)):
-            raise Misspelt("file", f"there is no {self.file} at the start", meant)
+            self._vet_names(path, setting.told)
 
     def _excess(self, path: Path, setting: Setting) -> str | None:
         """How the input is over a limit. None if the check says what it must shrink to."""
         return sizes.file_excess(path, self.file)
 
-    def _vet_names(self, path: Path, setting: Setting, told: Told) -> None:
+    def _vet_names(self, path: Path, told: Told) -> None:
         """Those that a stage looks for in an input."""
 
     def _vet_guard(self, setting: Setting) -> None:

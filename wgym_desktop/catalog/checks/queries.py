@@ -7,9 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator
 
 from wgym_desktop.catalog.checks import sizes
-from wgym_desktop.catalog.checks.base import FileSpec, Misspelt, Setting, Tolerant, refusing
-from wgym_desktop.catalog.checks.misspelling import Told
-from wgym_desktop.catalog.checks.outlines import json_keys
+from wgym_desktop.catalog.checks.base import FileSpec, Setting, Tolerant, refusing
 from wgym_desktop.checkers import documents, formats, xml_file
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
@@ -48,13 +46,6 @@ class DocumentCheck(Tolerant, FileSpec):
         if self.type in ("qgis", "gltf") or suffix == ".fcstd":
             return sizes.package_excess(path)
         return super()._excess(path, setting)
-
-    def _vet_names(self, path: Path, setting: Setting, told: Told) -> None:
-        if self.type == "json":
-            known = json_keys(path)
-            for key in documents.keys_read(self.query):
-                if key not in known and (meant := told.meant(key, known)):
-                    raise Misspelt("query", f"{self.file} has no key {key!r} at the start", meant)
 
     def _vet_guard(self, setting: Setting) -> None:
         if self.type == "json":

@@ -57,6 +57,21 @@ def package_excess(path: Path) -> str | None:
     return f"has more than {MAX_BYTES // 2**20} MB once unpacked" if size > MAX_BYTES else None
 
 
+def markup_excess(path: Path) -> str | None:
+    """Of a workbook."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            parts = [entry for entry in archive.infolist() if entry.filename.endswith(".xml")]
+            if sum(entry.file_size for entry in parts) <= MAX_NODES:
+                return None
+            marks = sum(sum(map(archive.read(entry).count, b"<=")) for entry in parts)
+    except Exception:  # Repairing it may be the job.
+        return None
+    return f"has more than {MAX_NODES:,} tags and attributes" if marks > MAX_NODES else None
+
+
 def picture_excess(path: Path) -> str | None:
     import warnings
 

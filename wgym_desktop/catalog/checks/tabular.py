@@ -1,5 +1,6 @@
 """The checks of databases, spreadsheets and delimited files."""
 
+import re
 from datetime import date, datetime, time
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, Self
@@ -10,7 +11,6 @@ from wgym_desktop.catalog.checks import sizes
 from wgym_desktop.catalog.checks.base import (
     Encoding,
     FileSpec,
-    Misspelt,
     Mistake,
     Setting,
     Text,
@@ -21,9 +21,7 @@ from wgym_desktop.catalog.checks.base import (
     refusing,
 )
 from wgym_desktop.catalog.checks.misspelling import Told
-from wgym_desktop.catalog.checks.outlines import Outline, delimited_outline, workbook_outline
 from wgym_desktop.checkers import sqlite, table_checks, tables
-from wgym_desktop.checkers.reading import MAX_NODES
 from wgym_desktop.checkers.spreadsheet import Value, folded
 from wgym_desktop.model.task import Check
 
@@ -89,13 +87,17 @@ class SqliteCheck(Tolerant, FileSpec):
         if problem := sqlite.problem_with(self.query, setting.folder.absolute() / self.file):
             raise Mistake("query", f"on {self.file} as it starts: {problem}")
 
-    def _vet_names(self, path: Path, setting: Setting, told: Told) -> None:
-        for kind, name, known in sqlite.absent_names(self.query, path.absolute()):
-            if name.casefold() in map(str.casefold, known):
-                continue
-            may_be_text = f'"{name}"' in self.query
-            if (meant := told.meant(name, known)) or (not may_be_text and told.rules_out(name)):
-                raise Misspelt("query", f"{self.file} has no {kind} {name!r} at the start", meant)
+    def _vet_names(self, path: Path, told: Told) -> None:
+        name, known = sqlite.absent_column(self.query, path.absolute()) or ("", [])
+        if not (name and (meant := told.meant(name, known))):
+            return
+        mended = re.sub(rf"(?i)\b{re.escape(name)}\b", lambda _: meant, self.query)
+        if not sqlite.gives(mended, path.absolute(), self.rows or []):  # Or renaming it is the job.
+            raise Mistake(
+                "query",
+                f"{self.file} has no column {name!r} at the start; did you mean {meant!r}? "
+                "If the agent is to create it, name it in the instruction or a wording",
+            )
 
 
 class TableCheck(Tolerant, FileSpec):
@@ -164,32 +166,9 @@ class TableCheck(Tolerant, FileSpec):
             return None
         if path.suffix.lower() not in tables.WORKBOOKS:
             return sizes.delimited_excess(path, self.delimiter)
-        if excess := sizes.package_excess(path):
-            return excess
-        return (
-            f"has more than {MAX_NODES:,} tags and attributes"
-            if self._outline(path, setting).is_too_large
-            else None
-        )
-
-    def _vet_names(self, path: Path, setting: Setting, told: Told) -> None:
-        outline = self._outline(path, setting)
-        if self.sheet and folded(self.sheet) not in map(folded, outline.sheets):
-            if meant := told.meant(self.sheet, outline.sheets):
-                raise Misspelt("sheet", f"{self.file} has no sheet {self.sheet!r} at the start", meant)
-            return  # A new sheet has headings of its own.
-        known = set(map(folded, outline.texts))
-        for heading in self.rows[0] if self.rows else filter(None, [self.key, *self.columns]):
-            if folded(heading) not in known and (meant := told.meant(heading, outline.texts)):
-                field = "rows" if self.rows else "key" if heading == self.key else "columns"
-                raise Misspelt(field, f"{self.file} has no heading {heading!r} at the start", meant)
-
-    def _outline(self, path: Path, setting: Setting) -> Outline:
-        if path.suffix.lower() not in tables.WORKBOOKS:
-            return delimited_outline(path, self.encoding, self.delimiter)
-        if path not in setting.outlines:
-            setting.outlines[path] = workbook_outline(path)
-        return setting.outlines[path]
+        if path not in setting.workbooks:
+            setting.workbooks[path] = sizes.package_excess(path) or sizes.markup_excess(path)
+        return setting.workbooks[path]
 
     def build(self, setting: Setting) -> Check:
         source = tables.Source(self.file, self.sheet, self.delimiter, self.decimal, self.encoding)
