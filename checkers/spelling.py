@@ -25,7 +25,7 @@ _NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
 class Spelling:
     def __init__(self, rows: Iterable[Sequence[object]], decimal: str | None, delimiter: str) -> None:
-        self._rows, self._decimal, self._delimiter = rows, decimal, delimiter
+        self._rows, self._decimal, self.delimiter = rows, decimal, delimiter
 
     def readings(self, text: str, column: int) -> list[Reading]:
         """None for plain text, and two if it cannot be told. The English one is first."""
@@ -36,7 +36,7 @@ class Spelling:
             for seen in (self._evidence[column], set().union(*self._evidence.values())):
                 if len(agreed := seen & ways.keys()) == 1:
                     return [ways[agreed.pop()]]
-            if self._delimiter == "," and "." in ways and "," not in text:
+            if self.delimiter == "," and "." in ways and "," not in text:
                 return [ways["."]]
         return list(dict.fromkeys(ways.values()))
 

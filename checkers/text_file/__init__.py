@@ -12,6 +12,7 @@ from wgym_desktop.model.results import Conclusive, Result, missing, passed, wron
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 
+SUFFIXES = (".txt", ".md", ".rst", ".ini", ".cfg", ".conf", ".sql", ".tex")
 REGEX_SECONDS = 5
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
 

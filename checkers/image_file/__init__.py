@@ -16,6 +16,8 @@ from wgym_desktop.model.task import Check
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
+"""Not TIFF, which may hold a map's heights and not colours."""
 MAX_PIXELS = 64_000_000
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 
@@ -34,6 +36,7 @@ class Picture:
     format: str
     pixels: "Image"
     """RGBA, upright."""
+    frames: int = 1
 
     @property
     def size(self) -> str:
@@ -69,7 +72,9 @@ def read_picture(snapshot: Snapshot, file: str) -> Picture:
             upright = ImageOps.exif_transpose(image)
             if upright.mode.startswith("I;16"):  # Converting would clip it to white.
                 upright = upright.convert("I").point(lambda level: level / 257)
-            return Picture((image.format or "").replace("MPO", "JPEG").lower(), upright.convert("RGBA"))
+            kind = (image.format or "").replace("MPO", "JPEG").lower()
+            frames = getattr(image, "n_frames", 1) if kind in ("gif", "png", "webp") else 1
+            return Picture(kind, upright.convert("RGBA"), frames)
 
 
 def hex_colour(colour: Sequence[int] | None) -> str:

@@ -12,6 +12,7 @@ from wgym_desktop.checkers.spelling import Spelling
 from wgym_desktop.checkers.spreadsheet import Sheet, folded
 from wgym_desktop.model.snapshot import Snapshot
 
+SUFFIXES = (".csv", ".tsv")
 _SEPARATORS = "\t;,|"
 """The first wins a tie, since commas also turn up inside numbers."""
 _SAMPLE = 2**16

@@ -1,0 +1,41 @@
+"""The facts of everyday formats: what changes them, and what does not."""
+
+import pytest
+
+from tests.check_support import Desk, picture
+from wgym_desktop.model.facts import path_text
+from wgym_desktop.sdk import nothing_else_changed, read_facts
+
+PARTS = "Part,Price,Due\nBolt,12.50,2026-03-14\nNut,3,\nNut,4,\nAxle,7,\n"
+
+
+def damage(tmp_path, name, before, after):
+    desk = Desk(tmp_path, {f"input/{name}": before})
+    result = nothing_else_changed([]).check(desk.state({f"input/{name}": after}), desk.start)
+    return [path_text(each.path) for each in result.differences]
+
+
+def test_a_row_is_named_by_its_key(tmp_path):
+    facts = read_facts(Desk(tmp_path, {"parts.csv": PARTS}).start, "parts.csv")
+    assert facts["Rows"]["Bolt"] == {"Part": "Bolt", "Price": 12.5, "Due": "2026-03-14"}
+    assert facts["order of rows"] == ["Bolt", "Nut, 3", "Nut, 4", "Axle"]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "changed"),
+    [
+        ("a.csv", PARTS, PARTS.replace("12.50", '"12.5"').replace("\n", "\r\n"), []),
+        ("a.csv", PARTS, PARTS.replace("12.50", "12"), ["Rows › Bolt › Price"]),
+        ("a.csv", PARTS, PARTS.replace("Bolt", "Cog,1,\nBolt"), ["Rows › Cog"]),
+        ("a.csv", PARTS, PARTS.replace("Axle,7,\n", "").replace("Bolt", "Axle,7,\nBolt"), ["order of rows"]),
+        ("a.csv", PARTS, PARTS.replace(",", ";"), ["separator"]),
+        ("a.txt", "a\nb\n", "\ufeffa \r\n\r\nb", []),
+        ("a.txt", "a\nb\n", "c\na\nb\n", ["Lines › c"]),
+        ("a.txt", "a\nb\n", "b\na\n", ["order of lines"]),
+        ("a.png", picture(), picture(("#fffffe", (0, 0, 1, 1))), ["Areas › 0,0 to 5,2 › pixels"]),
+        ("a.jpg", picture(kind="JPEG"), picture(("#fefefe", (0, 0, 40, 20)), kind="JPEG"), []),
+    ],
+    ids=lambda each: each if isinstance(each, str) and each.startswith("a.") else "",
+)
+def test_what_changes_a_fact(tmp_path, name, before, after, changed):
+    assert damage(tmp_path, name, before, after) == changed
