@@ -91,6 +91,7 @@ def test_a_thing_is_found_by_a_loose_name_or_by_its_facts_alone(judge):
     )
     vendor = Claim(BOOK, {"Vendors": {like("Elm Co"): {"email": "e", "phone": ANY}}})
     assert judge(vendor, Vendors={"ELM  co": {"email": "e", "phone": "1"}})[0] == "pass"
+    assert judge(vendor, Vendors={"Elk Co": {"email": "e"}}) == ("wrong", [("Vendors › Elk Co", '"Elk Co"')])
 
 
 def test_a_match_judges_a_whole_part_and_a_goal_may_depend_on_the_start(judge):

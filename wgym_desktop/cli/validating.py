@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("names", metavar="TASK...", nargs=-1)
-@click.option("--all", "everything", is_flag=True, help="Every built-in task.")
+@click.option("--all", "everything", is_flag=True, help="Every task of every pack.")
 @click.option("--seeds", type=click.IntRange(min=1), default=3, metavar="N", help="Oracle runs. Default 3.")
 @click.option("--only", metavar="PATTERN", default="", help="Trials whose name has this, such as slip=.")
 @click.option("--jobs", type=click.IntRange(min=1), default=1, metavar="N", help="Runs side by side.")

@@ -89,8 +89,10 @@ class Claim:
         judgement = Judgement()
         for key, wanted in goal.items():
             name = names.get(key, str(key).strip('"') if isinstance(key, Match) else str(key))
-            if not isinstance(key, Match) and name != str(key):
-                misnamed = self._difference((*path, name), f"the name {shown(str(key))}", shown(name))
+            if key in names and not (asked := as_match(key if isinstance(key, Match) else str(key))).test(
+                name
+            ):
+                misnamed = self._difference((*path, name), f"the name {asked}", shown(name))
                 judgement.differences.append(misnamed)
             there = found.get(name) if key in names else None
             judgement.add(self._at((*path, name), wanted, there, before.get(name)))
@@ -107,19 +109,23 @@ class Claim:
         for key, wanted in goal.items():
             if isinstance(key, New):
                 candidates, least = new, _LIKE_A_NEW_ONE
-            elif isinstance(key, Match):
-                candidates, least = list(filter(key.test, spare)), 0
-            elif key not in names and str(key) not in before and _is_thing(wanted):
+            elif isinstance(key, Match) and (fitting := list(filter(key.test, spare))):
+                candidates, least = fitting, 0
+            elif key not in names and _is_thing(wanted) and not _was_there(key, before):
                 candidates, least = new, _LIKE_A_MISNAMED_ONE
             else:
                 continue
             for name in candidates:
                 if (likeness := self._at((*path, name), wanted, found[name], None).likeness) >= least:
-                    yield likeness, key, name
+                    yield likeness + (least == 0), key, name  # The right name counts for most.
 
     def _difference(self, path: FactPath, expected: str, found: str, *, undone: bool = False) -> Difference:
         status = "missing" if undone else "wrong"
         return Difference(file=self.file, path=path, expected=expected, found=found, status=status)
+
+
+def _was_there(key: Any, before: Facts) -> bool:
+    return any(map(key.test, before)) if isinstance(key, Match) else str(key) in before
 
 
 def _is_thing(goal: Any) -> bool:

@@ -25,7 +25,7 @@ def scripts_of(task: Task) -> list[Script]:
 
 def habits_in(task: Task) -> list[Script]:
     """What someone may do in the app besides any job: litter that must fail, and habits that must pass."""
-    return _scripts_in(task.app.members[0].folder)
+    return [] if task.app.pair else _scripts_in(task.app.folder)  # In a pair, the other may be in front.
 
 
 def _scripts_in(folder: Path) -> list[Script]:
