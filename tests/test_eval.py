@@ -134,7 +134,7 @@ def test_the_cost_limit_is_passed_by_at_most_a_round_for_each_job(task_folder, o
         (["--agent=oracel"], "did you mean 'oracle'"),
         (["--agent=oracle:slip=cost"], "unknown stage 'cost'"),
         (["--agent=claude"], "ANTHROPIC_API_KEY"),
-        (["--agent=cmd:env KEY=1", "--agent=cmd:env KEY=2"], "looks like a key"),
+        (["--agent=cmd:env API_KEY=1", "--agent=cmd:env API_KEY=2"], "looks like a key"),
         (["--agent=human"], "baseline row"),
         (["--agent=noop", "--effort=high"], "noop is not one"),
         (["--agent=noop", "--app=blender"], "unknown app 'blender'"),

@@ -1,6 +1,7 @@
 """A score is never given to another agent, task or version of the app than the one that earned it."""
 
 import json
+import os
 import shutil
 import sys
 
@@ -26,6 +27,7 @@ HERE = pathlib.Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "common"))
 def unused(seed):
     import shared_rules
+    print(HERE / "check.log", pathlib.Path(__file__).with_suffix(".json"))
     return HERE / "expected.json", HERE / "scripts" / "read.py", HERE / f"answers-{seed}.csv"
 """
 FILES = {
@@ -35,12 +37,20 @@ FILES = {
     "task/answers-0.csv": "1",
     "task/log.txt": "",
     "common/shared_rules.py": "",
-    "mine/agent.py": "import planner\nLOG, PROMPT = 'log.txt', 'prompt.txt'\nact = print",
+    "mine/agent.py": "import planner\nact = print\n"
+    "FILES = 'log.txt', 'prompts.log', 'memory.yaml', 'prompt.txt'",
     "mine/planner.py": "",
     "mine/prompt.txt": "",
     "mine/log.txt": "",
     "mine/steps.jsonl": "key a",
-    "mine/agent.sh": "",
+    "mine/agent.sh": 'exec python "$DIR/main.py"',
+    "mine/main.py": "",
+    "mine/qwen.json": "{}",
+    "mine/.env": "MODEL=a",
+    "mine/prompts.log": "",
+    "mine/memory.yaml": "",
+    "task/check.log": "",
+    "task/task.json": "1",
 }
 
 
@@ -74,16 +84,31 @@ def claim(tmp_path, monkeypatch):
         ("py:mine/agent.py:act", "mine/prompt.txt", "the code of py:"),
         ("script:mine/steps.jsonl", "mine/steps.jsonl", "the code of script:"),
         ("cmd:sh mine/agent.sh", "mine/agent.sh", "the code of cmd:"),
+        ("cmd:sh mine/agent.sh", "mine/main.py", "the code of cmd:"),
+        ("cmd:sh -c 'cd mine && python main.py'", "mine/main.py", "the code of cmd:"),
+        (
+            "cmd:python mine/main.py --config mine/qwen.json --log mine/log.txt",
+            "mine/qwen.json",
+            "the code of",
+        ),
+        ("py:mine/agent.py:act", "mine/.env", "the code of py:"),
+        ("noop", "task/task.json", "task.json"),
     ],
 )
 def test_a_resume_after_an_edit_is_refused_and_a_log_is_no_edit(claim, tmp_path, agent, edited, complaint):
     claim(agent)
-    for log in ("task/log.txt", "mine/log.txt"):
+    for log in ("task/log.txt", "task/check.log", "mine/log.txt", "mine/prompts.log", "mine/memory.yaml"):
         (tmp_path / log).write_text("more")
     claim(agent)
-    (tmp_path / edited).write_text(FILES[edited] + "\n# edited\n")
+    (tmp_path / edited).write_text(FILES[edited] + ("\nEDITED=1" if ".env" in edited else "\n# edited\n"))
     with pytest.raises(InputError, match=complaint):
         claim(agent)
+
+
+def test_one_agents_variables_reach_no_other_agent(claim, tmp_path):
+    (tmp_path / "mine/loads.py").write_text("import os\nos.environ.setdefault('ITS_MODEL', 'a')\nact = print")
+    claim("py:mine/loads.py:act")
+    assert "ITS_MODEL" not in os.environ
 
 
 def test_a_resume_at_another_endpoint_is_refused(claim, monkeypatch):

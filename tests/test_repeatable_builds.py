@@ -56,7 +56,7 @@ def test_a_build_in_the_order_of_a_set_is_an_error_and_never_the_agents_failure(
         "run", task, "--agent", "noop", "--out", tmp_path / "run", env={"PYTHONHASHSEED": "random"}
     )
     assert result["outcome"] == "error"
-    assert "does not give the same task each time" in result["ended"]["detail"]
+    assert "does not give the same task each time" in result["stages"][0]["detail"]
 
 
 def test_a_check_goes_through_a_set_in_the_order_that_the_inputs_did(tmp_path):
@@ -92,6 +92,20 @@ def test_an_unseeded_number_is_an_error_in_live_checks_and_the_verdict_from_pyth
 def test_the_clock_makes_another_build(tmp_path, drawn):
     task = str(probe_task(tmp_path, HEAD + DRAWN.format(drawn)))
     assert load_task(task).build != load_task(task).build
+
+
+def test_checks_may_differ_between_builds_that_show_the_agent_the_same(tmp_path):
+    code = """
+STARTED = time.time()
+def build(seed):
+    write = lambda folder: (folder / "names.txt").write_text("Ada")
+    stage = Stage("kept", "", lambda now, start: STARTED and has(now, "Ada"))
+    return Workflow("Leave it.", [stage], write_inputs=write)
+"""
+    wgym(
+        "run", probe_task(tmp_path / "task", HEAD + code), "--agent=noop", "--out", tmp_path / "run", status=0
+    )
+    wgym("fork", tmp_path / "run", "--at=0", status=0)
 
 
 def test_a_timestamp_in_the_inputs_does_not_and_nor_does_moving_the_task(tmp_path):

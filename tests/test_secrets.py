@@ -7,10 +7,11 @@ import pytest
 
 from tests.scored_runs import scored
 from tests.support import STORED, wgym
+from wgym_desktop.agents import make_agent
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.desktops.sandboxed import SandboxPlace
 from wgym_desktop.episode.header import header_for
-from wgym_desktop.model import events
+from wgym_desktop.model import events, secrets
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
 from wgym_desktop.model.secrets import redacted
 
@@ -72,6 +73,37 @@ def test_a_name_keeps_what_is_harmless_and_still_tells_two_agents_apart():
     calls = [f'osworld:mine:Agent(api_key="{key}",mode="{mode}")' for key, mode in ("ka", "kb", "ja")]
     one, other, rotated = map(recorded_name, calls)
     assert one == rotated != other
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "cmd:python m.py --checkpoint qwen2_5_vl_{}b_instruct",
+        "cmd:python -m qwen25vl_agent_v{}",
+        "cmd:prog --prompt-key=terse{}",
+        "cmd:prog --max-output-token {}00",
+    ],
+)
+def test_two_agents_that_differ_in_no_sure_secret_never_share_a_name(pair):
+    assert recorded_name(pair.format(7)) != recorded_name(pair.format(72))
+
+
+def test_what_looks_like_a_credential_is_struck_wherever_it_came_from(monkeypatch):
+    monkeypatch.setattr(secrets, "_remembered", set())
+    given = ["dummy-9f8e-7d6c", "tok.DUMMY.1234", "Tr0ub&dor33", "Hunter2xyz"]
+    make_agent(
+        "cmd:env --openai-key {} --auth {} --password '{}' -u bob:{} --mode fast1x".format(*given), None
+    )
+    assert redacted(given) == ["[key]"] * 4
+    unknown = ["Bearer abc123.def456", "sk-proj-0123456789abcdefghij", "https://bob:pw4ever@localhost"]
+    assert redacted(unknown) == ["Bearer [key]", "[key]", "https://bob:[key]@localhost"]
+    assert redacted(harmless := "fast1x, as the bearer of sk-learn") == harmless
+
+
+def test_a_password_that_is_also_a_folders_name_leaves_the_run_usable(task_folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("VNC_PASSWORD", tmp_path.name)
+    wgym("run", task_folder, "--agent=noop", "--out", tmp_path / "run", status=1)
+    wgym("grade", tmp_path / "run", status=1)
 
 
 def test_what_an_agent_prints_or_raises_is_struck_everywhere(task_folder, tmp_path, monkeypatch):

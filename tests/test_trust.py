@@ -53,6 +53,7 @@ def test_a_run_that_was_made_here_is_trusted_wherever_it_goes_until_its_task_is_
 def test_the_window_asks_where_the_task_is_and_offers_no_program_of_the_runs(received, driver):
     window = driver.window
     window.show_run(Run.open(received / "run"))
+    assert window.controls.agent.currentText() != "py:theirs.py:Agent"
     driver.click(window.viewer.fork)
     dialog = driver.dialog(ForkDialog)
     assert "py:theirs.py:Agent" not in map(dialog.agent.itemText, range(dialog.agent.count()))
@@ -72,3 +73,10 @@ def test_the_fork_dialog_offers_a_system_prompt_only_to_a_model(driver):
     dialog.agent.setCurrentIndex(1)
     assert not dialog.prompt.isVisible()
     dialog.reject()
+
+
+def test_the_agent_box_keeps_a_command_as_it_was_typed(task_folder, driver):
+    driver.choose(task_folder, typed := """cmd:echo '{"type": "done"}'""")
+    driver.press("run")
+    driver.finished()
+    assert driver.window.controls.agent.currentText() == typed != driver.window.run.header.agent

@@ -21,6 +21,7 @@ from wgym_desktop.runner.setup import Plan, Play, Setup
 from wgym_desktop.runner.visit import Visit
 from wgym_desktop.runs.library import RunSummary, recent_runs
 from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.trust import can_play_again
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.briefing import Briefing
 from wgym_desktop.ui.controls import Controls
@@ -159,7 +160,8 @@ class MainWindow(QMainWindow):
         self.task = None
         self._entitle(header.title, header.seed, [stage.name for stage in header.stages])
         self.briefing.show_run(run)
-        self.controls.agent.setCurrentText(header.agent)
+        if can_play_again(header):
+            self.controls.agent.setCurrentText(header.agent)
         self.inspector.show_run(run, live=attachment is not None)
         self._side.setSizes([220, 500] if attachment else [170, 550])
         if attachment:
@@ -314,7 +316,7 @@ class MainWindow(QMainWindow):
         self._side.setSizes([220, 500])
         self.briefing.choose_guide(play.setup.guide)
         self.viewer.desktop.notice.tell("Preparing", working=True)
-        controls.agent.setCurrentText(episode.run.header.agent)
+        controls.agent.setCurrentText(play.setup.agent)
         controls.desktop.setCurrentIndex(controls.desktop.findData(play.setup.desktop))
         controls.breakpoints.choose(controls.breakpoints.chosen | episode.gate.state.breakpoints)
         self._set_breakpoints()

@@ -13,16 +13,15 @@ from PyQt6.QtWidgets import QFileDialog, QHBoxLayout, QMenu, QToolButton, QWidge
 from wgym_desktop.agents import make_judge
 from wgym_desktop.episode.verdict import regraded
 from wgym_desktop.export import formats
-from wgym_desktop.model.agent_names import HIDDEN
 from wgym_desktop.model.errors import InputError, Interrupted
-from wgym_desktop.model.events import CALLERS, HUMAN, PROGRAMS, Progress
+from wgym_desktop.model.events import HUMAN, Progress
 from wgym_desktop.model.settings import FAMILIES
 from wgym_desktop.model.task import Task
 from wgym_desktop.runner.forks import Fork
 from wgym_desktop.runner.stored import oracle_run, task_folder, task_of
 from wgym_desktop.runner.visit import Visit
 from wgym_desktop.runs.run import Run
-from wgym_desktop.runs.trust import made_here
+from wgym_desktop.runs.trust import can_play_again
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.comparison_view import ComparisonView
@@ -96,14 +95,8 @@ class RunTools(QWidget):
         return self._inspector.run
 
     def _offer_fork(self, step: int) -> None:
-        played = self._run.header.agent
-        # A program is offered only if the run was made here, and all of its command is known.
-        offered = made_here(self._run.header) or played.partition(":")[0] not in PROGRAMS
-        agents = [played] * (offered and played not in CALLERS and HIDDEN not in played) + [
-            HUMAN,
-            "oracle",
-            *FAMILIES[:3],
-        ]
+        header = self._run.header
+        agents = [header.agent] * can_play_again(header) + [HUMAN, "oracle", *FAMILIES[:3]]
         dialog = ForkDialog(self, self._run, step, agents)
         dialog.accepted.connect(lambda: self._fork(dialog.fork()))
         dialog.open()

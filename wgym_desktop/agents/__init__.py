@@ -7,9 +7,9 @@ from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.agents.python import PythonAgent
 from wgym_desktop.agents.script import ScriptAgent
 from wgym_desktop.model.agent import Agent, Judge
+from wgym_desktop.model.agent_names import remember_secrets_of
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.scripts import read_script
-from wgym_desktop.model.secrets import remember_secrets_in
 from wgym_desktop.model.settings import FAMILIES, ModelSettings, Settings, load_settings
 from wgym_desktop.model.task import Task
 
@@ -21,8 +21,7 @@ def make_agent(
 ) -> Agent:
     """Raises InputError for anything that would stop the agent later, such as a missing key."""
     kind, colon, argument = name.partition(":")
-    if kind in ("cmd", "osworld"):
-        remember_secrets_in(argument)
+    remember_secrets_of(name)
     overrides = overrides or ModelSettings()
     if kind not in KINDS:
         raise InputError(unknown("agent", kind, KINDS))

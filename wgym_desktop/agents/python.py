@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import os
 import sys
 import traceback
 from pathlib import Path
@@ -14,6 +15,8 @@ from wgym_desktop.model.errors import InputError, unknown
 
 _last_load: list[tuple[set[str], str, Path]] = []
 """The modules that were there before the last agent, its package and its folder."""
+_set_on_import: dict[str, str | None] = {}
+"""The variables that it changed, as by loading a `.env` file, with what they were."""
 
 
 class PythonAgent:
@@ -76,7 +79,7 @@ def _import_afresh(place: str) -> Any:
         folder, name = path.parent, path.stem
     else:
         path, folder, name = None, Path.cwd(), place
-    _forget_last_agent()
+    forget_last_agent()
     _last_load.append((set(sys.modules), name.partition(".")[0], folder))
     if path and name in sys.modules:
         raise InputError(f"{path} has the name of a module that is already in use. Rename the file.")
@@ -84,16 +87,23 @@ def _import_afresh(place: str) -> Any:
     importlib.invalidate_caches()
     # Cached bytecode is trusted by size and whole second, so it can hide a quick edit.
     sys.dont_write_bytecode = True
+    before = dict(os.environ)
     try:
         return importlib.import_module(name)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
             raise InputError(f"there is no module {name} in {folder} or in this Python's packages") from None
         raise InputError(f"{place} failed to load:\n{users_part(error)}") from None
+    finally:
+        _set_on_import.update({key: before.get(key) for key, _ in os.environ.items() - before.items()})
 
 
-def _forget_last_agent() -> None:
+def forget_last_agent() -> None:
     """Only now is all that it imported known, since it may have done so while playing."""
+    while _set_on_import:
+        key, value = _set_on_import.popitem()
+        os.environ.pop(key, None)
+        os.environ.update({} if value is None else {key: value})
     while _last_load:
         before, package, folder = _last_load.pop()
         for name in [name for name in sys.modules.keys() - before if _is_own(name, package, folder)]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wgym_desktop.catalog.build_digest import digest_of
 from wgym_desktop.catalog.packs import import_packs
-from wgym_desktop.model.builds import SAME_SET_ORDER, another_build
+from wgym_desktop.model.builds import SAME_SET_ORDER, another_build, parts_alike
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.folder_imports import described, run_module
 from wgym_desktop.model.sources import imported_afresh
@@ -36,7 +36,7 @@ def build(path: Path, seed: int, builder: str) -> Workflow:
 
 
 def build_with_digest(path: Path, seed: int, builder: str) -> tuple[Workflow, str]:
-    """For a user's task. The digest is of its checks, so an input may carry a timestamp."""
+    """For a user's task. The digest is of its checks and its words, so an input may carry a timestamp."""
     workflow = build(path, seed, builder)
     digest = _digest(workflow, path)
     if workflow.write_inputs and _has_sets(path):
@@ -51,7 +51,8 @@ def _digest(workflow: Workflow, path: Path) -> str:
     checks = {stage.name: stage.check for stage in workflow.stages}
     checks |= {guard.name: guard.check for guard in workflow.guards}
     wording = workflow.instruction if _has_sets(path) else ""
-    return PYTHON + digest_of([sorted(checks.items()), wording], path)
+    told = [workflow.instruction, *((each.wording, each.oracle, each.slip) for each in workflow.stages)]
+    return f"{PYTHON}{digest_of([sorted(checks.items()), wording], path)} {digest_of(repr(told), path)}"
 
 
 def _has_sets(path: Path) -> bool:
@@ -79,7 +80,7 @@ def _write_apart(path: Path, seed: int, builder: str, digest: str, folder: Path)
 def _write_inputs(file: str, seed: str, builder: str, digest: str, folder: str) -> None:
     import_packs()
     workflow = build(Path(file), int(seed), builder)
-    if not workflow.write_inputs or _digest(workflow, Path(file)) != digest:
+    if not workflow.write_inputs or not any(parts_alike(_digest(workflow, Path(file)), digest)):
         sys.exit(another_build(int(seed)))
     workflow.write_inputs(Path(folder))
 

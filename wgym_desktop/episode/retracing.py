@@ -12,6 +12,7 @@ import numpy as np
 from wgym_desktop.catalog.recorded_build import recorded_build
 from wgym_desktop.desktops.desktop import Desktop
 from wgym_desktop.diagnosis.history import History
+from wgym_desktop.episode.inputs import is_same_build
 from wgym_desktop.episode.recorder import Recorder
 from wgym_desktop.episode.verdict import Grader
 from wgym_desktop.model import events
@@ -24,6 +25,8 @@ from wgym_desktop.model.results import NamedResult
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.frames import load_frame
 from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.snapshots import unpack_snapshot
+from wgym_desktop.sandbox.home import scratch
 
 PICTURE = "diverged.png"
 
@@ -66,8 +69,11 @@ class Retracing:
     def run(self, last: int) -> None:
         """The opening frame has been recorded. Raises Diverged."""
         original, recorder = self._original, self._recorder
-        if recorded_build(original.header, self._task) != self._task.build:
-            raise Diverged(0, another_build(self._task.seed))
+        if (build := recorded_build(original.header, self._task)) != self._task.build:
+            with scratch() as folder:
+                start = unpack_snapshot(original.blobs, original.steps[0].snapshot, folder)
+                if not is_same_build(build, self._task, start):
+                    raise Diverged(0, another_build(self._task.seed))
         compared = {checked.step for checked in original.all(events.Checked) if checked.step < last} | {last}
         with concurrent.futures.ThreadPoolExecutor(1) as loader:
             # A step ahead, so that no step waits for its frame to be decoded.

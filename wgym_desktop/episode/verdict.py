@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from wgym_desktop.catalog.recorded_build import recorded_build
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.checkers.giving_up import OFFER, despite_giving_up
+from wgym_desktop.episode.inputs import is_same_build
 from wgym_desktop.grading.checks import Checks
 from wgym_desktop.grading.idle import marked_if_idle
 from wgym_desktop.grading.outcome import outcome
@@ -33,7 +34,7 @@ class Grader:
         self._names += [guard.name for guard in workflow.guards]
         self._is_osworld = task.staging is not None
         load = functools.partial(load_task, task.source, task.seed, task.level, task.stage)
-        self._checks = Checks(load, recorded_build(run.header, task))
+        self._checks = Checks(load, functools.partial(is_same_build, recorded_build(run.header, task)))
         self._last: tuple[object, tuple[NamedResult, ...]] | None = None
         self._copies = Copies(run.blobs)
 

@@ -88,7 +88,9 @@ class Folder:
         words = "-".join(re.findall(r"\w+", name))[:60]
         stage = quote(task.stage or "", safe="").replace(".", "%2E")
         number = f"{list(self._manifest.agents).index(name) + 1:02}"
-        folder = min(self.path.glob(f"{number}-*/"), default=self.path / f"{number}-{words}")
+        if not (folder := self.path / f"{number}-{words}").exists():
+            for old in list(self.path.glob(f"{number}-*/"))[:1]:  # Format 1 put the agent's arguments in it.
+                old.rename(folder)
         return folder / task.id / stage / f"seed-{task.seed}"
 
 

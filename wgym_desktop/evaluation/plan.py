@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from wgym_desktop.agents import make_agent, make_judge
+from wgym_desktop.agents.python import forget_last_agent
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.model.agent_names import public_name
 from wgym_desktop.model.errors import InputError, unknown
@@ -101,6 +102,7 @@ def _vet(trials: Sequence[Trial], needs_price: bool) -> None:
             raise InputError(f"{public_name(setup.agent)} on {trial.item}: {error}") from None
         if needs_price and setup.agent.partition(":")[0] in (*FAMILIES, "osworld"):
             make_agent(setup.agent, task, setup.model, needs_price=True)
+    forget_last_agent()  # Or every trial would inherit the variables that it set.
     for trial in {each.item: each for each in trials}.values():
         make_judge(
             trial.setup.judge, trial.task, needs_price=needs_price or trial.setup.limits.cost is not None

@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection
 
 import psutil
 
-from wgym_desktop.model.secrets import remember_secrets_in
+from wgym_desktop.model.agent_names import remember_secrets_of
 from wgym_desktop.model.streams import cleaned, guard_streams
 
 
@@ -75,7 +75,7 @@ def main() -> None:
     channel, lock = map(int, sys.argv[1:])
     os.set_inheritable(channel, False)
     connection = Connection(channel)
-    remember_secrets_in(connection.recv())
+    remember_secrets_of(connection.recv())
     printed, printing = os.pipe()
     if player := os.fork():
         os.close(printing)

@@ -31,7 +31,9 @@ def write_results(
 ) -> None:
     """`models` has the folder of each agent so far. Two that differ in anything never share one."""
     header, hide = run.header, path_hider([run])
-    who = (header.agent, header.agent_hash, run.model, header.guide, header.level, header.stage)
+    alike = (header.agent, run.model, header.guide, header.level, header.stage)
+    # An evaluation of format 1 that was resumed has runs with no fingerprint, and then runs with one.
+    who = (alike, None) if (alike, None) in models else (alike, header.agent_hash)
     if who not in models:
         name = _plain(_model(header.agent))
         models[who] = f"{name[:90]}-{len(models) + 1}" if name in models.values() else name

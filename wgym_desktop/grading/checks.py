@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from typing import IO
 
-from wgym_desktop.grading.worker import Job
+from wgym_desktop.grading.worker import Fits, Job
 from wgym_desktop.model.builds import SAME_SET_ORDER
 from wgym_desktop.model.results import NamedResult
 from wgym_desktop.model.snapshot import Snapshot
@@ -21,9 +21,9 @@ CHECK_SECONDS = 120
 class Checks:
     """Its worker stays up from one snapshot to the next, and is replaced if a check kills it."""
 
-    def __init__(self, load_task: Callable[[], Task], build: str | None = None) -> None:
-        """`load_task` must be picklable. If it gives another `build`, every result is an error."""
-        self._load_task, self._build = load_task, build
+    def __init__(self, load_task: Callable[[], Task], fits: Fits | None = None) -> None:
+        """Both must be picklable."""
+        self._load_task, self._fits = load_task, fits
         self._worker: tuple[subprocess.Popen[bytes], IO[bytes]] | None = None
         self.fatal: dict[str, NamedResult] = {}
         """The last result of each check that has killed a worker."""
@@ -35,7 +35,7 @@ class Checks:
             worker, _ = self._worker = self._worker or _start_worker()
             assert worker.stdin and worker.stdout
             try:
-                job = Job(self._load_task, self._build, now, start, remaining, CHECK_SECONDS)
+                job = Job(self._load_task, self._fits, now, start, remaining, CHECK_SECONDS)
                 worker.stdin.write(pickle.dumps(job))
                 worker.stdin.flush()
                 for name in remaining:

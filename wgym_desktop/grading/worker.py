@@ -19,12 +19,15 @@ from wgym_desktop.model.task import Check, Task
 
 MEMORY_BYTES = 4 * 2**30
 
+Fits = Callable[[Task, Snapshot], bool]
+"""Whether the task, as the worker has built it, can judge a run that began so."""
+
 
 @dataclass(frozen=True)
 class Job:
     load_task: Callable[[], Task]
     """Checks are closures, which cannot be pickled, so the worker loads the task for itself."""
-    build: str | None
+    fits: Fits | None
     now: Snapshot
     start: Snapshot
     names: Sequence[str]
@@ -51,8 +54,6 @@ def _judge(check: Check | None, job: Job) -> Result:
 
 
 def _result(task: Task, name: str, job: Job) -> Result:
-    if job.build not in (None, task.build):
-        return Result(status="error", detail=another_build(task.seed))
     checks = {stage.name: stage.check for stage in task.workflow.stages}
     checks |= {guard.name: guard.check for guard in task.workflow.guards}
     result = _judge(checks.get(name), job)
@@ -84,10 +85,16 @@ def main() -> None:
     while jobs.peek(1) and (job := pickle.load(jobs)):
         # This watchdog ends the process even inside C code, where no thread of ours would run.
         faulthandler.dump_traceback_later(job.seconds + 30, exit=True)
-        task = task or job.load_task()
+        if task is None:
+            task = job.load_task()
+            fits = job.fits is None or job.fits(task, job.start)
         for wanted in job.names:
             faulthandler.dump_traceback_later(job.seconds, exit=True)
-            result = _result(task, wanted, job)
+            result = (
+                _result(task, wanted, job)
+                if fits
+                else Result(status="error", detail=another_build(task.seed))
+            )
             pickle.dump({name: getattr(result, name) for name in Result.model_fields}, results)
         faulthandler.cancel_dump_traceback_later()
     close_readers()

@@ -1,7 +1,7 @@
 """The one place where text is cleaned of secrets before it is stored or shown.
 
-A secret is the value of a variable that is named like one, or a credential in an address, in an agent's
-command or in its arguments.
+A secret is a value whose name says so, in the environment, a `.env` file or an agent's arguments. So is
+whatever has the shape of a credential, wherever it turns up.
 """
 
 import functools
@@ -9,26 +9,28 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 STRUCK = "[key]"
 
 _PASSWORD = r"password|passwd|passphrase|secret|(?<![a-z])(?:pass|(?<=_)pwd)"
-_SECRET = (
-    rf"{_PASSWORD}|(?:api|access|auth|master|private|secret)[_-]?key|(?<!max[_-])token|credentials?|cookie"
+_NAMES_A_SECRET = re.compile(
+    rf"(?i)({_PASSWORD}|(api|access|auth|master|private|secret)key|token|credentials?|cookie|authorization"
+    r"|(?<![a-z])(keys?|auth|pat))(?![a-z])"
 )
-_VARIABLE = re.compile(rf"(?i)({_SECRET}|(?<![a-z])(keys?|auth|pat))(?![a-z])")
-_ABOUT_A_SECRET = re.compile(r"(?i)_(file|path|dir|url|uri|sock|name|type|limit|budget|header)$")
-_VALUE = r"""(?:"(?P<double>[^"]+)"|'(?P<single>[^']+)'|(?P<bare>[^\s"',)}&]+))"""
-_CREDENTIALS = (
-    re.compile(r"://[^\s/:@]*:(?P<bare>[^\s/]+)@"),
-    re.compile(r"""(?i)\b(?:bearer|authorization\W+(?:basic|token)) +(?P<bare>[^\s"',)}]+)"""),
-    re.compile(r"(?<![\w/.-])(?P<bare>sk-[\w-]+)"),
-    re.compile(rf"""(?i)(?:{_SECRET}|\bkey|(?-i:_KEY))["']?\s*[=:]\s*{_VALUE}"""),
-    re.compile(rf"(?i)(?<!\S)--?[\w-]*(?:{_SECRET}) +{_VALUE}"),
+_ABOUT_A_SECRET = re.compile(r"(?i)[_-](file|path|dir|url|uri|sock|name|type|limit|budget|header)$")
+_SHAPES = re.compile(
+    r"""(?x) ://[^\s/:@]*:(?P<password>[^\s/@"'<>]+)@
+    | \b(?i:bearer|authorization\W{1,6}(?:basic|token))\ +(?P<token>(?=[\w.~+/-]*\d)[\w.~+/-]{6,}=*)
+    | (?<![\w/.-])(?P<key>(?:sk-|AIza|hf_|gsk_|xai-|ghp_)(?=[\w-]*\d)[\w-]{20,})"""
 )
-_RANDOM = re.compile(r"(?<![\w/.-])(?=[a-zA-Z_]*\d)(?=[\d_]*[a-zA-Z])\w{16,}(?![\w/.-])")
+_SURELY_NAMED = re.compile(
+    r"""(?ix) (?:password|passwd|secret|api[_-]?key) ["']? (?:\s*[=:]\s*|\ +)
+    (?: "(?P<double>[^"]+)" | '(?P<single>[^']+)' | (?P<bare>[^\s"',)}]+) )"""
+)
+_RANDOM = re.compile(r"(?=[a-zA-Z]*\d)(?=\d*[a-zA-Z])[a-zA-Z\d]{14}|^sk-")
 
 _SHORTEST = 6
 """A placeholder such as "x" or "EMPTY", as local servers take, is no secret and would match everywhere."""
@@ -43,7 +45,7 @@ T = TypeVar("T")
 
 def redacted(value: T) -> T:
     """Text, or JSON data with each text in it cleaned."""
-    pattern = _pattern(frozenset(os.environ.items()), frozenset(_remembered))
+    known = _pattern(frozenset(os.environ.items()), frozenset(_remembered))
 
     def clean(part: Any) -> Any:
         if isinstance(part, dict):
@@ -51,28 +53,42 @@ def redacted(value: T) -> T:
         if isinstance(part, list | tuple):
             return (tuple if isinstance(part, tuple) else list)(map(clean, part))
         # One plain word alone is a status or a name of ours, which must stay readable.
-        return pattern.sub(STRUCK, part) if pattern and isinstance(part, str) and not _is_word(part) else part
+        if not isinstance(part, str) or _is_word(part):
+            return part
+        return _SHAPES.sub(_struck, known.sub(STRUCK, part) if known else part)
 
-    return clean(value) if pattern else value
+    return clean(value)  # type: ignore[no-any-return]
 
 
-def remember_secrets_in(command: str) -> None:
-    """From now on, this process strikes what an agent's command or an address holds of credentials."""
-    _remembered.update(_credentials(command), _RANDOM.findall(command))
+def remember(name: str, value: str) -> None:
+    """From now on, this process strikes the value if it is a secret. `name` is what it was given as."""
+    _remembered.update(_secrets_in(name, value))
+    if name in ("-u", "--user"):
+        _remembered.add(value.partition(":")[2])
+    elif _RANDOM.search(value) and not re.search(r"[\s/]", value):
+        _remembered.add(value)
+    for label, given in re.findall(r"([\w-]+)(?:=|: *)([^\s&]+)", value):  # A query, or a header.
+        _remembered.update(_secrets_in(label, given))
 
 
 def without_credentials(command: str) -> str:
-    for pattern in _CREDENTIALS:
-        command = pattern.sub(
-            lambda match: STRUCK.join(match[0].rsplit(match[match.lastgroup or 0], 1)), command
-        )
-    return command
+    """Only what is surely one goes, since two agents that differ in nothing else are then taken for one."""
+    return _SURELY_NAMED.sub(_struck, _SHAPES.sub(_struck, command))
 
 
-def _credentials(text: str, patterns: tuple[re.Pattern[str], ...] = _CREDENTIALS) -> Iterator[str]:
-    for pattern in patterns:
-        for match in pattern.finditer(text):
-            yield from (found := match[match.lastgroup or 0], unquote(found))
+def _struck(match: re.Match[str]) -> str:
+    start, end = match.span(match.lastgroup or 0)
+    return match.string[match.start() : start] + STRUCK + match.string[end : match.end()]
+
+
+def _secrets_in(name: str, value: str) -> Iterator[str]:
+    for match in _SHAPES.finditer(value := value.strip()):
+        yield from (found := match[match.lastgroup or 0], unquote(found))
+    if _NAMES_A_SECRET.search(name) and not _ABOUT_A_SECRET.search(name) and not os.path.exists(value):  # noqa: PTH110
+        # SORT_KEY=surname and MAX_TOKEN=128000 are settings, but a password may be anything.
+        plain = _is_word(value.lower()) or (value.isdecimal() and len(value) < _DISTINCT)
+        if not plain or re.search(_PASSWORD, name, re.IGNORECASE):
+            yield from (value, *(part for part in re.split(r"[,\s]+", value) if len(part) >= _DISTINCT))
 
 
 def _is_word(text: str) -> bool:
@@ -81,22 +97,15 @@ def _is_word(text: str) -> bool:
 
 @functools.lru_cache(1)
 def _pattern(variables: frozenset[tuple[str, str]], remembered: frozenset[str]) -> re.Pattern[str] | None:
-    secrets = set(remembered)
-    for name, value in variables:
-        value = value.strip()
-        secrets.update(_credentials(value, _CREDENTIALS[:3]))
-        if _VARIABLE.search(name) and not _ABOUT_A_SECRET.search(name) and not os.path.exists(value):  # noqa: PTH110
-            # SORT_KEY=surname and MAX_TOKEN=128000 are settings, but a password may be anything.
-            plain = _is_word(value) or (value.isdecimal() and len(value) < _DISTINCT)
-            if not plain or re.search(_PASSWORD, name, re.IGNORECASE):
-                secrets.update(
-                    [value, *(part.strip() for part in value.split(",") if len(part) >= _DISTINCT)]
-                )
-    secrets = {each for each in secrets if len(each) >= _SHORTEST and each.lower() not in _WELL_KNOWN}
+    secrets = {*remembered, *(secret for variable in variables for secret in _secrets_in(*variable))}
+    # A password that is also the user's or a folder's name is in every path, which must stay usable.
+    folders = (value for name, value in variables if name in ("HOME", "PWD", "WGYM_HOME"))
+    public = {*_WELL_KNOWN, *(part.lower() for folder in folders for part in Path(folder).parts)}
     # As a traceback, a JSON body or an address would spell it.
     spellings = {
         spelling
         for each in secrets
+        if len(each) >= _SHORTEST and each.lower() not in public
         for spelling in (each, repr(each)[1:-1], json.dumps(each)[1:-1], quote(each, "", errors="replace"))
     }
     alone = r"(?:(?<![^\W_])|(?<=\\[nt])){}(?![^\W_])"

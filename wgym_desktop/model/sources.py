@@ -34,6 +34,7 @@ def named_files(entries: Iterable[Path], wanted: Callable[[Path], bool] = bool) 
             for named in _named_in(path, roots):
                 if wanted(named):
                     files = {Path(os.path.normpath(each)) for each in files_under(named)} - found
+                    files = {each for each in files if each.suffix != ".log" and each.parent.name != "logs"}
                     found |= files
                     unread += files
     return found
@@ -61,13 +62,13 @@ def _named_in(path: Path, roots: list[Path]) -> Iterator[Path]:
         places = list(filter(os.path.isdir, [*places, *path.parents[1 : _PARENTS + 1]]))
         for module, level in _imports(nodes):
             yield from _relative_files(module, level, path) if level else module_files(module, places)
+        names |= {path.stem + name for name in names if re.fullmatch(r"\.\w+", name)}  # As in with_suffix.
         for name in filter(str.isidentifier, names):  # As in import_module(name).
             yield from (file for folder in folders if (file := folder / f"{name}.py").is_file())
     elif path.suffix == ".toml":
         names = {name.partition(":")[0] for name in _texts_in(read_table(path))}
     elif path.suffix in SCRIPT_SUFFIXES:
-        words = {re.sub(r"^/(?=[^/]+$)", "", word) for word in re.findall(r"[\w./-]+", read_text(path))}
-        names = {word if Path(word).suffix else word + path.suffix for word in words if word.strip("./")}
+        names = {word.lstrip("/") for word in re.findall(r"[\w./-]+", read_text(path)) if Path(word).suffix}
     else:
         return
     for name in names:
@@ -158,7 +159,7 @@ def _matches(name: str, folders: list[Path], *, with_folders: bool) -> Iterator[
                 yield path
 
 
-def files_under(folder: Path) -> Iterator[Path]:
+def files_under(folder: Path, depth: int = 40) -> Iterator[Path]:
     """Links are followed, as they are when inputs are copied. Runs and Python's caches are passed over."""
     if folder.is_file():
         yield folder
@@ -166,5 +167,10 @@ def files_under(folder: Path) -> Iterator[Path]:
         if "pyvenv.cfg" in names or "evaluation.json" in names or {"run.json", "events.jsonl"} <= set(names):
             folders.clear()
             continue
-        folders[:] = sorted(set(folders) - {"__pycache__", "node_modules", ".git"})
+        skipped = (
+            {"__pycache__", "node_modules", ".git"}
+            if len(Path(parent).parts) - len(folder.parts) < depth
+            else folders
+        )
+        folders[:] = sorted(name for name in folders if name not in skipped)
         yield from filter(Path.is_file, (Path(parent, name) for name in names))

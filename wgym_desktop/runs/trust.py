@@ -8,8 +8,10 @@ import hmac
 import json
 import os
 
+from wgym_desktop.model.agent_names import HIDDEN
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.events import PROGRAMS, Header
+from wgym_desktop.model.events import CALLERS, PROGRAMS, Header
+from wgym_desktop.model.secrets import STRUCK
 from wgym_desktop.sandbox.home import home, scratch
 
 _KEY_FILE = "wgym-signing-key"
@@ -27,6 +29,13 @@ def signed(header: Header) -> Header:
 
 def made_here(header: Header) -> bool:
     return header.signature is not None and header.signature == _signature(header)
+
+
+def can_play_again(header: Header) -> bool:
+    """Whether its agent's name may be offered. A program's must be whole, and have been typed here."""
+    if header.agent.partition(":")[0] in PROGRAMS:
+        return made_here(header) and HIDDEN not in header.agent and STRUCK not in header.agent
+    return header.agent not in CALLERS
 
 
 def _signature(header: Header) -> str | None:

@@ -21,6 +21,8 @@ from wgym_desktop.sandbox.ownership import make_new_folder, mark_in_use
 
 RESERVE_BYTES = 2**20
 """Held until the run ends, so that even on a full disk it gets its ending and its verdict."""
+_HEADER_TEXTS = {"title", "instruction", "stages", "guards", "agent", "model", "label"}
+"""Its other fields name things that must be found again."""
 
 RecordT = TypeVar("RecordT", bound=Record)
 
@@ -32,7 +34,7 @@ def default_folder(header: Header) -> Path:
 
 class RunWriter:
     def __init__(self, folder: Path, header: Header) -> None:
-        header = signed(_without_secrets(header))
+        header = signed(_without_secrets(header, _HEADER_TEXTS))
         self.run = Run(folder.resolve(), header)
         self._withheld: list[StoredEvent] = []
         make_new_folder(folder)
@@ -87,6 +89,8 @@ class RunWriter:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), file.name)
 
 
-def _without_secrets(record: RecordT) -> RecordT:
-    fields = record.model_dump()
-    return record if (clean := redacted(fields)) == fields else type(record).model_validate(clean)
+def _without_secrets(record: RecordT, only: set[str] | None = None) -> RecordT:
+    fields = record.model_dump(include=only)
+    if (clean := redacted(fields)) == fields:
+        return record
+    return type(record).model_validate(record.model_dump() | clean)
