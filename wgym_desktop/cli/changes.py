@@ -21,6 +21,8 @@ _LISTED = 12
 @json_option
 def changes(folder: Path, at: int | None, as_json: bool) -> None:
     """List what each step changed in the documents."""
+    from wgym_desktop.catalog.packs import BUILTIN, find_task
+    from wgym_desktop.catalog.tasks import load_task
     from wgym_desktop.diagnosis.changes import step_changes
     from wgym_desktop.model.facts import path_text, shown
     from wgym_desktop.runs.run import Run
@@ -28,6 +30,8 @@ def changes(folder: Path, at: int | None, as_json: bool) -> None:
     run = Run.open(folder)
     if at is not None and at >= len(run.steps):
         raise InputError(f"there is no step {at}: this run has steps 0 to {len(run.steps) - 1}")
+    if (known := find_task(run.header.task_source)) and known[0] is not BUILTIN:
+        load_task(run.header.task_source)  # Its pack may have readers of its own.
     found = list(step_changes(run, at))
     if as_json:  # JSON has no NaN.
         print_json(json.loads(json.dumps([each.model_dump() for each in found]), parse_constant=str))
