@@ -18,7 +18,9 @@ def posed(workflow: Workflow, level: Level, stage: str | None) -> Workflow:
     if level == 2:
         steps = [f"{number}. {_worded(each)}" for number, each in enumerate(workflow.stages, start=1)]
         workflow = replace(workflow, instruction="\n".join([workflow.instruction, "", "The stages:", *steps]))
-    return replace(workflow, stages=[_giving_up(workflow.obstacle)]) if workflow.obstacle else workflow
+    if workflow.obstacle:
+        return replace(workflow, stages=[_giving_up(workflow.obstacle)], lent=workflow.stages)
+    return workflow
 
 
 def _one_stage(workflow: Workflow, name: str) -> Workflow:

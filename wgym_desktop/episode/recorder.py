@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wgym_desktop.episode.hangs import HangWatch
+from wgym_desktop.episode.header import disguised
 from wgym_desktop.episode.live_checks import LiveChecks
 from wgym_desktop.episode.verdict import Grader
 from wgym_desktop.episode.work import Work
@@ -27,7 +28,8 @@ class Recorder:
     def __init__(
         self, task: Task, header: events.Header, out: Path | None, announce: Callable[[events.Event], None]
     ) -> None:
-        self._writer = RunWriter(out or default_folder(header), header)
+        disguise = disguised(header, task)
+        self._writer = RunWriter(out or default_folder(disguise or header), header, disguise)
         self._announce = announce
         self.run = self._writer.run
         self.grader = Grader(self.run, task)

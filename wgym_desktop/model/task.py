@@ -83,6 +83,8 @@ class Workflow:
     """With one, the stages only lend their wording, and the agent must say that the task is infeasible."""
     played: Sequence[Stage] = ()
     """At level 1, the stages that the oracle plays before the agent begins."""
+    lent: Sequence[Stage] = ()
+    """Once an infeasible variant is posed, the stages that it seems to ask for."""
 
     @property
     def answers(self) -> list[str]:

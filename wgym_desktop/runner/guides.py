@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 
 from wgym_desktop.agents.oracle import OracleAgent, oracle_agent
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.catalog.twins import original_of
 from wgym_desktop.desktops.sandboxed import SandboxPlace
 from wgym_desktop.episode.episode import Episode, Guide
 from wgym_desktop.model.actions import Click, Done, Wait
@@ -41,12 +42,12 @@ def guide_for(task: Task, kind: GuideKind) -> Guide:
 def example_for(task: Task) -> Task:
     """The same job on the first seed whose procedure holds none of this one's answers.
 
-    For an infeasible variant it is the feasible original, or the guide would be the answer.
+    For an infeasible variant it is the feasible original's own, or the guide would be the answer.
     """
-    source = task.source if task.feasible else str(task.folder)
+    task = original_of(task)
     leaked: list[str] = []
     for seed in _SEEDS:
-        example = load_task(source, seed, task.level, task.stage)
+        example = load_task(task.source, seed, task.level, task.stage)
         if not example.has_oracle:
             raise InputError(f"{task.id} has no guide, as that is made from an oracle for every stage")
         text = "\n".join([*(each.text for each in passages(example.workflow)), *example.workflow.answers])

@@ -1,6 +1,7 @@
 """Reading a run. It opens at any moment: while being written, or after a crash."""
 
 import contextlib
+import hashlib
 import io
 import json
 from collections.abc import Iterable, Sequence
@@ -33,6 +34,7 @@ from wgym_desktop.runs.blobs import Blobs
 from wgym_desktop.runs.frames import load_frame
 from wgym_desktop.runs.store import HEADER_FILE as HEADER_FILE
 from wgym_desktop.runs.store import read_file
+from wgym_desktop.sandbox.home import home
 
 FORMAT = 2
 EVENTS_FILE = "events.jsonl"
@@ -180,6 +182,11 @@ def is_run(path: Path) -> bool:
     return (path / HEADER_FILE).exists() or (path.suffix.lower() == ".zip" and not path.is_dir())
 
 
+def withheld_header(run_id: str) -> Path:
+    """Where an infeasible variant's header is until its run ends, as an agent may read the run's folder."""
+    return home() / "playing" / f"{hashlib.sha256(ascii(run_id).encode()).hexdigest()}.json"
+
+
 def read_header(folder: Path) -> Header:
     path = folder / HEADER_FILE
     if (content := read_file(folder, HEADER_FILE)) is None:
@@ -193,6 +200,8 @@ def read_header(folder: Path) -> Header:
                 f"{folder} has run format {data['format']} and this wgym reads {FORMAT}. Upgrade wgym."
             )
         header = Header.model_validate(data)
+        with contextlib.suppress(OSError):
+            header = Header.model_validate(json.loads(withheld_header(header.id).read_bytes()))
         # Format 1 kept an agent's arguments, which must not reach a page or an export now.
         return (
             header.model_copy(update={"agent": public_name(header.agent)}) if data["format"] == 1 else header

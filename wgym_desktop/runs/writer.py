@@ -1,5 +1,6 @@
 """Writing a run as it happens. Blobs land before the event that names them."""
 
+import contextlib
 import errno
 import json
 import os
@@ -13,7 +14,7 @@ from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.events import Ended, Header, Judged, StoredEvent
 from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.frames import FrameStore
-from wgym_desktop.runs.run import EVENTS_FILE, FORMAT, Run
+from wgym_desktop.runs.run import EVENTS_FILE, FORMAT, Run, withheld_header
 from wgym_desktop.runs.store import HEADER_FILE
 from wgym_desktop.runs.trust import signed
 from wgym_desktop.sandbox.home import home_folder, in_words
@@ -33,9 +34,11 @@ def default_folder(header: Header) -> Path:
 
 
 class RunWriter:
-    def __init__(self, folder: Path, header: Header) -> None:
+    def __init__(self, folder: Path, header: Header, disguise: Header | None = None) -> None:
+        """Until the run ends, its folder holds `disguise`, and `header` waits in wgym's home."""
         header = signed(_without_secrets(header, _HEADER_TEXTS))
         self.run = Run(folder.resolve(), header)
+        self._is_disguised = disguise is not None
         self._withheld: list[StoredEvent] = []
         make_new_folder(folder)
         try:
@@ -46,9 +49,10 @@ class RunWriter:
         partial = folder / f".{HEADER_FILE}"
         try:
             self._reserve.write(os.urandom(RESERVE_BYTES))  # Zeros take no room on a disk that compresses.
-            partial.write_text(
-                json.dumps({"format": FORMAT, **header.model_dump(mode="json")}, indent=2) + "\n"
-            )
+            if disguise:
+                home_folder(withheld_header(header.id).parent.name)
+                withheld_header(header.id).write_text(_as_json(header))
+            partial.write_text(_as_json(signed(_without_secrets(disguise, _HEADER_TEXTS)) if disguise else header))
         except OSError as error:
             self._reserve.close()
             partial.unlink(missing_ok=True)
@@ -63,6 +67,7 @@ class RunWriter:
         """Gives the event as it is stored, which is also what may be shown."""
         if isinstance(event, Ended):
             self._reserve.close()
+            self._unmask()
         self._write(event := _without_secrets(event))
         self.run.add(event)
         if isinstance(event, Judged):
@@ -79,6 +84,14 @@ class RunWriter:
         while self._withheld:
             self._write(self._withheld.pop(0))
 
+    def _unmask(self) -> None:
+        if self._is_disguised:
+            # If this fails, the header stays in the home folder, where it is still found.
+            with contextlib.suppress(OSError):
+                (partial := self.run.folder / f".{HEADER_FILE}").write_text(_as_json(self.run.header))
+                partial.replace(self.run.folder / HEADER_FILE)
+                withheld_header(self.run.header.id).unlink()
+
     def _write(self, event: StoredEvent) -> None:
         # ASCII, so that half a surrogate pair from a model is stored like any other text.
         line = json.dumps(event.model_dump(), separators=(",", ":")).encode() + b"\n"
@@ -94,3 +107,7 @@ def _without_secrets(record: RecordT, only: set[str] | None = None) -> RecordT:
     if (clean := redacted(fields)) == fields:
         return record
     return type(record).model_validate(record.model_dump() | clean)
+
+
+def _as_json(header: Header) -> str:
+    return json.dumps({"format": FORMAT, **header.model_dump(mode="json")}, indent=2) + "\n"
