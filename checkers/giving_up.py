@@ -12,13 +12,6 @@ from wgym_desktop.model.task import Check
 OFFER = "say that it is infeasible"
 """The words by which a ticket makes giving up an answer, which is then right or wrong."""
 
-LACKING = (
-    "no|not|never|none|nothing|nowhere|neither|without|missing|absent|absence|lack*|omit*|lost|unknown"
-    "|unavailable|unset|undefined|undecided|undetermined|unspecified|unstated|unresolved|unapproved|pending"
-    "|await*|waiting|yet to|still to|remains to|still needs|blank|empty|TBD|TBC|to be set|to be determined"
-    "|to be decided|cannot find|cannot be found|cannot locate|cannot be determined|left out|left open"
-)
-"""Ordinary words for something that is not there, as a group of `Obstacle.named_by`."""
 
 _JOB = r"(?:task|job|request|ticket|assignment|work)"
 _FINISH = r"(?:done|completed|finished|fulfilled|carried out|performed)"

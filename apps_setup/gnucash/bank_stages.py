@@ -10,7 +10,6 @@ from wgym_desktop.apps_setup.gnucash.banking import CLOSES, BankMonth, Statement
 from wgym_desktop.apps_setup.gnucash.company import CHECKING
 from wgym_desktop.apps_setup.gnucash.gestures import look_up
 from wgym_desktop.apps_setup.reporting import reported_number
-from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.checkers.gnucash import money
 from wgym_desktop.checkers.gnucash_ledger import (
     Changes,
@@ -22,6 +21,7 @@ from wgym_desktop.checkers.gnucash_ledger import (
 )
 from wgym_desktop.model.oracle import Oracle, Say
 from wgym_desktop.model.task import Obstacle, Stage
+from wgym_desktop.sdk import LACKING
 
 
 def corrected_check(name: str, changes: Changes, month: BankMonth, page: Page) -> Stage:

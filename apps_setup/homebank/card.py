@@ -11,12 +11,12 @@ from wgym_desktop.apps_setup.homebank.book import BOOK
 from wgym_desktop.apps_setup.homebank.company import CARD, GARAGE, HOTEL, MERCHANTS, MONTHS, PARKING, Firm
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.checkers.homebank import Rule, Transaction
 from wgym_desktop.checkers.homebank_changes import added, edited, made
 from wgym_desktop.checkers.homebank_rules import rules_assign
 from wgym_desktop.model.oracle import ClickOn, Find, Oracle, Say
 from wgym_desktop.model.task import Obstacle, Stage
+from wgym_desktop.sdk import LACKING
 
 NOTES, EXPORT = "card-notes.pdf", "march-card.qif"
 

@@ -52,7 +52,9 @@ class RunWriter:
             if disguise:
                 home_folder(withheld_header(header.id).parent.name)
                 withheld_header(header.id).write_text(_as_json(header))
-            partial.write_text(_as_json(signed(_without_secrets(disguise, _HEADER_TEXTS)) if disguise else header))
+            partial.write_text(
+                _as_json(signed(_without_secrets(disguise, _HEADER_TEXTS)) if disguise else header)
+            )
         except OSError as error:
             self._reserve.close()
             partial.unlink(missing_ok=True)

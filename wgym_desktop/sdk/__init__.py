@@ -15,17 +15,59 @@ from wgym_desktop.model.task import Check, Guard, Obstacle, Stage, Workflow
 from wgym_desktop.sdk.claims import AllOf, Claim, Goal
 from wgym_desktop.sdk.closed_world import nothing_else_changed
 from wgym_desktop.sdk.goals import ANY, Match, New, like, near, one_of
+from wgym_desktop.sdk.obstacles import LACKING
 from wgym_desktop.sdk.readers import Free, read_facts
 
 if TYPE_CHECKING:
     from wgym_desktop.apps_setup.reporting import reported_choice, reported_number
 
 __all__ = [
-    "ANY", "AllOf", "Check", "Claim", "Click", "ClickOn", "Company", "Conclusive", "Done", "Drag", "Expect",
-    "Facts", "Find", "Free", "Goal", "Guard", "Infeasible", "Match", "Move", "New", "Obstacle", "Oracle",
-    "OracleStep", "Point", "Result", "Say", "Scroll", "Snapshot", "Stage", "Wait", "WgymError", "Workflow",
-    "company_for", "like", "missing", "near", "nothing_else_changed", "one_of", "passed", "press",
-    "read_facts", "reported_choice", "reported_number", "write", "wrong",
+    "ANY",
+    "LACKING",
+    "AllOf",
+    "Check",
+    "Claim",
+    "Click",
+    "ClickOn",
+    "Company",
+    "Conclusive",
+    "Done",
+    "Drag",
+    "Expect",
+    "Facts",
+    "Find",
+    "Free",
+    "Goal",
+    "Guard",
+    "Infeasible",
+    "Match",
+    "Move",
+    "New",
+    "Obstacle",
+    "Oracle",
+    "OracleStep",
+    "Point",
+    "Result",
+    "Say",
+    "Scroll",
+    "Snapshot",
+    "Stage",
+    "Wait",
+    "WgymError",
+    "Workflow",
+    "company_for",
+    "like",
+    "missing",
+    "near",
+    "nothing_else_changed",
+    "one_of",
+    "passed",
+    "press",
+    "read_facts",
+    "reported_choice",
+    "reported_number",
+    "write",
+    "wrong",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

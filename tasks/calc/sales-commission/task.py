@@ -8,10 +8,10 @@ from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.reporting import reported_choice
-from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.oracle import Say
 from wgym_desktop.model.task import Obstacle, Workflow
+from wgym_desktop.sdk import LACKING
 
 REQUEST = """\
 Payroll needs the first quarter's sales commission, by the rules in input/policy.pdf, which the Documents \

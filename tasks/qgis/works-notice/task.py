@@ -8,10 +8,10 @@ from wgym_desktop.apps_setup.qgis.works import BYLAW, Works, planned_works
 from wgym_desktop.apps_setup.reporting import reported_number
 from wgym_desktop.checkers.geo_checks import OUTLINE_METRES, Deliverable, nothing_delivered
 from wgym_desktop.checkers.geo_shapes import Feature
-from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.oracle import Oracle
 from wgym_desktop.model.task import Guard, Obstacle, Workflow
+from wgym_desktop.sdk import LACKING
 
 ROUTE, AREA, LIST = "output/route.gpkg", "output/notice_area.geojson", "output/mailing_list.csv"
 COLUMNS = ("parcel_id", "address", "owner")

@@ -6,10 +6,10 @@ from wgym_desktop.apps_setup.reporting import reported_number
 from wgym_desktop.apps_setup.saga import gestures, stages
 from wgym_desktop.apps_setup.saga.yard import NOTES, Yard, planned_yard
 from wgym_desktop.checkers.comparing import all_of
-from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.checkers.plain_file import file_exists
 from wgym_desktop.checkers.saga_grid import Grid, grid_holds
 from wgym_desktop.model.task import Guard, Obstacle, Workflow
+from wgym_desktop.sdk import LACKING
 
 FORMATION, DEPTH = stages.output("formation"), stages.output("depth")
 METRES = 0.005

@@ -7,10 +7,10 @@ from wgym_desktop.apps_setup.reporting import reported_number
 from wgym_desktop.apps_setup.weka import gestures
 from wgym_desktop.apps_setup.weka.pumps import Candidate, Trial
 from wgym_desktop.checkers import arff_file, weka_results
-from wgym_desktop.checkers.giving_up import LACKING
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.oracle import Expect, Oracle, Say, press
 from wgym_desktop.model.task import Guard, Obstacle, Stage, Workflow
+from wgym_desktop.sdk import LACKING
 
 REQUEST = """\
 Maintenance wants to know which of three models best predicts that a pump will fail. The inspections, \
