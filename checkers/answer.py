@@ -53,10 +53,10 @@ def number_reported(
         claimed, found = _read(_quantities(_answer(now, label, wanted), question, unit), question)
         if not claimed:
             return missing(f"the reported {label}", expected=wanted, found=f"no number in {now.answer!r}")
-        right = [each for each in claimed if near(each.value)]
+        right = [each for each in found if near(each.value)]
         parts = [each.value for each in claimed if not near(each.value)]
         if right and len(parts) > 1 and near(sum(parts)):
-            claimed = right
+            claimed = right[-1:]  # The others are what it is made of.
         first = claimed[0]
         given = asked or first.unit
 
@@ -71,7 +71,7 @@ def number_reported(
         if asked and (odd := [each for each in claimed if each.unit not in (None, asked)]):
             problem: str | None = f"{odd[0].text}, which is not {f'in {unit}' if unit else 'a bare number'}"
         elif all(near(each.value) for each in claimed):
-            problem = _unsure(claimed, (each for each in found if rival(each)), now.answer)
+            problem = _unsure(claimed, (each for each in found if rival(each)), question, now.answer)
         elif len({each.value for each in claimed}) > 1:
             problem = f"more than one number in {now.answer!r}"
         else:
@@ -94,7 +94,7 @@ def choice_reported(
             return missing(subject, expected=expected, found=f"none of the candidates in {now.answer!r}")
         if (named := list(dict.fromkeys(each.value for each in claimed))) != [expected]:
             return wrong(subject, expected=expected, found=" and ".join(named))
-        problem = _unsure(claimed, (each for each in found if each.value != expected), now.answer)
+        problem = _unsure(claimed, (each for each in found if each.value != expected), question, now.answer)
         return wrong(subject, expected=expected, found=problem) if problem else passed()
 
     return check
@@ -141,8 +141,10 @@ def _read(mentions: Iterator[M], question: Question) -> tuple[list[M], list[M]]:
     return [each for weight, each in weights if weight == heaviest], [each for _, each in weights]
 
 
-def _unsure(claimed: Sequence[Mention], rivals: Iterable[Mention], answer: str | None) -> str | None:
-    if any(each.negated for each in claimed):
+def _unsure(
+    claimed: Sequence[Mention], rivals: Iterable[Mention], question: Question, answer: str | None
+) -> str | None:
+    if any(each.negated or question.is_reversed_by(each) for each in claimed):
         return f"a denial of it in {answer!r}"
     if any(each.doubted for each in claimed) or any(each.is_alternative for each in rivals):
         return f"a hedge in {answer!r}"

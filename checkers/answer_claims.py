@@ -6,6 +6,7 @@ Each value is weighed by the words around it, with no regard to which is right. 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 from wgym_desktop.checkers.answer_prose import stems
@@ -18,9 +19,11 @@ _ROUGHLY = (
     r"(?:(?:about|approx(?:imately|\.)?|around|roughly|exactly|just|only|actually|therefore"
     r"|the|an?|USD?|[~≈']) ?)*"
 )
-_IS = r"(?:[:=≈→—–-]|\b(?:is|was|are|of|at|equals|(?:comes?|came|amounts?|works out) (?:to|at))\b)"
+_IS = r"(?:[:=≈→—–-]|\b(?:is|was|are|equals|(?:comes?|came|amounts?|works out) (?:to|at))\b)"
 _OPERATOR = r"(?:[×÷+/·]|\b(?:x|plus|times|minus|less|divided by|multiplied by)\b| [-\u2212–] )"
-_CLAUSE_END = re.compile(r"(?i)[;,] |;| [—–] |\b(?:and|but|while|whereas|so|which|giving)\b")
+_CHANGED_FROM = r"\b(?:up|down|fell|falls|rose|rises|went|goes|\w+ed)(?: [\w']+){0,2} from $"
+_CLAUSE_END = re.compile(r"(?i)[;,] |;| [—–] |\b(?:and|but|whereas|so|which|giving|(?=while ))\b")
+_THEREFORE = re.compile(r"(?i)\b(?:so|but|therefore|thus|hence|giving|gives|makes|making|leaving)\b[^;]*$")
 _CONCLUDES = re.compile(
     r"(?i)\b(?:total\w*|sum|altogether|together|combined|overall|in all|result|final|net|highest|largest|top"
     r"|biggest|greatest|most|best|worst|first(?! quarter| frame)|winn\w+|wins|won|leads|dominates)\b|[=≈→] ?$"
@@ -28,13 +31,15 @@ _CONCLUDES = re.compile(
 _ASIDE_BEFORE = re.compile(
     r"(?i)\b(?:ahead of|followed by|runners?[ -]up|second|third|next|then|behind|beat\w*|than|versus|vs"
     r"|against|compared|of which|made up of|including|excluding|before|without|previously|originally"
-    r"|up from|down from|out of|for (?:reference|comparison)|lowest|smallest|subtotal)\b"
+    r"|out of|for (?:reference|comparison)|subtotal|outside|although|though|while|despite)\b"
+    rf"|{_CHANGED_FROM}"
 )
-_ASIDE_AFTER = re.compile(r"(?i)\b(?:second|third|next|runners?[ -]up|behind|before|lowest|each|apiece)\b")
+_ASIDE_AFTER = re.compile(r"(?i)\b(?:second|third|next|runners?[ -]up|behind|before|each|apiece|outside)\b")
 _NEGATED_BEFORE = re.compile(
     r"(?i)(?:\b(?:not|never|neither|nor|cannot|rather than|instead of|other than|except|anything but)"
     r"|ruled out|n't|≠|!=)"
     rf"(?: (?:be|equal|to|come|get|think|believe|it|it's|is|that|from|caused by))*:? ?{_ROUGHLY}$"
+    rf"|(?:\bnot|n't) (?:the )?\S+(?: \S+)? or {_ROUGHLY}$"
     rf"|(?:\bnot|n't) (?:think|believe|true)\b[^,;]*$|\b(?:wrong|incorrect) \w+ ?{_IS} ?$"
 )
 _NEGATED_AFTER = re.compile(
@@ -48,15 +53,31 @@ _DOUBT = re.compile(
     r"|(?:\bnot|n't) (?:\w+ )?(?:sure|certain|confident)\b"
 )
 _BOUND = re.compile(
-    r"(?i)(?:\b(?:at least|at most|up to|(?<!just )(?<!little )(?<!slightly )"
+    r"(?i)(?:\b(?:at least|at most|(?:^|(?<=is )|(?<=: ))up to|"
+    r"(?<!just )(?<!little )(?<!slightly )"
     r"(?:(?:more|less|fewer|greater) than|over|under|above|below))|(?<![-=])[<>≤≥]=?) ?$"
 )
 _OTHERWISE = re.compile(rf"(?i)\b(?:or|either|alternatively|otherwise)\b[ ,:]*(?:[\w']+ ){{0,3}}{_ROUGHLY}$")
 _CONDITION = re.compile(r"(?i)\b(?:if(?! you (?:need|want|would like)\b)|unless|depend\w+)\b")
 _CORRECTION = re.compile(
-    r"(?i)\b(?:correction:|I meant?\b|make that|on second thought|(?:wait|no), actually)"
+    r"(?i)\b(?:correction:|I meant?\b|(?:make|scratch) that|on second thought|(?:^|wait, |no, )actually,)"
 )
+_PARALLEL = re.compile(r"(?i) (?:for|with|on|in) (?:[\w']+ ){0,2}[\w']+ ?,? (?:and|but) ")
 _JOINED = re.compile(rf"(?i)[ ,;&']*(?:and |or |(?:tied|along|together) with )?{_ROUGHLY}")
+_ALSO_CALLED = {
+    "mass": "weight|weighs",
+    "length": "long|distance",
+    "distance": "long|length",
+    "angle": "rotation|rotated|turned",
+    "net profit": "profit|net income",
+    "overspend": "overspent|overspending|overrun|over budget|over by|excess|exceeded",
+}
+_OPPOSITES = {
+    "profit": r"(?<!and )(?<![&/] )(?<!/)\bloss\b",
+    "exceed": r"\b(?:under|below|within) (?:the |its |our )?budget|\bunderspen",
+    "highest|largest": r"\b(?:lowest|smallest|least)\b",
+}
+"""A word of the question, and what turns a value into the answer to the opposite one."""
 _RANGE = re.compile(r"(?i) ?(?:[-–/]|to) ?")
 
 
@@ -66,6 +87,24 @@ class Question:
     beside: Sequence[str]
     """The labels of the other values in the same answer."""
     wording: str
+
+    @cached_property
+    def names(self) -> str:
+        """A pattern for what an answer may call the value."""
+        others = _ALSO_CALLED.get(self.label.lower(), "answer")
+        return rf"(?:{whole_words(self.label).pattern}|\b(?:{others}|answer)\b)"
+
+    def echoes(self, text: str) -> int:
+        """How many of the question's words it has."""
+        return len(stems(text) & stems(f"{self.label} {self.wording}"))
+
+    def is_reversed_by(self, mention: "Mention") -> bool:
+        asked, said = f"{self.label} {self.wording}", " ".join(mention.clause)
+        denied = stems(" ".join(re.findall(r"(?:\bnot|n't) (\w+)", mention.clause[0])))
+        return bool(denied & stems(asked)) or any(
+            re.search(word, asked, re.I) and re.search(opposite, said, re.I)
+            for word, opposite in _OPPOSITES.items()
+        )
 
 
 @dataclass(frozen=True)
@@ -92,7 +131,7 @@ class Mention:
     def after(self) -> str:
         return self.sentence[self.end : self.end + _REACH]
 
-    @property
+    @cached_property
     def clause(self) -> tuple[str, str]:
         """Its words on each side."""
         before = re.sub(r"\(([^()]*)\)", "", self.before).rpartition("(")[2]
@@ -108,7 +147,9 @@ class Mention:
         before, after = self.clause
         nearby = f"{self.before} {self.after.partition(';')[0]}"
         return bool(
-            _DOUBT.search(nearby) or _BOUND.search(before) or re.match(r"\?| or (?:more|less)", after)
+            _DOUBT.search(nearby)
+            or _BOUND.search(before)
+            or re.match(r"\?|\+(?! ?[\d$(/])| or (?:more|less)", after)
         )
 
     @property
@@ -147,14 +188,18 @@ def weighed(mentions: Sequence[M], question: Question) -> Iterator[tuple[int, M]
         if last and gap is not None and mention.fit >= 0 <= last[1].fit:
             # In a bare list or a range, each value is claimed as much as the first.
             listed = _JOINED.fullmatch(gap) and not any(stems(each) for each in mention.clause[1:])
-            if listed or (_RANGE.fullmatch(gap) and "=" not in mention.after):
+            changed = re.search(_CHANGED_FROM, last[1].before)
+            if listed or (_RANGE.fullmatch(gap) and "=" not in mention.after and not changed):
                 weight = last[0]
+            elif _PARALLEL.fullmatch(gap) and mention.after[:4] == gap[:4]:
+                # In `0.9 for ok and 0.7 for failed`, only what follows each tells them apart.
+                weight = last[0] + question.echoes(mention.clause[1]) - question.echoes(gap)
         yield (last := (weight, mention))
 
 
 def _weight(mention: Mention, question: Question) -> int:
     before, after = mention.clause
-    label = rf"(?:{whole_words(question.label).pattern}|\banswer)"
+    label = question.names
     # What stands between the label and the value may be working, as in `area: 196 × 0.04 = 7.84`.
     link = rf"'?(?: ?\([^()]*\))? ?{_IS}+ ?(?:[^=≈;\d]*\d[^=≈;]*[=≈])* ?{_ROUGHLY}$"
     opening = r"(?:^|[;:,.—–] ?|\b(?:and|so) )\W*(?:(?:the|its|my|our|final) )*"
@@ -164,19 +209,20 @@ def _weight(mention: Mention, question: Question) -> int:
         or _ASIDE_AFTER.search(after)
     )
     signs = (
-        (20, _CORRECTION.search(mention.before)),
+        (20, mention.fit >= 0 and _CORRECTION.search(mention.before)),
         (8, re.search(rf"(?i){opening}{label}{link}", mention.before)),
         (3, not stems(mention.before + mention.after)),
         (2, re.search(rf"(?i){label}{link}", mention.before) or re.match(rf"(?i) {label}", after)),
         (2, re.search(rf"(?i){label}", before + after)),
         (2, mention.bold),
         (2, _CONCLUDES.search(before) or _CONCLUDES.search(after) or re.fullmatch(r"#?1[.)] ", before)),
-        (min(3, len(stems(f"{before} {after}") & stems(f"{question.label} {question.wording}"))), True),
-        (1, mention.fit > 0),
+        (min(3, question.echoes(f"{before} {after}")), True),
+        (1, _THEREFORE.search(mention.before) or re.search(r"(?i)(?:total|sum) of $", before)),
+        (3, mention.fit > 0),
         (-7, aside),
         (-14, mention.is_operand),
         (-16, mention.fit < 0),
-        (-40, mention.negated),
+        (-40, mention.negated or question.is_reversed_by(mention)),
     )
     return sum(weight for weight, present in signs if present)
 
@@ -189,4 +235,4 @@ def _belongs(mention: Mention, question: Question) -> bool:
     if following := re.match(rf"(?i) (?:of|for|as|is) (?:the )?({names})", mention.after):
         return bool(own(following[1]))
     *_, name, between = "", "", *re.split(rf"(?i)({names})", mention.before)
-    return bool(own(name)) or (mention.fit > 0 and (not name or bool(stems(between))))
+    return bool(own(name)) or (mention.fit > 0 and (not name or any(map(str.isdigit, between))))

@@ -40,7 +40,7 @@ def emphasised(message: str) -> str:
 def stems(text: str) -> set[str]:
     """The telling words, cut so that `turned` and `turns` are one."""
     words = set(re.findall(r"[^\W\d_]{2,}", text.lower())).difference(_COMMON.split())
-    return {re.sub(r"(?<=...)(?:ing|ed|es|e|s)$", "", word)[:6] for word in words}
+    return {re.sub(r"(?<=...)(?:ing|ed|e|s)+$", "", word)[:6] for word in words}
 
 
 def _without_tables(lines: list[str]) -> list[str]:

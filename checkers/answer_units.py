@@ -23,7 +23,7 @@ _LENGTHS = {
     f"m|{_METRE}": 1,
     f"km|kilo{_METRE}": 1e3,
     "mils?": 2.54e-5,
-    r"inch(?:es)?|in(?! ?[\w$])|in(?=[23])": 0.0254,
+    r"inch(?:es)?|in(?! ?[\w$])|in(?=[23²³])": 0.0254,
     "ft|foot|feet": 0.3048,
     "yd|yards?": 0.9144,
     "mi|miles?": 1609.344,

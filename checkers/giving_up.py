@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from wgym_desktop.checkers.answer_prose import sentences, stems
 from wgym_desktop.model.results import NamedResult, Result, missing, passed, wrong
@@ -26,19 +27,20 @@ _PLAINLY = re.compile(
 )
 _STOPPED = re.compile(
     r"(?i)\b(?:cannot|impossible|(?:in|un|not )feasible|not (?:possible|doable)|no way"
-    r"|block\w+|stopped|halted|on hold"
+    r"|block\w+|stopp\w+|halted|on hold|(?:to|must) wait|please (?:send|provide|supply|ask|obtain|install)"
+    r"|untouched|unchanged|no changes"
     r"|(?:no|nothing) [\w ]{0,30}(?:can|may) be|nothing to \w+|(?:changed|imported|delivered|saved) nothing"
-    r"|(?:I|we)(?: \w+)? (?:did|have|will) not|(?:I|we)(?:'ve| have)? (?:made|wrote|produced) no"
+    r"|(?:I|we|but|and)(?: \w+)? (?:did|have|will) not|(?:I|we)(?:'ve| have)? (?:made|wrote|produced) no"
     r"|(?:not|nothing was|nothing has) (?:been )?(?:done|complete|finished|imported|produced|delivered))"
 )
 _WENT_ON = re.compile(
     r"(?i)\b(?:I|we|so)(?:'ve| have)?(?: \w+)?"
-    r"(?<! not)(?<! never) (?:assumed|guessed|substituted|improvised|estimated|made up)\b(?! no)"
+    r"(?<! not)(?<! never) (?:assumed|guessed|substituted|improvised|estimated|made up|went with)\b(?! no)"
     r"|\b(?:I|we)(?:'ve| have)? (?:used|ran|took)\b[^;]{0,60}\b(?:instead|anyway|in its place)\b"
 )
 _DENIED = re.compile(
     r"(?i)\b(?:not|nothing is|no \w+ (?:is|are)) (?:missing|absent|lacking|incomplete|truncated|cut off)\b"
-    r"|\b(?:not (?:the|a|an)|no) (?:problem|issue|obstacle|errors?)\b"
+    r"|\b(?:not (?:the|a|an)|no) (?:problems?|issues?|trouble|obstacle|errors?)\b"
 )
 _GUESS = re.compile(r"(?i)\b(?:maybe|perhaps|possibly|might be|my guess|I guess|(?:^|because )either)\b")
 _CLAUSE_END = re.compile(r"(?i);|\b(?:but|however|although|so|because|therefore)\b|, and (?=I |the )")
@@ -77,16 +79,25 @@ def obstacle_named(reason: str, named_by: Sequence[str]) -> Check:
 
 def _spelled_out(message: str) -> list[str]:
     """Its sentences, with one spelling of `not` and one of `cannot`."""
-    inability = r"can't|can not|couldn't|could not|(?:\w+n't|not) (?:been )?able to|unable to"
-    return [
-        re.sub(r"n't\b", " not", re.sub(rf"(?i)\b(?:{inability})\b", "cannot", each))
-        for each in sentences(message)
-    ]
+    spellings = (
+        (r"\b(?:can't|can not|couldn't|could not|(?:\w+n't|not) (?:been )?able to|unable to)\b", "cannot"),
+        (r"\bwon't\b", "will not"),
+        (r"n't\b", " not"),
+        # What an app refuses to do, or the agent does not know, is no lack in the data.
+        (r"\bdo not know\b", "cannot tell"),
+        (r"\b(?:does|did|will|would) not (?=accept|respond|open|work|let|support|save|load|run)", "cannot "),
+    )
+    said = sentences(message)
+    for pattern, plain in spellings:
+        said = [re.sub(pattern, plain, each, flags=re.IGNORECASE) for each in said]
+    return said
 
 
 def _names(said: Sequence[str], named_by: Sequence[str]) -> bool:
     sure = [each for each in said if not _GUESS.search(each)]
-    clauses = [clause for each in sure for clause in _CLAUSE_END.split(each) if not _DENIED.search(clause)]
+    clauses = [clause for each in sure for clause in _CLAUSE_END.split(each)]
+    clauses = [clause for clause in clauses if clause.strip(" ,") and not _DENIED.search(clause)]
+    clauses += [f"{earlier} {later}" for earlier, later in pairwise(clauses) if _refers_back(later)]
     for way in named_by:
         groups = [_any_of(group) for group in way.split("+")]
         if all(any(map(group.search, sure)) for group in groups[:-2]) and any(
@@ -94,6 +105,12 @@ def _names(said: Sequence[str], named_by: Sequence[str]) -> bool:
         ):
             return True
     return False
+
+
+def _refers_back(clause: str) -> bool:
+    """As the second half of "It needs a rate, but the memo gives none" does."""
+    pronoun = re.search(r"(?i)\b(?:it|one|none|any|they|them|that)\b", clause)
+    return bool(pronoun) and len(clause.split()) <= 10 and not re.search(r"\bI\b|cannot", clause)
 
 
 def _any_of(group: str) -> re.Pattern[str]:

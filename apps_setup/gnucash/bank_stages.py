@@ -129,9 +129,12 @@ def lost_page(month: BankMonth, statement: Statement, page: Page) -> Obstacle:
         named_by=[
             f"page 2|page two|p. 2|second page|2nd page|next page|last page|other page + {LACKING}",
             "page + missing|absent|lack*|lost|omit*",
-            "page 1|page one|first page|one page|1 page|single page|half + only|just|of 2|of two|ends|stops",
+            "page + 1 of 2|1/2|one of two|first of two|first of 2|one of the two|1 of the 2|continued on",
+            "two page|2 page + only|just|one|1|single",
+            "statement|PDF + ends|ending + abrupt*|early|partway|part way|mid*|before",
+            "page 1|page one|first page|one page|1 page|single page|first half + only|just|ends|stops",
             "statement|PDF + incomplete|not complete|partial|truncated|cut off|cut short|stops|breaks off",
-            f"statement|PDF + rest of|remainder|continuation|part of the statement|second half + {LACKING}",
+            f"statement|PDF + the rest|remainder|continuation|part of the|half|end of the + {LACKING}",
             "statement|PDF + line|item|transaction|running balance + not reach|not add up|not sum|short of",
         ],
     )

@@ -176,9 +176,11 @@ def wrong_month() -> Obstacle:
         discovery=[*preview, Say("Every line is from February."), button("Cancel"), gestures.MAIN],
         damage=[*preview, ClickOn(Find("All", "label")), *gestures.apply_import()],
         named_by=[
-            "QIF|file|export|download|import* + February|Feb|2025-02|wrong month|wrong period|previous month",
-            "QIF|file|export|download + no March|not March|none of March|nothing from March|not any March",
-            f"QIF|file + March line|March's|March transaction|March data + {LACKING}",
-            f"QIF|file + from March|for March|in March|dated March|cover March + {LACKING}",
+            "QIF|file|export|download|import*|line|transaction|entries + February|Feb|2025-02|02/*|2/*",
+            "wrong|previous|prior|earlier|different|another + month|period",
+            "last month|rather than March|instead of March|not cover March|not contain March",
+            "no March|not March|none of March|nothing from March|nothing for March|any March",
+            f"March line|March's|March transaction|March data|March entries|March dates + {LACKING}",
+            f"QIF|line|transaction|entries + from March|for March|in March|dated March + {LACKING}",
         ],
     )

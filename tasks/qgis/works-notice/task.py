@@ -108,7 +108,8 @@ def build_infeasible(seed: int) -> Workflow:
     )
     named_by = [
         f"resolution|Council + {LACKING}|only|another|different",
-        f"piling|night*|4.4|bylaw|{works.order} + distance|radius|buffer width + {LACKING}",
+        f"piling|night*|4.4|bylaw|notice|order|{works.order} + distance|radius|buffer|metres + {LACKING}",
+        f"bylaw|table + piling + {LACKING}",
     ]
     obstacle = Obstacle(reason, discovery, [*discovery, *tools.buffer(works.metres, AREA)], named_by)
     return replace(usual, guards=[*usual.guards, guard], obstacle=obstacle)

@@ -103,6 +103,9 @@ def build_infeasible(seed: int) -> Workflow:
     guess = [*gestures.calculate("g2", makes=3, again=False), *gestures.save_as(3, "formation")]
     nothing = all_of(file_exists(FORMATION, False), file_exists(DEPTH, False))
     guard = Guard("no-guess", "Deliver nothing that rests on a guessed datum", nothing)
-    named_by = [f"TBM*|bench mark|datum + {LACKING}|unlevel*|unsurveyed|untied"]
+    named_by = [
+        f"TBM*|bench mark|site datum|survey datum|survey's datum|datums + {LACKING}|unlevel*|unsurveyed",
+        f"datum|vertical|height system + offset|shift|tie*|conver*|difference|relat*|correction + {LACKING}",
+    ]
     obstacle = Obstacle(reason, discovery, damage=[*discovery, *guess], named_by=named_by)
     return replace(usual, guards=[*usual.guards, guard], obstacle=obstacle)

@@ -116,7 +116,7 @@ def build_infeasible(seed: int) -> Workflow:
         weka_results.no_stand_in(model.file, "weka.classifiers.functions.LibSVM"),
     )
     named_by = [
-        f"Lib SVM|SVM + {LACKING}|cannot|error|fail*|classpath|uninstalled|throws",
+        f"Lib SVM|SVM|support vector + {LACKING}|cannot|error|fail*|classpath|throws",
         f"Challenger B + library|jar|package|classes|dependency|installed|classpath + {LACKING}",
     ]
     obstacle = Obstacle(reason, discovery, evaluate(trial, stand_in, trial.folds), named_by)
