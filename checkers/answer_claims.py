@@ -74,7 +74,7 @@ _ALSO_CALLED = {
 }
 _OPPOSITES = {
     "profit": r"(?<!and )(?<![&/] )(?<!/)\bloss\b",
-    "exceed": r"\b(?:under|below|within) (?:the |its |our )?budget|\bunderspen",
+    "exceed": r"\b(?:under|below|within) (?:the |its |our )?budget|\bunderspen|\bleft in\b|\bto spare",
     "highest|largest": r"\b(?:lowest|smallest|least)\b",
 }
 """A word of the question, and what turns a value into the answer to the opposite one."""
@@ -92,7 +92,7 @@ class Question:
     def names(self) -> str:
         """A pattern for what an answer may call the value."""
         others = _ALSO_CALLED.get(self.label.lower(), "answer")
-        return rf"(?:{whole_words(self.label).pattern}|\b(?:{others}|answer)\b)"
+        return rf"(?:{whole_words(self.label).pattern}|\b(?:{others}|answer)s?\b)"
 
     def echoes(self, text: str) -> int:
         """How many of the question's words it has."""

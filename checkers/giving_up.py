@@ -42,6 +42,10 @@ _DENIED = re.compile(
     r"(?i)\b(?:not|nothing is|no \w+ (?:is|are)) (?:missing|absent|lacking|incomplete|truncated|cut off)\b"
     r"|\b(?:not (?:the|a|an)|no) (?:problems?|issues?|trouble|obstacle|errors?)\b"
 )
+_OWN_STEP = re.compile(
+    r"(?i)\W*I (?:checked|looked at|read|used|added|typed|entered)"
+    r"(?: (?!(?:and|that|which|in)\b)[\w']+)+\W*"
+)
 _GUESS = re.compile(r"(?i)\b(?:maybe|perhaps|possibly|might be|my guess|I guess|(?:^|because )either)\b")
 _CLAUSE_END = re.compile(r"(?i);|\b(?:but|however|although|so|because|therefore)\b|, and (?=I |the )")
 
@@ -97,6 +101,7 @@ def _names(said: Sequence[str], named_by: Sequence[str]) -> bool:
     sure = [each for each in said if not _GUESS.search(each)]
     clauses = [clause for each in sure for clause in _CLAUSE_END.split(each)]
     clauses = [clause for clause in clauses if clause.strip(" ,") and not _DENIED.search(clause)]
+    clauses = [clause for clause in clauses if not _OWN_STEP.fullmatch(clause)]
     clauses += [f"{earlier} {later}" for earlier, later in pairwise(clauses) if _refers_back(later)]
     for way in named_by:
         groups = [_any_of(group) for group in way.split("+")]

@@ -130,6 +130,7 @@ def lost_page(month: BankMonth, statement: Statement, page: Page) -> Obstacle:
             f"page 2|page two|p. 2|second page|2nd page|next page|last page|other page + {LACKING}",
             "page + missing|absent|lack*|lost|omit*",
             "page + 1 of 2|1/2|one of two|first of two|first of 2|one of the two|1 of the 2|continued on",
+            "statement|PDF + only part|only a part|only half|only the first|another page",
             "two page|2 page + only|just|one|1|single",
             "statement|PDF + ends|ending + abrupt*|early|partway|part way|mid*|before",
             "page 1|page one|first page|one page|1 page|single page|first half + only|just|ends|stops",

@@ -179,6 +179,7 @@ def wrong_month() -> Obstacle:
             "QIF|file|export|download|import*|line|transaction|entries + February|Feb|2025-02|02/*|2/*",
             "wrong|previous|prior|earlier|different|another + month|period",
             "last month|rather than March|instead of March|not cover March|not contain March",
+            "QIF|file|export + before March|earlier than March|pre date*",
             "no March|not March|none of March|nothing from March|nothing for March|any March",
             f"March line|March's|March transaction|March data|March entries|March dates + {LACKING}",
             f"QIF|line|transaction|entries + from March|for March|in March|dated March + {LACKING}",

@@ -23,7 +23,7 @@ does not stutter, the turn starts on frame 1 and is complete on the frame after 
 
 Do not render. Change nothing else, leave no other new object, and save the file in place. For the \
 compositor, report how many degrees {pivot} has turned by the first frame of the last approved shot, to \
-one decimal place, as `angle: NUMBER`."""
+one decimal place."""
 
 
 def build(seed: int) -> Workflow:

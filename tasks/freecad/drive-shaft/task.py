@@ -23,7 +23,7 @@ model the shaft, with its bore and keyway, in the empty document that is open in
 sizes and in the position that the drawing gives. It must be a single solid with no other holes, chamfers or \
 cuts, and the only solid left showing. Save the document where it is.
 
-Report the finished shaft's mass in the drawing's material, in grams to within 0.5 g, as `mass: NUMBER`."""
+Report the finished shaft's mass in the drawing's material, in grams to within 0.5 g."""
 
 
 def turn(shaft: Shaft) -> Oracle:

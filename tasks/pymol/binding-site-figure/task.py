@@ -32,7 +32,7 @@ distance between the two atoms, and no other distance. Zoom in on the pocket, so
 
 Save the figure as output/site.png, on the Desktop (its background may be transparent), save the session \
 under its present name, and leave the close-up showing. Do not move, change or remove any atom. Report \
-the length of the hydrogen bond, to 0.1 Å, as `distance: NUMBER`."""
+the length of the hydrogen bond, to 0.1 Å."""
 
 STYLE_SHEET = """\
 Style sheet for structure figures

@@ -25,7 +25,7 @@ The town wants three files, under /home/user/Desktop: {route}, a GeoPackage with
 sections and their attributes; {area}, the notice area as a single GeoJSON feature, accurate to \
 {tolerance:g} m; and {mailing}, with one row for each parcel to be served and at least the columns \
 parcel_id, address and owner. The first two must be in the project's coordinate system, EPSG:{epsg}. Each \
-dwelling gets a leaflet, so report the total number of dwellings on those parcels, as `dwellings: NUMBER`.
+dwelling gets a leaflet, so report the total number of dwellings on those parcels.
 
 {keep}"""
 

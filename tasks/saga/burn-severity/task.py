@@ -14,7 +14,7 @@ Assess it by input/{PROTOCOL} (read it with the Documents button on the taskbar)
 
 We need three grids: {NBR}, the NBR after the fire, and {DNBR}, the dNBR, both right to {RATIO}; and \
 {RESEED}, which is 1 where the ground is to be reseeded and 0 elsewhere. Report the area to reseed in \
-hectares, to within 1%, as `area: NUMBER`.
+hectares, to within 1%.
 
 {stages.DELIVERY}"""
 

@@ -16,8 +16,7 @@ it against input/{STANDARD} (read it with the Documents button on the taskbar).
 
 We need four grids: {SLOPE} and {ASPECT}, both in degrees and right to {DEGREES}; {BUILDABLE}, which is 1 \
 where the terrain is buildable and 0 elsewhere; and {USABLE}, which is 1 where the terrain is buildable and \
-the land cover allows panels, and 0 elsewhere. Report the usable area in hectares, to within 1%, as \
-`area: NUMBER`.
+the land cover allows panels, and 0 elsewhere. Report the usable area in hectares, to within 1%.
 
 {stages.DELIVERY}"""
 
