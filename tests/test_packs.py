@@ -83,7 +83,7 @@ def test_an_installed_pack_is_the_same_as_its_folder(acme, name_packs, tmp_path,
     monkeypatch.setattr("wgym_desktop.model.folder_imports._FOLDERS", {})
     monkeypatch.delitem(sys.modules, "acme")
     assert list(rows_of_packs((problems := []).append)) == [TASK]
-    assert "'no_such_package' of the installed package acme-pack is left out" in problems[0]
+    assert "'no_such_package' is left out" in problems[0] and "package acme-pack" in problems[0]
     assert (task_hash(load_task(TASK)), load_task(TASK).build) == expected
 
 
@@ -135,7 +135,9 @@ def test_a_damaged_index_is_passed_over(acme, text):
 def test_each_broken_pack_is_named_and_hides_no_other(acme, name_packs, tmp_path):
     twin, taken, odd, faulty = (copied(tmp_path / name) for name in ("b/acme", "json", "my pack", "faulty"))
     (faulty / "apps_setup/editor/app.toml").write_text("title = ")
-    name_packs(tmp_path / "gone", tmp_path, faulty, acme, twin, taken, odd)
+    shutil.copytree(acme / FOLDER, tmp_path / "flat/tasks/mine")
+    more = (tmp_path / "flat", copied(tmp_path / "google"))
+    name_packs(tmp_path / "gone", tmp_path, faulty, acme, twin, taken, odd, *more)
     for command, listed in (("tasks", TASK), ("apps", "acme.editor")):
         done = wgym(command, "--json", status=0)
         assert [row["id"] for row in json.loads(done.stdout) if row["pack"] != "builtin"] == [listed]
@@ -144,6 +146,8 @@ def test_each_broken_pack_is_named_and_hides_no_other(acme, name_packs, tmp_path
             f"{tmp_path} has no tasks/",
             f"its name is taken by the pack in {acme}",
             "another module called json",
+            "another module called google",
+            "one folder down, to tasks/APP/mine",
             "A pack's name is a letter",
             "of the pack faulty is left out",
         ):
@@ -152,6 +156,16 @@ def test_each_broken_pack_is_named_and_hides_no_other(acme, name_packs, tmp_path
     assert _names([], ["acme"]) == [TASK]
     with pytest.raises(InputError, match="there is no folder"):
         load_task("gone/editor/raise-limit")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("\ndef build", "raise SystemExit\ndef build"), ("\n        [stage],", "[1],")]
+)
+def test_a_task_that_does_not_load_hides_no_other_of_its_pack(acme, old, new):
+    faulty = shutil.copytree(acme / FOLDER, acme / "tasks/editor/faulty")
+    edit(faulty / "task.py", old, new)
+    assert list(rows_of_packs((problems := []).append)) == [TASK]
+    assert f"of the pack acme is left out: {faulty}" in problems[0]
 
 
 def test_broken_settings_hide_no_built_in_task(settings_file):
@@ -191,6 +205,8 @@ def test_the_window_lists_a_pack_and_names_a_broken_one(acme, name_packs, tmp_pa
     driver.window.refresh_library()
     rows = driver.window.library.tasks
     driver.until(rows.count)
-    assert "there is no folder" in rows.item(1).text() and not rows.item(1).isHidden()
+    problems = driver.window.library.problems
+    assert problems.isVisible() and "gone' is left out" in problems.text()
+    assert "there is no folder" in problems.toolTip()
     driver.qtbot.keyClicks(driver.window.library.search, "from acme\r")
     driver.until(lambda: driver.window.task.id == TASK)

@@ -83,6 +83,10 @@ class Library(QWidget):
         layout.setContentsMargins(0, 0, 0, 8)
         layout.addWidget(self.search)
         layout.addWidget(self.tabs)
+        self.problems = theme.label(tone="warn")
+        self.problems.setContentsMargins(12, 0, 8, 0)
+        self.problems.hide()
+        layout.addWidget(self.problems)
         self.record = theme.button(
             "Record a task…", self.record_wanted.emit, "Do a job yourself, to make a task of it"
         )
@@ -95,17 +99,12 @@ class Library(QWidget):
         layout.addLayout(buttons)
 
     def show_tasks(self, offers: Offers, selected: Task | None) -> None:
+        left_out = list(dict.fromkeys(f"{problem.partition(': ')[0]}." for problem in offers.problems))
+        self.problems.setText(" ".join([*left_out[:3], "Point here to see why."]))
+        self.problems.setToolTip(_paragraphs(*offers.problems[:20]))
+        self.problems.setVisible(bool(left_out))
         with QSignalBlocker(self.tasks):
             self.tasks.clear()
-            if offers.problems:
-                _add(self.tasks, "LEFT OUT · point at one for all of it", None).setFlags(
-                    Qt.ItemFlag.NoItemFlags
-                )
-            for problem in offers.problems:
-                what, _, why = " ".join(problem.split()).partition(" is left out: ")
-                item = _add(self.tasks, f"{what}\n{why}", None)
-                item.setFlags(Qt.ItemFlag.NoItemFlags)
-                item.setToolTip(_paragraphs(problem))
             heading = None
             for offer in sorted(offers.tasks, key=_place):
                 row, (app, *others) = offer.row, (each.spec.title for each in offer.app.members)
@@ -162,7 +161,7 @@ class Library(QWidget):
                     item.setHidden(not all(word in text for word in words))
                     found += not item.isHidden()
                 else:
-                    item.setHidden(bool(words) and found == found_below)
+                    item.setHidden(found == found_below)
                     found_below = found
             self.tabs.setTabText(tab, f"{title} ({found})" if words else title)
 

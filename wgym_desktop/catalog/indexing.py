@@ -11,7 +11,7 @@ from wgym_desktop.catalog.fingerprint import own_files
 from wgym_desktop.catalog.index import INDEX_FILE, Index, IndexReader, stamp
 from wgym_desktop.catalog.packs import OnProblem, Pack
 from wgym_desktop.catalog.tasks import load_task, named_folder
-from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.task import Task
 
 
@@ -32,14 +32,20 @@ def listed(task: Task) -> dict[str, Any]:
 
 
 def built_index(name: str) -> Index:
-    task, folder = load_task(name), named_folder(name)
+    folder = named_folder(name)
+    try:
+        row = listed(task := load_task(name))
+    except WgymError:
+        raise
+    except (Exception, SystemExit) as error:  # Whatever one task does, the others are listed.
+        raise InputError(f"{folder}: {error!r}") from error
     if task.builtin:
-        return {"task": listed(task)}
+        return {"task": row}
     files = {folder / "task.toml", task.folder / "task.py", *own_files(task)}
     for app in task.app.members:  # An app that the pack gains takes the place of a built-in one.
         files.add((folder.parents[2] / "apps_setup" / app.id if is_builtin(app) else app.folder) / "app.toml")
     stamps = {Path(os.path.relpath(path, folder)).as_posix(): stamp(str(path)) for path in files}
-    return {"task": listed(task), "wgym": __version__, "files": dict(sorted(stamps.items()))}
+    return {"task": row, "wgym": __version__, "files": dict(sorted(stamps.items()))}
 
 
 def write_indexes(pack: Pack, on_problem: OnProblem) -> list[str]:

@@ -59,13 +59,13 @@ BUILTIN = Pack("builtin", Path(wgym_desktop.__file__).parent)
 def packs(on_problem: OnProblem = bool) -> list[Pack]:
     """The built-in one comes first. One that cannot be used is reported, and left out."""
     found = [BUILTIN]
-    for origin, locate in _offered(on_problem):
+    for name, origin, locate in _offered(on_problem):
         try:
             folder = locate()
             if all(folder != each.folder for each in found):
                 found.append(_checked(Pack(folder.name, folder), found))
         except (InputError, OSError, ValueError) as error:
-            on_problem(f"The pack {origin} is left out: {error}")
+            on_problem(f"The pack {name!r} is left out: {error} (it comes from {origin})")
     return found
 
 
@@ -113,15 +113,15 @@ def with_problems(message: str) -> str:
     return "\n".join([message, *problems])
 
 
-def _offered(on_problem: OnProblem) -> Iterator[tuple[str, Callable[[], Path]]]:
+def _offered(on_problem: OnProblem) -> Iterator[tuple[str, str, Callable[[], Path]]]:
     try:
         for name in _named():
-            yield f"{name!r} of {settings_path()}", functools.partial(_folder, name, settings_path().parent)
+            yield name, str(settings_path()), functools.partial(_folder, name, settings_path().parent)
     except InputError as error:
         on_problem(f"The packs that the settings name are left out: {error}")
     for entry in _entry_points(*sys.path):
-        origin = f"{entry.value!r} of the installed package {entry.dist.name if entry.dist else entry.name}"
-        yield origin, functools.partial(_installed, entry.value)
+        origin = f"the installed package {entry.dist.name if entry.dist else entry.name}"
+        yield entry.value, origin, functools.partial(_installed, entry.value)
 
 
 def _named() -> Sequence[str]:
@@ -159,6 +159,10 @@ def _checked(pack: Pack, earlier: list[Pack]) -> Pack:
         raise InputError(f"there is no folder {pack.folder}")
     if not (_entries(pack.folder / "tasks") or _entries(pack.folder / "apps_setup")):
         raise InputError(f"{pack.folder} has no tasks/APP/NAME/task.toml and no apps_setup/APP/app.toml")
+    for app in _entries(pack.folder / "tasks"):
+        # Also raises for a folder that may not be read.
+        if app.is_dir() and "task.toml" in os.listdir(app.path):  # noqa: PTH208
+            raise InputError(f"move {app.path} one folder down, to tasks/APP/{app.name}")
     if not re.fullmatch(r"[A-Za-z][\w-]*", pack.name, re.ASCII):
         raise InputError("rename its folder. A pack's name is a letter, then letters, digits, _ and -")
     for other in earlier:
@@ -171,7 +175,11 @@ def _checked(pack: Pack, earlier: list[Pack]) -> Pack:
 
 def _is_another_module(pack: Pack) -> bool:
     spec = importlib.util.find_spec(pack.module)
-    return bool(spec and spec.origin and Path(spec.origin).resolve().parent != pack.folder)
+    if spec is None or spec.origin:
+        return bool(spec and Path(str(spec.origin)).resolve().parent != pack.folder)
+    # Any folder in the working one passes for a namespace package, so only an installed one counts.
+    places = {Path(each).resolve() for each in spec.submodule_search_locations or ()} - {pack.folder}
+    return any(each.parent.name in ("site-packages", "dist-packages") for each in places)
 
 
 def _entries(folder: Path | str) -> list[os.DirEntry[str]]:

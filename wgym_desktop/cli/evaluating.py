@@ -141,6 +141,7 @@ def _trials(options: dict[str, Any]) -> "list[Trial]":
 
 def _names(names: Sequence[str], pack_names: Sequence[str]) -> list[str]:
     """With none given, every task. One that does not load stops only an evaluation that asks for its pack."""
+    from wgym_desktop.catalog.indexing import built_index
     from wgym_desktop.catalog.packs import BUILTIN, pack_named, packs
     from wgym_desktop.catalog.tasks import load_task
 
@@ -153,7 +154,7 @@ def _names(names: Sequence[str], pack_names: Sequence[str]) -> list[str]:
     for pack in packs(warn)[1:]:
         for name in pack.task_folders():
             try:
-                usable.append(load_task(name).source)
+                usable.append(built_index(name)["task"]["id"])
             except WgymError as error:
                 warn(f"A task of the pack {pack.name} is left out: {error}")
     return usable
