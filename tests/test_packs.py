@@ -111,7 +111,7 @@ def test_a_listing_builds_nothing_once_the_pack_is_indexed_and_has_moved(
 @pytest.mark.parametrize(
     ("file", "old", "new", "field"),
     [
-        (f"{FOLDER}/task.toml", "easy", "hard", "difficulty"),
+        (f"{FOLDER}/task.toml", "Give", "Grant", "title"),
         (f"{FOLDER}/task.py", '"limit"', '"LIMIT"', "stages"),
         (f"{FOLDER}/scenario.py", '["# Read', '["", "# Read', "oracle_steps"),
         (GESTURES, '[press("ctrl+s")]', "[]", "oracle_steps"),

@@ -1,10 +1,11 @@
 """A task's folder is a package: its code imports the files beside it."""
 
+import importlib
 import re
 
 import pytest
 
-from wgym_desktop.catalog.fingerprint import task_files
+from wgym_desktop.catalog.fingerprint import PACKAGE, task_files
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.snapshot import Snapshot
@@ -90,3 +91,16 @@ def test_a_declared_check_imports_a_file_beside_it(tmp_path):
     (tmp_path / "task/scenario.py").write_text("\nGOAL = none")
     with pytest.raises(WgymError, match=r"scenario\.py, line 2: NameError"):
         load_task(task).workflow.stages[0].check(nothing, nothing)
+
+
+@pytest.mark.parametrize("as_input", [False, True])
+def test_the_fingerprint_has_the_reader_of_each_kind_of_file_that_a_task_has(tmp_path, as_input):
+    starts = sorted(PACKAGE.glob("checkers/*/__init__.py"))
+    assert starts
+    for start in starts:
+        package = start.parent.name
+        file = "a" + importlib.import_module(f"wgym_desktop.checkers.{package}").SUFFIXES[-1].upper()
+        files = {f"input/{file}": ""} if as_input else {}
+        imports = "from wgym_desktop.sdk import Claim" + f"\nFILE = {file!r}" * (not as_input)
+        digests = task_files(load_task(written(tmp_path / package, files, imports, goal="1")))
+        assert {f"wgym/checkers/{package}/reader.py", "wgym/sdk/claims.py"} <= digests.keys()

@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 
 import wgym_desktop
@@ -35,7 +35,9 @@ def task_files(task: Task) -> dict[str, str]:
     engine = ["catalog/osworld/*.py"] if task.staging else ["catalog/levels.py"]
     engine += ["catalog/checks/*.py"] * (not task.staging and task.folder / "task.py" not in own)
     ours = [path for pattern in engine for path in PACKAGE.glob(pattern)]
-    ours += _blocks_named_by(path for path in (*own, *apps.values(), *ours) if path.suffix == ".py")
+    code = [path for path in (*own, *apps.values(), *ours) if path.suffix in (".py", ".toml")]
+    kinds = {Path(name).suffix.lower() for _, _, names in os.walk(inputs) for name in names}
+    ours += _blocks_named_by(code, set(map(os.fsencode, kinds)))
     named = {f"wgym/{path.relative_to(PACKAGE).as_posix()}": path for path in ours} | apps
     digests = {name: file_digest(path) for name, path in named.items()}
     for path in sorted(own):
@@ -97,21 +99,31 @@ def own_files(task: Task) -> set[Path]:
     return {places_in(task.source)[0], *metrics, *(each for each in given if isinstance(each, Path))}
 
 
-def _blocks_named_by(code: Iterable[Path]) -> list[Path]:
+def _blocks_named_by(code: Iterable[Path], suffixes: Set[bytes]) -> list[Path]:
     """Directly or through another. Any mention counts, since some are run by file name, inside the app."""
-    blocks = [path for pattern in _BLOCKS for path in PACKAGE.glob(pattern)]
-    unread, named = list(code), set[Path]()
+    blocks = {path: _names_of(path) for pattern in _BLOCKS for path in PACKAGE.glob(pattern)}
+    unread, named = [suffixes, *(_words(path.read_bytes()) for path in code)], set[Path]()
     while unread:
-        words = _words(unread.pop().read_bytes())
-        found = {block for block in blocks if block.stem.encode() in words} - named
+        words = unread.pop()
+        found = {block for block, names in blocks.items() if not names.isdisjoint(words)} - named
         named |= found
-        unread += found
+        unread += (_words(path.read_bytes()) for path in found)
     return sorted(named)
+
+
+def _names_of(block: Path) -> set[bytes]:
+    """A package counts whole. No task names a format's, as its reader is chosen by the file's suffix."""
+    package, *inside = block.relative_to(PACKAGE).parts
+    if package == "sdk" or len(inside) == 1:
+        return {(package if package == "sdk" else block.stem).encode()}
+    start = PACKAGE / package / inside[0] / "__init__.py"
+    listed = re.findall(rb"(?ms)^SUFFIXES\b.*?\)", start.read_bytes()) if start.exists() else []
+    return {inside[0].encode(), *re.findall(rb"\.\w+", b"".join(listed))}
 
 
 @functools.lru_cache(512)
 def _words(source: bytes) -> frozenset[bytes]:
-    return frozenset(re.findall(rb"\w+", source))
+    return frozenset([*re.findall(rb"\w+", source), *re.findall(rb"\.\w+", source.lower())])
 
 
 def file_digest(path: str | Path) -> str:

@@ -33,7 +33,8 @@ def print_json(value: object) -> None:
 
 
 def print_table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    cells = [list(heading), *([plain("-" if cell is None else str(cell)) for cell in row] for row in rows)]
+    texts = redacted([["-" if cell is None else str(cell) for cell in row] for row in rows])
+    cells = [list(heading), *([_CONTROLS.sub("\ufffd", text) for text in row] for row in texts)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for number, row in enumerate(cells):
         click.secho("  ".join(map(str.ljust, row, widths)).rstrip(), bold=number == 0)
