@@ -8,6 +8,7 @@ from wgym_desktop.sdk import (
     ANY,
     AllOf,
     Claim,
+    Fault,
     Free,
     Match,
     New,
@@ -102,6 +103,7 @@ def test_a_match_judges_a_whole_part_and_a_goal_may_depend_on_the_start(judge):
     assert counts == ["missing", "pass", "wrong"]
     wider = Claim(BOOK, lambda now, start: {"width": start["width"] * 2})
     assert [judge(wider, width=width)[0] for width in (80, 160, 100)] == ["missing", "pass", "wrong"]
+    assert judge(Claim(BOOK, {"width": Fault("room", "none")})) == ("wrong", [("width", "none")])
     assert judge(AllOf(BILL, wider), width=100) == ("wrong", [("width", "100"), ("Bills › B-2", "nothing")])
 
 

@@ -14,7 +14,7 @@ from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check, Guard, Obstacle, Stage, Workflow
 from wgym_desktop.sdk.claims import AllOf, Claim, Goal
 from wgym_desktop.sdk.closed_world import nothing_else_changed
-from wgym_desktop.sdk.goals import ANY, Match, New, like, near, one_of
+from wgym_desktop.sdk.goals import ANY, Fault, Match, New, like, near, one_of
 from wgym_desktop.sdk.obstacles import LACKING
 from wgym_desktop.sdk.readers import Free, read_facts
 
@@ -34,7 +34,7 @@ __all__ = [
     "Done",
     "Drag",
     "Expect",
-    "Facts",
+    "Facts", "Fault",
     "Find",
     "Free",
     "Goal",

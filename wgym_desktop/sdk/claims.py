@@ -8,7 +8,7 @@ from wgym_desktop.model.facts import FactPath, Facts, leaves, same, shown
 from wgym_desktop.model.results import Conclusive, Difference, Result, differing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
-from wgym_desktop.sdk.goals import ANY, Match, New, as_match
+from wgym_desktop.sdk.goals import ANY, Fault, Match, New, as_match
 from wgym_desktop.sdk.readers import facts_if_any, read_facts
 
 Goal = Mapping[Any, Any] | Match
@@ -76,8 +76,11 @@ class Claim:
         if match.holds(found):
             is_fact = match is not ANY and found is not None
             return Judgement([], {path}, {path} if match is ANY else set(), held=is_fact)
-        undone = same(found, before) or (found is not None and match.unfinished(found))
-        seen = "nothing" if found is None else match.show(found)
+        if isinstance(match, Fault):
+            undone, seen = match.unfinished(found), match.show(found)
+        else:
+            undone = same(found, before) or (found is not None and match.unfinished(found))
+            seen = "nothing" if found is None else match.show(found)
         return Judgement([self._difference(path, match.expected, seen, undone=undone)], {path})
 
     def _under(self, path: FactPath, goal: Mapping[Any, Any], found: Facts, before: Facts) -> Judgement:

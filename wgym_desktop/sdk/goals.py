@@ -38,6 +38,13 @@ class New(Match):
         super().__init__(what, lambda name: True)
 
 
+class Fault(Match):
+    """Says that what is here fails, for a goal function that has worked that out from several things."""
+
+    def __init__(self, expected: str, found: str, *, undone: bool = False) -> None:
+        super().__init__(expected, lambda _: False, lambda _: undone, lambda _: found)
+
+
 def near(value: Any, within: float) -> Match:
     """A number, or a list of them however nested, each of which may be that far off."""
     goal = facts.plain(value)
