@@ -253,6 +253,25 @@ def test_a_drag_is_a_press_several_motions_and_a_release(probe, actions):
     assert (release["kind"], release["at"]) == ("button-release", [400, 300])
 
 
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_drag_ends_exactly_in_an_app_that_drops_motion_while_it_redraws(whole):
+    device, seen, queue = mock.Mock(), [], []
+    device.move.side_effect, device.pointer.return_value = queue.append, (100, 100)
+
+    def redraw():
+        seen.extend(queue[:1])
+        queue.clear()
+
+    hand = mouse.Mouse(device, lambda seconds: None, redraw)
+    if whole:
+        hand.drag([(100, 100), (300, 100)], "left")
+    else:
+        hand.down("left")
+        hand.move((300, 100))
+    redraw()
+    assert seen[-1] == (300, 100)
+
+
 def test_scrolling_is_in_notches_positive_down_and_right(probe):
     probe.do("scroll 200 200 3", "scroll 200 200 2 -1")
     assert [event["direction"] for event in probe.events("scroll")] == ["down"] * 3 + ["up"] + ["right"] * 2

@@ -13,7 +13,7 @@ from wgym_desktop.agents.models.hands import Hands
 from wgym_desktop.agents.models.viewport import Viewport
 from wgym_desktop.agents.osworld_actions import from_osworld
 from wgym_desktop.agents.own import to_actions
-from wgym_desktop.model.actions import Click, Drag, Invalid, Key, Scroll, Type
+from wgym_desktop.model.actions import Click, Drag, Invalid, Key, Scroll, Type, Zoom
 from wgym_desktop.model.events import Note, Round
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
 from wgym_desktop.model.settings import FAMILIES
@@ -88,6 +88,9 @@ def test_every_familys_cmd_a_selects_all(serve, probe):
         ("kimi:k", fenced("pyautogui.click('0.5', '0.5')"), MIDDLE),
         ("kimi:k", fenced("pyautogui.click(['720', '450'])"), MIDDLE),
         ("qwen:q", qwen_call(action="left_click", coordinate=["500", "500"]), MIDDLE),
+        ("qwen:q", qwen_call(action="scroll", pixels="-3"), Scroll(x=7, y=9, dy=3)),
+        ("uitars:u", Says("text", "Action: click(point=['500', '500'])"), MIDDLE),
+        ("claude", Says("calls", [("zoom", {"region": ["0", "0", "9", "9"]})]), Zoom(region=(0, 0, 9, 9))),
     ],
 )
 def test_a_models_numbers_may_be_quoted(serve, agent, reply, expected):

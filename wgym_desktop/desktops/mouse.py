@@ -19,6 +19,7 @@ _DOUBLE_CLICK_PIXELS = 16
 _GLIDE_PIXELS = 12
 _GLIDE_SECONDS = 0.008
 _LOOKS = 3
+_FIRST_MOTIONS = 4
 
 
 class Pointer(Protocol):
@@ -45,7 +46,7 @@ class Mouse:
 
     def move(self, point: Point) -> None:
         if self._held:
-            self._glide(_way([self._device.pointer(), point]))
+            self._pull(_way([self._device.pointer(), point]))
         else:
             # Two motions, as from a hand. After one alone, a GTK menu that has just opened ignores a click.
             self._device.move((abs(point[0] - 1), point[1]))
@@ -86,12 +87,7 @@ class Mouse:
         self.down(button)
         try:
             self._catch_up()
-            way = _way(path)
-            for part in range(_LOOKS):
-                self._glide(way[len(way) * part // _LOOKS : len(way) * (part + 1) // _LOOKS])
-                if look:
-                    look()
-                self._catch_up()  # A busy app would see the whole way as one jump, and start no drag.
+            self._pull(_way(path), look)
         finally:
             self.up(button)
 
@@ -100,10 +96,16 @@ class Mouse:
         self._turn(_WHEEL_DOWN if dy > 0 else _WHEEL_UP, abs(dy))
         self._turn(_WHEEL_RIGHT if dx > 0 else _WHEEL_LEFT, abs(dx))
 
-    def _glide(self, way: Sequence[Point]) -> None:
-        for point in way:
+    def _pull(self, way: Sequence[Point], look: Callable[[], None] | None = None) -> None:
+        """A busy app merges or drops motions, so those that start a drag or end it come one at a time."""
+        looks = {len(way) * part // _LOOKS for part in range(1, _LOOKS + 1)}
+        for count, point in enumerate(way, start=1):
             self._device.move(point)
             self._sleep(_GLIDE_SECONDS)
+            if look and count in looks:
+                look()
+            if count in looks or count <= _FIRST_MOTIONS or count == len(way) - 1:
+                self._catch_up()
 
     def _outwait_double_click(self) -> None:
         """Two steps are two clicks, even with a third between: each GTK widget counts its own presses."""
