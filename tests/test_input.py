@@ -7,6 +7,7 @@ from unittest import mock
 
 import pytest
 from PIL import ImageChops
+from xcffib import xproto
 
 from tests.support import EXAMPLE, Probe, probe_task, wait_until, x_server
 from wgym_desktop.agents.own import to_actions
@@ -307,6 +308,19 @@ def test_a_step_waits_for_an_app_that_computes_with_a_still_screen_and_zoom_enla
     picture = result.picture
     assert picture.size == (1440, 720)
     assert picture.getcolors() == [(1440 * 720, (0, 255, 0))]
+
+
+def test_keys_do_not_go_to_a_viewer_that_the_app_covers(probe):
+    desktop = probe.episode._desktop
+    display = getattr(desktop, "_system", desktop)._display
+    probe.do("click 50 885")
+    wait_until(lambda: display.active_title().endswith("Documents"))
+    viewer = display.active_window()
+    assert probe.do("click 220 885").window == "Probe"
+    display._core.SetInputFocus(xproto.InputFocus.Parent, viewer, xproto.Time.CurrentTime)
+    wait_until(lambda: display.active_window() == viewer)
+    probe.do("screenshot", "type here")
+    assert probe.text() == "here"
 
 
 def test_an_endless_spinner_gives_a_frame_marked_unsettled(probe, monkeypatch):

@@ -161,6 +161,14 @@ class HostDesktop(Desktop):
         if self._acting_since is not None and self._pointer.touched_at > self._acting_since:
             raise ActionError("the person moved the mouse, so this action was cut short")
 
+    def _capture(self, quiet: float, deadline: float, enough: Callable[[], bool] = never) -> Frame:
+        frame = super()._capture(quiet, deadline, enough)
+        # As dialogs close, the window manager may pass over their app and focus the viewer.
+        if front := self._system.covering_viewer():
+            self._system.activate(front)
+            return super()._capture(quiet, deadline, enough)
+        return frame
+
     def _read(self, into: Pixels | None) -> Pixels:
         shot = self._camera.grab(self._monitor.area)
         if tuple(shot.size) != self.screen:

@@ -71,6 +71,13 @@ class X11System:
     def is_users(self, window: object) -> bool:
         return window in self._users_windows
 
+    def covering_viewer(self) -> object:
+        active = self._display.active_window()
+        if self.is_users(active) or not self.active_title().endswith("Documents"):
+            return None
+        front = self._display.covering(active)
+        return None if self.is_users(front) else front
+
     def ready_for_app(self) -> bool:
         return not self._awaits_manager or self._display.has_window_manager()
 

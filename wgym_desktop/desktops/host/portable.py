@@ -114,6 +114,9 @@ class PortableSystem:
     def is_users(self, window: object) -> bool:
         return False
 
+    def covering_viewer(self) -> object:
+        return None  # There is no viewer here.
+
     def active_title(self) -> str:
         return getattr(self._gui, "getActiveWindowTitle", str)() or ""  # Only Windows has it.
 

@@ -32,6 +32,9 @@ class System(Protocol):
     def is_users(self, window: object) -> bool:
         """Whether it was open before the app."""
 
+    def covering_viewer(self) -> object:
+        """The app's window, if the focus is on the viewer of documents, out of sight behind it."""
+
     def active_title(self) -> str: ...
 
     def cursor(self) -> Cursor | None: ...
