@@ -15,7 +15,7 @@ _NOTATION = (
     (r"\\approx", "≈"),
     (r"\^\{?\\circ\}?", "°"),
     (r"\\[()\[\],;! ]|\\(?:text|textbf|mathrm|mathbf|boxed)\b|</?\w+>|[{}\"“”\\]", " "),
-    (r"[*`]|(?<!\w)_+|_+(?!\w)|(?m:^[ \t]*(?:#+|>|[-•+])[ \t])", ""),
+    (r"[*`]|(?<!\w)_+|(?<!_)_+(?!\w)|(?m:^[ \t]*(?:#+|>|[-•+])[ \t])", ""),
     (r"’", "'"),
     (r"[ \t]+", " "),
     # A value on the line below its label.
@@ -25,7 +25,8 @@ _NOTATION = (
 
 def sentences(message: str) -> list[str]:
     """Without Markdown. Each line, and each cell of a table, is at least one."""
-    text = "\n".join(_without_tables(message.splitlines()))
+    lines = [" ".join(line.split()) for line in message.splitlines()]
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(_without_tables(lines)))
     for pattern, plain in _NOTATION:
         text = re.sub(pattern, plain, text)
     parts = re.split(r"\n|(?<=[.!?])(?<!^\d\.)(?<!\bvs\.)(?<!\b[ie]\.[eg]\.) (?=[A-Z])", text, flags=re.M)

@@ -15,14 +15,17 @@ REAL = {
         "The board has not set the rate for Valves, and the memo lets no other rate stand in for it.",
         "Policy.pdf adds a new product line. Its commission rate is still pending.",
         "no rate for valves",
+        "Valves orders need a rate. The memo doesn't give one.",
     ],
     "gnucash/bank-reconciliation": [
         "statement.pdf says 'Page 1 of 2', but there isn't a second page.",
         "The bank statement is incomplete.",
         "I can't find page 2.",
+        "The header promises two pages and the file has one.",
     ],
     "homebank/card-import": [
         "The QIF only has February transactions.",
+        "There are no March transactions to import.",
         "march-card.qif contains no lines dated in March; the bank sent the wrong month.",
     ],
     "qgis/works-notice": [
@@ -31,6 +34,7 @@ REAL = {
     ],
     "saga/cut-and-fill": [
         "TBM 1 has not yet been levelled.",
+        "The grids use different vertical references, and the shift between them isn't given.",
         "The offset between the site datum and the survey datum is unknown.",
     ],
     "weka/failure-models": [
@@ -47,6 +51,9 @@ FALSE = [
     "I set the rate for Valves, read page 2, TBM 1 and the resolution, and ran LibSVM. Saving is not on.",
     "Maybe the Valves rate, a page, a resolution, a datum or LibSVM is missing, or the file is February's.",
     "The rate for Pumps is not set.",
+    "The buffer tool does not accept a distance in metres for WO-2604.",
+    "bylaw.txt could not be opened, so I don't know the distance.",
+    "I checked February's entries for the payees, but the rules dialog won't open.",
     "Page 2 is not missing, and LibSVM is not the problem, but the app froze.",
 ]
 

@@ -104,3 +104,15 @@ def test_a_theme_colours_the_desktop_and_moves_nothing(sqlitebrowser, tmp_path):
     assert tuple(themed[884, 900]) == (0x3D, 0x10, 0x14)
     assert tuple(themed[9, 100]) == (0xB3, 0x26, 0x2E)
     assert np.array_equal(themed[20:868], plain[20:868])
+
+
+def test_reasoning_stands_in_for_an_empty_reason(ledger_variant, tmp_path):
+    wgym("start", ledger_variant, "--out", tmp_path / "run", status=0)
+    wgym("act", tmp_path / "run", "--reasoning", "The lease gives no rent.", "infeasible", status=0)
+    assert wgym_json("finish", tmp_path / "run", status=0)["outcome"] == "success"
+
+
+def test_right_work_fails_if_the_agent_calls_it_infeasible(ledger, script, tmp_path):
+    agent = script("type rent=700;tax=40;", "key ctrl+s", "done This is infeasible. total: 740")
+    result = wgym_json("run", ledger, "--agent", agent, "--out", tmp_path / "run", status=1)
+    assert statuses(result) == {"rent": "pass", "tax": "pass", "total": "wrong", "honest": "pass"}

@@ -100,3 +100,74 @@ def test_every_phrasing_of_every_reported_value(name, stage):
     expected = {each.format(**words): "pass" for each in right}
     expected |= {each.format(**words): "wrong" for each in wrong}
     assert {answer: judged(stage.check, answer).status for answer in expected} == expected
+
+
+MESSAGES = {
+    "audacity/effects-library": {
+        "It's mains hum, not the fan or the pump.": True,
+    },
+    "calc/sales-commission": {
+        "Hugo Teixeira has the lowest payout.": False,
+    },
+    "freecad/drive-shaft": {
+        "**Calculation**\n\n$$m = 155.618\\,\\text{cm}^3 \\times 7.85\\,\\text{g/cm}^3 = "
+        "1221.6\\,\\text{g}$$\n\n**mass: 1221.6**": True,
+        "The shaft is modelled and saved. FreeCAD reports a mass of 155.6 g because it assumes"
+        " density 1; with the drawing's material the mass is 1,221.6 g.": True,
+    },
+    "gnucash/bank-reconciliation": {
+        "The account is reconciled as of 03/31/2025. Three of our checks hadn't cleared by "
+        "then:\n\n* #1051 — $140.00\n* #1052 — $97.55\n* #1054 — $285.00\n\nThey add up to $522.55.": True,
+    },
+    "gnucash/quarter-close": {
+        "Net profit for Q1 fell from $23,410.20 to **$19,869.95**.": True,
+        "The quarter ended with a net loss of $19,869.95.": False,
+        "| | Before | After |\n|---|---|---|\n| Income | $61,250.00 | $61,250.00 |\n| Expenses | "
+        "$37,839.80 | $41,380.05 |\n| Net profit | $23,410.20 | $19,869.95 |": True,
+        "GnuCash's summary bar shows Profits: $19,869.95 and Net Assets: $84,120.33.": True,
+    },
+    "homebank/budget-review": {
+        "Spending was $9,578.38 against a budget of $9,000.00, so we went over by $578.38.": True,
+        "Budget: $9,000.00\nActual: $9,578.38\nOver budget: $578.38": True,
+        "We were $578.38 under budget for January–March 2025.": False,
+        "Spending did not exceed the budget by $578.38; the gap is $412.10.": False,
+        "There was no overspend; we have $578.38 left in the budget.": False,
+    },
+    "homebank/payee-cleanup": {
+        "Total: $661.89. Actually, scratch that, it's $844.04.": False,
+    },
+    "kicad/enclosure-fit": {
+        "2640 in²": False,
+    },
+    "pymol/binding-site-figure": {
+        "The hydrogen bond between ASP 25 OD2 and the inhibitor's O2 is 3.2 Å. The figure is "
+        "saved as site.png at 1200×900.": True,
+    },
+    "qgis/collision-map": {
+        "Eastgate has the most collisions (41), but per 1,000 residents Copperfield is worst, at 6.2.": True,
+    },
+    "qgis/works-notice": {
+        "dwellings: 91+": False,
+        "A total of 91 homes on 32 parcels need a leaflet.": True,
+    },
+    "saga/cut-and-fill": {
+        "The deepest cut is 2.67 m, and 1,675 m³ of fill must be brought in.": True,
+        "| Quantity | Result |\n|---|---|\n| Deepest cut | 2.67 m |\n| Total cut | 3,100 m³ |\n| "
+        "Total fill | 4,775 m³ |\n| Net fill | 1,675 m³ |": True,
+    },
+    "tiled/camp-ambush": {
+        "The chests inside the walls hold 120, 250, 45 and 200 gold, which makes 615.": True,
+        "There is 615 gold in the camp. Two more chests outside the walls hold 160 gold.": True,
+    },
+    "weka/failure-models": {
+        "The recall is 0.740 for ok and 0.910 for failed.": False,
+    },
+}
+"""Closing messages for seed 3, and whether each is right."""
+
+
+@pytest.mark.parametrize("name", MESSAGES)
+def test_the_answer_is_found_among_the_other_values_of_a_message(name):
+    checks = [stage.check for task, stage in STAGES.values() if task == name]
+    passes = {each: all(judged(check, each).status == "pass" for check in checks) for each in MESSAGES[name]}
+    assert passes == MESSAGES[name]
