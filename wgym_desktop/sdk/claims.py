@@ -9,7 +9,7 @@ from wgym_desktop.model.results import Conclusive, Difference, Result, differing
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 from wgym_desktop.sdk.goals import ANY, Fault, Match, New, as_match
-from wgym_desktop.sdk.readers import facts_if_any, read_facts
+from wgym_desktop.sdk.readers import facts_if_any, read_both, read_facts
 
 Goal = Mapping[Any, Any] | Match
 
@@ -51,11 +51,10 @@ class Claim:
         return differing(self.judge(now, start).differences)
 
     def judge(self, now: Snapshot, start: Snapshot) -> Judgement:
-        before = facts_if_any(start, self.file)
         try:
-            found = read_facts(now, self.file)
+            found, before = read_both(now, start, self.file)
         except Conclusive as conclusion:
-            if before is None:
+            if (before := facts_if_any(start, self.file)) is None:
                 raise
             if before == facts_if_any(now, self.file):  # Repairing it may be the job.
                 raise Conclusive(conclusion.result.model_copy(update={"status": "missing"})) from None

@@ -11,7 +11,7 @@ from wgym_desktop.model.results import Conclusive, Difference, Result, differing
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Guard, Stage
 from wgym_desktop.sdk.claims import Claim, Judgement, claims_in
-from wgym_desktop.sdk.readers import Free, facts_if_any, free_in, is_incidental, read_facts
+from wgym_desktop.sdk.readers import Free, documents_among, facts_if_any, free_in, read_both
 
 
 def nothing_else_changed(
@@ -40,12 +40,11 @@ class ClosedWorld:
 
     def files(self, now: Snapshot, start: Snapshot) -> list[str]:
         """Those that changed. A lock, a backup or a new file that no stage claims harms nothing."""
-        claimed = {claim.file for claim in self.claims}
-        return [
-            file
-            for file in sorted({*changed_files(now, start), *now.facts})
-            if file in claimed or ((start.folder / file).is_file() and not is_incidental(file))
-        ]
+        changed, claimed = {*changed_files(now, start), *now.facts}, {claim.file for claim in self.claims}
+        documents = (
+            file for file in documents_among(changed) if file in claimed or (start.folder / file).is_file()
+        )
+        return sorted({*documents, *(changed & claimed)})
 
     def judged(self, file: str, now: Snapshot, start: Snapshot) -> Judgement:
         judgement = Judgement()
@@ -67,10 +66,10 @@ class ClosedWorld:
         return changes(before, after, excused, above.__contains__)
 
     def _damage(self, file: str, now: Snapshot, start: Snapshot) -> Iterator[Difference]:
-        before = facts_if_any(start, file)
         try:
-            after = read_facts(now, file)
+            after, before = read_both(now, start, file)
         except Conclusive as conclusion:
+            before = facts_if_any(start, file)
             if before is not None and any(self.unexcused(file, before, None, set())):
                 found = (
                     "that it is gone" if conclusion.result.status == "missing" else conclusion.result.found

@@ -4,12 +4,13 @@ A format is a package under `checkers/`. Its `__init__.py` has `SUFFIXES`, and i
 `read(snapshot, file)`, `NOISE` and perhaps `FREE`. The reader is imported only when a file needs it.
 """
 
+import contextlib
 import functools
 import hashlib
 import importlib
 import pkgutil
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
@@ -71,6 +72,16 @@ def facts_if_any(snapshot: Snapshot, file: str) -> Facts | None:
         return _as_bytes(snapshot, file) if (snapshot.folder / file).is_file() else None
 
 
+def read_both(now: Snapshot, start: Snapshot, file: str) -> tuple[Facts, Facts | None]:
+    """As `read_facts` and `facts_if_any`. A reader with `read_pair` keeps each thing's name from the start."""
+    read_pair = getattr(reader_for(file), "read_pair", None)
+    if read_pair and file not in now.facts and file not in start.facts:
+        with contextlib.suppress(Conclusive):  # Reading each alone shows which is at fault.
+            after, before = read_pair(now, start, file)
+            return plain(after) or {}, plain(before) or {}
+    return read_facts(now, file), facts_if_any(start, file)
+
+
 def _as_bytes(snapshot: Snapshot, file: str) -> Facts:
     with (path := snapshot.file(file)).open("rb") as content:
         digest = hashlib.file_digest(content, "sha256").hexdigest()
@@ -80,6 +91,11 @@ def _as_bytes(snapshot: Snapshot, file: str) -> Facts:
 def free_in(file: str) -> Sequence[Free]:
     """What the file's format lets change in any task."""
     return getattr(reader_for(file), "FREE", ())
+
+
+def documents_among(files: Iterable[str]) -> list[str]:
+    """Without locks, logs and backups. A change to a database may be only in its write-ahead log."""
+    return sorted(name for name in {file.removesuffix("-wal") for file in files} if not is_incidental(name))
 
 
 def is_incidental(file: str) -> bool:
