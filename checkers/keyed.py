@@ -9,6 +9,10 @@ from wgym_desktop.sdk.readers import Free
 
 K = TypeVar("K", bound=Hashable)
 
+KEYS = ("name", "id", "key", "title")
+"""The fields that name a member of a list, the best first."""
+ORDER = "(order)"
+
 _PATIENCE = 250_000
 """Pairs of rows to compare in search of one whose key was edited."""
 
@@ -63,6 +67,13 @@ def followed(
                 del gone[was], come[at]
     kept |= row_names(come, names.values())
     return {at: kept[at] for at in new}
+
+
+def member_names(new: Sequence[Sequence[Any]], old: Sequence[Sequence[Any]]) -> tuple[list[str], list[str]]:
+    """Those of a list's members now, and those before. One that was alone and still is, is the same one."""
+    names = row_names(earlier := dict(enumerate(old)))
+    now = names if len(new) == len(old) == 1 else followed(earlier, names, dict(enumerate(new)))
+    return list(now.values()), list(names.values())
 
 
 def _likeness(one: Sequence[Any], other: Sequence[Any]) -> float:

@@ -9,7 +9,7 @@ from datetime import datetime
 
 Reading = float | datetime
 
-_LONGEST = 40
+_LONGEST = 48
 _RIVALS = ({".", ","}, {"day first", "month first"})
 _CURRENCY = r"[$€£¥₹]|\b(?:USD|EUR|GBP|CHF)\b"
 _NUMBERS = {
@@ -19,8 +19,12 @@ _NUMBERS = {
     )
     for point, group in (".,", ",.")
 }
-_TIME = r"(?:[ T,]+(\d\d?):(\d\d)(?::(\d\d))?)?"
-_NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_TIME = re.compile(
+    r"(?i)(?:[ T]|, )(\d\d?):(\d\d)(?::(\d\d)(?:\.0+)?)? ?(?:([AP])\.?M\.?)?(?:Z|UTC|\+00:?00)?$"
+)
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_WEEKDAY = r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,.]? "
+_AS_CALC_WRITES = re.compile(r"\d\d/\d\d/\d\d\b")
 
 
 class Spelling:
@@ -38,6 +42,8 @@ class Spelling:
                     return [ways[agreed.pop()]]
             if self.delimiter == "," and "." in ways and "," not in text:
                 return [ways["."]]
+            if _AS_CALC_WRITES.match(text):  # The desktop is American.
+                return [ways["month first"]]
         return list(dict.fromkeys(ways.values()))
 
     @functools.cached_property
@@ -76,19 +82,34 @@ def _numbers(text: str) -> dict[str, Reading]:
 
 
 def _dates(text: str) -> dict[str, Reading]:
-    orders: dict[str, Sequence[str]] = {}
-    if match := re.fullmatch(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?){_TIME}", text):
-        orders = {"year first": match.groups("0")}
-    elif match := re.fullmatch(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}){_TIME}", text):
-        first, mark, second, year, *time = match.groups("0")
-        orders = {"month first": (year, first, second, *time)} if mark != "." else {}
-        orders["day first"] = (year, second, first, *time)
+    time = [0, 0, 0]
+    if clock := _TIME.search(text := re.sub(_WEEKDAY, "", text)):
+        text, time = text[: clock.start()], [int(each or 0) for each in clock.groups()[:3]]
+        if half := clock[4]:
+            time[0] = time[0] % 12 + 12 * (half in "Pp")
     ways: dict[str, Reading] = {}
-    for way, parts in orders.items():
+    for way, (year, month, day) in _orders(text).items():
         with contextlib.suppress(ValueError):
-            ways[way] = datetime(*map(int, parts))  # type: ignore[arg-type]
-    if re.fullmatch(r"(?:\d\d?[- ][A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?),?[- ]\d{4}", text):
-        for pattern in _NAMED_MONTHS:
-            with contextlib.suppress(ValueError):
-                ways["named"] = datetime.strptime(re.sub(r"[-, ]+", " ", text), pattern)
+            # Calc takes a year of two digits to lie from 1930 to 2029.
+            full = int(year) if len(year) == 4 else 1930 + (int(year) - 30) % 100
+            ways[way] = datetime(full, int(month), int(day), time[0], time[1], time[2])
     return ways
+
+
+def _orders(text: str) -> dict[str, Sequence[str]]:
+    """Each way to read it as a year, a month and a day."""
+    if match := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
+        return {"year first": match.groups()}
+    # 1.2.10 is a version, and 10-11-12 a code.
+    if re.fullmatch(r"\d\d?([-/.])\d\d?\1\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d", text):
+        first, second, year = re.split(r"\D", text)
+        return ({} if "." in text else {"month first": (year, first, second)}) | {
+            "day first": (year, second, first)
+        }
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", re.sub(r"[-/., ]+", " ", text.lower()))
+    if match := re.fullmatch(
+        r"(\d\d?) ([a-z]{3,9}) (\d\d|\d{4})", re.sub(r"^([a-z]+) (\d+)", r"\2 \1", text)
+    ):
+        months = (str(at) for at, name in enumerate(_MONTHS, start=1) if name.startswith(match[2]))
+        return {"named": (match[3], next(months, "0"), match[1])}
+    return {}

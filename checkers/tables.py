@@ -10,19 +10,17 @@ from pathlib import PurePosixPath
 from wgym_desktop.checkers.comparing import Tolerance, is_number, shown
 from wgym_desktop.checkers.delimited import read_delimited
 from wgym_desktop.checkers.reading import MAX_ROWS, parsing, read_bytes
-from wgym_desktop.checkers.spreadsheet import Sheet, Value, folded, read_workbook
-from wgym_desktop.checkers.xlsx import stored_sheets
+from wgym_desktop.checkers.spreadsheet import SUFFIXES, Sheet, Value, folded, read_workbook
+from wgym_desktop.checkers.spreadsheet.xlsx import stored_sheets
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.results import Conclusive, missing
 from wgym_desktop.model.snapshot import Snapshot
 
-WORKBOOKS = (".ods", ".xlsx", ".xlsm")
+WORKBOOKS = SUFFIXES
 _COLUMNS = 2**14
 
 Place = tuple[int, int]
 """A row's number, and a column's place counting from zero."""
-
-_stored_sheets = functools.lru_cache(maxsize=4)(stored_sheets)
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Source:
             )  # fmt: skip
             return {"": sheet}
         with parsing(self.file, "a workbook that opens"):
-            stored = None if suffix == ".ods" else _stored_sheets(read_bytes(snapshot, self.file))
+            stored = None if suffix == ".ods" else stored_sheets(read_bytes(snapshot, self.file))
         return stored or read_workbook(snapshot, self.file).placed
 
     def read(self, snapshot: Snapshot, headings: Collection[str] = ()) -> Sheet:

@@ -28,9 +28,12 @@ class Desk:
                 (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return Snapshot(folder, answer=answer)
 
-    def check(self, written, *, guard=False):
-        data = tomli.loads(f"check = {written}")["check"] if isinstance(written, str) else written
-        return parse_check(data, self.start.folder, guard=guard)
+    def check(self, written, *, guard=False, stages=()):
+        data, *others = (
+            tomli.loads(f"check = {each}")["check"] if isinstance(each, str) else each
+            for each in (written, *stages)
+        )
+        return parse_check(data, self.start.folder, guard=guard, stages=others)
 
     def judge(self, written, files=None, *, guard=False, answer=None):
         return self.check(written, guard=guard)(self.state(files, answer), self.start)

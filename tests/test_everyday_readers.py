@@ -1,11 +1,15 @@
 """The facts of everyday formats: what changes them, and what does not."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.check_support import Desk, picture
 from wgym_desktop.model.facts import path_text
 from wgym_desktop.sdk import nothing_else_changed, read_facts
 
+SAVED = Path(__file__).parent / "saved/everyday"
+"""Calc and DB Browser saved those with a second word in their name."""
 PARTS = "Part,Price,Due\nBolt,12.50,2026-03-14\nNut,3,\nNut,4,\nAxle,7,\n"
 
 
@@ -39,3 +43,29 @@ def test_a_row_is_named_by_its_key(tmp_path):
 )
 def test_what_changes_a_fact(tmp_path, name, before, after, changed):
     assert damage(tmp_path, name, before, after) == changed
+
+
+@pytest.mark.parametrize("suffix", ["ods", "xlsx"])
+def test_a_workbook_that_calc_saved(tmp_path, suffix):
+    made, saved, edited = ((SAVED / f"parts{end}.{suffix}").read_bytes() for end in ("", "-saved", "-edited"))
+    name = f"a.{suffix}"
+    desk = Desk(tmp_path / "read", {name: made})
+    facts = read_facts(desk.start, name)
+    assert read_facts(desk.state({name: saved}), name) == facts
+    parts, rates, old = facts["Sheets"].values()
+    assert parts["Rows"]["Total"]["Value"] == "=SUM([Value of the first row to Value of the row above])"
+    assert (parts["Hidden rows"], parts["Hidden columns"]) == ({"Pin": True}, {"Code": True})
+    assert (rates["Filters"], old["hidden"], facts["charts"]) == ({"Kind": ["= VAT"]}, True, 1)
+    assert {each.removeprefix("Sheets › Parts › ") for each in damage(tmp_path, name, made, edited)} == {
+        "Rows › Nut › Price",
+        "Rows › Nut › Count",
+        "Rows › Washer › Value",
+        "Rows › Cog",
+        "Looks › Rows › Cog › Price",
+        "Looks › Rows › Bolt › Part",
+    }
+
+
+def test_a_table_that_db_browser_rebuilt_differs_only_in_what_was_edited(tmp_path):
+    files = ((SAVED / name).read_bytes() for name in ("shop.db", "shop-modified.db"))
+    assert damage(tmp_path, "a.db", *files) == ["Tables › item › Columns › price › not null"]

@@ -7,7 +7,10 @@ import tomli
 import tomlkit
 
 from tests.check_support import Desk, database, picture, workbook
+from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage
 from wgym_desktop.authoring.proposals import propose, propose_guards
+from wgym_desktop.model.geometry import Screen
+from wgym_desktop.sdk import press
 
 SHOP = """create table item (id integer primary key, name text, price real, "order" text, updated_at text);
 insert into item values (1, 'Bolt', 10, null, '0'), (2, 'Nut', 3, null, '0'), (3, 'O''Ring', 1, null, '0');
@@ -53,11 +56,10 @@ def test_proposals_pass_the_job_and_catch_a_slip_and_side_damage(tmp_path, file)
     ]
     statuses = [desk.judge(as_saved(proposals), {file: make(price)}).status for price in (10, 12, 13)]
     assert statuses == ["missing", "pass", "wrong"]
-    guards = as_saved(propose_guards(desk.start, done))
-    assert [desk.judge(guards, {file: make(12, nut)}, guard=True).status for nut in (3, 4)] == [
-        "pass",
-        "wrong",
-    ]
+    guards = as_saved(propose_guards(desk.start, done, proposals))
+    built = [desk.check(each, guard=True, stages=as_saved(proposals)) for each in guards]
+    states = [desk.state({file: make(12, nut)}) for nut in (3, 4)]
+    assert [all(each(now, desk.start).status == "pass" for each in built) for now in states] == [True, False]
 
 
 def test_the_time_of_an_edit_and_a_row_s_number_are_not_judged(tmp_path):
@@ -81,7 +83,7 @@ def test_what_a_later_stage_undoes_is_not_proposed(tmp_path):
 
 
 def test_new_files_and_an_answer(tmp_path):
-    desk = Desk(tmp_path, {"input/old.bin": b"\0", "input/brief.txt": "Draw."})
+    desk = Desk(tmp_path, {"input/old.bin": b"\0", "input/brief.txt": "Draw.", "input/model.bin": b"\0"})
     files = {"output/a.png": picture(("red", (0, 0, 40, 20))), "output/b.bin": b"\0", "input/old.bin": None}
     done = desk.state(files, answer="1,240.50 EUR")
     assert [each.summary for each in propose(desk.start, done, done, desk.start)] == [
@@ -91,4 +93,25 @@ def test_new_files_and_an_answer(tmp_path):
         "input/old.bin: is gone",
         "the answer is 1240.5",
     ]
-    assert as_saved(propose_guards(desk.start, done)) == [{"type": "file", "file": "input/brief.txt"}]
+    assert as_saved(propose_guards(desk.start, done, propose(desk.start, done, done, desk.start))) == [
+        {"type": "nothing-else"},
+        {"type": "file", "file": "input/model.bin"},
+    ]
+
+
+def test_what_no_kept_check_reads_is_written_as_free(tmp_path):
+    header = {"task.toml": "title = 'T'\napp = 'sqlitebrowser'\n", "input/shop.db": shop(10, stamp=0)}
+    desk = Desk(tmp_path, header)
+    pin = "update item set price = 12, updated_at = '1' where id = 1; insert into item (name) values ('Pin')"
+    done = desk.state({"input/shop.db": database(SHOP + pin)})
+    proposals = propose(desk.start, done, done, desk.start)
+    price, added = map(DraftCheck.proposed, proposals)
+    added.keep = False
+    guards = list(map(DraftCheck.proposed, propose_guards(desk.start, done, proposals)))
+    stage = DraftStage("a", "", [press("enter")], [price, added])
+    Draft("T", "Do it.", Screen.parse("1440x900"), [stage], guards, [], unsaved=False).write(
+        desk.start.folder
+    )
+    [guard] = tomli.loads((desk.start.folder / "task.toml").read_text())["guard"]
+    rows = "input/shop.db > Tables > item > Rows"
+    assert guard["check"]["free"] == [f"{rows} > 1 > updated_at", f"{rows} > 4"]

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 from wgym_desktop.checkers.comparing import Tolerance, gravest, kept, reached, shown, unpaired
 from wgym_desktop.checkers.reading import read_text
+from wgym_desktop.checkers.text_file.parts import has_part
 from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 
-SUFFIXES = (".txt", ".md", ".rst", ".ini", ".cfg", ".conf", ".sql", ".tex")
+SUFFIXES = (".txt", ".md", ".rst", ".ini", ".cfg", ".conf", ".sql", ".tex", ".yaml", ".yml", ".toml", ".py")
 REGEX_SECONDS = 5
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
 
@@ -53,6 +54,23 @@ class Text:
                     yield kind(self.file, expected=f"no {shown(part)}", found=shown(line))
 
         return reached(self.file, self.read, lambda text, before: gravest(results(text, before or "")))
+
+    def lines_with(
+        self, text: str, lines: Sequence[str], parts: Sequence[str], pattern: str | None
+    ) -> set[str]:
+        """Those that a check of these would find."""
+        pieces = [piece for part in parts for piece in part.split("\n") if piece.strip()]
+        found = {
+            line
+            for line in set(text.split("\n"))
+            if any(self._has_line(line, each) for each in lines)
+            or any(self._has(line, each) for each in pieces)
+        }
+        ended = f"{text}\n"
+        for start, end in self._spans(text, pattern) if pattern else ():
+            first, last = text.rfind("\n", 0, start) + 1, ended.find("\n", max(start, end - 1))
+            found.update(text[first:last].split("\n"))
+        return found
 
     def _equals(self, text: str, goal: str, before: str) -> Result:
         found, wanted, old = (each.split("\n") if each else [] for each in (text, goal, before))
@@ -95,17 +113,20 @@ class Text:
         return self.tolerance.same(found[::2], wanted[::2]) and self.tolerance.same(*numbers)
 
     def _has(self, text: str, part: str) -> bool:
-        return self._folded(part) in self._folded(text)
+        return has_part(self._folded(text), self._folded(part))
 
     def _has_line(self, text: str, line: str) -> bool:
         return any(self._same(each.strip(), line.strip()) for each in set(text.split("\n")))
 
     def _matches(self, text: str, pattern: str) -> bool:
+        return any(self._spans(text, pattern))
+
+    def _spans(self, text: str, pattern: str) -> Iterator[tuple[int, int]]:
         import regex  # Unlike re, it can give up.
 
         flags = regex.MULTILINE | regex.IGNORECASE * self.tolerance.ignore_case
         try:
-            return regex.search(pattern, text, flags, timeout=REGEX_SECONDS) is not None
+            yield from (each.span() for each in regex.finditer(pattern, text, flags, timeout=REGEX_SECONDS))
         except (TimeoutError, MemoryError):
             found = f"none within {REGEX_SECONDS} s"
             raise Conclusive(wrong(self.file, expected=f"a match for {pattern}", found=found)) from None

@@ -1,6 +1,8 @@
 """A recorded task as the person reviews it, and writing it into its folder."""
 
+import contextlib
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -12,7 +14,9 @@ from tomlkit.items import Array, InlineTable
 
 from wgym_desktop.authoring import starter
 from wgym_desktop.authoring.proposals import Proposal
+from wgym_desktop.authoring.proposals.closed_world import TYPE
 from wgym_desktop.catalog.checks import parse_check
+from wgym_desktop.catalog.checks.base import one_or_more
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.model.actions import Action
 from wgym_desktop.model.errors import InputError
@@ -32,10 +36,17 @@ class DraftCheck:
     toml: str
     """An inline table, as it will stand in task.toml."""
     keep: bool
+    frees: Sequence[str] = ()
+    """The changes that it is about, which the closed world must allow if it is left out."""
 
     @classmethod
     def proposed(cls, proposal: Proposal) -> Self:
-        return cls(proposal.summary, _inline(proposal.check).as_string(), proposal.keep)
+        return cls(
+            proposal.summary,
+            _inline(proposal.check).as_string(),
+            proposal.keep,
+            proposal.changes * proposal.keep,
+        )
 
 
 @dataclass
@@ -75,17 +86,30 @@ class Draft:
             fields: dict[str, Any] = {"name": stage.name, "wording": stage.wording}
             fields |= ({"needs": [earlier.name]} if earlier else {}) | {"oracle": starter.ORACLE_FILE}
             sections.append(_section("stage", fields, stage.checks, folder))
-        guards = [guard for guard in self.guards if guard.keep]
+        guards = [self._allowing(guard) for guard in self.guards if guard.keep]
         for number, guard in enumerate(guards, start=1):
-            sections.append(
-                _section("guard", {"name": f"guard-{number}", "wording": guard.summary}, [guard], folder)
-            )
+            name = TYPE if TYPE in guard.toml and number == 1 else f"guard-{number}"
+            sections.append(_section("guard", {"name": name, "wording": guard.summary}, [guard], folder))
         parts = [*((stage.name, stage.steps) for stage in stages), *[(SAVE_PART, save)] * bool(save)]
         lines: list[Line] = [(name, step) for name, steps in parts for step in (None, *steps)]
         kept = _replace(folder, ["\n\n".join(sections) + "\n", script_text(lines)])
         if was_starter:
             shutil.rmtree(kept)
         return None if was_starter else kept
+
+    def _allowing(self, guard: DraftCheck) -> DraftCheck:
+        """The closed world, with the work of the checks that were left out as free. Any other as it is."""
+        freed = [
+            path for stage in self.stages for check in stage.checks if not check.keep for path in check.frees
+        ]
+        with contextlib.suppress(tomli.TOMLDecodeError):  # It is reported with its place later.
+            check = tomli.loads(f"check = {guard.toml}")["check"]
+            if isinstance(check, dict) and check.get("type") == TYPE:
+                if free := [*one_or_more(check.get("free", [])), *freed]:
+                    check["free"] = tomlkit.array().multiline(len(free) > 1)
+                    check["free"].extend(free)
+                return replace(guard, toml=_inline(check).as_string())
+        return guard
 
     def _checked_stages(self) -> tuple[list[DraftStage], Steps]:
         """A stage with no check is part of the next. With no next, it is part of saving."""
@@ -142,7 +166,7 @@ def _inline(value: Any) -> InlineTable | Array | Any:
         table = tomlkit.inline_table()
         table.update({name: _inline(each) for name, each in value.items()})
         return table
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple) and not isinstance(value, Array):
         array = tomlkit.array()
         array.extend(map(_inline, value))
         return array

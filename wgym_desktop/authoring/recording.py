@@ -9,7 +9,7 @@ from pathlib import Path
 from wgym_desktop.agents.oracle import OracleAgent
 from wgym_desktop.authoring import starter
 from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage, Steps
-from wgym_desktop.authoring.proposals import propose, propose_guards
+from wgym_desktop.authoring.proposals import Proposal, propose, propose_guards
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.episode.gate import Gate
 from wgym_desktop.export.script import script_lines
@@ -74,6 +74,7 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
     }
 
     stages: list[DraftStage] = []
+    proposed: list[Proposal] = []
     with scratch() as folder:
         before = start = unpack_snapshot(run.blobs, run.steps[0].snapshot, folder / "start")
         final = unpack_snapshot(run.blobs, run.ended.snapshot, folder / "final")
@@ -86,14 +87,15 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
                 after = unpack_snapshot(run.blobs, run.steps[end].state, place)
             else:
                 after = _if_saved(run, task, [*so_far, steps[SAVE_PART]], place, report) or before
-            checks = list(map(DraftCheck.proposed, propose(before, after, final, start)))
+            proposed += (found := propose(before, after, final, start))
+            checks = list(map(DraftCheck.proposed, found))
             stages.append(DraftStage(name, wording, steps[name], checks))
             before = after
         if answer := run.ended.answer:
             answered = dataclasses.replace(final, answer=answer)
             checks = list(map(DraftCheck.proposed, propose(final, answered, answered, start)))
             stages.append(DraftStage("answer", "Report the answer.", [Done(answer=answer)], checks))
-        guards = list(map(DraftCheck.proposed, propose_guards(start, final)))
+        guards = list(map(DraftCheck.proposed, propose_guards(start, final, proposed)))
 
     is_starter = task.workflow.instruction == starter.INSTRUCTION
     wordings = "\n".join(stage.wording for stage in stages if stage.wording)

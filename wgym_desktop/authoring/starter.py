@@ -22,6 +22,12 @@ INSTRUCTION = "Finish, and give as your answer the name of the application that 
 
 _STAGE = "name-the-app"
 _SCHEMA_FILE = "task.schema.json"
+_GUARD = """
+[[guard]]
+name = "nothing-else"
+wording = "Nothing else is changed."
+check = { type = "nothing-else" }
+"""
 
 
 def new_task(folder: Path, app_name: str, title: str | None = None, files: Sequence[Path] = ()) -> None:
@@ -51,7 +57,9 @@ def new_task(folder: Path, app_name: str, title: str | None = None, files: Seque
         **({"open": opened if app.pair else opened[0]} if opened else {}),
     }
     job, oracle = _first_job(answer)
-    (folder / "task.toml").write_text(f"#:schema {_SCHEMA_FILE}\n{tomlkit.dumps(fields)}{job}", "utf-8")
+    (folder / "task.toml").write_text(
+        f"#:schema {_SCHEMA_FILE}\n{tomlkit.dumps(fields)}{job}{_GUARD}", "utf-8"
+    )
     (folder / ORACLE_FILE).write_text(oracle, "utf-8")
     (folder / _SCHEMA_FILE).write_text(json.dumps(schema("task"), indent=2) + "\n")
 
@@ -69,6 +77,7 @@ def is_unedited(folder: Path) -> bool:
     """Whether all that a recording replaces is still as `new_task` wrote it."""
     try:
         job, oracle = _first_job(load_task(str(folder)).app.members[0].spec.title)
-        return read_text(folder / "task.toml").endswith(job) and read_text(folder / ORACLE_FILE) == oracle
+        written = read_text(folder / "task.toml").removesuffix(_GUARD)
+        return written.endswith(job) and read_text(folder / ORACLE_FILE) == oracle
     except InputError:
         return False

@@ -138,7 +138,7 @@ def _declared(file: TaskFile, path: Path) -> Workflow:
 
     if file.instruction is None:
         raise InputError(f"{path}: instruction: is required")
-    labels = answer_labels([spec for entry in file.stage for spec in entry.check])
+    specs = [spec for entry in file.stage for spec in entry.check]
     oracles = [
         script(entry.oracle, f"stage[{number}].oracle", entry.name)
         for number, entry in enumerate(file.stage, start=1)
@@ -149,7 +149,8 @@ def _declared(file: TaskFile, path: Path) -> Workflow:
         "\n".join(step.text for each in (*oracles, save) for step in each or () if isinstance(step, Type)),
         path.parent / "input",
     )
-    in_stage, in_guard = Setting(path.parent, False, labels, told), Setting(path.parent, True)
+    in_stage = Setting(path.parent, False, answer_labels(specs), told)
+    in_guard = Setting(path.parent, True, stages=specs)
     stages = [
         Stage(
             name=entry.name,

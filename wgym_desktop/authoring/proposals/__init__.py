@@ -3,9 +3,9 @@
 import contextlib
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from wgym_desktop.authoring.proposals import databases, documents, others, sheets
+from wgym_desktop.authoring.proposals import closed_world, databases, documents, others, sheets
 from wgym_desktop.authoring.proposals.proposal import Proposal as Proposal
 from wgym_desktop.authoring.proposals.proposal import proposal
 from wgym_desktop.catalog.checks import parse_check
@@ -28,8 +28,8 @@ def _nothing(file: str, *states: Snapshot) -> Iterator[Proposal]:
 
 
 _PROPOSERS: dict[str, tuple[_Proposer, _Proposer]] = {
-    "sqlite": (databases.changes, databases.guards),
-    "table": (sheets.changes, sheets.guards),
+    "sqlite": (databases.changes, _nothing),
+    "table": (sheets.changes, _nothing),
     "text": (others.text_changes, others.text_guards),
     "xml": (others.xml_changes, others.xml_guards),
     "image": (others.picture_changes, _nothing),
@@ -59,21 +59,26 @@ def propose(before: Snapshot, after: Snapshot, final: Snapshot, start: Snapshot)
     for file in remaining:
         if not untouched(file, after, before):
             exists = proposal("file", file, "exists", exists=True)
-            proposals += proven(_candidates(file, before, after, final, guard=False)) or proven([exists])
+            found = proven(_candidates(file, before, after, final, guard=False)) or proven([exists])
+            proposals += closed_world.with_changes(found, file, start, final)
     gone = [file for file in documents_in(before) if file not in remaining]
-    proposals += proven([proposal("file", file, "is gone", exists=False) for file in gone[:_TRIED]])
+    for each in proven([proposal("file", file, "is gone", exists=False) for file in gone[:_TRIED]]):
+        proposals += closed_world.with_changes([each], str(each.check["file"]), start, final)
     if (answer := (after.answer or "").strip()) and after.answer != before.answer:
         final = dataclasses.replace(final, answer=final.answer or answer)
         proposals += proven(list(others.answers_given(answer)))
     return proposals
 
 
-def propose_guards(start: Snapshot, final: Snapshot) -> list[Proposal]:
-    """Of what the demonstration left alone. Each passes on both."""
-    proposals = []
+def propose_guards(start: Snapshot, final: Snapshot, checks: Sequence[Proposal]) -> list[Proposal]:
+    """The closed world around the stages' `checks`, and guards for what it cannot see."""
+    world = closed_world.world_of([each for each in checks if each.keep], start)
+    proposals = [closed_world.closed_world(world, start, final)]
     for file in documents_in(start):
+        if world.sees_into(file, start):
+            continue
         same = untouched(file, final, start)
-        # An app may write a database or a workbook again with nothing changed, so its bytes are no guide.
+        # An app may write its document again with nothing changed, so its bytes are no guide.
         found = _candidates(file, start, final, guard=True) if not same or _rewritten(start, file) else []
         found = [each for each in found if _statuses(each, start, start, final, guard=True) == ["pass"] * 2]
         if same and not found:

@@ -1,7 +1,6 @@
 """Proposals for an SQLite database."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -148,44 +147,14 @@ def _table_changes(file: str, name: str, old: _Table, new: _Table, last: _Table)
         yield proposal("sqlite", file, f"{name} has {counted(count, 'row')}", query=query, rows=[[count]])
 
 
-def guards(file: str, start: Snapshot, final: Snapshot) -> Iterator[Proposal]:
-    remaining = _schema(final, file)
-    for name, kind in _schema(start, file).items():
-        if kind != "table" or name not in remaining:
-            continue
-        old, new = _table(start, file, name), _table(final, file, name)
-        if not old.rows or not (columns := [column for column in old.columns if column in new.columns]):
-            continue
-        whole = len(columns) == len(old.rows[0]) == len(new.rows[0] if new.rows else ())
-        query = f"select {'*' if whole else _names(columns)} from {_name(name)}"
-        contents = (Counter(tuple(row[c] for c in columns) for row in table.rows) for table in (old, new))
-        if next(contents) == next(contents):
-            yield proposal("sqlite", file, f"{name} is as it was", query=query)
-        elif key := _key(old, new):
-            was, now = ({row[key]: [row[c] for c in columns] for row in table.rows} for table in (old, new))
-            touched = [each for each in was | now if was.get(each) != now.get(each)]
-            if len(touched) <= 2 * MOST_ROWS and was.keys() - touched:
-                query += _where(key, touched, negated=True)
-                yield proposal("sqlite", file, f"the other rows of {name} are as they were", query=query)
-            elif still := [c for at, c in enumerate(columns) if c != key and _same(was, now, at)]:
-                query = f"select {_names([key, *still])} from {_name(name)}"
-                yield proposal("sqlite", file, f"{', '.join(still)} of {name} are as they were", query=query)
-
-
-def _same(
-    was: dict[sqlite.Value, list[sqlite.Value]], now: dict[sqlite.Value, list[sqlite.Value]], at: int
-) -> bool:
-    return was.keys() == now.keys() and all(was[each][at] == now[each][at] for each in was)
-
-
 def _labels(keys: Sequence[sqlite.Value]) -> str:
     return ", ".join(map(label, keys[:3])) + f" and {len(keys) - 3} more" * (len(keys) > 3)
 
 
-def _where(key: str, values: Sequence[sqlite.Value], *, negated: bool = False) -> str:
+def _where(key: str, values: Sequence[sqlite.Value]) -> str:
     if len(values) == 1:
-        return f" where {_name(key)} {'is not' if negated else '='} {_literal(values[0])}"
-    return f" where {_name(key)}{' not' * negated} in ({', '.join(map(_literal, values))})"
+        return f" where {_name(key)} = {_literal(values[0])}"
+    return f" where {_name(key)} in ({', '.join(map(_literal, values))})"
 
 
 def _name(name: str) -> str:

@@ -16,6 +16,7 @@ from wgym_desktop.authoring.proposals.proposal import (
 from wgym_desktop.checkers import image_file, xml_file
 from wgym_desktop.checkers.comparing import EXACT, abridged, shown
 from wgym_desktop.checkers.text_file import Text
+from wgym_desktop.checkers.text_file.parts import LONGEST_PART
 from wgym_desktop.model.numbers import numbers_in
 from wgym_desktop.model.snapshot import Snapshot
 
@@ -40,15 +41,15 @@ def text_changes(file: str, before: Snapshot, after: Snapshot, final: Snapshot) 
     known, whole, last = set(old), "\n".join(new), set(_lines(final, file))
     if added := sampled([line for line in new if line not in known and line in last]):
         summary = f"has the line {shown(added[0])}" + f" and {len(added) - 1} more" * (len(added) > 1)
-        if max(map(len, added)) <= 200:
+        if max(map(len, added)) <= LONGEST_PART:
             yield proposal("text", file, summary, lines=added)
         else:
-            yield proposal("text", file, summary, contains=[line[:200] for line in added])
+            yield proposal("text", file, summary, contains=[line[:LONGEST_PART] for line in added])
     remaining = set(new)
     if gone := [
-        line[:200]
+        line[:LONGEST_PART]
         for line in sampled([each for each in old if each not in remaining])
-        if line[:200] not in whole
+        if line[:LONGEST_PART] not in whole
     ]:
         yield proposal(
             "text",

@@ -30,6 +30,8 @@ class Proposal:
     summary: str
     keep: bool = True
     """Whether it is ticked to begin with."""
+    changes: tuple[str, ...] = ()
+    """The changed facts that it is about, as the closed world lists what is free."""
 
 
 def proposal(kind: str, file: str, summary: str, *, keep: bool = True, **fields: Any) -> Proposal:

@@ -126,39 +126,3 @@ def _rows(key: str, was: Rows, now: Rows, last: Rows) -> Iterator[tuple[str, dic
     elif moved:
         some = sampled([each for each in now if each in last])
         yield "the rows are in the recorded order", {"rows": listed(some, []), "ordered": True}
-
-
-def guards(file: str, start: Snapshot, final: Snapshot) -> Iterator[Proposal]:
-    later = _sheets(final, file)
-    for name, old in _sheets(start, file).items():
-        if (new := later.get(name)) is None or not old.cells:
-            continue
-        if EXACT.same(old.cells, new.cells):
-            yield proposal("table", file, f"{name or 'the table'} is as it was", sheet=name or None)
-        elif found := _rest(old, new):
-            yield proposal(
-                "table", file, f"on {name}, " * bool(name) + found[0], sheet=name or None, **found[1]
-            )
-
-
-def _rest(old: _Sheet, new: _Sheet) -> tuple[str, dict[str, Any]] | None:
-    if (listed := _as_list(old, new)) is None:
-        number, column = (max(axis) for axis in zip(*old.cells, strict=True))
-        area = f"A1:{address((number, column))}"
-        return f"{area} is as it was", {"range": area}
-    key, was, now = listed
-    come_or_gone = [each for each in was | now if each not in was or each not in now]
-    edits = {
-        each: {name for name, value in was[each].items() if not EXACT.same(value, now[each].get(name))}
-        for each in was
-        if each in now
-    }
-    edited = [each for each, names in edits.items() if names]
-    if len(edited) <= min(MOST_ROWS, len(was) // 2):
-        return "the other rows are as they were", {
-            "key": key,
-            "but": written([*edited, *come_or_gone]) or None,
-        }
-    columns = [name for name in old.headings if not any(name in names for names in edits.values())]
-    fields = {"key": key, "columns": columns, "but": written(come_or_gone) or None}
-    return f"{', '.join(columns)} are as they were", fields

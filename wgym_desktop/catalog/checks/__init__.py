@@ -9,6 +9,7 @@ from pydantic import Field, PlainValidator, ValidationError
 from pydantic_core import InitErrorDetails, PydanticCustomError
 
 from wgym_desktop.catalog.checks.base import CheckSpec, Mistake, Setting
+from wgym_desktop.catalog.checks.closed_world import NothingElseCheck
 from wgym_desktop.catalog.checks.others import AnswerCheck, FileCheck, ImageCheck, PythonCheck, TextCheck
 from wgym_desktop.catalog.checks.queries import DocumentCheck, XmlCheck
 from wgym_desktop.catalog.checks.tabular import SqliteCheck, TableCheck
@@ -20,7 +21,7 @@ from wgym_desktop.model.task import Check
 
 _AnyCheck = (
     SqliteCheck | TableCheck | DocumentCheck | XmlCheck | TextCheck | ImageCheck | FileCheck | AnswerCheck
-    | PythonCheck
+    | PythonCheck | NothingElseCheck
 )  # fmt: skip
 _TYPES: dict[str, type[CheckSpec]] = {
     name: spec for spec in get_args(_AnyCheck) for name in get_args(spec.model_fields["type"].annotation)
@@ -105,6 +106,10 @@ def build_check(specs: Sequence[CheckSpec], setting: Setting, place: str = "chec
         except Mistake as mistake:
             raise InputError(f"{place}{f'[{number}]' * (len(specs) > 1)}{mistake}") from None
     checks = [spec.build(setting) for spec in specs]
+    if any(isinstance(spec, NothingElseCheck) for spec in specs):
+        if len(specs) > 1:
+            raise InputError(f"{place}: nothing-else must be a guard of its own, and not in a list")
+        return checks[0]  # As it is, so that validation knows it for a closed world.
 
     def check(now: Snapshot, start: Snapshot) -> Result:
         result = settled(checks[0] if len(checks) == 1 else all_of(*checks), now, start)
@@ -114,10 +119,11 @@ def build_check(specs: Sequence[CheckSpec], setting: Setting, place: str = "chec
     return check
 
 
-def parse_check(data: object, folder: Path, *, guard: bool) -> Check:
-    """`data` is what follows `check =`, in the task whose folder this is."""
+def parse_check(data: object, folder: Path, *, guard: bool, stages: Sequence[object] = ()) -> Check:
+    """`data` is what follows `check =`, in the task whose folder this is. So is each of `stages`."""
     try:
         specs = _specs(data, guard=guard)
+        others = [spec for each in stages for spec in _specs(each, guard=False)]
     except ValidationError as error:
         raise InputError(field_problems(error, under="check")) from None
-    return build_check(specs, Setting(folder, guard, answer_labels(specs)))
+    return build_check(specs, Setting(folder, guard, answer_labels(specs), stages=others))

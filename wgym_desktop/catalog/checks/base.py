@@ -2,18 +2,21 @@
 
 import functools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from types import ModuleType
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StringConstraints
 
 from wgym_desktop.catalog.checks import sizes
+from wgym_desktop.catalog.checks.claiming import Edit
 from wgym_desktop.catalog.checks.misspelling import Told
 from wgym_desktop.checkers.comparing import Tolerance, is_number, settled
 from wgym_desktop.model.data import Spec
 from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.facts import FactPath
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 
@@ -31,7 +34,7 @@ def beside_task(name: str) -> str | None:
     return "must be a path relative to the task's folder" if Path(name).is_absolute() else None
 
 
-def one_or_more(value: object) -> object:
+def one_or_more(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
@@ -81,6 +84,8 @@ class Setting:
     """Of all the answers that the task asks for."""
     told: Told | None = None
     """Without it, no name is taken for a misspelling."""
+    stages: Sequence["CheckSpec"] = ()
+    """For a guard: the checks of all the stages."""
     workbooks: dict[Path, str | None] = field(default_factory=dict)
     """How each that an earlier check has named is over a limit."""
 
@@ -125,6 +130,9 @@ class Tolerant(Spec):
 
 
 class FileSpec(CheckSpec):
+    formats: ClassVar[tuple[str, ...]] = ()
+    """The packages under checkers/ whose facts it can claim."""
+
     file: DesktopPath
     """A path under ~/Desktop, such as input/shop.db or output/report.csv."""
 
@@ -141,6 +149,14 @@ class FileSpec(CheckSpec):
             self._vet_guard(setting)
         elif setting.told and there:
             self._vet_names(path, setting.told)
+
+    def is_read_by(self, reader: ModuleType) -> bool:
+        """Whether it can say which of this reader's facts it is about."""
+        return reader.__name__.split(".")[-2] in self.formats
+
+    def claims(self, edit: Edit) -> Iterable[FactPath]:
+        """The facts that a stage with this check may change."""
+        return ()
 
     def _excess(self, path: Path, setting: Setting) -> str | None:
         """How the input is over a limit. None if the check says what it must shrink to."""

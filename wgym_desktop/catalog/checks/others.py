@@ -1,7 +1,9 @@
 """The checks of text, pictures, plain files and answers, and a user's own."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, PositiveInt, model_validator
@@ -20,9 +22,11 @@ from wgym_desktop.catalog.checks.base import (
     given,
     refusing,
 )
+from wgym_desktop.catalog.checks.claiming import Edit
 from wgym_desktop.checkers import answer, image_file, own_function, plain_file, text_file
 from wgym_desktop.checkers.comparing import is_number
 from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.facts import FactPath
 from wgym_desktop.model.task import Check
 
 
@@ -68,6 +72,7 @@ class TextCheck(Tolerant, FileSpec):
     """A text file is, has or lacks some text. A guard with none of these keeps it as at the start."""
 
     goals = ("equals", "lines", "contains", "lacks", "regex")
+    formats = ("text_file",)
 
     type: Literal["text"]
     equals: Annotated[str, Field(coerce_numbers_to_str=True)] | None = None
@@ -92,11 +97,26 @@ class TextCheck(Tolerant, FileSpec):
             return text.unchanged()
         return text.holds(self.equals, self.lines, self.contains, self.lacks, self.regex)
 
+    def claims(self, edit: Edit) -> Iterable[FactPath]:
+        from wgym_desktop.checkers.text_file.claims import claimed
+
+        if self.equals is not None:
+            return [()]
+        text = text_file.Text(self.file, self.encoding, self.tolerance)
+        now, before = text.read(edit.now), text.read(edit.start)
+        found = {
+            line
+            for each in (now, before)
+            for line in text.lines_with(each, self.lines, (*self.contains, *self.lacks), self.regex)
+        }
+        return claimed(now.split("\n"), before.split("\n"), found)
+
 
 class ImageCheck(FileSpec):
     """A picture has a size, format or colour, or is like another. A guard may give none."""
 
     goals = ("size", "format", "colour", "like")
+    formats = ("image_file",)
 
     type: Literal["image"]
     size: Annotated[
@@ -144,6 +164,10 @@ class ImageCheck(FileSpec):
             return None
         return super()._excess(path, setting) or sizes.picture_excess(path)
 
+    def claims(self, edit: Edit) -> Iterable[FactPath]:
+        """A colour is only a sample of the work, so any pixel may change."""
+        return [("Areas",), *[("size",)] * given(self.size, self.like), *[("format",)] * given(self.format)]
+
     @property
     def _look(self) -> image_file.Look:
         box = image_file.as_box(self.at) if self.at else None
@@ -171,6 +195,9 @@ class FileCheck(FileSpec):
             return plain_file.file_unchanged(self.file)
         return plain_file.file_exists(self.file, self.exists)
 
+    def is_read_by(self, reader: ModuleType) -> bool:
+        return True
+
     def _excess(self, path: Path, setting: Setting) -> str | None:
         return None if self.exists is False else super()._excess(path, setting)
 
@@ -191,9 +218,11 @@ class AnswerCheck(Tolerant, CheckSpec):
     equals: Annotated[float | str, PlainValidator(_reported, json_schema_input_type=float | str)]
     """A number, or words that the answer must have, in any letter case."""
     among: Texts = ()
-    """The other candidates, none of which the answer may name."""
+    """The other candidates, which the answer may name only in passing."""
     label: Text | None = None
     """What the answer calls this value, as in "mass: 3.1". Each of several values needs one."""
+    unit: Text | None = None
+    """The unit that the instruction asks for, such as "mm²" or "$". A number in another fails."""
 
     def vet(self, setting: Setting) -> None:
         if setting.guard:
@@ -202,6 +231,8 @@ class AnswerCheck(Tolerant, CheckSpec):
             raise Mistake("among", "goes with a text, and equals is a number")
         if self.within and isinstance(self.equals, str):
             raise Mistake("within", "goes with a number, and equals is a text")
+        if self.unit and isinstance(self.equals, str):
+            raise Mistake("unit", "goes with a number, and equals is a text")
         if self.label is None and setting.labels:
             raise Mistake("label", "is required, since the task's other answers have one")
 
@@ -210,7 +241,7 @@ class AnswerCheck(Tolerant, CheckSpec):
         if isinstance(self.equals, str):
             return answer.choice_reported(label, self.equals, self.among, beside=beside)
         return answer.number_reported(
-            label, self.equals, within=self.tolerance.margin(self.equals), beside=beside
+            label, self.equals, within=self.tolerance.margin(self.equals), beside=beside, unit=self.unit
         )
 
 

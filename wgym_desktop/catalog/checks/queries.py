@@ -1,14 +1,18 @@
 """The checks that put a query to a document."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
 
 from wgym_desktop.catalog.checks import sizes
 from wgym_desktop.catalog.checks.base import FileSpec, Setting, Tolerant, refusing
+from wgym_desktop.catalog.checks.claiming import Edit
 from wgym_desktop.checkers import documents, formats, xml_file
+from wgym_desktop.model.facts import FactPath
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 
@@ -22,6 +26,7 @@ class DocumentCheck(Tolerant, FileSpec):
     """A JMESPath query of a file gives this value. `wgym show FILE` prints what the query is put to."""
 
     goals = ("equals",)
+    formats = ("json_file",)
 
     type: Literal["json", "gnucash", "blender", "freecad", "qgis", "layers", "gltf", "pymol", "molecule"]
     query: Annotated[str, refusing(documents.query_problem)] = "@"
@@ -34,6 +39,14 @@ class DocumentCheck(Tolerant, FileSpec):
             return documents.queried(formats.read_document(snapshot, self.file, self.type), self.query)
 
         return documents.value_is(self.file, self.query, select, self.equals, self.tolerance)
+
+    def is_read_by(self, reader: ModuleType) -> bool:
+        return self.type == "json" and super().is_read_by(reader)
+
+    def claims(self, edit: Edit) -> Iterable[FactPath]:
+        from wgym_desktop.checkers.json_file.claims import claimed
+
+        return claimed(self.query, edit.after, edit.before)
 
     def _excess(self, path: Path, setting: Setting) -> str | None:
         suffix = path.suffix.lower()
@@ -58,6 +71,7 @@ class XmlCheck(Tolerant, FileSpec):
     """An XPath query of an XML or SVG file gives this value."""
 
     goals = ("equals",)
+    formats = ("xml_file",)
 
     type: Literal["xml"]
     query: Annotated[str, refusing(xml_file.query_problem)] = "/*"
@@ -67,6 +81,11 @@ class XmlCheck(Tolerant, FileSpec):
 
     def _excess(self, path: Path, setting: Setting) -> str | None:
         return sizes.text_excess(path, b"<=", "tags and attributes")
+
+    def claims(self, edit: Edit) -> Iterable[FactPath]:
+        from wgym_desktop.checkers.xml_file.claims import claimed
+
+        return claimed(self.query, edit.now, edit.start, self.file)
 
     def build(self, setting: Setting) -> Check:
         def select(snapshot: Snapshot) -> Any:

@@ -1,6 +1,8 @@
 """The checks of databases, spreadsheets and delimited files."""
 
+import functools
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, time
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, Self
@@ -16,13 +18,14 @@ from wgym_desktop.catalog.checks.base import (
     Text,
     Texts,
     Tolerant,
-    given,
     one_or_more,
     refusing,
 )
+from wgym_desktop.catalog.checks.claiming import Edit
 from wgym_desktop.catalog.checks.misspelling import Told
 from wgym_desktop.checkers import sqlite, table_checks, tables
 from wgym_desktop.checkers.spreadsheet import Value, folded
+from wgym_desktop.model.facts import FactPath
 from wgym_desktop.model.task import Check
 
 _Scalar = float | str | bool
@@ -67,6 +70,7 @@ class SqliteCheck(Tolerant, FileSpec):
     """A query of an SQLite database gives these rows."""
 
     goals = ("rows",)
+    formats = ("sqlite",)
 
     type: Literal["sqlite"]
     query: Annotated[str, refusing(sqlite.syntax_error)]
@@ -81,6 +85,13 @@ class SqliteCheck(Tolerant, FileSpec):
         if self.rows is None:
             return sqlite.rows_unchanged(self.file, self.query, tolerance=self.tolerance)
         return sqlite.rows_are(self.file, self.query, self.rows, tolerance=self.tolerance)
+
+    def claims(self, edit: Edit) -> Iterable[FactPath]:
+        from wgym_desktop.checkers.sqlite import claims, reader
+
+        if "contents" not in edit.shared:
+            edit.shared["contents"] = reader.compared(edit.now, edit.start, self.file)
+        return claims.claimed(self.query, str(self.rows), edit.now, self.file, *edit.shared["contents"])
 
     def _vet_guard(self, setting: Setting) -> None:
         self._vet_input(setting)
@@ -104,6 +115,7 @@ class TableCheck(Tolerant, FileSpec):
     """A CSV, TSV, .ods or .xlsx file has these cells, or these rows."""
 
     goals = ("cells", "rows")
+    formats = ("delimited", "spreadsheet")
 
     type: Literal["table"]
     sheet: Text | None = None
@@ -171,18 +183,36 @@ class TableCheck(Tolerant, FileSpec):
         return setting.workbooks[path]
 
     def build(self, setting: Setting) -> Check:
-        source = tables.Source(self.file, self.sheet, self.delimiter, self.decimal, self.encoding)
         if self.cells:
             goal = {tables.parse_place(name): value for name, value in self.cells.items()}
-            return table_checks.cells_are(source, goal, self.tolerance)
-        if not given(self.rows, self.key):
-            return table_checks.cells_kept(source, self.range, self.tolerance)
-        names = list(self.rows[0]) if self.rows else []
+            return table_checks.cells_are(self._source, goal, self.tolerance)
+        if self.rows is not None:
+            return table_checks.rows_are(*self._listed(self.rows), only=self.only)
+        if self.key is None:
+            return table_checks.cells_kept(self._source, self.range, self.tolerance)
+        return table_checks.rows_kept(
+            self._source, self.key, self.columns, self.but, self.tolerance, self.ordered
+        )
+
+    def claims(self, edit: Edit) -> Iterable[FactPath]:
+        from wgym_desktop.checkers import table_claims
+
+        if self.cells:
+            within = functools.partial(table_claims.of_cells, list(map(tables.parse_place, self.cells)))
+        else:
+            listing, rows = self._listed(self.rows or [])
+            sheet = self._source.read(edit.now, listing.headings)
+            within = functools.partial(table_claims.of_rows, listing, rows, sheet, only=self.only)
+        return table_claims.claimed(self._source, edit.now, edit.start, within)
+
+    @property
+    def _source(self) -> tables.Source:
+        return tables.Source(self.file, self.sheet, self.delimiter, self.decimal, self.encoding)
+
+    def _listed(self, rows: list[dict[str, Value]]) -> tuple[table_checks.Listing, list[table_checks.Row]]:
+        names = list(rows[0]) if rows else []
         key = self.key or names[0]
-        if self.rows is None:
-            return table_checks.rows_kept(source, key, self.columns, self.but, self.tolerance, self.ordered)
         headings = [key, *(name for name in names if folded(name) != folded(key))]
-        by_name = ({folded(name): value for name, value in row.items()} for row in self.rows)
-        rows = [tuple(row[folded(name)] for name in headings) for row in by_name]
-        listing = table_checks.Listing(source, headings, self.tolerance, self.ordered)
-        return table_checks.rows_are(listing, rows, only=self.only)
+        by_name = ({folded(name): value for name, value in row.items()} for row in rows)
+        listing = table_checks.Listing(self._source, headings, self.tolerance, self.ordered)
+        return listing, [tuple(row[folded(name)] for name in headings) for row in by_name]

@@ -11,6 +11,7 @@ from wgym_desktop.model.snapshot import Snapshot
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
+SUFFIXES = (".xml", ".kml", ".gpx")
 _LITERAL = r"""'[^']*'|"[^"]*\""""
 _NAME = r"[^\W\d][\w.-]*"
 _MAX_DEPTH = 100
@@ -78,6 +79,24 @@ def queried(root: "_Element", query: str, *, whole: bool = False) -> Any:
     if whole:
         return [each if isinstance(each, str | tuple) else _whole(each) for each in found]
     return [" ".join((each if isinstance(each, str) else "".join(each.itertext())).split()) for each in found]
+
+
+def selected(root: "_Element", query: str) -> list[tuple["_Element", str | None]] | None:
+    """The elements that a query reads, each with the attribute if it is one. None if that cannot be told."""
+    from lxml import etree
+
+    try:
+        found: Any = root.getroottree().xpath(_unprefixed(query))
+    except etree.XPathError:
+        return None
+    if not isinstance(found, list):
+        inner = re.fullmatch(r"(?s)\s*[\w-]+\((.+)\)\s*", query)
+        return selected(root, inner[1]) if inner else None
+    return [
+        (each.getparent(), each.attrname) if isinstance(each, str) else (each, None)  # type: ignore[attr-defined]
+        for each in found
+        if not isinstance(each, tuple)
+    ]
 
 
 def _whole(element: "_Element") -> dict[str, Any]:

@@ -22,6 +22,7 @@ from wgym_desktop.model.task import Check
 Value = int | float | str | bytes | None
 Row = tuple[Value, ...]
 
+SUFFIXES = (".db", ".db3", ".sqlite", ".sqlite3")
 MAX_ROWS = 1_000_000
 _MAX_INSTRUCTIONS = 200_000_000
 

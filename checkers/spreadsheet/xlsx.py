@@ -1,5 +1,6 @@
 """The values that an Excel workbook has stored, read without Calc."""
 
+import functools
 import io
 import re
 import warnings
@@ -12,6 +13,7 @@ from wgym_desktop.checkers.spreadsheet import Sheet, Value
 _NO_RESULT = re.compile(rb'<c (?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
+@functools.lru_cache(maxsize=4)
 def stored_sheets(package: bytes) -> dict[str, Sheet] | None:
     """None if a formula has no stored result."""
     import openpyxl
@@ -35,12 +37,12 @@ def stored_sheets(package: bytes) -> dict[str, Sheet] | None:
                 if (size := size + max(1, len(row))) > MAX_CELLS or number > MAX_ROWS:
                     raise ValueError(f"more than {MAX_CELLS:,} cells or {MAX_ROWS:,} rows")
                 if row.count(None) < len(row):
-                    rows[number] = list(_values(row))
+                    rows[number] = list(as_values(row))
             sheets[sheet.title] = Sheet(rows)
     return sheets if computed else None
 
 
-def _values(row: Iterable[object]) -> Iterator[Value]:
+def as_values(row: Iterable[object]) -> Iterator[Value]:
     """As OpenDocument would give them."""
     for value in row:
         if isinstance(value, bool):

@@ -18,6 +18,8 @@ from wgym_desktop.model.snapshot import Snapshot
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
+SUFFIXES = (".ods", ".xlsx", ".xlsm")
+
 Value = str | float | datetime | None
 """An error is its text, such as `#N/A`. An empty text is None."""
 Grid = Sequence[Sequence[Value]]
@@ -85,7 +87,7 @@ def _workbook(package: bytes, suffix: str) -> Workbook:
     if suffix != ".ods":
         archive.getinfo("xl/workbook.xml")
     elif _lacks_results(content := _part(archive, "content.xml")):
-        _sheets(content)  # Calc is spared one that is over the limits.
+        placed_sheets(content)  # Calc is spared one that is over the limits.
     else:
         return _read(archive, content, package)
     archive = opened_zip(package := spreadsheet_headless.recalculated(package, suffix))
@@ -93,19 +95,19 @@ def _workbook(package: bytes, suffix: str) -> Workbook:
 
 
 def _read(archive: zipfile.ZipFile, content: "Element", package: bytes) -> Workbook:
-    placed = _sheets(content)
-    charts = {folded(name): list(_charts(archive, table)) for name, table in _tables(content).items()}
+    placed = placed_sheets(content)
+    charts = {folded(name): list(_charts(archive, table)) for name, table in sheet_elements(content).items()}
     return Workbook({folded(name): sheet.grid for name, sheet in placed.items()}, charts, package, placed)
 
 
-def _tables(content: "Element") -> dict[str, "Element"]:
+def sheet_elements(content: "Element") -> dict[str, "Element"]:
     path = f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table"
     return {table.get(f"{_TABLE}name", ""): table for table in content.iterfind(path)}
 
 
-def _sheets(content: "Element") -> dict[str, Sheet]:
+def placed_sheets(content: "Element") -> dict[str, Sheet]:
     sheets, room = {}, MAX_CELLS
-    for name, table in _tables(content).items():
+    for name, table in sheet_elements(content).items():
         sheets[name] = sheet = _sheet(table, room)
         room -= sum(map(len, sheet.rows.values()))
     return sheets
@@ -129,10 +131,10 @@ def _sheet(table: "Element", room: int = MAX_CELLS) -> Sheet:
     rows: dict[int, Sequence[Value]] = {}
     number = 1
     for row in table.iter(f"{_TABLE}table-row"):
-        runs = [(_value(cell), _repeats(cell, "columns")) for cell in row if cell.tag in _CELLS]
+        runs = [(_value(cell), repeats(cell, "columns")) for cell in row if cell.tag in _CELLS]
         while runs and runs[-1][0] is None:
             runs.pop()
-        numbers = range(number, number := number + _repeats(row, "rows"))
+        numbers = range(number, number := number + repeats(row, "rows"))
         if runs:
             room -= sum(count for _, count in runs) * (numbers.stop - numbers.start)
             if room < 0 or numbers[-1] > MAX_ROWS:
@@ -142,7 +144,7 @@ def _sheet(table: "Element", room: int = MAX_CELLS) -> Sheet:
     return Sheet(rows)
 
 
-def _repeats(element: "Element", direction: str) -> int:
+def repeats(element: "Element", direction: str) -> int:
     return max(1, int(element.get(f"{_TABLE}number-{direction}-repeated", 1)))
 
 
@@ -151,10 +153,10 @@ def _value(cell: "Element") -> Value:
         return float(number)
     if moment := cell.get(f"{_OFFICE}date-value"):
         return datetime.fromisoformat(moment)
-    return cell.get(f"{_OFFICE}string-value") or _text(cell) or None
+    return cell.get(f"{_OFFICE}string-value") or text_in(cell) or None
 
 
-def _text(element: "Element | None") -> str:
+def text_in(element: "Element | None") -> str:
     paragraphs = [] if element is None else element.findall(f"{_TEXT}p")
     return re.sub(r"\s+", " ", " ".join("".join(_pieces(each)) for each in paragraphs)).strip()
 
@@ -177,7 +179,7 @@ def _chart(chart: "Element") -> Chart:
     table = chart.find(f"{_TABLE}table")
     return Chart(
         kind=chart.get(f"{_CHART}class", "").rpartition(":")[2],
-        titles=[text for tag in ("title", "subtitle") if (text := _text(chart.find(_CHART + tag)))],
-        value_axis=_text(chart.find(f".//{_CHART}axis[@{_CHART}dimension='y']/{_CHART}title")),
+        titles=[text for tag in ("title", "subtitle") if (text := text_in(chart.find(_CHART + tag)))],
+        value_axis=text_in(chart.find(f".//{_CHART}axis[@{_CHART}dimension='y']/{_CHART}title")),
         data=[] if table is None else _sheet(table).grid,
     )

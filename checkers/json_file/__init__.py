@@ -1,0 +1,3 @@
+"""JSON files."""
+
+SUFFIXES = (".json",)

@@ -1,0 +1,64 @@
+"""JSON as facts. The members of a list of objects go by their name or id, as in `items › Bolt › price`."""
+
+from typing import Any, TypeGuard
+
+from wgym_desktop.checkers.keyed import KEYS, ORDER, free_order, member_names
+from wgym_desktop.checkers.reading import read_json
+from wgym_desktop.model.facts import Facts
+from wgym_desktop.model.snapshot import Snapshot
+
+NOISE = {
+    "spacing, escapes and the order of keys": "They are how the same data is written.",
+    "a key whose value is null": "Programs treat it as absent.",
+}
+FREE = (free_order("**", ORDER),)
+
+_WHOLE = "(value)"
+_EMPTY = "{}"
+
+
+def read(snapshot: Snapshot, file: str) -> Facts:
+    return _top(_facts(read_json(snapshot, file), None))
+
+
+def read_pair(now: Snapshot, start: Snapshot, file: str) -> tuple[Facts, Facts]:
+    """Now and at the start, with each member of a list under the name that it had then."""
+    before = read_json(start, file)
+    return _top(_facts(read_json(now, file), before)), _top(_facts(before, None))
+
+
+def document(facts: Any) -> Any:
+    """The JSON that has these facts."""
+    if not isinstance(facts, dict):
+        return {} if facts == _EMPTY else facts
+    if ORDER in facts:
+        names = dict.fromkeys([*facts[ORDER], *facts])
+        return [document(facts[name]) for name in names if name in facts and name != ORDER]
+    return facts[_WHOLE] if _WHOLE in facts else {key: document(each) for key, each in facts.items()}
+
+
+def _top(facts: Any) -> Facts:
+    return facts if isinstance(facts, dict) else {_WHOLE: facts}
+
+
+def _facts(value: Any, before: Any) -> Any:
+    if isinstance(value, dict):
+        old = before if isinstance(before, dict) else {}
+        return {key: _facts(each, old.get(key)) for key, each in value.items() if each is not None} or _EMPTY
+    if not _lists_objects(value):
+        return value
+    earlier = before if _lists_objects(before) else []
+    names, old_names = member_names(list(map(_cells, value)), list(map(_cells, earlier)))
+    was = dict(zip(old_names, earlier, strict=True))
+    return {name: _facts(each, was.get(name)) for name, each in zip(names, value, strict=True)} | {
+        ORDER: names
+    }
+
+
+def _lists_objects(value: Any) -> TypeGuard[list[dict[str, Any]]]:
+    return isinstance(value, list) and bool(value) and all(isinstance(each, dict) for each in value)
+
+
+def _cells(member: dict[str, Any]) -> list[Any]:
+    keys = dict.fromkeys([*(key for key in KEYS if key in member), *sorted(member)])
+    return [member[key] for key in keys if not isinstance(member[key], dict | list)] or [None]
