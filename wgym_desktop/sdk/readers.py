@@ -73,7 +73,7 @@ def facts_if_any(snapshot: Snapshot, file: str) -> Facts | None:
 
 
 def read_both(now: Snapshot, start: Snapshot, file: str) -> tuple[Facts, Facts | None]:
-    """As `read_facts` and `facts_if_any`. A reader with `read_pair` keeps each thing's name from the start."""
+    """As `read_facts` and `facts_if_any`. With a `read_pair`, each thing keeps the name that it had."""
     read_pair = getattr(reader_for(file), "read_pair", None)
     if read_pair and file not in now.facts and file not in start.facts:
         with contextlib.suppress(Conclusive):  # Reading each alone shows which is at fault.
