@@ -57,6 +57,10 @@ class Spelling:
         return seen
 
 
+def is_ambiguous(text: str) -> bool:
+    return len(set(_ways(text).values())) > 1
+
+
 @functools.lru_cache(maxsize=2**14)
 def _ways(text: str) -> dict[str, Reading]:
     if len(text) > _LONGEST or not re.search(r"\d", text):

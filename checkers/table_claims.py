@@ -42,10 +42,15 @@ def claimed(source: Source, now: Snapshot, start: Snapshot, within: Within) -> I
 def of_cells(places: Collection[Place], new: Layout, old: Layout) -> Iterator[FactPath]:
     lasting = set(new.rows.values()) & set(old.rows.values())
     for place in places:
-        path = new.path(place)
-        yield path[:2] if path[0] == "Rows" and path[1] not in lasting else path
-        if (path := old.path(place))[0] == "Rows" and path[1] not in lasting:
-            yield path[:2]
+        path, earlier = new.path(place), old.path(place)
+        for each in (path, earlier):
+            if each[0] == "Rows" and each[1] not in lasting:
+                yield each[:2]
+        yield path
+        if place[1] not in new.columns:  # Its column is gone.
+            yield earlier
+        if path[0] == earlier[0] == "Rows" and path[1] != earlier[1] and path[1] in lasting:
+            yield ("order of rows",)
     yield from _new_columns({column for _, column in places}, new, old)
 
 
@@ -61,11 +66,15 @@ def of_rows(
     if only:
         yield from (("Rows", name) for name in set(new.rows.values()) ^ set(old.rows.values()))
     keys = Wanted(listing.source, [row[0] for row in goal], listing.tolerance)
-    listed, earlier = {listing.key(row[0]) for row in goal}, set(old.rows.values())
+    listed, earlier = {listing.key(row[0]) for row in goal}, {name: at for at, name in old.rows.items()}
+    old_key = next((at for at, name in old.columns.items() if name == new.columns.get(key or 0)), 0)
     for number in sheet.rows if key is not None else ():
         if number > top and (only or listing.key(keys.at(sheet, (number, key or 0))) in listed):
-            if number in new.rows and new.rows[number] not in earlier:
-                yield "Rows", new.rows[number]
+            if name := new.rows.get(number):
+                was = old.cells[earlier[name]][old_key : old_key + 1] if name in earlier else None
+                # With `only`, a row under another key may be one that came where a like one went.
+                if was is None or (only and was != new.cells[number][key:][:1]):
+                    yield "Rows", name
             yield from (new.path((number, at)) for at in named)
 
 

@@ -39,6 +39,8 @@ SQL = {
     "an index": (BOLT, RAISE + "drop index by_price", [f"{ITEM} › Indexes"]),
     "through a view": (("select * from dear", [["Bolt"]]), RAISE, []),
     "a mean": (("select round(avg(price)) from item", [[6]]), "update item set price = price + 0.6", []),
+    "either": (("select id from item where price > 40 or stock > 40", [[1]]),
+               "update item set price = 50, stock = 50 where id = 1", []),
     "a new row": (
         ("select price from item where name = 'Cog'", [[1]]),
         "insert into item values (9, 'Cog', 1, 7); delete from item where id = 3",
@@ -106,6 +108,12 @@ FILES = {
     "a heading": ("a.csv", PARTS.replace("Price", "Prise"), RAISED, ROW, []),
     "a new column": ("a.csv", "Part\nBolt\nNut\n", "Part,Price\nBolt,12\nNut,3\n", ROW, []),
     "a deleted row": ("a.csv", PARTS, RAISED[:-8], ROW + ", only = true", []),
+    "sorted": ("a.csv", "A\nx\nb\n", "A\nb\nx\n", "type = 'table', cells = { A2 = 'b' }", []),
+    "a like row": ("a.csv", "A,B,C,D\nx,1,1,2\n", "A,B,C,D\nz,1,1,9\n",
+                   "type = 'table', only = true, rows = [{ A = 'z' }]", []),
+    "the telling date": ("a.csv", "A,B\nx,13/02/2026\ny,01/02/2026\n", "A,B\ny,01/02/2026\n",
+                         "type = 'table', only = true, rows = [{ A = 'y' }]", []),
+    "typed over a line": ("a.txt", "Eggs\n", "Total: 12\n", TOTAL, ["Lines › Eggs"]),
     "json": ("a.json", JSON, JSON.replace("10", "12").replace("5", "6"), PRICE, ["items › Bolt › stock"]),
     "a new member": ("a.json", JSON.replace("Bolt", "Cog"), JSON.replace("Bolt", "Cog").replace(
         "[", '[{"name": "Bolt", "price": 12, "n": 1}, '), PRICE, []),

@@ -2,6 +2,7 @@
 
 from wgym_desktop.checkers.delimited import read_delimited
 from wgym_desktop.checkers.keyed import free_order
+from wgym_desktop.checkers.spelling import is_ambiguous
 from wgym_desktop.checkers.spreadsheet import Sheet, Value
 from wgym_desktop.checkers.table_layout import Layout
 from wgym_desktop.checkers.tables import tidied
@@ -18,7 +19,7 @@ FREE = (free_order("order of rows"), free_order("order of columns"))
 
 def read(snapshot: Snapshot, file: str) -> Facts:
     sheet = read_delimited(snapshot, file)
-    return _facts(sheet, Layout.of(_values(sheet)))
+    return _facts(sheet, Layout.of(_values(sheet, {})))
 
 
 def read_pair(now: Snapshot, start: Snapshot, file: str) -> tuple[Facts, Facts]:
@@ -33,8 +34,10 @@ def layouts(now: Snapshot, start: Snapshot, file: str) -> tuple[Layout, Layout]:
 
 
 def _layouts(sheet: Sheet, old: Sheet) -> tuple[Layout, Layout]:
-    before = Layout.of(_values(old))
-    return Layout.of(_values(sheet), before), before
+    """A field that reads two ways is read as it was at the start, though what decided that may be gone."""
+    before = Layout.of(values := _values(old, {}))
+    known = {each: values[number][at] for number, row in old.rows.items() for at, each in enumerate(row)}
+    return Layout.of(_values(sheet, known), before), before
 
 
 def _facts(sheet: Sheet, layout: Layout) -> Facts:
@@ -43,10 +46,12 @@ def _facts(sheet: Sheet, layout: Layout) -> Facts:
     return layout.facts() | ({} if is_usual else {"separator": sheet.spelling.delimiter})
 
 
-def _values(sheet: Sheet) -> dict[int, list[Value]]:
+def _values(sheet: Sheet, known: dict[Value, Value]) -> dict[int, list[Value]]:
     def value(field: Value, column: int) -> Value:
         if not (isinstance(field, str) and sheet.spelling):
             return field
+        if field in known and is_ambiguous(field):
+            return known[field]
         return next(iter(sheet.spelling.readings(field, column)), tidied(field))
 
     return {number: [value(field, at) for at, field in enumerate(row)] for number, row in sheet.rows.items()}

@@ -77,7 +77,8 @@ def _definitions(
     yield from ((name,) for name in ("user_version", "application_id") if name in query.lower())
     of_any = of_schema and not any(is_named(path[-1]) for path in (*owners, *parts))
     for path, (facts, before) in owners.items():
-        if not (is_named(path[-1]) or of_any):
+        is_behind = any(name.startswith(f"{path[-1]}_") and name not in new.schema["Tables"] for name in read)
+        if not (is_named(path[-1]) or is_behind or of_any):
             continue
         if not (facts and before):
             yield path
@@ -132,14 +133,32 @@ class _Trials:
                     del undone[path]
             self._connection.execute("rollback to whole")
             # But whether a row is a duplicate, or above the mean, shows only among the others.
-            result = self._result(None, None) if undone else None
+            result, idle = self._result(None, None) if undone else None, []
             for path, (row, old) in list(undone.items()):
                 if self._result(row, old) != result:
                     yield path
+                else:
+                    idle.append(path)
                 del undone[path]
+            yield from self._jointly(idle, before)
         except sqlite3.Error:  # It cannot be told, and right work must not fail.
             yield from undone
         self._connection.set_progress_handler(None, 0)
+
+    def _jointly(self, left: list[FactPath], before: Table) -> list[FactPath]:
+        """Cells of one row that make a difference only together, as in `where a > 1 or b > 1`."""
+        by_row: dict[str, list[str]] = defaultdict(list)
+        found: list[FactPath] = []
+        for name, *column in left:
+            by_row[name] += column
+        for name, columns in by_row.items():
+            if len(columns) > 1:
+                row = self._table.rows[name]
+                if self._result(row, row) != self._result(
+                    row, row | {c: before.rows[name][c] for c in columns}
+                ):
+                    found += [(name, column) for column in columns]
+        return found
 
     def _spend(self) -> None:
         self._spent += 1

@@ -19,8 +19,8 @@ from wgym_desktop.model.facts import Change, FactPath, shown
 from wgym_desktop.model.results import Conclusive, Difference
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.sdk.claims import Judgement
-from wgym_desktop.sdk.closed_world import ClosedWorld, changed_files
-from wgym_desktop.sdk.readers import Free, is_incidental, reader_for
+from wgym_desktop.sdk.closed_world import ClosedWorld
+from wgym_desktop.sdk.readers import Free, reader_for
 
 _BETWEEN = re.compile(r" [›>] ")
 
@@ -66,10 +66,6 @@ class DeclaredWorld(ClosedWorld):
     specs: tuple[FileSpec, ...] = ()
     _last: dict[str, tuple[object, Edit, set[FactPath]]] = field(default_factory=dict, compare=False)
     """For each file, since most steps leave it as it was."""
-
-    def files(self, now: Snapshot, start: Snapshot) -> list[str]:
-        names = {name.removesuffix("-wal") for name in (*changed_files(now, start), *now.facts)}
-        return sorted(name for name in names if (start.folder / name).is_file() and not is_incidental(name))
 
     def sees_into(self, file: str, start: Snapshot) -> bool:
         """Whether it can tell the work in this file from damage. If not, it sees only that it is there."""
