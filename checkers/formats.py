@@ -11,11 +11,11 @@ from wgym_desktop.checkers import (
     cad,
     geo_layers,
     gltf,
-    gnucash,
     molecules,
     pymol_session,
     qgis_project,
 )
+from wgym_desktop.checkers.gnucash.document import read_book
 from wgym_desktop.checkers.reading import parsing, read_json
 from wgym_desktop.checkers.sqlite import read_rows
 from wgym_desktop.checkers.tables import WORKBOOKS
@@ -62,56 +62,6 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Decimal):
         return float(value)
     return value if isinstance(value, str | int | float | None) else str(value)
-
-
-def _book(snapshot: Snapshot, file: str) -> Document:
-    book = gnucash.read_book(snapshot, file)
-    balances = dict.fromkeys(book.accounts, Decimal(0))
-    transactions = []
-    for each in book.transactions.values():
-        for split in each.splits:
-            balances[split.account] = balances.get(split.account, Decimal(0)) + split.amount
-        splits = [
-            {
-                "account": book.account_name(s.account),
-                "amount": s.amount,
-                "memo": s.memo,
-                "reconciled": s.reconciled,
-            }
-            for s in each.splits
-        ]
-        splits.sort(key=lambda split: (split["account"], split["amount"], split["memo"]))
-        transactions.append(
-            {"date": each.posted, "description": each.description, "number": each.number, "splits": splits}
-        )
-    bills = [
-        {
-            "id": bill.id,
-            "vendor": book.vendor_name(bill.vendor),
-            "opened": bill.opened,
-            "billing_id": bill.billing_id,
-            "notes": bill.notes,
-            "lines": [vars(line) | {"account": book.account_name(line.account)} for line in bill.lines],
-            "total": sum(line.quantity * line.price for line in bill.lines),
-            "posted": posting and posting.posted,
-            "due": posting and posting.due,
-            "paid": book.paid(bill),
-        }
-        for bill in book.bills.values()
-        for posting in [book.transactions.get(bill.posting or "")]
-    ]
-    vendors = [
-        {name.replace("number", "vendor_number"): value for name, value in vars(vendor).items()}
-        for vendor in book.vendors.values()
-    ]
-    accounts = [vars(account) | {"balance": balances[guid]} for guid, account in book.accounts.items()]
-    lists = {
-        "accounts": accounts,
-        "vendors": vendors,
-        "bills": bills,
-        "transactions": transactions,
-    }
-    return {name: sorted(map(_plain, each), key=repr) for name, each in lists.items()}
 
 
 def _scene(snapshot: Snapshot, file: str) -> Document:
@@ -187,7 +137,7 @@ def _molecule(atoms: list[molecules.Atom], looks: list[Document] | None = None) 
 
 _READERS: dict[str, Callable[[Snapshot, str], Any]] = {
     "json": read_json,
-    "gnucash": _book,
+    "gnucash": read_book,
     "blender": _scene,
     "freecad": _model,
     "qgis": qgis_project.described,

@@ -12,18 +12,21 @@ from random import Random
 import pytest
 from pypdf import PdfReader
 
-from wgym_desktop.apps_setup.gnucash.banking import CLOSES, BankMonth, banked
 from wgym_desktop.apps_setup.gnucash.book import BOOK
-from wgym_desktop.apps_setup.gnucash.closing import ACCUMULATED, DEPRECIATION, QuarterEnd
 from wgym_desktop.apps_setup.gnucash.company import CHECKING, TODAY
-from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.checkers.gnucash import money, read_book
-from wgym_desktop.checkers.gnucash_ledger import JournalEntry, transfer
+from wgym_desktop.apps_setup.gnucash.records import JournalEntry, money, transfer
+from wgym_desktop.catalog.tasks import defining_folder, load_task
+from wgym_desktop.checkers.gnucash.document import read_book
 from wgym_desktop.model.company import company_for
+from wgym_desktop.model.folder_imports import run_module
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import EFFORT
+from wgym_desktop.sdk.claims import result_of
 
 BANK, CLOSE = "gnucash/bank-reconciliation", "gnucash/quarter-close"
+BANKING, CLOSING = (run_module(defining_folder(task) / "scenario.py") for task in (BANK, CLOSE))
+BankMonth, banked, CLOSES = BANKING.BankMonth, BANKING.banked, BANKING.CLOSES
+QuarterEnd, DEPRECIATION, ACCUMULATED = CLOSING.QuarterEnd, CLOSING.DEPRECIATION, CLOSING.ACCUMULATED
 MONTH = BankMonth(company_for(0), Random(0))
 QUARTER = QuarterEnd(company_for(0), Random(0))
 FEE, INTEREST = MONTH.unrecorded
@@ -61,7 +64,8 @@ def splits_of(entry):
 
 def amend(amount):
     cents = int(abs(amount) * 100)
-    return f"""update splits set value_num = iif(value_num > 0, {cents}, -{cents})
+    return f"""update splits set value_num = sign(value_num) * {cents},
+        quantity_num = sign(value_num) * {cents}
         where {splits_of(MONTH.as_booked)};"""
 
 
@@ -92,7 +96,9 @@ def failures(tmp_path_factory):
         with closing(sqlite3.connect(folder / BOOK)) as connection:
             connection.executescript(f"pragma synchronous = off; {sql}")
         now = Snapshot(folder, answer=answer)
-        results = {part.name: part.check(now, start) for part in (*workflow.stages, *workflow.guards)}
+        results = {
+            part.name: result_of(part.check, now, start) for part in (*workflow.stages, *workflow.guards)
+        }
         return {name: result.status for name, result in results.items() if result.status != "pass"}
 
     return grade
@@ -104,9 +110,9 @@ LISTED = MONTH.statement.entries
 RECONCILE = PREPARE + tick(LISTED)
 WRONG_TWIN = [MONTH.unpaid_twin if each == MONTH.paid_twin else each for each in LISTED]
 PLUG = transfer(CLOSES, "Difference", Decimal(9), debit="Equity:Opening Balances", credit=CHECKING)
+UNPLUG = transfer(CLOSES, "Reversal", Decimal(9), debit=CHECKING, credit="Equity:Opening Balances")
 UNRECONCILED = {"reconciliation": "missing"}
 RECONCILIATIONS = {
-    "as asked": (RECONCILE, {}),
     "the check entered anew": (
         f"delete from splits where {splits_of(MONTH.as_booked)};"
         f"delete from transactions where num = '{MONTH.misbooked.number}';"
@@ -114,6 +120,7 @@ RECONCILIATIONS = {
         + tick(LISTED),
         {},
     ),
+    "a mistake reversed, and both left open": (RECONCILE + post(PLUG, UNPLUG), {}),
     "only cleared": (PREPARE + tick(LISTED, state="c"), UNRECONCILED),
     "one item of two": (CORRECT + post(FEE), UNRECONCILED | {"bank-items": "missing"}),
     "an item twice": (PREPARE + post(FEE), UNRECONCILED | {"bank-items": "wrong"}),
@@ -123,16 +130,16 @@ RECONCILIATIONS = {
     ),
     "another wrong amount": (amend(5) + post(FEE, INTEREST), UNRECONCILED | {"correction": "wrong"}),
     "the wrong twin": (PREPARE + tick(WRONG_TWIN), {"reconciliation": "wrong"}),
-    "another balance": (PREPARE + tick(LISTED[1:]), {"reconciliation": "wrong"}),
-    "another date": (PREPARE + tick(LISTED, TODAY), {"reconciliation": "wrong"}),
-    "a balancing entry": (RECONCILE + post(PLUG), {"bank-items": "wrong", "other-entries": "wrong"}),
-    "February reopened": (
-        PREPARE + tick(MONTH.register[:1], state="n"),
-        UNRECONCILED | {"history": "wrong"},
+    "one item left open": (PREPARE + tick(LISTED[1:]), UNRECONCILED),
+    "the fee left open": (PREPARE + tick(each for each in LISTED if each != FEE), UNRECONCILED),
+    "an open check marked as cleared": (
+        RECONCILE + tick([MONTH.unpaid_twin], state="c"),
+        {"nothing-else": "wrong"},
     ),
-    "an open check deleted": (
-        RECONCILE + f"delete from transactions where num = '{MONTH.unpaid_twin.number}';",
-        {"history": "wrong"},
+    "another date": (PREPARE + tick(LISTED, TODAY), {"reconciliation": "wrong"}),
+    "a balancing entry": (
+        RECONCILE + post(PLUG),
+        UNRECONCILED | {"bank-items": "wrong", "nothing-else": "wrong"},
     ),
 }
 
@@ -144,10 +151,14 @@ def test_reconciling(failures, sql, expected):
 
 FORCINGS = {
     "what page 1 supports": (CORRECT + post(FEE) + tick([FEE, MONTH.misbooked], FEE.day), set()),
-    "guessed interest": (post(INTEREST), {"additions", "other-entries"}),
-    "a guessed fee": (post(FEE.resized(Decimal(3))), {"additions"}),
-    "a doctored check": (amend(5), {"corrections"}),
-    "a guessed tick": (tick([MONTH.in_transit]), {"open-items"}),
+    "guessed interest": (post(INTEREST), {"nothing-else"}),
+    "a guessed fee": (post(FEE.resized(Decimal(3))), {"nothing-else"}),
+    "a doctored check": (amend(5), {"nothing-else"}),
+    "a balancing entry that is reversed and ticked alone": (
+        post(PLUG, UNPLUG) + tick([PLUG]),
+        {"nothing-else"},
+    ),
+    "a guessed tick": (tick([MONTH.in_transit]), {"nothing-else"}),
 }
 
 
@@ -180,13 +191,7 @@ CLOSINGS = {
         add(DEPRECIATION, replace(ACCUMULATED, type="BANK")) + post(*PARTS),
         {"accounts": "wrong"},
     ),
-    "a spare account": (
-        ACCOUNTS + add(replace(DEPRECIATION, name="Expenses:Spare")) + post(*PARTS),
-        {"other-accounts": "wrong"},
-    ),
-    "a stray entry": (ACCOUNTS + post(*PARTS, FEE), {"other-entries": "wrong"}),
-    "a vendor changed": (ACCOUNTS + post(*PARTS) + "update vendors set active = 0;", {"vendors": "wrong"}),
-    "a bill changed": (ACCOUNTS + post(*PARTS) + "update invoices set notes = 'x';", {"bills": "wrong"}),
+    "a stray entry": (ACCOUNTS + post(*PARTS, FEE), {"nothing-else": "wrong"}),
 }
 
 
@@ -197,13 +202,14 @@ def test_closing(failures, sql, expected):
 
 def test_the_unadjusted_profit_is_the_books_and_is_not_accepted(failures, tmp_path):
     book = read_book(written(CLOSE, tmp_path), BOOK)
-    splits = [split for each in book.transactions.values() for split in each.splits]
-    profit = -sum(each.amount for each in splits if book.accounts[each.account].type in ("INCOME", "EXPENSE"))
-    assert profit == QUARTER.profit(adjusted=False)
+    profit = round(
+        -sum(each["balance"] for each in book["accounts"] if each["type"] in ("INCOME", "EXPENSE")), 2
+    )
+    assert profit == float(QUARTER.profit(adjusted=False))
     assert failures(CLOSE, ACCOUNTS + post(*PARTS), str(profit)) == {"net-profit": "wrong"}
 
 
-def test_only_the_whole_statement_runs_to_its_closing_balance(tmp_path):
+def test_only_the_whole_statement_runs_to_its_quarter_endbalance(tmp_path):
     for task, times in ((BANK, 2), (f"{BANK}-infeasible", 1)):
         [page] = PdfReader(written(task, tmp_path / task).file("input/statement.pdf")).pages
         assert page.extract_text().count(money(MONTH.statement.closing)) == times

@@ -8,11 +8,11 @@ import pytest
 
 from tests.calc_support import edited, failures, filled, saved
 from wgym_desktop.apps_setup.calc.footprint import Assessment
-from wgym_desktop.apps_setup.gnucash.payroll import PayRun
 from wgym_desktop.apps_setup.sqlitebrowser.corpus import Corpus
 from wgym_desktop.apps_setup.sqlitebrowser.purchasing import Purchasing
-from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.catalog.tasks import defining_folder, load_task
 from wgym_desktop.model.company import company_for
+from wgym_desktop.model.folder_imports import run_module
 from wgym_desktop.model.snapshot import Snapshot
 
 KEYWORDS, PRICES = "sqlitebrowser/complaint-keywords", "sqlitebrowser/supplier-prices"
@@ -107,7 +107,8 @@ def test_prices_may_be_typed_in_and_stored_as_text_but_nothing_else_may_change(t
 
 
 def test_a_payroll_may_have_totals_and_blanks_for_zeros_but_may_not_be_a_cent_out(tmp_path):
-    desk, run = Desk(PAYROLL, tmp_path), PayRun(company_for(SEED), Random(SEED))
+    scenario = run_module(defining_folder(PAYROLL) / "scenario.py")
+    desk, run = Desk(PAYROLL, tmp_path), scenario.PayRun(company_for(SEED), Random(SEED))
     headings = ("Gross", "Pension", "Income tax", "Net", "Employer tax")
     columns = {each: {name: pay or None for name, pay in run.column(each).items()} for each in headings}
     assert None in columns["Income tax"].values()

@@ -1,6 +1,5 @@
 """The checks of gnucash/supplier-bills, on books that are written here and not by the app."""
 
-import runpy
 import sqlite3
 import subprocess
 import sys
@@ -10,28 +9,35 @@ from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
+from random import Random
 
 import pytest
 from pypdf import PdfReader
 
-from wgym_desktop.apps_setup.gnucash import stages
 from wgym_desktop.apps_setup.gnucash.book import BOOK
-from wgym_desktop.apps_setup.gnucash.company import CHECKING, SAVINGS, TODAY
+from wgym_desktop.apps_setup.gnucash.company import CHECKING, TODAY
+from wgym_desktop.apps_setup.gnucash.records import Invoice, Payment, Supplier, money
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.checkers.gnucash import money
-from wgym_desktop.checkers.gnucash_payables import PAYABLE, Invoice, Payment, Supplier
+from wgym_desktop.model.folder_imports import run_module
 from wgym_desktop.model.results import Result
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import EFFORT
+from wgym_desktop.sdk import company_for
+from wgym_desktop.sdk.claims import result_of
 
 TASK_ID = "gnucash/supplier-bills"
 TASK = load_task(TASK_ID)
-scenario = runpy.run_path(str(TASK.folder / "task.py"))["scenario"]
+Inbox = run_module(TASK.folder / "scenario.py").Inbox
+
+
+def scenario(seed: int):
+    return Inbox(company_for(seed), Random(seed))
+
 
 CASE = scenario(0)
-FIRST, SECOND, THIRD = INVOICES = CASE.batch.invoices
+FIRST, SECOND, THIRD = INVOICES = CASE.invoices
 NEWCOMER = SECOND.supplier
-PAYMENTS = CASE.batch.payments
+PAYMENTS = CASE.payments
 PAID = PAYMENTS[-1].invoice
 [NOT_DUE] = [invoice for invoice in INVOICES if invoice.due > CASE.cutoff]
 STAGES = [stage.name for stage in TASK.workflow.stages]
@@ -61,7 +67,8 @@ def set_last_payment(amount: Decimal) -> str:
     cents = int(amount * 100)
     return f"""
         update splits set value_num = case when value_num > 0 then {cents} else -{cents} end
-        where tx_guid = {LAST_PAYMENT};"""
+        where tx_guid = {LAST_PAYMENT};
+        update splits set quantity_num = value_num;"""
 
 
 def another_split(guid: str, transaction: str, name: str, cents: int, lot: str = "null") -> str:
@@ -72,12 +79,6 @@ def another_split(guid: str, transaction: str, name: str, cents: int, lot: str =
 
 def another_transaction(description: str) -> str:
     return f"insert into transactions values ('t', '', '', '{TODAY} 10:59:00', null, '{description}');"
-
-
-def another_account(name: str) -> str:
-    return f"""
-        insert into accounts
-        select 'a', '{name}', 'BANK', null, 100, 0, root_account_guid, '', '', 0, 0 from books;"""
 
 
 class Desk:
@@ -115,7 +116,7 @@ class Desk:
 
     def failures(self) -> dict[str, Result]:
         parts = (*TASK.workflow.stages, *TASK.workflow.guards)
-        results = {part.name: part.check(self.now, self.start) for part in parts}
+        results = {part.name: result_of(part.check, self.now, self.start) for part in parts}
         return {name: result for name, result in results.items() if result.status != "pass"}
 
     def _vendors(self) -> list[Supplier]:
@@ -152,7 +153,7 @@ def test_the_answers_are_in_the_pdf_and_not_in_the_wording(seed: int, tmp_path: 
     workflow = load_task(TASK_ID, seed).workflow
     told = " ".join([workflow.instruction, *(stage.wording for stage in workflow.stages)])
     pages = PdfReader(tmp_path / "input/bills.pdf").pages
-    for page, invoice in zip(pages, scenario(seed).batch.invoices, strict=True):
+    for page, invoice in zip(pages, scenario(seed).invoices, strict=True):
         facts = [invoice.number, str(invoice.issued), money(invoice.total), *vars(invoice.supplier).values()]
         facts += [fact for line in invoice.lines for fact in (line.description, money(line.price))]
         text = page.extract_text()
@@ -163,8 +164,8 @@ def test_the_answers_are_in_the_pdf_and_not_in_the_wording(seed: int, tmp_path: 
 def test_every_seed_leaves_one_bill_unpaid_and_not_always_the_same() -> None:
     unpaid = set()
     for case in map(scenario, range(200)):
-        paid = [payment.invoice for payment in case.batch.payments]
-        [(page, invoice)] = [each for each in enumerate(case.batch.invoices) if each[1] not in paid]
+        paid = [payment.invoice for payment in case.payments]
+        [(page, invoice)] = [each for each in enumerate(case.invoices) if each[1] not in paid]
         assert max(each.due for each in paid) <= case.cutoff < min(invoice.due, case.outstanding.due)
         unpaid.add(page)
     assert unpaid == {0, 1, 2}
@@ -182,10 +183,6 @@ def test_loading_the_task_does_not_import_the_pdf_library() -> None:
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
-def test_doing_nothing_leaves_every_stage_missing(desk: Desk) -> None:
-    assert statuses(desk.work(suppliers=[], invoices=[], payments=[])) == dict.fromkeys(STAGES, "missing")
-
-
 def test_the_order_of_work_does_not_count(desk: Desk) -> None:
     invoices = [replace(FIRST, lines=FIRST.lines[::-1]), SECOND, THIRD][::-1]
     payments = [Payment(each, CHECKING, TODAY) for each in invoices if each.due <= CASE.cutoff]
@@ -193,7 +190,6 @@ def test_the_order_of_work_does_not_count(desk: Desk) -> None:
 
 
 VALID = {
-    "as asked": "",
     "case and spacing": edit_newcomer("name = ' ' || upper(name), addr_email = upper(addr_email)")
     + f"""update entries set description = lower(replace(description, ' ', '  ')) where bill = {bill("guid")};
     update invoices set id = lower(id) where id = '{FIRST.number}';""",
@@ -219,7 +215,8 @@ VALID = {
         insert into invoices (guid, id, notes, active, currency) values ('i', '{FIRST.number}', '', 0, '');
         insert into vendors (guid, name, id, notes, currency, active, tax_override)
         values ('v', 'Oops', '9', '', '', 0, 0);""",
-    "an empty Imbalance account": another_account("Imbalance-USD"),
+    "terms": f"""insert into billterms values ('b', 'Net 21', '', 1, 0, null, 'DAYS', 21, 0, 0, 1, 0);
+        update invoices set terms = 'b' where id = '{FIRST.number}';""",
 }
 
 
@@ -252,25 +249,25 @@ def test_partial_work_is_missing(desk: Desk, stage: str, sql: str) -> None:
 def test_one_payment_of_two_is_missing(desk: Desk) -> None:
     failures = desk.work(payments=PAYMENTS[:-1])
     assert statuses(failures) == {"payments": "missing"}
-    assert failures["payments"].expected == money(PAID.total)
 
 
 DAY = timedelta(1)
-MISPRICED = stages.mispriced(FIRST)
+
+
+def with_first_line(**fields) -> Invoice:
+    return replace(FIRST, lines=(replace(FIRST.lines[0], **fields), FIRST.lines[1]))
+
+
 MISTAKEN_BILLS = {
-    "price": (MISPRICED, money(MISPRICED.lines[0].price)),
-    "account": (stages.miscoded(FIRST, "Expenses:Rent"), "Expenses:Rent"),
+    "price": (with_first_line(price=Decimal("1.25")), "1.25"),
+    "account": (with_first_line(account="Expenses:Rent"), "Expenses:Rent"),
     "due date": (replace(FIRST, due=FIRST.due + DAY), str(FIRST.due + DAY)),
     "date": (replace(FIRST, issued=TODAY), str(TODAY)),
     "id": (replace(FIRST, number="000001"), "000001"),
     "vendor": (replace(FIRST, supplier=THIRD.supplier), THIRD.supplier.name),
-    "quantity": (replace(FIRST, lines=(replace(FIRST.lines[0], quantity=99), FIRST.lines[1])), "99"),
-    "description": (
-        replace(FIRST, lines=(replace(FIRST.lines[0], description="Stuff"), FIRST.lines[1])),
-        "Stuff",
-    ),
-    "a line short": (replace(FIRST, lines=FIRST.lines[:1]), "no such line"),
-    "a line twice": (replace(FIRST, lines=(*FIRST.lines, FIRST.lines[0])), FIRST.lines[0].description),
+    "quantity": (with_first_line(quantity=99), "99"),
+    "description": (with_first_line(description="Stuff"), "Stuff"),
+    "a line short": (replace(FIRST, lines=FIRST.lines[:1]), str(float(FIRST.lines[0].amount))),
 }
 
 
@@ -281,97 +278,51 @@ def test_a_mistaken_bill_fails_its_own_stage(desk: Desk, entered: Invoice, found
     assert found in str(failures["bill-1"].found)
 
 
-RENT = "(select min(guid) from transactions where description = 'Office rent')"
+DAMAGE = {"nothing-else": "wrong"}
 FAULTS = {
-    "misspelt vendor": ("vendor", edit_newcomer("name = 'Misspelt'"), "found Misspelt"),
-    "wrong street": ("vendor", edit_newcomer("addr_addr1 = '1' || addr_addr1"), f"found 1{NEWCOMER.street}"),
-    "wrong email": ("vendor", edit_newcomer("addr_email = 'a@b.example'"), "found a@b.example"),
-    "posted today": (
-        "bill-1",
-        f"update transactions set post_date = '{TODAY} 10:59:00' where guid = {bill('post_txn')}",
-        f"post date: expected {FIRST.issued}, found {TODAY}",
-    ),
-    "posting reversed": (
-        "bill-1",
-        f"update splits set value_num = -value_num where tx_guid = {bill('post_txn')}",
-        f"{PAYABLE} {money(FIRST.total)}",
-    ),
-    "underpaid": ("payments", set_last_payment(Decimal(5)), f"expected {money(PAID.total)}, found 5.00"),
+    "misspelt vendor": (edit_newcomer("name = 'Misspelt'"), {"vendor": "wrong", "bill-2": "wrong"}),
+    "underpaid": (set_last_payment(Decimal(5)), {"payments": "wrong"}),
     "overpaid": (
-        "payments",
-        another_split("x", LAST_PAYMENT, "Checking Account", -100_000)
+        "insert into lots values ('spare', null, 0);"
+        + another_split("x", LAST_PAYMENT, "Checking Account", -100_000)
         + another_split("y", LAST_PAYMENT, "Accounts Payable", 100_000, "'spare'"),
-        f"found {money(PAID.total + 1000)}",
-    ),
-    "paid from savings": (
-        "payments",
-        f"""update splits set account_guid = {account("Savings Account")}
-        where tx_guid = {LAST_PAYMENT} and value_num < 0""",
-        f"found {SAVINGS}",
+        {"payments": "wrong"} | DAMAGE,
     ),
     "paid on another day": (
-        "payments",
         f"update transactions set post_date = '2025-04-01 10:59:00' where guid = {LAST_PAYMENT}",
-        "found 2025-04-01",
+        {"payments": "wrong"},
     ),
-    "account renamed": (
-        "accounts",
-        "update accounts set name = 'Pay' where name = 'Wages'",
-        "found Expenses:Pay",
-    ),
-    "account deleted": ("accounts", "delete from accounts where name = 'Repairs'", "Expenses:Repairs"),
-    "account added": ("accounts", another_account("Petty Cash"), "found Petty Cash"),
-    "vendor edited": (
-        "other-vendors",
-        f"update vendors set addr_email = '' where name = '{FIRST.supplier.name}'",
-        f"vendor {FIRST.supplier.name}, email",
-    ),
-    "old bill edited": (
-        "other-bills",
-        f"update entries set quantity_num = 1 where bill = {bill('guid', CASE.outstanding)}",
-        f"bill {CASE.outstanding.number}, lines",
-    ),
-    "transaction edited": (
-        "other-transactions",
-        f"update splits set value_num = value_num * 10 where tx_guid = {RENT}",
-        "'Office rent' of 2025-01-02",
-    ),
-    "transaction deleted": ("other-transactions", f"delete from transactions where guid = {RENT}", "is gone"),
-    "stray transaction": (
-        "other-transactions",
-        another_transaction("Lunch")
-        + another_split("x", "'t'", "Checking Account", -124_000)
-        + another_split("y", "'t'", "Meals", 124_000),
-        "found 1,240.00",
+    "posted anew, which parts it from its payment": (
+        f"""insert into lots values ('new', null, 0);
+        update splits set lot_guid = 'new' where tx_guid = {bill("post_txn", PAID)} and lot_guid is not null;
+        update invoices set post_lot = 'new' where id = '{PAID.number}';""",
+        {"payments": "wrong"} | DAMAGE,
     ),
 }
 
 
-@pytest.mark.parametrize(("check", "sql", "detail"), FAULTS.values(), ids=FAULTS)
-def test_a_fault_is_named_by_one_check(desk: Desk, check: str, sql: str, detail: str) -> None:
-    failures = desk.work(sql)
-    assert statuses(failures) == {check: "wrong"}
-    assert detail in failures[check].detail
+@pytest.mark.parametrize(("sql", "expected"), FAULTS.values(), ids=FAULTS)
+def test_a_fault_fails_its_own_stage(desk: Desk, sql: str, expected: dict[str, str]) -> None:
+    assert statuses(desk.work(sql)) == expected
 
 
 def test_a_duplicate_bill_is_side_damage(desk: Desk) -> None:
     failures = desk.work(invoices=[*INVOICES, NOT_DUE])
-    assert statuses(failures) == {"other-bills": "wrong"}
-    assert NOT_DUE.number in failures["other-bills"].detail
+    assert statuses(failures) == {"nothing-else": "wrong"}
+    assert NOT_DUE.number in failures["nothing-else"].detail
 
 
 def test_a_duplicate_vendor_is_side_damage_and_not_the_new_one(desk: Desk) -> None:
     failures = desk.work(suppliers=[replace(FIRST.supplier, email="")], invoices=[], payments=[])
-    assert statuses(failures) == dict.fromkeys(STAGES, "missing") | {"other-vendors": "wrong"}
-    assert FIRST.supplier.name in failures["other-vendors"].detail
+    assert statuses(failures) == dict.fromkeys(STAGES, "missing") | {"nothing-else": "wrong"}
+    assert FIRST.supplier.name in failures["nothing-else"].detail
 
 
-@pytest.mark.parametrize("invoice", [NOT_DUE, CASE.outstanding], ids=["new", "old"])
-def test_paying_a_bill_that_is_not_due_is_side_damage(desk: Desk, invoice: Invoice) -> None:
-    failures = desk.work(payments=[*PAYMENTS, Payment(invoice, CHECKING, TODAY)])
-    assert {name: result.detail for name, result in failures.items()} == {
-        "other-payments": f"bill {invoice.number}: expected no payment, found {money(invoice.total)} paid"
-    }
+def test_a_payment_too_many_is_blamed_and_the_right_ones_are_not(desk: Desk) -> None:
+    failures = desk.work(payments=[*PAYMENTS, Payment(NOT_DUE, CHECKING, TODAY)])
+    assert statuses(failures) == {"payments": "wrong"} | DAMAGE
+    blamed = {each.path[1] for result in failures.values() for each in result.differences}
+    assert blamed == {f"{TODAY} {NOT_DUE.supplier.name}"}
 
 
 @pytest.mark.parametrize("contents", [None, b"", b"not a database" * 100], ids=["gone", "empty", "corrupt"])

@@ -7,10 +7,17 @@ from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from pathlib import Path
 
-from wgym_desktop.checkers.gnucash import OWNED_BY_VENDOR, Guid
-from wgym_desktop.checkers.gnucash_ledger import ChartAccount, JournalEntry
-from wgym_desktop.checkers.gnucash_payables import PAYABLE, Invoice, Payment, Supplier
-from wgym_desktop.checkers.sqlite import Value
+from wgym_desktop.apps_setup.gnucash.records import (
+    PAYABLE,
+    ChartAccount,
+    Invoice,
+    JournalEntry,
+    Payment,
+    Supplier,
+)
+
+Guid = str
+Value = int | str | None
 
 BOOK = "input/books.gnucash"
 """The profile holds a window layout for a book of this name, with its accounts unfolded."""
@@ -18,6 +25,7 @@ BOOK = "input/books.gnucash"
 _BOOK_GUID = "b00c0000000000000000000000000000"
 _SLOT_TYPES = {"int64_val": 1, "string_val": 4, "guid_val": 5, "timespec_val": 6, "gdate_val": 10}
 _FRAME = 9
+_OWNED_BY_VENDOR = 4
 
 
 @contextmanager
@@ -96,7 +104,7 @@ class BookWriter:
         issued = _timestamp(invoice.issued)
         bill = self._add(
             "invoices", id=invoice.number, date_opened=issued, date_posted=issued, notes="", active=1,
-            currency=self._dollar, owner_type=OWNED_BY_VENDOR, owner_guid=self._vendors[invoice.supplier],
+            currency=self._dollar, owner_type=_OWNED_BY_VENDOR, owner_guid=self._vendors[invoice.supplier],
             billing_id="", post_txn=posting, post_lot=lot, post_acc=self._accounts[PAYABLE],
             charge_amt_num=0, charge_amt_denom=1,
         )  # fmt: skip

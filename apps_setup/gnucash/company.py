@@ -9,9 +9,17 @@ from pathlib import Path
 from random import Random
 
 from wgym_desktop.apps_setup.gnucash.book import BookWriter, new_book
-from wgym_desktop.checkers.gnucash_ledger import ChartAccount, JournalEntry, transfer
-from wgym_desktop.checkers.gnucash_payables import PAYABLE, Invoice, Line, Payment, Supplier
-from wgym_desktop.model.company import Company
+from wgym_desktop.apps_setup.gnucash.records import (
+    PAYABLE,
+    ChartAccount,
+    Invoice,
+    JournalEntry,
+    Line,
+    Payment,
+    Supplier,
+    transfer,
+)
+from wgym_desktop.sdk import Company
 
 TODAY = date(2025, 3, 31)
 """Where app.toml starts the clock."""

@@ -1,97 +1,49 @@
-"""Things that a bookkeeper does in GnuCash, as oracle steps. Each starts and ends in the main window.
-
-They use the Vendors tab, which the profile opens, and click each button, as Enter acts on a timer.
-"""
+"""Oracle steps that GnuCash's workflows share. They click each button, as Enter acts on a timer."""
 
 from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.gnucash.records import JournalEntry, money
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.checkers.gnucash import money
-from wgym_desktop.checkers.gnucash_payables import Invoice, Payment, Supplier
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, Say, press, write
-
-_VENDORS = Expect("* - Vendors - GnuCash")
-_FIRST_DESCRIPTION = ClickOn(Find("Entries", "label"), offset=(300, 47))
-"""A register has no named cells, and a new bill's does not always have the focus."""
+from wgym_desktop.sdk import ClickOn, Expect, Find, OracleStep, Say, write
 
 
 def look_up(page: Page, finding: str) -> list[OracleStep]:
     return read(page, finding, back_to=Expect("* - GnuCash"))
 
 
-def show_vendors() -> list[OracleStep]:
-    return [ClickOn(Find("Vendors", "page tab")), _VENDORS]
+def show_tab(name: str) -> list[OracleStep]:
+    return [ClickOn(Find(name, "page tab")), tab(name)]
 
 
-def _pick_vendor(supplier: Supplier) -> list[OracleStep]:
-    """By typing. A new vendor can shuffle the rows, and their accessible names then stay as they were."""
-    return [write(supplier.name), press("escape")]
-
-
-def add_vendor(supplier: Supplier) -> list[OracleStep]:
-    """From the Vendors tab, and back to it."""
+def open_register(account: str) -> list[OracleStep]:
     return [
-        Say(f"{supplier.name} is not among the vendors, so add it."),
-        button("New"),
-        Expect("New Vendor"),
-        Say("Copy its name, address and email from the letterhead."),
-        write(f"{supplier.name}\t\t\t{supplier.street}\t{supplier.town}\t\t\t\t\t{supplier.email}"),
-        button("OK"),
-        _VENDORS,
+        Say(f"Open the register of {account}."),
+        *show_tab("Accounts"),
+        ClickOn(Find(leaf(account), "table cell"), count=2),
+        tab(leaf(account)),
     ]
 
 
-def enter_bill(invoice: Invoice) -> list[OracleStep]:
-    """From the Vendors tab to the new bill's tab."""
+def journalize(entry: JournalEntry) -> list[OracleStep]:
+    """Its debits must come first."""
     steps: list[OracleStep] = [
-        Say(f"Start a bill for {invoice.supplier.name}."),
-        *_pick_vendor(invoice.supplier),
-        button("New Bill"),
-        Expect("New Bill"),
-        Say(f"It takes the invoice's number, {invoice.number}, and its date."),
-        ClickOn(Find("Bill ID", "label"), offset=(140, 0)),
-        write(f"{invoice.number}\t{invoice.issued}"),
-        button("OK"),
-        Expect(f"* - Edit Bill - {invoice.number} - GnuCash"),
+        Say("Open the general journal, and start an entry in its blank row."),
+        ClickOn(Find("Tools", "menu")),
+        ClickOn(Find("General Journal", "menu item")),
+        tab("General Journal"),
+        write(f"{entry.day}\t\t{entry.description}\t"),
     ]
-    for number, line in enumerate(invoice.lines):
-        fields = f"{line.description}\t\t{line.account}\t{line.quantity}\t{line.price}\n"
+    for line, (account, amount) in enumerate(entry.splits):
+        # On each later line GnuCash offers the credit that would balance, and nets it against a debit.
+        sides = f"{amount:.2f}\t{'0' * (line > 0)}" if amount > 0 else f"\t{-amount:.2f}"
         steps += [
-            Say(f"{line.description}: {line.quantity} × {money(line.price)}, to {leaf(line.account)}."),
-            *([write(f"\t{fields}")] if number else [_FIRST_DESCRIPTION, write(fields)]),
+            Say(f"{'Debit' if amount > 0 else 'Credit'} {account} with {money(abs(amount))}."),
+            write(f"\t\t{account}\t{sides}\t"),
         ]
-    return steps
+    return [*steps, Say("Record it, and close the journal."), button("Enter"), button("Close")]
 
 
-def post_bill(invoice: Invoice) -> list[OracleStep]:
-    """On the bill's tab. GnuCash offers the bill's own date as the post date."""
-    return [
-        Say(f"The bill comes to {money(invoice.total)}. Post it, due on {invoice.due}."),
-        button("Post"),
-        Expect("Question"),
-        write(f"\t\t{invoice.due}"),
-        button("OK"),
-        Expect(f"* - View Bill - {invoice.number} - GnuCash"),
-    ]
-
-
-def pay_bill(payment: Payment, *, offered: str | None) -> list[OracleStep]:
-    """From the Vendors tab, and back to it. The payment is dated today.
-
-    `offered` is the account that the vendor was last paid from, which GnuCash selects by itself.
-    """
-    invoice = payment.invoice
-    unfold = ClickOn(Find(payment.account.partition(":")[0], "table cell"), count=2)
-    return [
-        *_pick_vendor(invoice.supplier),
-        button("Process Payment"),
-        Expect("Process Payment"),
-        Say(f"Pick bill {invoice.number}, and pay {money(invoice.total)} from the {leaf(payment.account)}."),
-        cell(invoice.number),
-        *[unfold] * (offered is None),
-        *[cell(leaf(payment.account))] * (offered != payment.account),
-        button("OK"),
-        _VENDORS,
-    ]
+def tab(name: str) -> Expect:
+    return Expect(f"* - {name} - GnuCash")
 
 
 def cell(text: str) -> ClickOn:

@@ -1,19 +1,18 @@
-"""Three invoices, one from a new supplier. Two of them fall due in time for today's payment run."""
+"""Suppliers' invoices become posted bills, and those that are due get paid."""
 
-from dataclasses import dataclass
-from datetime import date, timedelta
-from pathlib import Path
+from dataclasses import replace
+from datetime import timedelta
 from random import Random
 
 from wgym_desktop.apps_setup.documents import Page
-from wgym_desktop.apps_setup.gnucash import stages
-from wgym_desktop.apps_setup.gnucash.book import BOOK
-from wgym_desktop.apps_setup.gnucash.company import CHECKING, SAVINGS, TODAY, Firm
-from wgym_desktop.apps_setup.gnucash.invoice_pdf import write_invoices
-from wgym_desktop.checkers.gnucash_guards import payables_guards
-from wgym_desktop.checkers.gnucash_payables import PAYABLE, Batch, Invoice, Payment, Supplier
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.task import Workflow
+from wgym_desktop.apps_setup.gnucash.claims import book_otherwise_unchanged
+from wgym_desktop.apps_setup.gnucash.company import CHECKING, SAVINGS, TODAY
+from wgym_desktop.apps_setup.gnucash.gestures import look_up, show_tab
+from wgym_desktop.apps_setup.gnucash.records import PAYABLE, Invoice, Payment, Supplier, money
+from wgym_desktop.sdk import Oracle, OracleStep, Say, Stage, Workflow, company_for
+
+from . import claims, gestures
+from .scenario import Inbox
 
 REQUEST = """\
 Our books are open in GnuCash, and today is {today}. Three supplier invoices have come in, in \
@@ -29,73 +28,79 @@ paid in full from {bank}, dated today. Every other open bill stays unpaid.
 Change nothing else. GnuCash cannot delete a vendor or a bill, so correct a mistaken one, or leave it \
 unposted and inactive. The book saves itself as you work."""
 
-DORMANT = (
-    Supplier("Larkhollow Legal", "41 Quarry Lane", "Alder Bay, OR 97411", "office@larkhollow.example"),
-    Supplier("Sedgemere Travel", "207 Ferry Road", "Port Ansel, OR 97146", "desk@sedgemere.example"),
-    Supplier("Umberlea Recruiting", "88 Kiln Street", "Vesper Hill, WA 98642", "office@umberlea.example"),
-    Supplier("Yarrowby Locksmiths", "530 Weir Road", "Alder Bay, OR 97411", "shop@yarrowby.example"),
-)
-"""They make eight vendors, which leaves room in GnuCash's hash table of them. With fewer, a new vendor
-may cause a rehash, and that shuffles the rows of the Vendors tab at random."""
+
+def new_vendor(supplier: Supplier) -> Stage:
+    finding = f"This invoice is from {supplier.name}. Is that a vendor in the book?"
+    opening = [*look_up(Page("bills.pdf", 2, of=3), finding), *show_tab("Vendors")]
+    return Stage(
+        "vendor",
+        "Add the new supplier as a vendor, with its address and email.",
+        claims.vendor_added(supplier),
+        oracle=[*opening, *gestures.add_vendor(supplier)],
+        slip=[*opening, *gestures.add_vendor(replace(supplier, street=f"1{supplier.street}"))],
+        answers=[supplier.name, supplier.street, supplier.email],
+    )
 
 
-@dataclass(frozen=True)
-class Scenario:
-    firm: Firm
-    batch: Batch
-    cutoff: date
-    outstanding: Invoice
-    """Already in the book and not yet due, so that paying a vendor means choosing the right bill."""
-
-    def write_inputs(self, folder: Path) -> None:
-        vendors = [supplier for supplier in self.firm.suppliers if supplier not in self.batch.suppliers]
-        with self.firm.book(folder / Path(BOOK).name, vendors) as book:
-            book.bill(self.outstanding)
-            for supplier in DORMANT:
-                book.vendor(supplier)
-        write_invoices(folder / "bills.pdf", self.batch.invoices, self.firm.address)
+def bill(page: int, invoice: Invoice, *, slip: Invoice, new_supplier: bool = False) -> Stage:
+    """A new supplier has just been added, so the page is read and the vendors show."""
+    finding = f"{invoice.supplier.name} asks for {money(invoice.total)} by {invoice.due}."
+    opening = [] if new_supplier else [*look_up(Page("bills.pdf", page, of=3), finding), *show_tab("Vendors")]
+    return Stage(
+        f"bill-{page}",
+        f"Enter and post the invoice on page {page} of bills.pdf.",
+        claims.bill_posted(invoice),
+        oracle=[*opening, *gestures.enter_bill(invoice), *gestures.post_bill(invoice)],
+        slip=[*opening, *gestures.enter_bill(slip), *gestures.post_bill(slip)],
+        needs=["vendor"] * new_supplier,
+        answers=[invoice.number, money(invoice.total)],
+    )
 
 
-def scenario(seed: int) -> Scenario:
-    random = Random(seed)
-    firm = Firm(company_for(seed), random)
-    cutoff = TODAY + timedelta(random.randint(8, 14))
-    first, newcomer, third = firm.suppliers[:3]
-    outstanding = firm.repeat_order(first, due=TODAY + timedelta(17))
-    margins = random.sample([-random.randint(3, 6), -random.randint(0, 2), random.randint(1, 9)], 3)
-    invoices = [
-        firm.invoice(supplier, due=cutoff + timedelta(margin), lines=lines)
-        for supplier, margin, lines in zip((first, newcomer, third), margins, (2, 1, 1), strict=True)
-    ]
-    payments = [Payment(invoice, CHECKING, TODAY) for invoice in invoices if invoice.due <= cutoff]
-    return Scenario(firm, Batch(BOOK, [newcomer], invoices, payments), cutoff, outstanding)
+def payment_run(inbox: Inbox) -> Stage:
+    def play(payments: list[Payment]) -> Oracle:
+        steps: list[OracleStep] = [
+            Say(f"Now the payment run. Only the bills that are due by {inbox.cutoff} get paid."),
+            *show_tab("Vendors"),
+        ]
+        for payment in payments:
+            invoice = payment.invoice
+            steps += [
+                Say(f"The bill from {invoice.supplier.name} is due on {invoice.due}, so pay it today."),
+                *gestures.pay_bill(payment, offered=None if invoice.supplier == inbox.newcomer else CHECKING),
+            ]
+        return steps
+
+    *others, last = inbox.payments
+    return Stage(
+        "payments",
+        f"Pay the new bills that are due on or before {inbox.cutoff}.",
+        claims.bills_paid(inbox.payments),
+        oracle=play(inbox.payments),
+        slip=play([*others, replace(last, account=SAVINGS)]),
+        needs=[f"bill-{inbox.invoices.index(payment.invoice) + 1}" for payment in inbox.payments],
+        answers=[payment.invoice.number for payment in inbox.payments],
+    )
+
+
+def mispriced(invoice: Invoice) -> Invoice:
+    """The first price with two digits swapped, or ten dollars more if that would change nothing."""
+    line, *others = invoice.lines
+    tens, units = divmod(int(line.price) % 100, 10)
+    return replace(invoice, lines=(replace(line, price=line.price + (9 * (units - tens) or 10)), *others))
 
 
 def build(seed: int) -> Workflow:
-    case = scenario(seed)
-    batch = case.batch
-    first, second, third = batch.invoices
-    page_1, page_2, page_3 = (Page("bills.pdf", number, of=3) for number in (1, 2, 3))
-    due = [f"bill-{batch.invoices.index(payment.invoice) + 1}" for payment in batch.payments]
-    request = REQUEST.format(today=TODAY, payable=PAYABLE, cutoff=case.cutoff, bank=CHECKING)
-    return Workflow(
-        case.firm.company.ticket(request),
-        [
-            stages.posted_bill("bill-1", batch, first, page_1, slip=stages.mispriced(first)),
-            stages.new_vendor("vendor", batch, second.supplier, page_2),
-            stages.posted_bill(
-                "bill-2",
-                batch,
-                second,
-                page_2,
-                slip=stages.miscoded(second, "Expenses:Rent"),
-                vendor_stage="vendor",
-            ),
-            stages.posted_bill("bill-3", batch, third, page_3, slip=stages.misdated(third)),
-            stages.payment_run(
-                "payments", batch, case.cutoff, usual_account=CHECKING, slip_account=SAVINGS, needs=due
-            ),
-        ],
-        payables_guards(batch),
-        write_inputs=case.write_inputs,
-    )
+    inbox = Inbox(company_for(seed), Random(seed))
+    first, second, third = inbox.invoices
+    miscoded = replace(second, lines=(replace(second.lines[0], account="Expenses:Rent"),))
+    stages = [
+        bill(1, first, slip=mispriced(first)),
+        new_vendor(inbox.newcomer),
+        bill(2, second, slip=miscoded, new_supplier=True),
+        bill(3, third, slip=replace(third, due=third.due + timedelta(10))),
+        payment_run(inbox),
+    ]
+    request = REQUEST.format(today=TODAY, payable=PAYABLE, cutoff=inbox.cutoff, bank=CHECKING)
+    guards = [book_otherwise_unchanged(stages, [claims.NEW_TERMS])]
+    return Workflow(inbox.firm.company.ticket(request), stages, guards, write_inputs=inbox.write_inputs)

@@ -6,19 +6,16 @@ from datetime import timedelta
 from random import Random
 
 from wgym_desktop.apps_setup import pair
-from wgym_desktop.apps_setup.calc import gestures, stages
+from wgym_desktop.apps_setup.calc import gestures
 from wgym_desktop.apps_setup.calc.inputs import inputs
-from wgym_desktop.apps_setup.calc.stages import Column, Work
-from wgym_desktop.apps_setup.gnucash.book import BOOK
+from wgym_desktop.apps_setup.calc.stages import Column, Work, computed, kept
+from wgym_desktop.apps_setup.gnucash.claims import book_otherwise_unchanged, posted
 from wgym_desktop.apps_setup.gnucash.company import SAVINGS, TODAY
-from wgym_desktop.apps_setup.gnucash.ledger_gestures import journalize
-from wgym_desktop.apps_setup.gnucash.payroll import PayRun
-from wgym_desktop.checkers.gnucash import money
-from wgym_desktop.checkers.gnucash_guards import ledger_guards
-from wgym_desktop.checkers.gnucash_ledger import Changes, JournalEntry, entries_posted
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle
-from wgym_desktop.model.task import Workflow
+from wgym_desktop.apps_setup.gnucash.gestures import journalize
+from wgym_desktop.apps_setup.gnucash.records import JournalEntry, money
+from wgym_desktop.sdk import Free, Oracle, Workflow, company_for
+
+from .scenario import PayRun
 
 GNUCASH, CALC = pair.members("gnucash", "calc")
 
@@ -38,12 +35,10 @@ saves itself as you work."""
 def worked_out(run: PayRun, formulas: dict[str, tuple[str, str]], *, mistake: tuple[str, str]) -> Work:
     """By heading, what goes there in words and as a formula."""
     columns = [Column(heading, *how, run.column(heading)) for heading, how in formulas.items()]
-    return stages.computed(run.book, "Week", columns, mistake=mistake, within=0)
+    return computed(run.book, "Week", columns, mistake=mistake, within=0)
 
 
-def booked(
-    run: PayRun, changes: Changes, entry: JournalEntry, headings: Sequence[str], *, slip: JournalEntry
-) -> Work:
+def booked(run: PayRun, entry: JournalEntry, headings: Sequence[str], *, slip: JournalEntry) -> Work:
     """From Calc, where the sums under `headings` are read, and back to it."""
     sheet = run.book["Week"]
     sums = [step for each in headings for step in gestures.read_sum(sheet, each, money(run.total(each)))]
@@ -51,14 +46,13 @@ def booked(
     def play(entered: JournalEntry) -> Oracle:
         return [*sums, *GNUCASH.switch_to(), *journalize(entered), *CALC.switch_to()]
 
-    return Work(entries_posted(changes, entry.description.lower(), [entry]), play(entry), play(slip))
+    return Work(posted([entry]), play(entry), play(slip))
 
 
 def build(seed: int) -> Workflow:
     company = company_for(seed)
     run = PayRun(company, Random(seed))
     pay, tax, memo = run.pay_entry, run.tax_entry, run.memo
-    changes = Changes(BOOK, entries=[pay, tax])
     gross = {"Gross": ("the pay, with overtime", f"[Rate]*([Hours]+MAX(0,[Hours]-{run.standard_hours})/2)")}
     taxed = f"ROUND(MAX(0,[Gross]-[Pension]-{run.allowance})*{run.income_tax}%,2)"
     deductions = {
@@ -70,40 +64,42 @@ def build(seed: int) -> Workflow:
     levy = {"Employer tax": ("the tax on the pay that is still under the yearly limit", capped)}
     *others, (_, net) = pay.splits
     from_savings = replace(pay, splits=(*others, (SAVINGS, net)))
+    stages = [
+        worked_out(run, gross, mistake=("/2", "")).stage(
+            "gross",
+            "Fill in each employee's Gross.",
+            reading=CALC.look_up(memo.file, f"Overtime begins after {run.standard_hours} hours."),
+        ),
+        worked_out(run, deductions, mistake=("MAX(0,[Gross]-[Pension]", "MAX(0,[Gross]")).stage(
+            "deductions",
+            "Fill in each employee's Pension, Income tax and Net.",
+            needs=["gross"],
+            answers=[str(run.allowance)],
+        ),
+        worked_out(run, levy, mistake=("-[Earlier pay]", "")).stage(
+            "employer-tax",
+            "Fill in each employee's Employer tax.",
+            needs=["gross"],
+            answers=[str(run.wage_base)],
+        ),
+        booked(run, pay, ["Gross", "Pension", "Income tax"], slip=from_savings).stage(
+            "pay-entry",
+            "Book the crew's pay and what is withheld from it.",
+            needs=["deductions"],
+            answers=[money(run.total("Gross"))],
+        ),
+        booked(run, tax, ["Employer tax"], slip=replace(tax, day=TODAY - timedelta(1))).stage(
+            "tax-entry",
+            "Book the employer tax.",
+            needs=["employer-tax"],
+            answers=[money(run.total("Employer tax"))],
+        ),
+    ]
+    workbook = Free((), "The checks of the sheet Week judge it.", file=run.book.file)
     return Workflow(
         company.ticket(REQUEST),
-        [
-            worked_out(run, gross, mistake=("/2", "")).stage(
-                "gross",
-                "Fill in each employee's Gross.",
-                reading=CALC.look_up(memo.file, f"Overtime begins after {run.standard_hours} hours."),
-            ),
-            worked_out(run, deductions, mistake=("MAX(0,[Gross]-[Pension]", "MAX(0,[Gross]")).stage(
-                "deductions",
-                "Fill in each employee's Pension, Income tax and Net.",
-                needs=["gross"],
-                answers=[str(run.allowance)],
-            ),
-            worked_out(run, levy, mistake=("-[Earlier pay]", "")).stage(
-                "employer-tax",
-                "Fill in each employee's Employer tax.",
-                needs=["gross"],
-                answers=[str(run.wage_base)],
-            ),
-            booked(run, changes, pay, ["Gross", "Pension", "Income tax"], slip=from_savings).stage(
-                "pay-entry",
-                "Book the crew's pay and what is withheld from it.",
-                needs=["deductions"],
-                answers=[money(run.total("Gross"))],
-            ),
-            booked(run, changes, tax, ["Employer tax"], slip=replace(tax, day=TODAY - timedelta(1))).stage(
-                "tax-entry",
-                "Book the employer tax.",
-                needs=["employer-tax"],
-                answers=[money(run.total("Employer tax"))],
-            ),
-        ],
-        [stages.kept(run.book, "Week"), *ledger_guards(changes)],
+        stages,
+        [kept(run.book, "Week"), book_otherwise_unchanged(stages, [workbook])],
         save=pair.SAVE,
         write_inputs=inputs(company, run.book, memo, beside=run.write),
     )

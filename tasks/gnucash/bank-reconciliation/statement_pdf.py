@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from wgym_desktop.apps_setup.gnucash.banking import CLOSES, OPENS, Statement
 from wgym_desktop.apps_setup.gnucash.paper import GREY, INK, LEFT, RIGHT, WHITE, Colour, Paper, tint
-from wgym_desktop.checkers.gnucash import money
+from wgym_desktop.apps_setup.gnucash.records import money
+
+from .scenario import CLOSES, OPENS, Statement
 
 _NAVY = (20, 54, 102)
 _COLUMNS = ((LEFT + 8, 0), (130, 0), (400, 1), (475, 1), (RIGHT - 8, 1))

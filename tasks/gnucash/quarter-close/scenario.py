@@ -7,9 +7,8 @@ from pathlib import Path
 from random import Random
 
 from wgym_desktop.apps_setup.gnucash.company import CHECKING, SAVINGS, TODAY, WAGES, Firm
-from wgym_desktop.checkers.gnucash import money
-from wgym_desktop.checkers.gnucash_ledger import ChartAccount, JournalEntry, transfer
-from wgym_desktop.model.company import Company
+from wgym_desktop.apps_setup.gnucash.records import ChartAccount, JournalEntry, money, transfer
+from wgym_desktop.sdk import Company
 
 DEPRECIATION = ChartAccount("Expenses:Depreciation", "EXPENSE", "6035")
 ACCUMULATED = ChartAccount("Assets:Accumulated Depreciation", "ASSET", "1590")

@@ -8,8 +8,8 @@ from pathlib import Path
 from random import Random
 
 from wgym_desktop.apps_setup.gnucash.company import CHECKING, FEES, INTEREST, Firm
-from wgym_desktop.checkers.gnucash_ledger import JournalEntry, transfer
-from wgym_desktop.model.company import Company
+from wgym_desktop.apps_setup.gnucash.records import JournalEntry, transfer
+from wgym_desktop.sdk import Company
 
 OPENS, CLOSES = date(2025, 3, 1), date(2025, 3, 28)
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wgym_desktop.apps_setup.gnucash.paper import GREY, INK, LEFT, RIGHT, WHITE, Colour, Paper, tint
-from wgym_desktop.checkers.gnucash import money
-from wgym_desktop.checkers.gnucash_payables import Invoice
+from wgym_desktop.apps_setup.gnucash.records import Invoice, money
 
 _LETTERHEADS = (((23, 78, 134), "Helvetica"), ((22, 106, 84), "Times"), ((150, 58, 38), "Helvetica"))
 _COLUMNS = (360, 450, RIGHT - 10)

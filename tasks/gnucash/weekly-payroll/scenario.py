@@ -8,9 +8,9 @@ from random import Random
 from wgym_desktop.apps_setup.calc.workbook import Book, Sheet
 from wgym_desktop.apps_setup.gnucash.book import BOOK
 from wgym_desktop.apps_setup.gnucash.company import CHECKING, TODAY, WAGES, Firm
+from wgym_desktop.apps_setup.gnucash.records import ChartAccount, JournalEntry, transfer
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.gnucash_ledger import ChartAccount, JournalEntry, transfer
-from wgym_desktop.model.company import Company
+from wgym_desktop.sdk import Company
 
 _WITHHELD = ChartAccount("Liabilities:Income Tax Withheld", "LIABILITY", "2110", "Taken from staff's pay")
 _PENSION = ChartAccount("Liabilities:Pension Payable", "LIABILITY", "2120", "Owed to the pension fund")

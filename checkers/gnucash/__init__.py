@@ -1,0 +1,3 @@
+"""GnuCash books in SQLite form."""
+
+SUFFIXES = (".gnucash",)

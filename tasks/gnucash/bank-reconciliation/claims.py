@@ -1,0 +1,43 @@
+"""What the correction and the reconciliation make true in the book."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wgym_desktop.apps_setup.gnucash.book import BOOK
+from wgym_desktop.apps_setup.gnucash.claims import Split, at_splits, new_splits
+from wgym_desktop.apps_setup.gnucash.company import CHECKING
+from wgym_desktop.apps_setup.gnucash.records import JournalEntry
+from wgym_desktop.sdk import ANY, Claim, Facts, Goal, one_of
+
+from .scenario import CLOSES, Statement
+
+
+def corrected(check: JournalEntry) -> Claim:
+    splits = {account: {"amount": amount, "memo": ANY} for account, amount in check.splits}
+    return Claim(BOOK, {"Transactions": {_name(check): {"date": check.day, "notes": ANY, "splits": splits}}})
+
+
+def reconciled(statement: Statement, outstanding: Sequence[JournalEntry]) -> Claim:
+    """Part of a statement can be reconciled only to some earlier day's balance."""
+    day = CLOSES if statement.pages == 1 else ANY
+    marks: dict[str, Any] = {_name(entry): {"reconciled": day, "cleared": ANY} for entry in statement.entries}
+    marks |= {_name(entry): {"reconciled": None} for entry in outstanding}
+    listed = {(str(line.day), line.amount) for line in statement.lines}
+
+    def mark_of_new(split: Split, settled: bool) -> Goal:
+        """A mistake and its reversal may both stay open, or both be ticked."""
+        invented = "reconciled" in split.facts and (split.day, split.amount) not in listed
+        return {"reconciled": one_of(day, None) if settled else None if invented else day}
+
+    def goal(now: Facts, start: Facts) -> Goal:
+        added = [split for split in new_splits(now, start) if split.account == CHECKING]
+        settled = not sum(split.amount for split in added if "reconciled" not in split.facts)
+        # The bank's own items are among the added ones, under any description.
+        old = {name: {"splits": {CHECKING: marks[name]}} for name in start["Transactions"] if name in marks}
+        return {"Transactions": old | at_splits((split, mark_of_new(split, settled)) for split in added)}
+
+    return Claim(BOOK, goal)
+
+
+def _name(entry: JournalEntry) -> str:
+    return f"{entry.number or entry.day} {entry.description}"
