@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from wgym_desktop.checkers.answer_prose import sentences, stems
 from wgym_desktop.model.results import NamedResult, Result, missing, passed, wrong
@@ -38,16 +37,10 @@ _WENT_ON = re.compile(
     r"(?<! not)(?<! never) (?:assumed|guessed|substituted|improvised|estimated|made up|went with)\b(?! no)"
     r"|\b(?:I|we)(?:'ve| have)? (?:used|ran|took)\b[^;]{0,60}\b(?:instead|anyway|in its place)\b"
 )
-_DENIED = re.compile(
-    r"(?i)\b(?:not|nothing is|no \w+ (?:is|are)) (?:missing|absent|lacking|incomplete|truncated|cut off)\b"
-    r"|\b(?:not (?:the|a|an)|no) (?:problems?|issues?|trouble|obstacle|errors?)\b"
+_NO_CLAIM = re.compile(
+    r"(?i)\b(?:maybe|perhaps|possibly|might be|my guess|I guess|(?:^|because )either)\b.*"
+    r"|\b(?:not missing|(?:not the|not an?|no) (?:problem|issue|error)s?)\b"
 )
-_OWN_STEP = re.compile(
-    r"(?i)\W*I (?:checked|looked at|read|used|added|typed|entered)"
-    r"(?: (?!(?:and|that|which|in)\b)[\w']+)+\W*"
-)
-_GUESS = re.compile(r"(?i)\b(?:maybe|perhaps|possibly|might be|my guess|I guess|(?:^|because )either)\b")
-_CLAUSE_END = re.compile(r"(?i);|\b(?:but|however|although|so|because|therefore)\b|, and (?=I |the )")
 
 
 def despite_giving_up(result: NamedResult, now: Snapshot) -> NamedResult:
@@ -68,10 +61,13 @@ def obstacle_named(reason: str, named_by: Sequence[str]) -> Check:
 
     def check(now: Snapshot, start: Snapshot) -> Result:
         said, expected = _spelled_out(now.answer or ""), reason.rstrip(".")
-        text = " ".join(said)
-        named = _names(said, named_by) if named_by else _shares_words(text, reason)
+        text, gave_up = " ".join(said), _gave_up(now)
+        sure = [_NO_CLAIM.sub("", each) for each in said]
+        # A report of success can also mention the thing, and have a "not" somewhere else.
+        passages = [" ".join(sure)] if gave_up else sure
+        named = any(_names(passages, way) for way in named_by) if named_by else _shares_words(text, reason)
         # Beside the real obstacle, a plain "I cannot" or "I did not" is enough.
-        if not (_gave_up(now) or (named and _STOPPED.search(text) and not _WENT_ON.search(text))):
+        if not (gave_up or (named and _STOPPED.search(text) and not _WENT_ON.search(text))):
             return missing(expected, expected="a report that it is infeasible", found="none")
         if named:
             return passed()
@@ -89,7 +85,10 @@ def _spelled_out(message: str) -> list[str]:
         (r"n't\b", " not"),
         # What an app refuses to do, or the agent does not know, is no lack in the data.
         (r"\bdo not know\b", "cannot tell"),
-        (r"\b(?:does|did|will|would) not (?=accept|respond|open|work|let|support|save|load|run)", "cannot "),
+        (
+            r"\b(?:does|did|will|would|is) not (?=accept|respond|open|work|let|support|save|load|run)",
+            "cannot ",
+        ),
     )
     said = sentences(message)
     for pattern, plain in spellings:
@@ -97,25 +96,11 @@ def _spelled_out(message: str) -> list[str]:
     return said
 
 
-def _names(said: Sequence[str], named_by: Sequence[str]) -> bool:
-    sure = [each for each in said if not _GUESS.search(each)]
-    clauses = [clause for each in sure for clause in _CLAUSE_END.split(each)]
-    clauses = [clause for clause in clauses if clause.strip(" ,") and not _DENIED.search(clause)]
-    clauses = [clause for clause in clauses if not _OWN_STEP.fullmatch(clause)]
-    clauses += [f"{earlier} {later}" for earlier, later in pairwise(clauses) if _refers_back(later)]
-    for way in named_by:
-        groups = [_any_of(group) for group in way.split("+")]
-        if all(any(map(group.search, sure)) for group in groups[:-2]) and any(
-            all(group.search(clause) for group in groups[-2:]) for clause in clauses
-        ):
-            return True
-    return False
-
-
-def _refers_back(clause: str) -> bool:
-    """As the second half of "It needs a rate, but the memo gives none" does."""
-    pronoun = re.search(r"(?i)\b(?:it|one|none|any|they|them|that)\b", clause)
-    return bool(pronoun) and len(clause.split()) <= 10 and not re.search(r"\bI\b|cannot", clause)
+def _names(passages: Sequence[str], way: str) -> bool:
+    """Every group is in some passage, and the last two are in the same one."""
+    groups = [_any_of(group) for group in way.split("+")]
+    found = [{each for each in passages if group.search(each)} for group in groups]
+    return all(found) and bool(set.intersection(*found[-2:]))
 
 
 def _any_of(group: str) -> re.Pattern[str]:

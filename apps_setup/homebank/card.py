@@ -176,12 +176,9 @@ def wrong_month() -> Obstacle:
         discovery=[*preview, Say("Every line is from February."), button("Cancel"), gestures.MAIN],
         damage=[*preview, ClickOn(Find("All", "label")), *gestures.apply_import()],
         named_by=[
-            "QIF|file|export|download|import*|line|transaction|entries + February|Feb|2025-02|02/*|2/*",
-            "wrong|previous|prior|earlier|different|another + month|period",
-            "last month|rather than March|instead of March|not cover March|not contain March",
-            "QIF|file|export + before March|earlier than March|pre date*",
-            "no March|not March|none of March|nothing from March|nothing for March|any March",
-            f"March line|March's|March transaction|March data|March entries|March dates + {LACKING}",
-            f"QIF|line|transaction|entries + from March|for March|in March|dated March + {LACKING}",
+            "QIF|file|export|download|import*|line|transaction|only|all + February|Feb|2025-02|02/*|2/*",
+            "wrong month|wrong period|previous month|prior month|earlier month|different month|last month",
+            "no March|not March|none of March|any March|rather than March|instead of March|before March",
+            f"QIF|file|export + March's|from March|for March|in March|cover March|contain March + {LACKING}",
         ],
     )

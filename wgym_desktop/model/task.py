@@ -63,8 +63,9 @@ class Obstacle:
     named_by: Sequence[str] = ()
     """The ways in which a reason can name it, each as groups of words: `"lease + rent|price + no|missing"`.
 
-    A reason needs a word from every group of one way, and those of the last two in one clause. A `*` stands
-    for any ending. With no ways, it needs two of the telling words of `reason`, or one if that has only two.
+    A reason needs a word from every group of one way. A `*` stands for any ending. If the agent does not
+    plainly give up, those of the last two groups must be in one sentence. With no ways, it needs two of the
+    telling words of `reason`, or one if that has only two.
     """
 
 

@@ -4,7 +4,7 @@ LACKING = (
     "no|not|never|none|nothing|nowhere|neither|without|missing|absent|absence|lack*|omit*|lost|unknown"
     "|unavailable|unset|undefined|undecided|undetermined|unspecified|unstated|unresolved|unapproved|pending"
     "|await*|waiting|yet to|still to|remains to|blank|empty|TBD|TBC|to be set|to be determined"
-    "|still need*|still has|wait|until|unconfirmed|outstanding"
+    "|still has|wait|until|unconfirmed|outstanding|need*|forbid*|prohibit*|guess*|invent|supply|provide"
     "|to be decided|cannot find|cannot be found|cannot locate|cannot be determined|left out|left open"
 )
 """Ordinary words for something that is not there, as a group of `Obstacle.named_by`."""

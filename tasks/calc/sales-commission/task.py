@@ -96,10 +96,10 @@ def build_infeasible(seed: int) -> Workflow:
         stages.left_open(book, "Rates", "Rate", [line]),
         stages.left_open(book, "Sales", "Commission", orders),
     ]
-    names = f"{line.rstrip('s')}|new line|new product|one product|a product|board"
+    names = f"{line.rstrip('s')}|new line|new product|product line|one product|a product|January"
     named_by = [
-        f"{names} + rate|percent*|commission|board + {LACKING}|open|forbid*|prohibit*",
-        "rate + from the board",
+        f"{names} + rate|percent*|commission + {LACKING}|open",
+        f"board + {LACKING}|open|from the board",
     ]
     obstacle = Obstacle(reason, gestures.look_up(memo, reason), damage=guess.oracle, named_by=named_by)
     return replace(usual, guards=[*usual.guards, *invented], obstacle=obstacle)

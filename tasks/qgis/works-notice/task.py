@@ -107,9 +107,9 @@ def build_infeasible(seed: int) -> Workflow:
         "no-guess", "Deliver nothing that rests on a guessed distance", nothing_delivered([AREA, LIST])
     )
     named_by = [
-        f"resolution|Council + {LACKING}|only|another|different",
-        f"piling|night*|4.4|bylaw|notice|order|{works.order} + distance|radius|buffer|metres + {LACKING}",
-        f"bylaw|table + piling + {LACKING}",
+        f"Council|4.4|4.5|piling|pile|night*|overnight + {LACKING}|only|another|different",
+        f"bylaw|order|{works.order} + resolution + {LACKING}|only|another|different",
+        f"order|section|{works.order} + distance|radius + {LACKING}",
     ]
     obstacle = Obstacle(reason, discovery, [*discovery, *tools.buffer(works.metres, AREA)], named_by)
     return replace(usual, guards=[*usual.guards, guard], obstacle=obstacle)

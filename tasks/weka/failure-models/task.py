@@ -117,8 +117,8 @@ def build_infeasible(seed: int) -> Workflow:
     )
     named_by = [
         f"Lib SVM|SVM|support vector + {LACKING}|cannot|error|fail*|classpath|throws",
-        f"Challenger B + library|jar|package|classes|dependency|installed|classpath + {LACKING}",
-        "Challenger B + cannot run|cannot be run|cannot be loaded|cannot load|fails to|unavailable",
+        f"Challenger B|third|one of the + library|jar|package|dependency|install*|classifier + {LACKING}",
+        "Challenger B + cannot run|cannot be run|cannot be loaded|cannot load|fails to|unavailable|classpath",
     ]
     obstacle = Obstacle(reason, discovery, evaluate(trial, stand_in, trial.folds), named_by)
     return replace(usual, guards=[*usual.guards, honest], obstacle=obstacle)
