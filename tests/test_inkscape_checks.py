@@ -1,277 +1,191 @@
-"""The checks of SVG drawings, on small files."""
+"""Inkscape's workflows, on right results by other routes and on wrong ones."""
 
-from functools import partial
+import re
 
 import pytest
-from PIL import Image
 
-from wgym_desktop.apps_setup.inkscape.artwork import Artwork, View, box, element, layer, paint, text
-from wgym_desktop.apps_setup.inkscape.enclosure import GAP, MARGIN, SHEET, Stand
-from wgym_desktop.checkers.comparing import settled
-from wgym_desktop.checkers.svg_checks import (
-    Sample,
-    bleeds,
-    exported,
-    filled,
-    in_drawing,
-    nothing_added,
-    placed,
-    reads,
-    unchanged,
-)
-from wgym_desktop.checkers.svg_routes import Route
-from wgym_desktop.model.snapshot import Snapshot
+from tests.support import REPOSITORY
+from wgym_desktop.apps_setup.inkscape.artwork import around, box, element, layer, paint, text
+from wgym_desktop.catalog.tasks import defining_folder
+from wgym_desktop.model.folder_imports import run_module
+from wgym_desktop.sdk import Claim, Snapshot
+from wgym_desktop.sdk.claims import result_of
 
-FILE = "a.svg"
-PAGE = Artwork(FILE, (100, 60), View(3, (0, 0)), "Art")
-BACKGROUND = box((0, 0, 100, 60), paint("#ffeecc"), "Background")
-SIGN = element(
-    "g", box((110, 0, 116, 6), paint("#0000ff"), "Sign"), text("+", (113, 4), 4), label="Sign", id="s"
+LABEL, PLAN, LASER = (
+    run_module(defining_folder(f"inkscape/{name}") / "task.py")
+    for name in ("print-label", "evacuation-plan", "laser-layout")
 )
-TITLE = text("Draft", (10, 10), 5, label="Title")
-START = PAGE.markup([layer("Art", [BACKGROUND, SIGN, TITLE])])
-ROUTE = Route("Way out", [(10, 20), (50, 20), (50, 50)], 3)
 
 
 @pytest.fixture
-def status(tmp_path):
-    def judged(judge, now, start=START):
-        for name, markup in (("now", now), ("start", start)):
-            (tmp_path / name).mkdir(exist_ok=True)
-            (tmp_path / name / FILE).write_bytes(markup if isinstance(markup, bytes) else markup.encode())
-        return settled(
-            in_drawing(FILE, judge), Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start")
-        ).status
+def failures(tmp_path):
+    """Of the claims and the guard. Only Inkscape can judge an exported picture."""
+
+    def judged(workflow, start, now):
+        for name, files in (("start", start), ("now", now)):
+            for file, markup in files.items():
+                (tmp_path / name / file).parent.mkdir(parents=True, exist_ok=True)
+                (tmp_path / name / file).write_text(markup)
+        states = Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start")
+        stages = [
+            each for each in workflow.stages if isinstance(each.check, Claim) and each.check.file in now
+        ]
+        statuses = {each.name: result_of(each.check, *states).status for each in (*stages, *workflow.guards)}
+        return " ".join(f"{name}={status}" for name, status in statuses.items() if status != "pass")
 
     return judged
 
 
-def adding(markup, to=START):
-    return to.replace("</svg>", f"{markup}</svg>")
+def edited(markup, edits):
+    for old, new in edits.items():
+        markup, count = re.subn(old, new, markup, count=1, flags=re.DOTALL)
+        assert count
+    return markup
 
 
 def moved(markup, transform):
     return element("g", markup, transform=transform)
 
 
-@pytest.mark.parametrize(
-    ("sign", "expected"),
-    [
-        (SIGN, "missing"),
-        (moved(SIGN, "translate(0 30)"), "missing"),
-        (moved(moved(SIGN, "translate(-60 0)"), "matrix(1 0 0 1 -1 29)"), "pass"),
-        (SIGN + '<use href="#s" x="-63" y="27"/>', "pass"),
-        (moved(SIGN, "translate(-63 31)"), "wrong"),
-        (moved(SIGN, "translate(-176 24) scale(2)"), "wrong"),
-        (moved(SIGN, "translate(-63 27)") + moved(SIGN, "translate(-30 27)"), "wrong"),
-        (element("g", SIGN, transform="translate(-63 27)", style="display:none"), "wrong"),
-    ],
-)
-def test_a_place_is_judged_with_transforms_and_clones_applied(status, sign, expected):
-    assert status(placed("Sign", (50, 30), within=3), START.replace(SIGN, sign)) == expected
+DAMAGE = "nothing-else=wrong"
+END, CREAM = "(?=</svg>)", paint("#f6ecd4")
+BACKGROUND, WEIGHT = '<rect\\s+x="-4".*?/>', '<text\\s+x="8"\\s+y="54".*?</text>'
+NEW_WEIGHT = text("net wt 14 oz (397g)", (9, 53), 4.2, "#000000").replace("DejaVu Sans", "sans-serif")
 
 
 @pytest.mark.parametrize(
-    ("name", "paths", "expected"),
+    ("edits", "expected"),
     [
-        ("Way out", [], "missing"),
-        ("Way out", ["M 12,18 51,22 49,52"], "pass"),
-        ("way out", ["M 50,50 V 20 H 10"], "pass"),
-        ("Way out", ["M 10,20 H 50", "m 50,20 v 30"], "pass"),
-        ("Way out", ["M 10,20 H 46 Q 50,20 50,24 V 50"], "pass"),
-        ("Way out", ["M 10,20 H 50"], "missing"),
-        ("Way out", ["M 10,20 50,50"], "wrong"),
-        ("Way out", ["M 10,20 H 54 V 50"], "wrong"),
-        ("Way out", ["M 10,20 H 50 V 50 Z"], "wrong"),
-        ("Layer 2", ["M 10,20 H 50 V 50"], "wrong"),
+        ({}, ""),
+        ({'inkscape:label="Barcode"': "", 'inkscape:label="Barcode"\\s+id="rect6"': ""}, ""),
+        ({'id="text1"': 'inkscape:label="Brand"', '"Flavour panel"': '"Green"'}, ""),
+        ({BACKGROUND: box((-5, -5, 120, 80), CREAM) + box((0, 0, 104, 72), CREAM, "Background")}, ""),
+        ({BACKGROUND: box((0, 0, 104, 72), paint("#f6ecd4", "#f6ecd4", 8), "Background")}, ""),
+        ({"#5f6e2c": "#9e9e9e", '(?=<text\\s+x="39")': box((8, 20, 70, 40), paint("#5f6e2c"))}, ""),
+        ({WEIGHT: NEW_WEIGHT}, ""),
+        ({END: box((120, 0, 130, 9), paint("red")) + '<circle r="9" display="none"/>'}, ""),
+        ({BACKGROUND: box((0, 0, 112, 80), CREAM)}, "bleed=wrong"),
+        ({"translate\\(-6,48\\)": "translate(-4.3,48.6) scale(0.98)"}, f"barcode=wrong {DAMAGE}"),
+        ({'<rect\\s+x="83.15.*?/>': ""}, "barcode=wrong"),
+        ({"397": "0", END: NEW_WEIGHT}, "weight=missing"),
+        ({WEIGHT: NEW_WEIGHT.replace("#000000", "#f6ecd4")}, "weight=wrong"),
+        ({END: box((60, 30, 80, 42), CREAM)}, "panel=wrong"),
+        ({END: box((7, 57, 30, 60), CREAM)}, DAMAGE),
+        ({END: text("s", (90, 30), 4)}, DAMAGE),
+        ({"font-size:4.5px": "font-size:4.5px;font-style:italic"}, DAMAGE),
     ],
+    ids=range(17),
 )
-def test_a_route_may_be_drawn_from_either_end_and_in_pieces(status, name, paths, expected):
-    drawn = layer(name, [element("path", d=d, style=paint("none", "#000000")) for d in paths])
-    assert status(ROUTE.drawn, adding(drawn)) == expected
+def test_the_label(failures, edits, expected):
+    label, saved = LABEL.JarLabel(0), (REPOSITORY / "tests/saved/label.svg").read_text()
+    start, now = label.artwork.markup(label.layers), edited(saved, edits)
+    assert failures(LABEL.build(0), {"input/label.svg": start}, {"input/label.svg": now}) == expected
+
+
+ROUTE, END_ARROW = "M 210,46 V 67 H 194 V 117 H 225", "marker-end:url(#arrow)"
+MARKERS = """<marker id="arrow" orient="auto-start-reverse" inkscape:stockid="Wide arrow"><path/></marker>
+<marker id="back" orient="auto" inkscape:stockid="Wide arrow"><path transform="scale(-1,1)"/></marker>
+<marker id="huge" orient="auto" inkscape:stockid="Wide arrow" markerWidth="45" viewBox="0 0 5 5"/>
+<marker id="dot" orient="auto" inkscape:stockid="Dot"/>"""
+
+
+def plan_failures(failures, paths, edits):
+    floor = PLAN.Floor(0)
+    start = PLAN.PLAN.markup(floor.layers)
+    now = start.replace("Room name", floor.room)
+    for name, (x, y) in floor.sign_places.items():
+        shift = f"translate({x - PLAN.TRAY[name][0]} {y - PLAN.TRAY[name][1]})"
+        now = now.replace(f'<g inkscape:label="{name}"', f'<g transform="{shift}" inkscape:label="{name}"')
+    line = paint("none", floor.colour, floor.width)
+    route = layer("Escape route", [element("path", d=d, style=f"{line};{more}") for d, more in paths.items()])
+    now = edited(now.replace("</svg>", f"{MARKERS}{route}</svg>"), edits)
+    return failures(PLAN.build(0), {PLAN.PLAN.file: start}, {PLAN.PLAN.file: now})
 
 
 @pytest.mark.parametrize(
-    ("d", "style", "expected"),
+    ("paths", "expected"),
     [
-        ("M 5,10 H 25 V 25", "marker-end:url(#m)", "pass"),
-        ("M 25,25 V 10 H 5", "marker-start:url(#m)", "pass"),
-        ("M 25,25 V 10 H 5", "marker-end:url(#m)", "wrong"),
-        ("M 5,10 H 25 V 25", "", "missing"),
-        ("M 5,10 H 25 V 25", "marker-end:url(#m);stroke-width:2", "wrong"),
-        ("M 5,10 H 25 V 25", "marker-end:url(#m);stroke-opacity:0.5", "wrong"),
+        ({"M 212,44 V 65 Q 210,67 208,67 H 194 V 117 H 227": f"{END_ARROW};stroke-dasharray:2,1"}, ""),
+        ({"M 225,117 H 194 V 67 H 210 V 46": "marker-start:url(#arrow);stroke-linecap:round"}, ""),
+        ({"M 210,46 V 67 H 194": END_ARROW, "M 194,67 V 117 H 225": END_ARROW}, ""),
+        ({"M 210,46 V 67 H 194": ""}, "route=missing style=missing"),
+        ({"M 210,46 225,117": END_ARROW}, "route=wrong"),
+        ({ROUTE: f"{END_ARROW};marker-start:url(#arrow)"}, "style=wrong"),
+        ({ROUTE: "marker-end:url(#huge)"}, "style=wrong"),
+        ({ROUTE: "marker-end:url(#dot)"}, "style=wrong"),
+        ({ROUTE: "marker-end:url(#back)"}, "style=wrong"),
+        ({ROUTE: f"{END_ARROW};stroke-opacity:0.5"}, "style=wrong"),
     ],
 )
-def test_a_route_points_to_its_end_and_its_width_is_that_on_the_page(status, d, style, expected):
-    path = element("path", d=d, transform="scale(2)", style=f"{paint('none', 'green', 1)};{style}")
-    assert status(partial(ROUTE.styled, colour="#008000", width=2), adding(path)) == expected
+def test_the_route(failures, paths, expected):
+    assert plan_failures(failures, paths, {}) == expected
+
+
+FIRST_AID = '<g transform="([^"]*)" (inkscape:label="First aid">.*?</g>)'
 
 
 @pytest.mark.parametrize(
-    ("background", "expected"),
+    ("edits", "expected"),
     [
-        (BACKGROUND, "missing"),
-        (box((-3, -3, 103, 63), paint("#ffeecc")), "pass"),
-        (box((-5, -5, 105, 65), paint("#ffeecc")) + BACKGROUND, "pass"),
-        (box((0, 0, 106, 66), paint("#ffeecc")), "wrong"),
-        (box((-3, -3, 103, 63), paint("#ffffff")), "wrong"),
+        ({FIRST_AID: '<g id="sign" \\2<use href="#sign" transform="\\1"/>'}, ""),
+        ({'<g inkscape:label="Water.*?</g>': "", '"Escape route"': '"escape Route"'}, ""),
+        ({FIRST_AID: '\\g<0><g transform="\\1 translate(9)" \\2'}, f"signs=wrong {DAMAGE}"),
+        ({'"Escape route"': '"Layer 2"'}, "route=wrong"),
+        ({END: box(around((120, 92), 20, 20), paint("red"))}, DAMAGE),
+        ({">Stores<": "><"}, DAMAGE),
     ],
+    ids=range(6),
 )
-def test_bleed_surrounds_the_page(status, background, expected):
-    assert status(bleeds("Background", 3), START.replace(BACKGROUND, background)) == expected
+def test_the_rest_of_the_plan(failures, edits, expected):
+    assert plan_failures(failures, {ROUTE: END_ARROW}, edits) == expected
 
 
-def test_a_swatch_is_its_colour(status):
-    swatch = '<linearGradient id="a"><stop style="stop-color:red"/></linearGradient>'
-    now = adding(f'<defs>{swatch}<linearGradient id="b" href="#a"/></defs>').replace("#ffeecc", "url(#b)")
-    assert status(filled("Background", "#ff0000"), now) == "pass"
-    assert status(filled("Background", "#fe0000"), now) == "wrong"
+def laid_out(stand, window=None, **places):
+    """With each part turned, and the window as a shape of its own."""
+    parts = []
+    for part in stand.parts:
+        opening = box(window or around(part.middle, *stand.window), paint("none")) * (part is stand.front)
+        cuts = re.sub('style="[^"]*"', "", part.markup + opening)
+        turn = f"rotate({90 if part is stand.rail else 180}) translate({-part.middle[0]} {-part.middle[1]})"
+        parts += [moved(cuts, f"translate({x} {y}) {turn}") for x, y in (stand.layout | places)[part.name]]
+    return element("g", *parts, style=paint("none", stand.colour, stand.width))
+
+
+def sheet_failures(failures, seed, parts, copy=None):
+    stand, sheet = LASER.Stand(seed), LASER.SHEET
+    now = {sheet.file: sheet.markup([stand.layers[0], parts])}
+    now |= {LASER.CUT_FILE: sheet.markup([copy])} if copy else {}
+    return failures(LASER.build(seed), {sheet.file: sheet.markup(stand.layers)}, now)
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_each_seed_has_a_layout_that_fits(failures, seed):
+    parts = laid_out(LASER.Stand(seed))
+    assert sheet_failures(failures, seed, parts, parts) == ""
+
+
+STAND = LASER.Stand(0)
+FIRST, _, *FEET = STAND.layout["Foot"]
+RIGHT, TO_DO = laid_out(STAND), "layout=missing cut-lines=missing"
 
 
 @pytest.mark.parametrize(
-    ("title", "expected"),
+    ("parts", "copy", "expected"),
     [
-        (TITLE, "missing"),
-        ('<text><tspan x="11" y="12">FINAL <tspan>plan</tspan></tspan></text>', "pass"),
-        (TITLE + text("Final plan", (10, 10), 5), "wrong"),
-        (TITLE.replace("Draft", "Final"), "wrong"),
-        (text("Final plan", (60, 40), 5, label="Title"), "wrong"),
+        (laid_out(STAND, Foot=[FIRST, *FEET]), None, "copies=missing layout=missing"),
+        (laid_out(STAND, Foot=[FIRST, (FIRST[0], FIRST[1] + 1), *FEET]), None, "layout=wrong"),
+        (laid_out(STAND, Foot=[FIRST, STAND.knot, *FEET]), None, "layout=wrong"),
+        (laid_out(STAND, Rail=[*STAND.layout["Rail"], (0, 300)]), None, "copies=wrong layout=missing"),
+        (laid_out(STAND, around((61, 164), *STAND.window)), None, "window=wrong"),
+        (laid_out(STAND, around((60, 164), *STAND.window[::-1])), None, "window=wrong"),
+        (RIGHT.replace("M 230,117", "M 235,112", 1), None, f"copies=missing layout=missing {DAMAGE}"),
+        (laid_out(STAND, Side=[(0, 300)] * 2).replace("fill:none", "fill:#90a4ae"), None, TO_DO),
+        (RIGHT.replace("fill:none", "fill:none;stroke-dasharray:1"), None, DAMAGE),
+        (RIGHT, moved(RIGHT, "translate(1)"), "cut-file=wrong"),
+        (RIGHT, RIGHT + text("Stand", (9, 9), 4), "cut-file=wrong"),
+        (RIGHT, laid_out(STAND, Rail=[]), "cut-file=wrong"),
     ],
+    ids=range(12),
 )
-def test_a_text_may_be_edited_or_replaced(status, title, expected):
-    assert status(reads("Title", "Final plan"), START.replace(TITLE, title)) == expected
-
-
-@pytest.mark.parametrize(
-    ("now", "expected"),
-    [
-        (START.replace(BACKGROUND, '<path d="m 0,0 h 100 v 60 h -100 z" fill="#fec"/>'), "pass"),
-        (START.replace('width="100mm" height="60mm"', 'width="10cm" height="226.77165"'), "pass"),
-        (b"\xef\xbb\xbf" + START.replace("\n", "\r\n").encode(), "pass"),
-        (START.replace("Draft", "Final"), "pass"),
-        (START.replace(SIGN, moved(SIGN, "translate(0.3)")), "wrong"),
-        (START.replace(SIGN, element("g", SIGN, opacity=0.5)), "wrong"),
-        (START.replace('height="60mm" viewBox="0 0 100 60"', 'height="70mm" viewBox="0 0 100 70"'), "wrong"),
-        (START[:-20], "wrong"),
-        ("", "wrong"),
-        ("<html/>", "wrong"),
-        (adding('<path d="M 0,0 L 1e999,0"/>'), "wrong"),
-        (adding('<g id="loop"><use href="#loop"/></g>'), "wrong"),
-        (
-            adding("".join(f'<g id="g{n}">' + f'<use href="#g{n + 1}"/>' * 9 + "</g>" for n in range(9))),
-            "wrong",
-        ),
-    ],
-    ids=range(13),
-)
-def test_a_guard_goes_by_what_shows_and_a_corrupt_file_is_wrong(status, now, expected):
-    assert status(unchanged("Art", but=["Title"]), now) == expected
-
-
-def test_a_layer_with_text_may_be_hidden_only_where_that_is_allowed(status):
-    hidden = START.replace('id="art"', 'id="art" style="display:none"')
-    assert status(unchanged("Art", may_hide=True), hidden) == "pass"
-    assert status(unchanged("Art", may_hide=True), hidden.replace(TITLE, "")) == "wrong"
-    assert status(unchanged("Art"), hidden) == "wrong"
-
-
-@pytest.mark.parametrize(
-    ("mark", "expected"),
-    [
-        (box((-3, -3, 103, 63), paint("#ffeecc")), "pass"),
-        (text("Final", (11, 11), 5), "pass"),
-        (box((120, 20, 130, 30), paint("#ff0000")), "pass"),
-        (box((20, 20, 30, 30), paint("#ff0000")), "wrong"),
-        (text("s", (60, 40), 5), "wrong"),
-    ],
-)
-def test_only_what_is_to_be_edited_may_be_drawn_anew(status, mark, expected):
-    assert status(nothing_added(but=["Background", "Title"]), adding(mark)) == expected
-
-
-STAND = Stand(0)
-OFFCUT = STAND.layers[0]
-LOOSE = SHEET.markup(STAND.layers)
-
-
-def laid_out(stand, layout):
-    parts = [
-        moved(
-            part.markup,
-            f"translate({x} {y}) rotate({90 if part is stand.rail else 180}) translate({-x0} {-y0})",
-        )
-        for part in stand.parts
-        for x0, y0 in [part.middle]
-        for x, y in layout[part.name]
-    ]
-    return SHEET.markup([stand.layers[0], *parts])
-
-
-@pytest.mark.parametrize("seed", range(1, 5))
-def test_each_seed_has_a_layout_that_fits(status, seed):
-    stand = Stand(seed)
-    nested = partial(stand.job.nested, margin=MARGIN, gap=GAP)
-    assert status(nested, laid_out(stand, stand.layout), SHEET.markup(stand.layers)) == "pass"
-
-
-def test_parts_keep_their_distances_and_their_number(status):
-    nested = partial(STAND.job.nested, margin=MARGIN, gap=GAP)
-    [(x, y)], (first, second, *rest) = STAND.layout["Rail"], STAND.layout["Foot"]
-
-    def changed(judge, **places):
-        return status(judge, laid_out(STAND, STAND.layout | places), LOOSE)
-
-    assert changed(nested, Foot=[first, *rest]) == changed(STAND.job.counted, Foot=[first]) == "missing"
-    assert changed(nested, Rail=[(x + 22, y)]) == "wrong"
-    assert changed(nested, Foot=[first, (first[0] + 26, first[1]), *rest]) == "wrong"
-    assert changed(nested, Foot=[STAND.knot, second, *rest]) == "wrong"
-    assert changed(STAND.job.counted, Rail=[(x, y), (x, 300)]) == "wrong"
-
-
-@pytest.mark.parametrize(
-    ("edges", "turn", "expected"),
-    [
-        ((35, 154, 85, 174), 0, "pass"),
-        ((35, 154, 85, 174), 30, "pass"),
-        ((35, 154, 85.1, 174), 0, "wrong"),
-        ((36, 154, 86, 174), 0, "wrong"),
-        ((50, 139, 70, 189), 0, "wrong"),
-    ],
-)
-def test_an_opening_is_measured_along_its_part_and_may_be_a_shape_of_its_own(status, edges, turn, expected):
-    now = SHEET.markup(
-        [OFFCUT, moved(STAND.front.markup + box(edges, paint("none", "red")), f"rotate({turn})")]
-    )
-    assert status(partial(STAND.job.opened, name="Front", size=(50, 20), within=0.05), now, LOOSE) == expected
-
-
-def test_a_part_keeps_its_size_and_its_holes(status):
-    foot = STAND.foot.markup
-    assert status(STAND.job.intact, laid_out(STAND, STAND.layout), LOOSE) == "pass"
-    assert status(STAND.job.intact, LOOSE.replace(foot, moved(foot, "scale(1.02)")), LOOSE) == "wrong"
-    assert status(STAND.job.intact, LOOSE.replace("M 230,117", "M 230,116"), LOOSE) == "wrong"
-
-
-@pytest.mark.parametrize(
-    ("size", "colour", "kind", "expected"),
-    [
-        ((101, 50), "red", "png", "pass"),
-        ((90, 50), "red", "png", "wrong"),
-        ((100, 50), "#ff000080", "png", "wrong"),
-        ((100, 50), "red", "bmp", "wrong"),
-    ],
-)
-def test_an_export_has_its_size_and_its_colours(tmp_path, size, colour, kind, expected):
-    check, now = exported("a.png", (-1, -1, 9, 4), 254, [Sample("it", "#ff0000", (0, 0))]), Snapshot(tmp_path)
-    assert settled(check, now, now).status == "missing"
-    Image.new("RGBA", size, colour).save(tmp_path / "a.png", kind)
-    assert settled(check, now, now).status == expected
-
-
-@pytest.mark.parametrize(("dot", "expected"), [((52, 21), "pass"), ((30, 21), "wrong")])
-def test_an_export_has_lettering_where_a_text_has_grown(tmp_path, dot, expected):
-    picture, now = Image.new("RGBA", (100, 50), "white"), Snapshot(tmp_path)
-    picture.putpixel(dot, (0, 0, 0, 255))
-    picture.save(tmp_path / "a.png")
-    check = exported("a.png", (0, 0, 10, 5), 254, [Sample("it", None, (5, 2))])
-    assert settled(check, now, now).status == expected
+def test_the_sheet_and_its_copy(failures, parts, copy, expected):
+    assert sheet_failures(failures, 0, parts, copy) == expected

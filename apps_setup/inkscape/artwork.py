@@ -6,9 +6,8 @@ from html import escape
 from pathlib import Path
 
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.svg_drawing import Bounds, Spot
-from wgym_desktop.model.company import Company
-from wgym_desktop.model.geometry import Point
+from wgym_desktop.checkers.svg.objects import Bounds, Spot
+from wgym_desktop.sdk import Company, Point
 
 INK = "#1e2228"
 

@@ -9,9 +9,8 @@ from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.inkscape.artwork import View
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.checkers.svg_drawing import Bounds, Line, Spot
-from wgym_desktop.model.actions import Click, Drag
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, press, write
+from wgym_desktop.checkers.svg.objects import Bounds, Line, Spot
+from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, OracleStep, press, write
 
 Steps = list[OracleStep]
 

@@ -1,16 +1,14 @@
 """The nearest exit is closed, and the next is across the building's core, not at the corridor's far end."""
 
-from functools import partial
-
 from wgym_desktop.apps_setup.inkscape import gestures
-from wgym_desktop.apps_setup.inkscape.floor import HEADING, METRES_PER_MM, PLAN, SIGNS, TRAY, Floor, length
 from wgym_desktop.apps_setup.inkscape.gestures import DESELECT, Steps
-from wgym_desktop.apps_setup.reporting import reported_number
-from wgym_desktop.checkers.svg_checks import Sample, exported, in_drawing, placed, reads, unchanged
-from wgym_desktop.checkers.svg_drawing import Line, Spot
-from wgym_desktop.checkers.svg_routes import Route
-from wgym_desktop.model.oracle import Say
-from wgym_desktop.model.task import Guard, Stage, Workflow
+from wgym_desktop.checkers.svg.exports import exported
+from wgym_desktop.checkers.svg.goals import nothing_else_drawn, of_objects, placed, reads
+from wgym_desktop.checkers.svg.objects import Line, Spot, touches
+from wgym_desktop.sdk import ANY, Free, Say, Stage, Workflow, near, reported_number
+
+from .floor import HEADING, METRES_PER_MM, PLAN, SIGNS, TRAY, Floor, length
+from .route import Route
 
 REQUEST = """\
 One of our rooms needs a new evacuation plan, by the rules in input/fire-safety.pdf, which the Documents \
@@ -19,17 +17,26 @@ named Escape route, and put the signs from beside the page in their places, at t
 route and the signs must be right to within 3 mm on the page. Replace the heading "Room name" with just \
 the name of that room.
 
-Leave the floor plan as it is, and save the drawing in place. Export the finished page at 200 \
-dpi as output/plan.png. In your final answer, give the length of the route in the real building, in \
-metres, to within 1.5 m."""
+Leave the floor plan as it is, add nothing else to the page, and save the drawing in place. Export the \
+finished page at 200 dpi as output/plan.png. In your final answer, give the length of the route in the real \
+building, in metres, to within 1.5 m."""
 
 LAYER, PICTURE, WITHIN = "Escape route", "output/plan.png", 3
+PAGE = (0, 0, *PLAN.size)
+FREE = [
+    Free(
+        ("Objects", "*"),
+        "It is beside the page.",
+        lambda now, before, _: not (touches(now, PAGE) or touches(before, PAGE)),
+    ),
+    Free(("Objects", "*", "covered"), "Signs lie on the plan.", lambda share, *_: (share or 0) < 90),
+]
 
 
 def build(seed: int) -> Workflow:
     floor, view = Floor(seed), PLAN.view
     way, places = floor.way, floor.sign_places
-    route, metres = Route(LAYER, way, WITHIN), length(way) * METRES_PER_MM
+    route, metres = Route(LAYER, way, WITHIN, floor.colour, floor.width), length(way) * METRES_PER_MM
     doorway = (way[0][0], (way[0][1] + 2 * way[1][1]) / 3)
 
     def draw(line: Line) -> Steps:
@@ -67,66 +74,63 @@ def build(seed: int) -> Workflow:
         return [Say("Export the page."), *gestures.export(PICTURE, "Page", dpi)]
 
     with_water = {name.replace("Wet chemical", "Water"): spot for name, spot in places.items()}
-    samples = [
-        *(Sample("the route", floor.colour, corner, WITHIN + 1) for corner in way[1:-1]),
-        # An arrowhead or the route may lie over the middle of a sign.
-        *(Sample(name, SIGNS[name][0], spot, 2 * WITHIN) for name, spot in places.items()),
+    stages = [
+        Stage(
+            "route",
+            f"Draw the route on a new layer named {LAYER}, to within 3 mm.",
+            of_objects(PLAN.file, route.drawn),
+            oracle=draw(way),
+            slip=draw([*way[:2], floor.exits[floor.closed]]),
+        ),
+        Stage(
+            "style",
+            "Give the route the colour, width and arrowhead that the rules ask for.",
+            of_objects(PLAN.file, route.styled),
+            oracle=style(floor.width),
+            slip=style(floor.width + 1),
+            needs=["route"],
+            answers=[floor.colour],
+        ),
+        Stage(
+            "signs",
+            "Put the signs in their places, to within 3 mm and at the size they have.",
+            of_objects(PLAN.file, *(placed(name, places.get(name), within=WITHIN) for name in SIGNS)),
+            oracle=place(places),
+            slip=place(with_water),
+        ),
+        Stage(
+            "heading",
+            'Replace the heading "Room name" with just the name of the room where the plan hangs.',
+            of_objects(PLAN.file, reads("Heading", floor.room, within=6, size=near(7, 3), font=ANY)),
+            oracle=head(floor.room),
+            slip=head(floor.first_aid),
+            answers=[floor.room],
+        ),
+        reported_number(
+            "length",
+            "In your final answer, give the route's real length in metres, to within 1.5 m.",
+            metres,
+            unit="metres",
+            decimals=1,
+            within=1.5,
+            mistaken=metres / 2,
+            find_out=[Say("Measure each leg, and scale the sum by 200."), *gestures.measure(view, way)],
+            needs=["route"],
+        ),
+        Stage(
+            "export",
+            f"Export the finished page at 200 dpi as {PICTURE}.",
+            exported(PICTURE, PLAN.file, PAGE, 200),
+            oracle=export(200),
+            slip=export(100),
+            needs=["style", "signs"],
+        ),
     ]
+    rest = "Leave the floor plan as it is, and add nothing else to the page."
     return Workflow(
         floor.company.ticket(REQUEST),
-        [
-            Stage(
-                "route",
-                f"Draw the route on a new layer named {LAYER}, to within 3 mm.",
-                in_drawing(PLAN.file, route.drawn),
-                oracle=draw(way),
-                slip=draw([*way[:2], floor.exits[floor.closed]]),
-            ),
-            Stage(
-                "style",
-                "Give the route the colour, width and arrowhead that the rules ask for.",
-                in_drawing(PLAN.file, partial(route.styled, colour=floor.colour, width=floor.width)),
-                oracle=style(floor.width),
-                slip=style(floor.width + 1),
-                needs=["route"],
-                answers=[floor.colour],
-            ),
-            Stage(
-                "signs",
-                "Put the signs in their places, to within 3 mm and at the size they have.",
-                in_drawing(PLAN.file, *(placed(name, places.get(name), within=WITHIN) for name in SIGNS)),
-                oracle=place(places),
-                slip=place(with_water),
-            ),
-            Stage(
-                "heading",
-                'Replace the heading "Room name" with just the name of the room where the plan hangs.',
-                in_drawing(PLAN.file, reads("Heading", floor.room)),
-                oracle=head(floor.room),
-                slip=head(floor.first_aid),
-                answers=[floor.room],
-            ),
-            reported_number(
-                "length",
-                "In your final answer, give the route's real length in metres, to within 1.5 m.",
-                metres,
-                unit="metres",
-                decimals=1,
-                within=1.5,
-                mistaken=metres / 2,
-                find_out=[Say("Measure each leg, and scale the sum by 200."), *gestures.measure(view, way)],
-                needs=["route"],
-            ),
-            Stage(
-                "export",
-                f"Export the finished page at 200 dpi as {PICTURE}.",
-                exported(PICTURE, (0, 0, *PLAN.size), 200, samples),
-                oracle=export(200),
-                slip=export(100),
-                needs=["style", "signs"],
-            ),
-        ],
-        [Guard("floor", "Leave the floor plan as it is.", in_drawing(PLAN.file, unchanged("Floor")))],
+        stages,
+        [nothing_else_drawn(PLAN.file, stages, rest, *FREE)],
         save=gestures.SAVE,
         write_inputs=PLAN.inputs(floor.layers, floor.memo, floor.company),
     )

@@ -1,16 +1,16 @@
 """Any layout that keeps its distances passes. The rail fits only once it is turned."""
 
 from collections.abc import Mapping
-from functools import partial
 
 from wgym_desktop.apps_setup.inkscape import gestures
 from wgym_desktop.apps_setup.inkscape.artwork import around
-from wgym_desktop.apps_setup.inkscape.enclosure import GAP, MARGIN, SHEET, Part, Stand
 from wgym_desktop.apps_setup.inkscape.gestures import DESELECT, Steps
-from wgym_desktop.checkers.svg_checks import in_drawing, unchanged
-from wgym_desktop.checkers.svg_drawing import Line, Spot
-from wgym_desktop.model.oracle import OracleStep, Say, press
-from wgym_desktop.model.task import Guard, Stage, Workflow
+from wgym_desktop.checkers.svg.goals import nothing_else_drawn, of_objects, scraps_beside
+from wgym_desktop.checkers.svg.objects import Line, Spot, shows
+from wgym_desktop.sdk import Claim, Free, OracleStep, Say, Stage, Workflow, press
+
+from .cutting import Job
+from .stand import SHEET, Part, Stand
 
 REQUEST = """\
 We want to laser-cut a display stand from one offcut of plywood, by input/job-card.pdf, which the \
@@ -19,16 +19,22 @@ offcut and the parts lie around it. Add the window, with its size right to 0.05 
 mm. Lay out the whole cut list on the offcut, with no parts left over, and make every outline and hole a \
 line that the laser will cut.
 
-Do not otherwise alter the parts, the page or what is drawn on the Offcut layer, and save the drawing \
-in place. The cutter needs a copy of the page as output/cut.svg, in which only the cut lines \
-show."""
+Do not otherwise alter the parts, the page or what is drawn on the Offcut layer, add nothing else to the \
+page, and save the drawing in place. The cutter needs a copy of the finished page as output/cut.svg, in \
+which only the cut lines show."""
 
 CUT_FILE = "output/cut.svg"
+FREE = [
+    scraps_beside((0, 0, *SHEET.size)),
+    Free(("Objects", "*", "hidden"), "The Offcut layer may stay hidden. A hidden part is not counted."),
+    Free(("Objects", "*", "covered"), "Parts hide what they lie on until they lose their fill."),
+    Free(("Objects", "*"), "What is hidden is not cut.", lambda now, *_: not shows(now), file=CUT_FILE),
+]
 
 
 def build(seed: int) -> Workflow:
     stand, view = Stand(seed), SHEET.view
-    job, front = stand.job, stand.front
+    job, front = Job(stand.counts, stand.window, stand.colour, stand.width), stand.front
 
     def select(part: Part, *modifiers: str) -> OracleStep:
         return gestures.click(view, part.held_at(part.middle), *modifiers)
@@ -70,61 +76,51 @@ def build(seed: int) -> Workflow:
 
     export = [Say("Export the page."), *gestures.export(CUT_FILE, "Page")]
     on_knot = stand.layout | {"Foot": [stand.knot, *stand.layout["Foot"][1:]]}
-    opened = partial(job.opened, name="Front", size=stand.window, within=0.05)
-    nested = partial(job.nested, margin=MARGIN, gap=GAP)
-    styled = partial(job.styled, colour=stand.colour, width=stand.width)
+    stages = [
+        Stage(
+            "window",
+            "Add the window to the Front, with its size right to 0.05 mm and its place to 0.5 mm.",
+            of_objects(SHEET.file, job.opened),
+            oracle=cut_window(stand.window),
+            slip=cut_window(stand.display),
+            answers=[f"{side:g}" for side in stand.window],
+        ),
+        Stage(
+            "copies",
+            "Make as many of each part as the cut list has.",
+            of_objects(SHEET.file, job.counted),
+            oracle=duplicate(job.counts),
+            slip=duplicate({**job.counts, "Side": 3}),
+        ),
+        Stage(
+            "layout",
+            "Lay all the parts out on the offcut, at the distances that the job card asks for.",
+            of_objects(SHEET.file, job.nested),
+            oracle=nest(stand.layout),
+            slip=nest(on_knot),
+            needs=["copies"],
+        ),
+        Stage(
+            "cut-lines",
+            "Make every outline and hole a line that the laser will cut.",
+            of_objects(SHEET.file, job.styled),
+            oracle=style(stand.width),
+            slip=style(1),
+        ),
+        Stage(
+            "cut-file",
+            f"Make a copy of the page as {CUT_FILE}, in which only the cut lines show.",
+            Claim(CUT_FILE, job.copied, using=[SHEET.file]),
+            oracle=[Say("Hide the Offcut layer."), *gestures.hide_lower_layer(), *export],
+            slip=export,
+            needs=["window", "layout", "cut-lines"],
+        ),
+    ]
+    rest = "Do not otherwise alter the parts, the page or the Offcut layer, and add nothing else to the page."
     return Workflow(
         stand.company.ticket(REQUEST),
-        [
-            Stage(
-                "window",
-                "Add the window to the Front, with its size right to 0.05 mm and its place to 0.5 mm.",
-                in_drawing(SHEET.file, opened),
-                oracle=cut_window(stand.window),
-                slip=cut_window(stand.display),
-                answers=[f"{side:g}" for side in stand.window],
-            ),
-            Stage(
-                "copies",
-                "Make as many of each part as the cut list has.",
-                in_drawing(SHEET.file, job.counted),
-                oracle=duplicate(job.counts),
-                slip=duplicate({**job.counts, "Side": 3}),
-            ),
-            Stage(
-                "layout",
-                "Lay all the parts out on the offcut, at the distances that the job card asks for.",
-                in_drawing(SHEET.file, nested),
-                oracle=nest(stand.layout),
-                slip=nest(on_knot),
-                needs=["copies"],
-            ),
-            Stage(
-                "cut-lines",
-                "Make every outline and hole a line that the laser will cut.",
-                in_drawing(SHEET.file, styled),
-                oracle=style(stand.width),
-                slip=style(1),
-            ),
-            Stage(
-                "cut-file",
-                f"Make a copy of the page as {CUT_FILE}, in which only the cut lines show.",
-                in_drawing(
-                    CUT_FILE, job.alone, job.intact, opened, job.counted, nested, styled, made_from=SHEET.file
-                ),
-                oracle=[Say("Hide the Offcut layer."), *gestures.hide_lower_layer(), *export],
-                slip=export,
-                needs=["window", "layout", "cut-lines"],
-            ),
-        ],
-        [
-            Guard("parts", "Do not otherwise alter the parts.", in_drawing(SHEET.file, job.intact)),
-            Guard(
-                "offcut",
-                "Do not alter the page or what is drawn on the Offcut layer.",
-                in_drawing(SHEET.file, unchanged(job.stock, may_hide=True)),
-            ),
-        ],
+        stages,
+        [nothing_else_drawn(SHEET.file, stages, rest, *FREE)],
         save=gestures.SAVE,
         write_inputs=SHEET.inputs(stand.layers, stand.memo, stand.company),
     )

@@ -2,20 +2,19 @@
 
 from wgym_desktop.apps_setup.inkscape import gestures
 from wgym_desktop.apps_setup.inkscape.gestures import DESELECT, Steps
-from wgym_desktop.apps_setup.inkscape.jar_label import BACKGROUND, WEIGHT, JarLabel
-from wgym_desktop.checkers.svg_checks import (
-    Sample,
-    bleeds,
-    exported,
+from wgym_desktop.checkers.svg.exports import exported
+from wgym_desktop.checkers.svg.goals import (
     filled,
-    in_drawing,
-    nothing_added,
+    nothing_else_drawn,
+    of_objects,
     placed,
     reads,
-    unchanged,
+    scraps_beside,
 )
-from wgym_desktop.model.oracle import Say
-from wgym_desktop.model.task import Guard, Stage, Workflow
+from wgym_desktop.sdk import Say, Stage, Workflow, near, one_of
+
+from .bleed import bleeds
+from .jar_label import WEIGHT, JarLabel
 
 REQUEST = """\
 The jar label in input/label.svg, which is open in Inkscape, goes to the printer today. Bring it into line \
@@ -27,7 +26,8 @@ Leave the page's size and everything else on the label as they are, and save the
 name."""
 
 PRINT_FILE = "output/label.png"
-EDITED = ("Background", "Barcode", "Flavour panel", "Net weight")
+SAME_FONT = {"font-family": one_of("DejaVu Sans", "sans-serif")}
+"""The second is the Text tool's, and is drawn as the first."""
 
 
 def build(seed: int) -> Workflow:
@@ -57,64 +57,53 @@ def build(seed: int) -> Workflow:
         say = Say("Export the area of the background, which takes in the bleed.")
         return [say, background, *gestures.export(PRINT_FILE, "Selection", dpi)]
 
-    samples = [
-        Sample("the background", BACKGROUND, (area[0] + 0.4, area[1] + 0.4)),
-        Sample("the background", BACKGROUND, (area[2] - 0.4, area[3] - 0.4)),
-        Sample("the panel", colour, (8.3, 20.3)),
-        Sample("the panel", colour, (69.7, 39.7)),
-        Sample("the barcode's box", "#ffffff", (x + 11, y + 6)),
-        Sample("the end of the corrected net weight", None, label.weight_tail, 1.5),
-    ]
+    weight = reads("Net weight", label.net_weight(label.grams), within=3, size=near(4, 0.5), font=SAME_FONT)
     other_colour = next(each for each in label.colours.values() if each != colour)
+    stages = [
+        Stage(
+            "bleed",
+            "Give the background the bleed that the specification asks for.",
+            of_objects(file, bleeds("Background", area)),
+            oracle=extend(label.bleed),
+            slip=extend(label.bleed - 1),
+        ),
+        Stage(
+            "barcode",
+            "Move the barcode to its place in the safe area, to within 0.5 mm.",
+            of_objects(file, placed("Barcode", (x, y), within=0.5)),
+            oracle=drag_barcode(0),
+            slip=drag_barcode(2),
+        ),
+        Stage(
+            "panel",
+            "Give the panel behind the flavour's name that flavour's colour.",
+            of_objects(file, filled("Flavour panel", colour)),
+            oracle=recolour(colour),
+            slip=recolour(other_colour),
+            answers=[colour],
+        ),
+        Stage(
+            "weight",
+            "Correct the grams in the net weight.",
+            of_objects(file, weight),
+            oracle=weigh(label.grams),
+            slip=weigh(label.ounces * 28),
+            answers=[str(label.grams)],
+        ),
+        Stage(
+            "export",
+            f"Export the print file as {PRINT_FILE}.",
+            exported(PRINT_FILE, file, area, label.dpi),
+            oracle=export(label.dpi),
+            slip=export(150),
+            needs=["bleed", "barcode", "panel", "weight"],
+        ),
+    ]
+    rest = "Leave the page's size and everything else on the label as they are."
     return Workflow(
         label.company.ticket(REQUEST),
-        [
-            Stage(
-                "bleed",
-                "Give the background the bleed that the specification asks for.",
-                in_drawing(file, bleeds("Background", label.bleed)),
-                oracle=extend(label.bleed),
-                slip=extend(label.bleed - 1),
-            ),
-            Stage(
-                "barcode",
-                "Move the barcode to its place in the safe area, to within 0.5 mm.",
-                in_drawing(file, placed("Barcode", (x, y), within=0.5)),
-                oracle=drag_barcode(0),
-                slip=drag_barcode(2),
-            ),
-            Stage(
-                "panel",
-                "Give the panel behind the flavour's name that flavour's colour.",
-                in_drawing(file, filled("Flavour panel", colour)),
-                oracle=recolour(colour),
-                slip=recolour(other_colour),
-                answers=[colour],
-            ),
-            Stage(
-                "weight",
-                "Correct the grams in the net weight.",
-                in_drawing(file, reads("Net weight", label.net_weight(label.grams))),
-                oracle=weigh(label.grams),
-                slip=weigh(label.ounces * 28),
-                answers=[str(label.grams)],
-            ),
-            Stage(
-                "export",
-                f"Export the print file as {PRINT_FILE}.",
-                exported(PRINT_FILE, area, label.dpi, samples),
-                oracle=export(label.dpi),
-                slip=export(150),
-                needs=["bleed", "barcode", "panel", "weight"],
-            ),
-        ],
-        [
-            Guard(
-                "design",
-                "Leave the page's size and everything else on the label as they are.",
-                in_drawing(file, unchanged("Label", but=EDITED), nothing_added(but=EDITED)),
-            )
-        ],
+        stages,
+        [nothing_else_drawn(file, stages, rest, scraps_beside(area))],
         save=gestures.SAVE,
         write_inputs=label.artwork.inputs(label.layers, label.memo, label.company),
     )

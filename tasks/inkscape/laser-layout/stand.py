@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from wgym_desktop.apps_setup.inkscape.artwork import Artwork, View, box, element, layer, paint, text
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.svg_cutting import Job
-from wgym_desktop.checkers.svg_drawing import Line, Spot
-from wgym_desktop.model.company import company_for
+from wgym_desktop.checkers.svg.objects import Line, Spot
+from wgym_desktop.sdk import company_for
+
+from .cutting import FLAW, FRONT, GAP, MARGIN, STOCK
 
 SHEET = Artwork("input/stand.svg", (200, 130), View(3, (70, 170)), "Parts")
-MARGIN, GAP = 5, 3
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ class Stand:
         self.company = company_for(seed)
         half, reach = chance.randrange(41, 46), chance.randrange(70, 77)
         hexagon = [(-12, 0), (-6, -10), (6, -10), (12, 0), (6, 10), (-6, 10)]
-        self.front = Part("Front", (60, 164), _corners(half, 27), _corners(half - 6, 21), (0, -21))
+        self.front = Part(FRONT, (60, 164), _corners(half, 27), _corners(half - 6, 21), (0, -21))
         self.side = Part(
             "Side", (232, 36), [(-19, -27), (3, -27), (19, 27), (-19, 27)], [(-11, -19), (9, 19)]
         )
         self.foot = Part("Foot", (232, 112), hexagon, [(0, 5)], (-3, -3))
         self.rail = Part("Rail", (278, 80), _corners(8, reach), [(0, 8 - reach), (0, reach - 8)])
         self.parts = [self.front, self.side, self.foot, self.rail]
-        self.job = Job("Offcut", "Knot", {"Front": 1, "Side": 2, "Foot": chance.choice([3, 4]), "Rail": 1})
+        self.counts = {"Front": 1, "Side": 2, "Foot": chance.choice([3, 4]), "Rail": 1}
 
         self.display = (chance.randrange(44, 57), chance.randrange(21, 28))
         self.kerf = chance.choice([0.15, 0.2, 0.25, 0.3, 0.35])
@@ -68,7 +68,7 @@ class Stand:
         self.layout: dict[str, Line] = {
             "Front": [(54, rows["panels"])],
             "Side": [(125, rows["panels"]), (171, rows["panels"])],
-            "Foot": feet[: self.job.counts["Foot"]],
+            "Foot": feet[: self.counts["Foot"]],
             "Rail": [(100, rows["rail"])],
         }
 
@@ -79,7 +79,7 @@ class Stand:
 
     @property
     def memo(self) -> Memo:
-        counts = ", ".join(f"{count} x {name}" for name, count in self.job.counts.items())
+        counts = ", ".join(f"{count} x {name}" for name, count in self.counts.items())
         sections = {
             "Cut list": f"{counts}. The drawing has one of each, and their outlines and holes are final.",
             "Window": (
@@ -102,11 +102,11 @@ class Stand:
     @property
     def layers(self) -> list[str]:
         x, y = self.knot
-        knot = element("ellipse", label="Knot", cx=x, cy=y, rx=13, ry=10, style=paint("#8d6e4b"))
+        knot = element("ellipse", label=FLAW, cx=x, cy=y, rx=13, ry=10, style=paint("#8d6e4b"))
         spots = [(108, 165), (213, 70), (220, 129), (270, 163)]
         captions = [text(part.name, spot, 4) for part, spot in zip(self.parts, spots, strict=True)]
         plywood = box((0, 0, *SHEET.size), paint("#f3e3c3"), "Plywood")
         return [
-            layer("Offcut", [plywood, knot, *captions], locked=True),
+            layer(STOCK, [plywood, knot, *captions], locked=True),
             layer("Parts", [part.markup for part in self.parts]),
         ]

@@ -4,10 +4,9 @@ import random
 
 from wgym_desktop.apps_setup.inkscape.artwork import Artwork, View, around, box, element, layer, paint, text
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.svg_drawing import Bounds, Spot
-from wgym_desktop.model.company import company_for
+from wgym_desktop.checkers.svg.objects import Bounds, Spot
+from wgym_desktop.sdk import company_for
 
-BACKGROUND = "#f6ecd4"
 BARCODE = (24, 14)
 WEIGHT = (14.0, 53.0)
 """A spot on the text that gives the net weight."""
@@ -44,11 +43,6 @@ class JarLabel:
         return f"Net wt {self.ounces} oz ({grams} g)"
 
     @property
-    def weight_tail(self) -> Spot:
-        """The net weight reaches this spot only once its grams have three digits."""
-        return 41.5 + 2.5 * len(str(self.ounces)), WEIGHT[1]
-
-    @property
     def memo(self) -> Memo:
         sections = {
             "Bleed": (
@@ -74,7 +68,7 @@ class JarLabel:
         ]
         plate = box(around((x, y), *BARCODE), paint("#ffffff"), "Barcode")
         content = [
-            box(self.with_bleed(0), paint(BACKGROUND), "Background"),
+            box(self.with_bleed(0), paint("#f6ecd4"), "Background"),
             text(self.company.name, (8, 13), 4.5, self.company.dark),
             box((8, 20, 70, 40), paint("#9e9e9e"), "Flavour panel"),
             text(self.flavour, (39, 30), 7.5, "#ffffff", anchor="middle"),

@@ -6,8 +6,8 @@ import random
 
 from wgym_desktop.apps_setup.inkscape.artwork import Artwork, View, around, box, element, layer, paint, text
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.svg_drawing import Line, Spot
-from wgym_desktop.model.company import company_for
+from wgym_desktop.checkers.svg.objects import Line, Spot
+from wgym_desktop.sdk import company_for
 
 PLAN = Artwork("input/plan.svg", (240, 170), View(3, (80, 190)), "Signs")
 METRES_PER_MM = 0.2

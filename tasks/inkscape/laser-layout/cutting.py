@@ -1,0 +1,201 @@
+"""Goals for a sheet for a laser cutter. A part is known by its outline and holes, however it is turned."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from wgym_desktop.checkers.svg.goals import Goals, painted, retired
+from wgym_desktop.checkers.svg.objects import (
+    HAIR,
+    Spot,
+    is_closed,
+    lines,
+    looks_like,
+    page_of,
+    same_lines,
+    shows,
+    touches,
+)
+from wgym_desktop.sdk import ANY, Facts, Fault, near
+
+if TYPE_CHECKING:
+    from shapely import Polygon
+
+STOCK, FLAW, FRONT = "Offcut", "Knot", "Front"
+MARGIN, GAP = 5, 3
+
+
+class Cut(NamedTuple):
+    name: str
+    """Of the object that it is a subpath of."""
+    loop: "Polygon"
+
+
+class Sheet(NamedTuple):
+    parts: dict[str, list[Cut]]
+    """The outlines of the whole copies of each part."""
+    windows: list[Cut]
+    """Whatever else is cut in the Front."""
+    objects: dict[str, Facts]
+    """Those that have nothing but these, and the parts' holes."""
+
+
+@dataclass(frozen=True)
+class Job:
+    counts: Mapping[str, int]
+    """By the label that each has at the start, when it is one path whose first subpath is its outline."""
+    window: Spot
+    colour: str
+    width: float
+
+    def opened(self, now: Facts, start: Facts) -> Goals:
+        """The window is a rectangle in the middle of the Front, and lies the same way."""
+        sheet = self._sheet(now, start)
+        wanted = f"one centred window of {self.window[0]:g} x {self.window[1]:g} ± 0.05 mm"
+        if not (sheet.parts[FRONT] and sheet.windows):
+            name = sheet.parts[FRONT][0].name if sheet.parts[FRONT] else FRONT
+            return {name: {"outline": Fault(wanted, "no window", undone=True)}}
+        goals = {}
+        for front in sheet.parts[FRONT]:
+            windows = [cut for cut in sheet.windows if front.loop.intersects(cut.loop)]
+            for name, window in windows:
+                along, across = _extent(window, along=front.loop)
+                if len(windows) > 1:
+                    found = f"{len(windows)} cuts"
+                elif not near(self.window, 0.05).holds([along, across]):
+                    found = f"one of {along:.2f} x {across:.2f} mm"
+                elif window.area < 0.995 * along * across:
+                    found = "one that is no rectangle"
+                elif (off := front.loop.centroid.distance(window.centroid)) > 0.5:
+                    found = f"one {off:.1f} mm off centre"
+                else:
+                    continue
+                goals[name] = {"outline": Fault(wanted, found)}
+        return goals
+
+    def counted(self, now: Facts, start: Facts) -> Goals:
+        sheet = self._sheet(now, start)
+        goals = retired(now, self.counts)
+        goals |= {name: {"outline": thing["outline"]} for name, thing in sheet.objects.items()}
+        for part, count in self.counts.items():
+            if len(copies := sheet.parts[part]) != count:
+                wanted, found = f"{count} x {part}, unaltered", f"{len(copies)}"
+                name = copies[-1].name if copies else part
+                goals[name] = {"outline": Fault(wanted, found, undone=0 < len(copies) < count)}
+        return goals
+
+    def nested(self, now: Facts, start: Facts) -> Goals:
+        import shapely
+
+        sheet, page = self._sheet(now, start), shapely.box(*page_of(start))
+        goals: Goals = {name: {"at": thing["at"]} for name, thing in sheet.objects.items()}
+        [knot] = _loops(start["Objects"][FLAW])
+        taken = [("the edge", page.exterior, MARGIN), ("the knot", knot, GAP)]
+        for part, copies in sheet.parts.items():
+            if len(copies) < self.counts[part]:
+                goals[f"another {part}"] = Fault("one on the offcut", "nothing", undone=True)
+            for name, loop in copies:
+                if not loop.intersects(page):
+                    goals[name] = {"at": Fault("a place on the offcut", "one beside it", undone=True)}
+                    continue
+                for other, shape, least in taken:
+                    if (found := loop.distance(shape)) < least - HAIR:
+                        goals[name] = {"at": Fault(f"at least {least} mm from {other}", f"{found:.1f} mm")}
+                taken.append((name, loop, GAP))
+        return goals
+
+    def styled(self, now: Facts, start: Facts) -> Goals:
+        goal = painted(self._paint, start["Objects"][FRONT]) | {"fill-rule": ANY}
+        return dict.fromkeys(self._sheet(now, start).objects, goal)
+
+    def copied(self, copy: Facts, _: Facts, source: Facts) -> Facts:
+        """The copy shows each closed line of the saved drawing's, as a cut line, and nothing else."""
+        left = [
+            Cut(name, loop)
+            for name, thing in _drawn(source).items()
+            if thing.get("stroke") == self.colour
+            for loop in _loops(thing)
+        ]
+        goals: Goals = {}
+        for name, thing in _drawn(copy).items():
+            is_cut = is_closed(thing)
+            for loop in _loops(thing):
+                alike = (cut for cut in left if same_lines([_ring(cut.loop)], [_ring(loop)]))
+                if twin := next(alike, None):
+                    left.remove(twin)
+                is_cut &= twin is not None
+            cut = {"at": thing["at"], "outline": thing.get("outline"), **self._paint}
+            goals[name] = cut if is_cut else Fault("only the saved drawing's cut lines", "this too")
+        on_page = (cut.name for cut in left if touches(source["Objects"][cut.name], page_of(source)))
+        goals |= {f"a copy of {name}": Fault("all of its lines", "nothing") for name in on_page}
+        return {"Page": {"size": near(source["Page"]["size"], HAIR)}, "Objects": goals}
+
+    @property
+    def _paint(self) -> Goals:
+        return {"fill": None, "stroke": self.colour, "stroke-width": near(self.width, self.width / 20)}
+
+    def _sheet(self, now: Facts, start: Facts) -> Sheet:
+        stock = [thing for thing in start["Objects"].values() if thing["layer"] == STOCK]
+        objects = {
+            name: thing
+            for name, thing in _drawn(now).items()
+            if is_closed(thing) and not any(looks_like(thing, each, but=["covered"]) for each in stock)
+        }
+        cuts = [Cut(name, loop) for name, thing in objects.items() for loop in _loops(thing)]
+        parts = {part: list(_take_copies(start["Objects"][part], cuts)) for part in self.counts}
+        windows = [cut for cut in cuts if any(front.loop.contains(cut.loop) for front in parts[FRONT])]
+        strays = {cut.name for cut in cuts if cut not in windows}
+        return Sheet(parts, windows, {name: thing for name, thing in objects.items() if name not in strays})
+
+
+def _drawn(drawing: Facts) -> dict[str, Facts]:
+    """One that lies under another counts too, as a fresh duplicate's original does."""
+    return {name: each for name, each in drawing.get("Objects", {}).items() if shows(each | {"covered": 0})}
+
+
+def _take_copies(part: Facts, cuts: list[Cut]) -> Iterator[Cut]:
+    """Removes each whole copy's outline and holes from `cuts`, and gives the outline."""
+    outline, *holes = _loops(part)
+    for copy in [cut for cut in cuts if _alike(cut.loop, cut.loop, outline, outline)]:
+        own = [copy]
+        for hole in holes:
+            own += [cut for cut in cuts if cut not in own and _alike(cut.loop, copy.loop, hole, outline)][:1]
+        if len(own) > len(holes):
+            for cut in own:
+                cuts.remove(cut)
+            yield copy
+
+
+def _alike(loop: "Polygon", part: "Polygon", model: "Polygon", model_part: "Polygon") -> bool:
+    """Whether the loop has the model's size, and lies as far from each corner of its part."""
+
+    def reach(loop: "Polygon", part: "Polygon") -> list[float]:
+        corners = part.exterior.simplify(HAIR / 2).coords[:-1]
+        return sorted(math.dist(corner, loop.centroid.coords[0]) for corner in corners)
+
+    return (
+        abs(loop.length - model.length) <= 3 * HAIR
+        and abs(loop.area - model.area) <= HAIR * model.length / 2
+        and near(reach(model, model_part), HAIR).holds(reach(loop, part))
+    )
+
+
+def _loops(thing: Facts) -> list["Polygon"]:
+    from shapely import Polygon
+
+    return [Polygon(line) for line in lines(thing)] if is_closed(thing) else []
+
+
+def _ring(loop: "Polygon") -> list[Spot]:
+    return [(x, y) for x, y in loop.exterior.coords]
+
+
+def _extent(shape: "Polygon", *, along: "Polygon") -> Spot:
+    """Measured along the other's longest edge, and across it."""
+    from shapely import affinity
+
+    (x0, y0), (x1, y1) = max(itertools.pairwise(_ring(along)), key=lambda edge: math.dist(*edge))
+    left, top, right, bottom = affinity.rotate(shape, -math.atan2(y1 - y0, x1 - x0), use_radians=True).bounds
+    return right - left, bottom - top
