@@ -22,7 +22,7 @@ NOISE = {
     "refcount is_closed": "Caches.",
     "counters last-num payment reconcile-info": "What a dialog will offer next time.",
     "features remove-color-not-set-slots gnclock versions sqlite_sequence": "Notes on the file itself.",
-    "blank-rows": "Dialogs leave a vendor, bill, line, transaction, split or lot with nothing in it.",
+    "blank-rows": "Dialogs leave vendors, bills, lines, entries and lots with no name and no total.",
 }
 """Tables, columns and folders of slots."""
 
