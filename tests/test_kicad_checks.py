@@ -1,43 +1,58 @@
-"""The KiCad workflows' checks, on boards that are written here, and their seeds."""
+"""KiCad's readers and workflows, on the files that KiCad saved for `fab-release` and on edits to them."""
 
 import json
+import shutil
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from wgym_desktop.apps_setup.kicad.layout import Line, Route, Text
-from wgym_desktop.apps_setup.kicad.regulator import BOARD, OUTLINE, POWER_NETS, Regulator
-from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.checkers import kicad_copper, kicad_exports, kicad_parts, kicad_project, kicad_shapes
-from wgym_desktop.checkers.comparing import settled
-from wgym_desktop.checkers.kicad_board import read_board
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.apps_setup.kicad.regulator import BOARD, LEGEND_AT, PROJECT, Regulator
+from wgym_desktop.catalog.tasks import defining_folder, load_task
+from wgym_desktop.checkers.kicad_pcb.geometry import arc_through
+from wgym_desktop.model.folder_imports import run_module
 from wgym_desktop.model.task import EFFORT
+from wgym_desktop.sdk import Claim, Conclusive, Snapshot, read_facts
+from wgym_desktop.sdk.claims import result_of
 
+SAVED = Path(__file__).with_name("saved") / "kicad"
 REGULATOR = Regulator(Random(0))
-ROUTED = REGULATOR.layout()
-OPEN = REGULATOR.layout(unrouted=[*POWER_NETS, "PG", "GND"])
+OPEN = REGULATOR.layout(unrouted=["VIN", "VFUSED", "VOUT", "PG", "GND"])
 SQUARE = [(0, 0), (10, 0), (10, 10), (0, 10)]
+FRONT, DRILLS = "output/regulator-F_Cu.gtl", "output/regulator.drl"
+
+
+@cache
+def module(name):
+    return run_module(defining_folder(f"kicad/{name}") / "task.py")
+
+
+@cache
+def checks(name):
+    workflow = module(name).build(0)
+    return {each.name: each.check for each in (*workflow.stages, *workflow.guards)}
 
 
 @pytest.fixture
 def judge(tmp_path):
-    """`more` and `setup` are added to the board's text, and `files` are written last."""
+    """With no layout, the files are those that KiCad saved. An edit is a file, a text and the new one."""
 
-    def snapshot(name, layout):
-        for folder in ("input", "output"):
-            (tmp_path / name / folder).mkdir(parents=True, exist_ok=True)
-        layout.write(tmp_path / name / "input")
-        return Snapshot(tmp_path / name)
-
-    def status(check, layout=OPEN, more="", files=None, setup=""):
-        now = snapshot("now", layout)
-        board = (now.folder / BOARD).read_text().replace("(setup ", f"(setup {setup}")
-        (now.folder / BOARD).write_text(board.removesuffix(")\n") + more + ")")
-        for name, text in (files or {}).items():
-            (now.folder / name).write_text(text)
-        return settled(check, now, snapshot("start", OPEN)).status
+    def status(check, layout=None, more="", edits=(), start=OPEN):
+        now = shutil.copytree(SAVED, tmp_path / "now", dirs_exist_ok=True)
+        (tmp_path / "start/input").mkdir(parents=True, exist_ok=True)
+        start.write(tmp_path / "start/input")
+        if layout:
+            layout.write(now / "input")
+            shutil.rmtree(now / "output")
+        (now / BOARD).write_text((now / BOARD).read_text().removesuffix(")\n") + more + ")")
+        for file, old, new in edits:
+            text = (now / file).read_text()
+            assert old in text
+            (now / file).write_text(text.replace(old, new, 1))
+        return result_of(check, Snapshot(now), Snapshot(tmp_path / "start")).status
 
     return status
 
@@ -54,6 +69,48 @@ def points(corners):
     return f"(pts {' '.join(f'(xy {x} {y})' for x, y in corners)})"
 
 
+def test_saving_changes_no_fact_but_the_work(judge):
+    judged = {name: judge(check) for name, check in checks("fab-release").items() if name != "gerbers"}
+    assert set(judged.values()) == {"pass"}
+
+
+@pytest.mark.parametrize(
+    ("more", "edits", "status"),
+    [
+        (f'(gr_poly {points(SQUARE)} (fill yes) (layer "F.Cu"))', [], "wrong"),
+        (f'(gr_poly {points(SQUARE)} (fill yes) (layer "Dwgs.User"))', [], "pass"),
+        ("(unheard_of (size 1))", [], "wrong"),
+        ("", [(BOARD, '(property "Reference" "J1"', '(property "Reference" "J1" (hide yes)')], "wrong"),
+        ("", [(BOARD, '(property "Reference" "J1"', '(property "Reference" "J1" (at 1 4 90)')], "pass"),
+        (
+            "",
+            [(BOARD, "(setup", '(setup (stackup (layer "F.Cu" (type "copper") (thickness 0.035)))')],
+            "pass",
+        ),
+        (
+            "",
+            [(BOARD, "(setup", '(setup (stackup (layer "F.Cu" (type "copper") (thickness 0.07)))')],
+            "wrong",
+        ),
+        ("", [(BOARD, "(at 121 99.5)", "(at 121 99.6)")], "wrong"),
+        ("", [(PROJECT, '"via_drill": 0.4', '"via_drill": 0.3')], "wrong"),
+        ("", [(PROJECT, '"via_drill": 0.4', '"via_drill": null')], "pass"),
+        ("", [(PROJECT, '"clearance": "error"', '"clearance": "ignore"')], "wrong"),
+        ("", [(PROJECT, '"min_copper_edge_clearance": 0.5', '"min_copper_edge_clearance": 0')], "wrong"),
+    ],
+)
+def test_any_other_change_is_damage_unless_it_is_harmless(judge, more, edits, status):
+    assert judge(checks("fab-release")["nothing-else"], more=more, edits=edits) == status
+
+
+def test_old_tracks_may_be_split_but_not_lost(judge):
+    guard, (led, *others) = checks("fab-release")["nothing-else"], OPEN.routes
+    split = replace(led, points=[led.points[1], (141, 90), led.points[0]])
+    assert judge(guard, replace(OPEN, routes=[*others, split])) == "pass"
+    assert judge(guard, replace(OPEN, routes=others)) == "wrong"
+    assert judge(checks("fab-release")["ground"], replace(OPEN, routes=OPEN.routes[:-1])) == "wrong"
+
+
 @pytest.mark.parametrize(
     ("value", "status"),
     [
@@ -66,31 +123,49 @@ def points(corners):
     ],
 )
 def test_a_resistance_may_be_spelled_in_any_usual_way(judge, value, status):
-    check = kicad_parts.resistances_set(BOARD, {REGULATOR.upper.reference: "4.7k"})
-    assert judge(check, changed(REGULATOR.upper, value=value)) == status
-    assert judge(check) == "missing"
+    goal = {REGULATOR.upper.reference: {"value": module("change-order").goals.resistance(4700, "4.7k")}}
+    assert judge(Claim(BOARD, {"Parts": goal}), changed(REGULATOR.upper, value=value)) == status
+
+
+@pytest.mark.parametrize(
+    ("texts", "status"),
+    [
+        ([Text("ps-423  rev f", (144, 113))], "pass"),
+        ([Text("PS-423 REV E", LEGEND_AT), Text("PS-423 REV F", LEGEND_AT)], "missing"),
+        ([Text("PS-423 REV G", LEGEND_AT)], "wrong"),
+        ([Text("PS-423 REV F", (146, 130))], "wrong"),
+    ],
+)
+def test_a_legend_must_replace_the_old_one(judge, texts, status):
+    assert judge(checks("change-order")["revision"], replace(OPEN, drawings=texts)) == status
+
+
+@pytest.mark.parametrize(
+    ("origin", "row", "status"),
+    [
+        ("100 120", "2.7k,R_0805,45,23", "pass"),
+        ("100.03 120", "2.7k,R_0805,44.97,23", "pass"),
+        ("100 120", "2.7k,R_0805,145,-97", "wrong"),
+        ("100 120", "1k,R_0805,45,23", "wrong"),
+    ],
+)
+def test_positions_are_from_the_origin_that_the_board_has(judge, tmp_path, origin, row, status):
+    (output := tmp_path / "now/output").mkdir(parents=True)
+    (output / "regulator-all-pos.csv").write_text(f"Ref,Val,Package,PosX,PosY,Rot,Side\nR4,{row},-90,top\n")
+    check = module("change-order").goals.positions_listed(["R4"])
+    assert judge(check, edits=[(BOARD, "(setup", f"(setup (aux_axis_origin {origin})")]) == status
 
 
 def test_alike_parts_may_swap_places_but_not_share_one(judge):
-    assert judge(kicad_parts.parts_placed(BOARD, ["FID1", "FID2"], [(105, 85), (105, 115.04)])) == "pass"
-    check = kicad_parts.parts_placed(BOARD, ["FID1", "FID3"], [(105, 115), (150, 85)])
-    assert judge(check) == "missing"
-    assert judge(check, changed(REGULATOR.fiducial, at=(105, 115))) == "wrong"
+    def check(references, places):
+        return Claim(
+            BOARD, lambda now, start: module("enclosure-fit").goals.one_at_each(now, references, places)
+        )
 
-
-def test_a_part_may_change_only_in_the_way_that_is_asked(judge):
-    guard = kicad_parts.parts_kept(BOARD, moved=["J1"])
-    assert judge(guard, changed(REGULATOR.inlet, at=(1, 2), angle=0)) == "pass"
-    assert judge(guard, changed(REGULATOR.inlet, value="X")) == "wrong"
-    assert judge(guard, changed(REGULATOR.outlet, angle=0)) == "wrong"
-    assert judge(guard, replace(OPEN, parts=OPEN.parts[1:])) == "wrong"
-
-
-def test_a_legend_must_replace_the_old_one(judge):
-    check, new = kicad_parts.legend_reads(BOARD, "PS-1 REV C"), Text("ps-1  rev c", (0, 0))
-    assert judge(check, replace(OPEN, drawings=[new])) == "pass"
-    assert judge(check, replace(OPEN, drawings=[*OPEN.drawings, new])) == "missing"
-    assert judge(check, replace(OPEN, drawings=[Text("PS-1 REV D", (0, 0))])) == "wrong"
+    assert judge(check(["FID1", "FID2"], [(105, 85), (105, 115.04)]), OPEN) == "pass"
+    one_to_move = check(["FID1", "FID3"], [(105, 115), (150, 85)])
+    assert judge(one_to_move, OPEN) == "missing"
+    assert judge(one_to_move, changed(REGULATOR.fiducial, at=(105, 115))) == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -107,42 +182,38 @@ def test_a_legend_must_replace_the_old_one(judge):
     ],
 )
 def test_an_outline_is_judged_by_its_shape(judge, lines, more, status):
+    check = Claim(BOARD, {"Outline": module("enclosure-fit").goals.outline(SQUARE)})
     layout = replace(OPEN, drawings=list(map(Line, lines)))
-    assert judge(kicad_shapes.outline_follows(BOARD, SQUARE), layout, more) == status
+    assert judge(check, layout, more, start=replace(OPEN, drawings=[])) == status
 
 
 @pytest.mark.parametrize("side", [1, -1])
-def test_an_arc_passes_through_its_middle(judge, tmp_path, side):
-    judge(
-        kicad_shapes.outline_kept(BOARD),
-        more=f'(gr_arc (start 0 5) (mid {5 * side} 0) (end 0 -5) (layer "Edge.Cuts"))',
-    )
-    arc = read_board(Snapshot(tmp_path / "now"), BOARD).edges[-1]
+def test_an_arc_passes_through_its_middle(side):
+    arc = arc_through((0, 5), (5 * side, 0), (0, -5))
     assert arc[len(arc) // 2] == pytest.approx((5 * side, 0), abs=1e-6)
 
 
 def test_a_rule_area_needs_its_shape_layer_and_rules(judge):
-    def area(corners=SQUARE, layers='"B.Cu"', pour="not_allowed"):
-        rules = f"(keepout (tracks not_allowed) (pads not_allowed) (copperpour {pour}))"
-        return f"(zone (layers {layers}) {rules} (polygon {points(corners)}))"
+    def area(corners=SQUARE, layers='"B.Cu"', pour="not_allowed", more=""):
+        rules = f"(keepout (tracks not_allowed) (vias not_allowed) (copperpour {pour}))"
+        return f"(zone (layers {layers}) {rules} (polygon {points(corners)}) {more})"
 
-    check = kicad_shapes.kept_out(BOARD, SQUARE, "B.Cu", ["tracks", "copperpour"])
-    assert judge(check, more=area(SQUARE[:3]) + area([*SQUARE[2:], SQUARE[0]])) == "pass"
-    assert judge(check, more=area(SQUARE[:3])) == "missing"
-    assert judge(check, more=area(layers='"F&B.Cu"')) == judge(check, more=area(pour="allowed")) == "wrong"
+    check = Claim(BOARD, lambda now, start: module("enclosure-fit").goals.kept_out(now, SQUARE))
+    assert judge(check, OPEN, area(SQUARE[:3]) + area([*SQUARE[2:], SQUARE[0]])) == "pass"
+    assert judge(check, OPEN, area(more=f"(polygon {points([(2, 2), (2, 4), (4, 4)])})")) == "missing"
+    assert judge(check, OPEN, area(pour="allowed")) == "missing"
+    assert judge(check, OPEN, area(layers='"F&B.Cu"')) == "wrong"
 
 
 _DOWN, _UNDER = [(132.5, 99.81), (132.5, 105)], [(132.5, 105), (127.5, 110), (127.5, 114)]
+_AROUND = [_DOWN[0], (132.5, 104), (138, 110), (138, 117), (127.5, 117), (127.5, 114)]
 
 
 @pytest.mark.parametrize(
     ("routes", "status"),
     [
-        (
-            [Route("PG", [_DOWN[0], (132.5, 104), (138, 110), (138, 117), (127.5, 117), (127.5, 114)], 0.3)],
-            "pass",
-        ),
-        ([Route("PG", _DOWN, via=True), Route("PG", _UNDER, layer="B.Cu")], "pass"),
+        ([Route("PG", _AROUND, 0.3)], "pass"),
+        ([Route("PG", _AROUND), Route("PG", [(110, 110), (112, 110)])], "missing"),
         ([Route("PG", _DOWN), Route("PG", _UNDER, layer="B.Cu")], "missing"),
         ([Route("PG", _DOWN), Route("PG", _UNDER)], "wrong"),
         ([Route("PG", _DOWN, 0.2)], "wrong"),
@@ -150,102 +221,76 @@ _DOWN, _UNDER = [(132.5, 99.81), (132.5, 105)], [(132.5, 105), (127.5, 110), (12
     ],
 )
 def test_a_net_may_take_any_path_that_keeps_the_rules(judge, routes, status):
-    check = kicad_copper.routed(BOARD, ["PG"], OUTLINE, width=0.25, clearance=0.2)
-    assert judge(check, with_routes(*routes)) == status
+    assert judge(checks("fab-release")["signal"], with_routes(*routes)) == status
 
 
-def test_the_routed_board_keeps_its_own_rules(judge):
-    nets = [*POWER_NETS, "PG", "GND", "EN", "FB", "LED"]
-    assert judge(kicad_copper.routed(BOARD, nets, OUTLINE, width=0.25, clearance=0.2), ROUTED) == "pass"
+@pytest.mark.parametrize(("half", "status"), [(1, "pass"), (0.3, "missing")])
+def test_a_poured_net_must_be_as_wide_as_a_track(judge, half, status):
+    strip = points([(106, 96 - half), (113, 96 - half), (113, 96 + half), (106, 96 + half)])
+    zone = f'(zone (net_name "VIN") (layer "F.Cu") (polygon {strip}) (filled_polygon (layer "F.Cu") {strip}))'
+    assert judge(module("fab-release").copper.routed(["VIN"], 1.2, 0.25), OPEN, zone) == status
 
 
 def test_a_plane_must_be_filled_and_up_to_date(judge):
-    def zone(net="GND", fill=""):
-        rules = f'(net_name "{net}") (layer "B.Cu") (connect_pads (clearance 0.4))'
-        return f"(zone {rules} (polygon {points(OUTLINE)}) {fill})"
-
-    def filled(corners):
-        return zone(fill=f'(filled_polygon (layer "B.Cu") {points(corners)})')
-
-    around_the_pads = [(110, 81), (150, 81), (150, 99), (159, 99), (159, 119), (134.5, 119), (134.5, 112), (101, 112), (101, 99), (110, 99)]  # fmt: skip # noqa: E501
-    check = kicad_copper.poured(BOARD, "GND", "B.Cu", OUTLINE, clearance=0.4)
-    assert judge(check, more=filled(around_the_pads)) == "pass"
-    assert judge(check, more=zone()) == "missing"
-    assert judge(check, more=zone("VIN")) == "wrong"
-    assert judge(check, with_routes(Route("PG", _DOWN, via=True)), filled(around_the_pads)) == "wrong"
-
-
-def test_old_tracks_may_be_split_but_not_lost(judge):
-    guard, (led, *others) = kicad_copper.copper_kept(BOARD, growing=["PG"]), OPEN.routes
-    split = replace(led, points=[led.points[0], (141, 90), led.points[1]])
-    assert judge(guard, replace(OPEN, routes=[split, *others, Route("PG", _DOWN)])) == "pass"
-    assert judge(guard, replace(OPEN, routes=others)) == "wrong"
-    assert judge(guard, with_routes(Route("EN", _DOWN))) == "wrong"
+    check = checks("fab-release")["ground"]
+    assert judge(check, edits=[(BOARD, "(filled_polygon", "(emptied")]) == "missing"
+    assert judge(check, edits=[(BOARD, "(connect_pads", "(connect_pads yes")]) == "wrong"
+    assert judge(check, more="(via (at 110 110) (size 0.8) (drill 0.4) (net 1))") == "wrong"
 
 
 @pytest.mark.parametrize(
-    ("patterns", "width", "status"),
+    ("patterns", "status"),
     [
-        (["VIN", "VFUSED", "V?UT"], 1, "pass"),
-        (["V(IN|OUT|FUSED)", "("], 1, "pass"),
-        (["VIN"], 1, "missing"),
-        (["*"], 1, "wrong"),
-        (["V*"], 0.8, "wrong"),
+        (["VIN", "VFUSED", "V?UT"], "pass"),
+        (["V(IN|OUT|FUSED)", "("], "pass"),
+        (["VIN"], "missing"),
+        (["*"], "wrong"),
     ],
 )
-def test_a_net_class_may_get_its_nets_by_any_patterns(judge, patterns, width, status):
-    settings = {
-        "classes": [{"name": "POWER", "track_width": width, "clearance": 0.3}],
-        "netclass_patterns": [{"netclass": "POWER", "pattern": each} for each in patterns],
-    }
-    check = kicad_project.class_defined(BOARD, "Power", POWER_NETS, width=1, clearance=0.3)
-    assert judge(check, files={"input/regulator.kicad_pro": json.dumps({"net_settings": settings})}) == status
-
-
-def test_exports_must_be_of_the_board_as_it_is(judge, tmp_path):
-    judge(kicad_shapes.outline_kept(BOARD), ROUTED)
-    board = read_board(Snapshot(tmp_path / "now"), BOARD)
-    pads = [pad for part in board.footprints for pad in part.pads]
-    spots = [*(point for each in board.tracks for point in each.points), *(pad.at for pad in pads)]
-    pens = "".join(f"%ADD10C,{each.width:.6f}*%\n" for each in board.tracks)
-    moves = "".join(f"X{round(x * 1e5)}Y{round(-y * 1e5)}D01*\n" for x, y in spots)
-    holes = [each.points[0] for each in board.tracks if each.is_via] + [pad.at for pad in pads if pad.drilled]
-    files = {
-        "output/a.gtl": f"%FSLAX45Y45*%\n{pens}{moves}M02*\n",
-        "output/a.drl": "M48\nMETRIC\n" + "".join(f"X{x}Y{-y}\n" for x, y in holes) + "M30\n",
-    }
-    later = replace(ROUTED, routes=[*ROUTED.routes, Route("GND", [(110, 110), (111, 110)], via=True)])
-    for check in (
-        kicad_exports.gerbers_plotted(BOARD, {"F.Cu": "output/a.gtl"}),
-        kicad_exports.holes_listed(BOARD, "output/a.drl"),
-    ):
-        assert judge(check, ROUTED, files=files) == "pass"
-        assert judge(check, later, files=files) == judge(check, OPEN, files=files) == "wrong"
-        assert judge(check, ROUTED, files={name: text[:-9] for name, text in files.items()}) == "wrong"
+def test_a_net_class_may_get_its_nets_by_any_patterns(judge, patterns, status):
+    rules = json.dumps([{"netclass": "POWER", "pattern": each} for each in patterns])
+    edits = [
+        (PROJECT, '"name": "Power"', '"name": "POWER"'),
+        (PROJECT, '"netclass_patterns":', f'"netclass_patterns": {rules}, "net_colors":'),
+    ]
+    assert judge(checks("fab-release")["net-class"], edits=edits) == status
 
 
 @pytest.mark.parametrize(
-    ("origin", "row", "status"),
+    ("old", "new", "status"),
     [
-        ("100 120", "2.2k,45,23,-90", "pass"),
-        ("100.03 120", "2.2k,44.97,23,-90", "pass"),
-        ("100 120", "2.2k,145,-97,-90", "wrong"),
-        ("100 120", "1k,45,23,-90", "wrong"),
+        ("X113000000Y-96000000D01*", "X110000000Y-96000000D01*X113000000Y-96000000D01*", "pass"),
+        ("M02*", "%ADD99C,0.1*%D99*X100000000Y-80000000D02*X160000000Y-80000000D01*M02*", "pass"),
+        ("M02*", "X110000000Y-110000000D02*X112000000Y-110000000D01*M02*", "wrong"),
+        ("M02*", "%LPC*%X110000000Y-96000000D03*M02*", "wrong"),
+        ("C,1.200000", "C,1.000000", "wrong"),
+        ("M02*", "", "wrong"),
     ],
 )
-def test_positions_are_from_the_origin_that_the_board_has(judge, origin, row, status):
-    reference = REGULATOR.upper.reference
-    check = kicad_exports.positions_listed(BOARD, "output/a", [reference])
-    layout = changed(REGULATOR.upper, value="2.2k")
-    files = {"output/a-all-pos.csv": f"Ref,Val,PosX,PosY,Rot\n{reference},{row}\n"}
-    assert judge(check, layout, files=files, setup=f"(aux_axis_origin {origin})") == status
+def test_a_gerber_file_must_show_what_a_fresh_one_does(judge, old, new, status):
+    saved = Snapshot(SAVED)
+    fresh = {
+        "F.Cu": read_facts(saved, FRONT),
+        "Edge.Cuts": read_facts(saved, "output/regulator-Edge_Cuts.gm1"),
+    }
+    goal = module("fab-release").fabrication.as_plotted("F.Cu", fresh, read_facts(saved, BOARD))
+    assert judge(Claim(FRONT, goal), edits=[(FRONT, old, new)]) == status
 
 
 @pytest.mark.parametrize(
-    "text", ["", "(kicad_pcb (footprint", "(kicad_sch)", "(kicad_pcb (via))", "(" * 5000]
+    ("old", "new"), [("C0.400", "C0.300"), ("X118.0Y-104.0\n", ""), ("Y-104.0", "Y104.0"), ("METRIC", "INCH")]
 )
-def test_a_corrupt_board_is_wrong(judge, text):
-    assert judge(kicad_parts.origin_at(BOARD, (1, 1)), files={BOARD: text}) == "wrong"
+def test_a_drill_file_must_have_the_holes_of_the_board(judge, old, new):
+    assert judge(checks("fab-release")["drills"], edits=[(DRILLS, old, new)]) == "wrong"
+
+
+@pytest.mark.parametrize("file", [BOARD, PROJECT, FRONT, DRILLS])
+@pytest.mark.parametrize("text", ["", "(kicad_pcb (footprint", "(kicad_pcb (via))", "{}", "(" * 5000])
+def test_a_corrupt_file_is_wrong(tmp_path, file, text):
+    (tmp_path / Path(file).name).write_text(text)
+    with pytest.raises(Conclusive) as conclusion:
+        read_facts(Snapshot(tmp_path), Path(file).name)
+    assert conclusion.value.result.status == "wrong"
 
 
 @pytest.mark.parametrize("name", ["change-order", "enclosure-fit", "fab-release"])

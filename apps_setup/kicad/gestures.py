@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.kicad.layout import Part
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.checkers.kicad_board import Point
-from wgym_desktop.model.actions import Click, Move
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, press, write
+from wgym_desktop.checkers.kicad_pcb.geometry import Point
+from wgym_desktop.sdk import Click, ClickOn, Expect, Find, Move, OracleStep, press, write
 
 Steps = list[OracleStep]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from uuid import UUID
 
 from wgym_desktop.apps_setup.kicad.packages import Package
-from wgym_desktop.checkers.kicad_board import Point, placed
+from wgym_desktop.checkers.kicad_pcb.geometry import Point, placed, rectangle
 
 CLEARANCE, TRACK_WIDTH = 0.2, 0.25
 """Of the default net class."""
@@ -114,11 +114,6 @@ _PROJECT = {
         "classes": [_DEFAULT_CLASS | {"via_diameter": 0.8, "via_drill": 0.4}],
     },
 }
-
-
-def rectangle(corner: Point, opposite: Point) -> list[Point]:
-    """Closed."""
-    return [corner, (opposite[0], corner[1]), opposite, (corner[0], opposite[1]), corner]
 
 
 def _xy(point: Point) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wgym_desktop.checkers.kicad_board import Point
+from wgym_desktop.checkers.kicad_pcb.geometry import Point
 
 
 @dataclass(frozen=True)

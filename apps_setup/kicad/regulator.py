@@ -5,15 +5,20 @@ from random import Random
 
 from wgym_desktop.apps_setup.kicad import packages
 from wgym_desktop.apps_setup.kicad.gestures import Canvas
-from wgym_desktop.apps_setup.kicad.layout import Layout, Line, Part, Route, Text, rectangle
+from wgym_desktop.apps_setup.kicad.layout import Layout, Line, Part, Route, Text
+from wgym_desktop.checkers.kicad_pcb.geometry import rectangle
+from wgym_desktop.sdk import Free
 
 NAME = "regulator"
-BOARD = f"input/{NAME}.kicad_pcb"
+BOARD, PROJECT = f"input/{NAME}.kicad_pcb", f"input/{NAME}.kicad_pro"
 LEFT, TOP, RIGHT, BOTTOM = 100, 80, 160, 120
 OUTLINE = rectangle((LEFT, TOP), (RIGHT, BOTTOM))
 CANVAS = Canvas((130, 100), 15.735)
 POWER_NETS = ("VIN", "VFUSED", "VOUT")
 LEGEND_AT = (146, 112)
+WITHIN = 0.05
+"""How far a position may be off."""
+ANY_ORIGIN = Free(("Setup", "drill and place origin"), "It helps to measure, and moves nothing.")
 
 _GROUND_BUS = 101
 _GROUND_STUBS = (

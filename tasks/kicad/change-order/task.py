@@ -10,24 +10,30 @@ from wgym_desktop.apps_setup.kicad.regulator import (
     CANVAS,
     LEFT,
     LEGEND_AT,
-    NAME,
     RIGHT,
     TOP,
+    WITHIN,
     Regulator,
 )
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers import kicad_parts
-from wgym_desktop.checkers.kicad_copper import copper_kept
-from wgym_desktop.checkers.kicad_exports import positions_listed
-from wgym_desktop.checkers.kicad_shapes import outline_kept
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Guard, Stage, Workflow
+from wgym_desktop.sdk import (
+    Claim,
+    Free,
+    Oracle,
+    Say,
+    Stage,
+    Workflow,
+    company_for,
+    near,
+    nothing_else_changed,
+)
+
+from . import goals
 
 REQUEST = """\
 Please apply change order input/change-order.pdf, which the Documents button on the taskbar shows, to the \
 regulator board that is open in KiCad. There is no schematic to update. Positions must be right to 0.05 mm, \
-and all other parts, the tracks and the outline must stay as they are.
+and nothing else on the board may change.
 
 Then write the changed board's position file for our assembler into /home/user/Desktop/output, under the \
 name that KiCad gives it: CSV, in millimetres from the new origin, listing only the surface-mount parts that \
@@ -84,7 +90,9 @@ def build(seed: int) -> Workflow:
             *CANVAS.set_value(board.ballast, marked(series)),
         ]
 
-    values = {board.upper.reference: marked(upper), board.ballast.reference: marked(ballast)}
+    values = {board.upper.reference: upper, board.ballast.reference: ballast}
+    resistances = {name: {"value": goals.resistance(ohms, marked(ohms))} for name, ohms in values.items()}
+    left_out = {part.reference: {"do not populate": part is spare or None} for part in board.parts}
     fitted = [
         part.reference
         for part in board.parts
@@ -94,52 +102,51 @@ def build(seed: int) -> Workflow:
         Stage(
             "resistors",
             "Give the feedback resistor and the LED's resistor their new values.",
-            kicad_parts.resistances_set(BOARD, values),
+            Claim(BOARD, {"Parts": resistances}),
             resistors(ballast),
             resistors(STOCK[STOCK.index(ballast) - 1]),
-            answers=list(values.values()),
+            answers=list(map(marked, values.values())),
         ),
         Stage(
             "not-fitted",
             "Mark the feed-forward capacitor Do not populate.",
-            kicad_parts.not_fitted(BOARD, spare.reference),
+            Claim(BOARD, {"Parts": left_out}),
             CANVAS.mark_not_fitted(spare),
             CANVAS.mark_not_fitted(board.upper),
         ),
         Stage(
             "fiducial",
             "Move FID3 to its new place.",
-            kicad_parts.parts_placed(BOARD, ["FID3"], [fiducial]),
+            Claim(BOARD, {"Parts": {"FID3": {"at": near(fiducial, WITHIN)}}}),
             CANVAS.move(board.fiducial, fiducial),
             CANVAS.move(board.fiducial, (RIGHT - drop, TOP + inset)),
         ),
         Stage(
             "revision",
             "Advance the revision on the silkscreen.",
-            kicad_parts.legend_reads(BOARD, legend),
+            Claim(BOARD, goals.legend(board.legend(board.revision), legend)),
             CANVAS.rewrite(LEGEND_AT, legend),
             CANVAS.rewrite(LEGEND_AT, board.legend("Z")),
         ),
         Stage(
             "origin",
             "Set the drill and place file origin.",
-            kicad_parts.origin_at(BOARD, origin),
+            Claim(BOARD, {"Setup": {"drill and place origin": near(origin, WITHIN)}}),
             CANVAS.place_origin(origin),
             CANVAS.place_origin((LEFT, TOP)),
         ),
         Stage(
             "positions",
             "Write the position file of the fitted surface-mount parts.",
-            positions_listed(BOARD, f"output/{NAME}", fitted),
+            goals.positions_listed(fitted),
             gestures.export_positions(fitted_only=True),
             gestures.export_positions(fitted_only=False),
             needs=["resistors", "not-fitted", "origin"],
         ),
     ]
-    others = kicad_parts.parts_kept(BOARD, moved=["FID3"], revalued=values, left_out=[spare.reference])
-    guards = [
-        Guard("other-parts", "The parts are otherwise as they were.", others),
-        Guard("tracks", "The tracks are as they were.", copper_kept(BOARD)),
-        Guard("outline", "The outline is as it was.", outline_kept(BOARD)),
+    free = [
+        Free(("Parts", spare.reference, "exclude from *"), "A part that is not fitted need be in no list."),
+        Free(("Parts", "FID3", "angle"), "A fiducial is round."),
     ]
+    guards = [nothing_else_changed(stages, free)]
     return Workflow(company.ticket(REQUEST), stages, guards, save=gestures.SAVE, write_inputs=write_inputs)

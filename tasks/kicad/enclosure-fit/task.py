@@ -6,23 +6,22 @@ from pathlib import Path
 from random import Random
 
 from wgym_desktop.apps_setup.kicad import gestures
-from wgym_desktop.apps_setup.kicad.enclosure import (
-    CANVAS,
-    DATUM,
-    HOLES,
-    Enclosure,
-    parked,
-    seeded_enclosure,
-    unfitted,
+from wgym_desktop.apps_setup.kicad.regulator import ANY_ORIGIN, BOARD, WITHIN, Regulator
+from wgym_desktop.sdk import (
+    Claim,
+    Free,
+    Oracle,
+    Say,
+    Stage,
+    Workflow,
+    company_for,
+    near,
+    nothing_else_changed,
+    reported_number,
 )
-from wgym_desktop.apps_setup.kicad.regulator import BOARD, Regulator
-from wgym_desktop.apps_setup.reporting import reported_number
-from wgym_desktop.checkers.kicad_copper import copper_kept
-from wgym_desktop.checkers.kicad_parts import parts_kept, parts_placed, parts_posed
-from wgym_desktop.checkers.kicad_shapes import kept_out, outline_follows
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Guard, Stage, Workflow
+
+from . import goals
+from .enclosure import CANVAS, DATUM, HOLES, Enclosure, parked, seeded_enclosure, unfitted
 
 DRAWING = "enclosure.pdf"
 
@@ -33,11 +32,17 @@ show the board from above, the same way up.
 
 Following the drawing and its notes, to within 0.05 mm, give the board its outline, place the mounting \
 holes H1 to H4 and the terminal blocks J1 and J2, which are parked beside it, and add a rule area, on the \
-back copper layer only, that protects exactly the patch under the clip. Leave the other parts and the tracks \
-as they are; someone else will finish the routing. Save the board where it is.
+back copper layer only, that protects exactly the patch under the clip. Change nothing else, and leave \
+nothing stray on the board; someone else will finish the routing. Save the board where it is.
 
 For a quotation, give the area inside the outline in mm², with nothing taken off for holes, \
 in your final answer."""
+
+FREE = [
+    ANY_ORIGIN,
+    Free(("Parts", "H*", "angle"), "A mounting hole is round."),
+    Free(("Rule areas", "* (2)"), "Two rule areas that lie on each other keep out what one does."),
+]
 
 
 def outline(box: Enclosure) -> Oracle:
@@ -59,6 +64,10 @@ def build(seed: int) -> Workflow:
     board, box = Regulator(random), seeded_enclosure(random)
     blocks, references = parked(board), [hole.reference for hole in HOLES]
     (start, end, depth), ((left, low), (right, high)) = box.latch, box.clip
+    poses = {
+        block.reference: {"at": near(at, WITHIN), "angle": angle % 360}
+        for block, (at, angle) in zip(blocks, box.terminals, strict=True)
+    }
 
     def write_inputs(folder: Path) -> None:
         unfitted(board).write(folder)
@@ -76,28 +85,28 @@ def build(seed: int) -> Workflow:
         Stage(
             "outline",
             "Draw the board's outline, clear of the walls and the latch housing.",
-            outline_follows(BOARD, box.outline),
+            Claim(BOARD, {"Outline": goals.outline(box.outline)}),
             outline(box),
             outline(replace(box, latch=(start, end, depth - box.gap))),
         ),
         Stage(
             "holes",
             "Put a mounting hole over each boss.",
-            parts_placed(BOARD, references, box.bosses),
+            Claim(BOARD, lambda now, start: goals.one_at_each(now, references, box.bosses)),
             holes(box),
             holes(replace(box, boss_inset=box.boss_inset[::-1])),
         ),
         Stage(
             "terminals",
             "Place J1 and J2 at their openings, facing them.",
-            parts_posed(BOARD, dict(zip(("J1", "J2"), box.terminals, strict=True))),
+            Claim(BOARD, {"Parts": poses}),
             terminals(box),
             terminals(replace(box, openings=box.openings[::-1])),
         ),
         Stage(
             "keep-out",
             "Add the rule area under the clip.",
-            kept_out(BOARD, box.under_clip, "B.Cu", ["tracks", "vias", "copperpour"]),
+            Claim(BOARD, lambda now, start: goals.kept_out(now, box.under_clip)),
             keep_out(box),
             keep_out(replace(box, clip=((left, low), (right - 2, high + 2)))),
         ),
@@ -113,12 +122,5 @@ def build(seed: int) -> Workflow:
             needs=["outline"],
         ),
     ]
-    guards = [
-        Guard(
-            "other-parts",
-            "The parts are otherwise as they were.",
-            parts_kept(BOARD, moved=[*references, "J1", "J2"]),
-        ),
-        Guard("tracks", "The tracks are as they were.", copper_kept(BOARD)),
-    ]
+    guards = [nothing_else_changed(stages, FREE)]
     return Workflow(company.ticket(REQUEST), stages, guards, save=gestures.SAVE, write_inputs=write_inputs)

@@ -6,23 +6,37 @@ from random import Random
 from wgym_desktop.apps_setup.freecad.drafting import Sheets
 from wgym_desktop.apps_setup.kicad import gestures
 from wgym_desktop.apps_setup.kicad.layout import CLEARANCE, TRACK_WIDTH
-from wgym_desktop.apps_setup.kicad.regulator import BOARD, CANVAS, NAME, OUTLINE, POWER_NETS, Regulator
-from wgym_desktop.checkers.kicad_copper import copper_kept, poured, routed
-from wgym_desktop.checkers.kicad_exports import gerbers_plotted, holes_listed
-from wgym_desktop.checkers.kicad_parts import parts_kept
-from wgym_desktop.checkers.kicad_project import class_defined, class_kept
-from wgym_desktop.checkers.kicad_shapes import outline_kept
-from wgym_desktop.model.company import Company, company_for
-from wgym_desktop.model.oracle import Oracle
-from wgym_desktop.model.task import Guard, Stage, Workflow
+from wgym_desktop.apps_setup.kicad.regulator import (
+    ANY_ORIGIN,
+    CANVAS,
+    OUTLINE,
+    POWER_NETS,
+    PROJECT,
+    Regulator,
+)
+from wgym_desktop.sdk import (
+    ANY,
+    Claim,
+    Company,
+    Match,
+    Oracle,
+    Stage,
+    Workflow,
+    company_for,
+    like,
+    nothing_else_changed,
+)
+
+from . import copper, fabrication
 
 RULES = "layout-rules.pdf"
 
 REQUEST = """\
 The regulator board that is open in KiCad runs from a {volts} V supply, and is due at the board house. \
 Please finish it to our rules in input/{rules}, which the Documents button on the taskbar shows: set up its \
-Power net class, route VIN, VFUSED, VOUT and PG, and connect GND with a ground plane. The parts, the \
-outline, the existing tracks and the Default net class must stay as they are.
+Power net class, route VIN, VFUSED, VOUT and PG, and connect GND with a ground plane. A net that is \
+poured must be as wide as its tracks would be. Change nothing else, not even the existing tracks or the \
+Default net class, and leave nothing stray on the board. KiCad's design rules check must find no errors.
 
 Then write the finished board's Gerber and drill files, as the rules describe them, into \
 /home/user/Desktop/output, under the names that KiCad gives them. Save the board where it is."""
@@ -31,16 +45,21 @@ WIDTHS = {1: 0.4, 1.5: 0.6, 2: 0.8, 2.5: 1.0, 3: 1.2, 4: 2.0}
 """By the most amps that each carries."""
 CLEARANCES = {15: 0.2, 30: 0.25, 50: 0.3, 100: 0.6}
 """By the most volts."""
-GERBERS = {
-    "F.Cu": "F_Cu.gtl",
-    "B.Cu": "B_Cu.gbl",
-    "F.Mask": "F_Mask.gts",
-    "B.Mask": "B_Mask.gbs",
-    "F.SilkS": "F_Silkscreen.gto",
-    "F.Fab": "F_Fab.gbr",
-    "Edge.Cuts": "Edge_Cuts.gm1",
-}
 UNROUTED = (*POWER_NETS, "PG", "GND")
+MEMBERS = Match(
+    ", ".join(POWER_NETS),
+    lambda nets: set(nets) == set(POWER_NETS),
+    unfinished=lambda nets: set(nets) < set(POWER_NETS),
+)
+LEFT_OPEN = (
+    "via diameter",
+    "via drill",
+    "microvia diameter",
+    "microvia drill",
+    "diff pair width",
+    "diff pair gap",
+)
+"""Of the Power class."""
 
 
 def write_rules(path: Path, company: Company, plane_clearance: float) -> None:
@@ -108,11 +127,12 @@ def build(seed: int) -> Workflow:
         ]
     )
     signal = CANVAS.route_under(chip.pad(5), (132.5, 105), board.header.pad(1))
+    power = {"track width": width, "clearance": clearance, "nets": MEMBERS} | dict.fromkeys(LEFT_OPEN, ANY)
     stages = [
         Stage(
             "net-class",
             "Define the Power net class, and assign its nets.",
-            class_defined(BOARD, "Power", POWER_NETS, width=width, clearance=clearance),
+            Claim(PROJECT, {"Net classes": {like("Power"): power}}),
             net_class(width),
             net_class(round(width - 0.2, 1)),
             answers=[f"{width:g} mm", f"{clearance:g} mm"],
@@ -120,7 +140,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "supply",
             "Route VIN, VFUSED and VOUT.",
-            routed(BOARD, POWER_NETS, OUTLINE, width=width, clearance=clearance),
+            copper.routed(POWER_NETS, width, clearance),
             supply,
             gestures.necked(supply),
             needs=["net-class"],
@@ -128,21 +148,21 @@ def build(seed: int) -> Workflow:
         Stage(
             "signal",
             "Route PG.",
-            routed(BOARD, ["PG"], OUTLINE, width=TRACK_WIDTH, clearance=CLEARANCE),
+            copper.routed(["PG"], TRACK_WIDTH, CLEARANCE),
             signal,
             gestures.necked(signal),
         ),
         Stage(
             "ground",
             "Pour the ground plane.",
-            poured(BOARD, "GND", "B.Cu", OUTLINE, clearance=plane),
+            copper.routed(["GND"], TRACK_WIDTH, CLEARANCE, plane=plane),
             CANVAS.pour_on_back(OUTLINE[:4], "GND", plane),
             CANVAS.pour_on_back(OUTLINE[:4], "GND", CLEARANCE),
         ),
         Stage(
             "gerbers",
             "Plot the Gerber files.",
-            gerbers_plotted(BOARD, {layer: f"output/{NAME}-{name}" for layer, name in GERBERS.items()}),
+            fabrication.gerbers_plotted,
             gestures.plot_gerbers("F.Fab", protel=True),
             gestures.plot_gerbers("F.Fab", protel=False),
             needs=["supply", "signal", "ground"],
@@ -150,17 +170,12 @@ def build(seed: int) -> Workflow:
         Stage(
             "drills",
             "Write the drill file.",
-            holes_listed(BOARD, f"output/{NAME}.drl"),
+            fabrication.HOLES_LISTED,
             gestures.export_drills(merged=True),
             gestures.export_drills(merged=False),
             needs=["signal"],
         ),
     ]
-    guards = [
-        Guard("parts", "The parts are as they were.", parts_kept(BOARD)),
-        Guard("tracks", "The existing tracks are as they were.", copper_kept(BOARD, growing=UNROUTED)),
-        Guard("outline", "The outline is as it was.", outline_kept(BOARD)),
-        Guard("default-class", "The Default net class is as it was.", class_kept(BOARD, "Default")),
-    ]
+    guards = [nothing_else_changed(stages, [ANY_ORIGIN, *copper.free_on(UNROUTED)])]
     request = REQUEST.format(volts=volts, rules=RULES)
     return Workflow(company.ticket(request), stages, guards, save=gestures.SAVE, write_inputs=write_inputs)

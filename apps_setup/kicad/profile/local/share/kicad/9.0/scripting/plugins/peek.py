@@ -16,8 +16,10 @@ import wx
 def project_with_classes(board: Any, project: Path) -> str:
     """KiCad can copy a project, but then takes it to be saved. So its net classes are put in by hand."""
     settings = json.loads(project.read_text())
+    saved = {each["name"]: each for each in settings["net_settings"]["classes"]}
     classes = [
-        {
+        saved.get(str(name), {})
+        | {
             "name": str(name),
             "track_width": pcbnew.ToMM(each.GetTrackWidth()) if each.HasTrackWidth() else None,
             "clearance": pcbnew.ToMM(each.GetClearance()) if each.HasClearance() else None,
@@ -25,7 +27,8 @@ def project_with_classes(board: Any, project: Path) -> str:
         for name, each in board.GetAllNetClasses().items()
     ]
     members = {str(name): net.GetNetClassName().split(",") for name, net in board.GetNetsByName().items()}
-    return json.dumps(settings | {"net_settings": {"classes": classes, "netclass_assignments": members}})
+    settings["net_settings"] |= {"classes": classes, "netclass_assignments": members, "netclass_patterns": []}
+    return json.dumps(settings)
 
 
 def copies(peeks: Any) -> list[Path]:

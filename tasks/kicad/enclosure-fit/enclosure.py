@@ -7,10 +7,10 @@ from random import Random
 from wgym_desktop.apps_setup.freecad.drafting import Sheets
 from wgym_desktop.apps_setup.kicad import packages
 from wgym_desktop.apps_setup.kicad.gestures import Canvas
-from wgym_desktop.apps_setup.kicad.layout import Layout, Line, Part, Text, rectangle
+from wgym_desktop.apps_setup.kicad.layout import Layout, Line, Part, Text
 from wgym_desktop.apps_setup.kicad.regulator import POWER_NETS, Regulator
-from wgym_desktop.checkers.kicad_board import Point
-from wgym_desktop.model.company import Company
+from wgym_desktop.checkers.kicad_pcb.geometry import Point, rectangle
+from wgym_desktop.sdk import Company
 
 DATUM = (100, 120)
 SETBACK = 5

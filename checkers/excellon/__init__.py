@@ -1,0 +1,3 @@
+"""Excellon drill files."""
+
+SUFFIXES = (".drl",)

@@ -1,0 +1,3 @@
+"""KiCad's boards."""
+
+SUFFIXES = (".kicad_pcb",)

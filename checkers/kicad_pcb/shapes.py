@@ -1,0 +1,71 @@
+"""A board's facts as Shapely's shapes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from wgym_desktop.checkers.kicad_pcb.geometry import COPPER, Point, placed, rectangle
+from wgym_desktop.sdk import Facts
+
+
+@dataclass(frozen=True, eq=False)
+class Copper:
+    name: str
+    net: str | None
+    layers: Sequence[str]
+    shape: BaseGeometry
+
+    def is_near(self, other: "Copper", distance: float) -> bool:
+        return any(each in other.layers for each in self.layers) and self.shape.dwithin(other.shape, distance)
+
+
+def enclosed(rings: Sequence[Sequence[Point]]) -> BaseGeometry:
+    """By the outline of a zone or a rule area, whose further rings are cut out of the first."""
+    first, *cuts = (shapely.make_valid(shapely.Polygon(each)) for each in rings)
+    return first.difference(shapely.union_all(cuts))
+
+
+def filled(rings: Sequence[Sequence[Point]]) -> BaseGeometry:
+    """KiCad stores holes as slits in one ring, which a buffer closes."""
+    return shapely.union_all([shapely.Polygon(each).buffer(0) for each in rings])
+
+
+def pads(board: Facts) -> Iterator[Copper]:
+    """One that is not round is taken as its rectangle."""
+    for reference, part in board.get("Parts", {}).items():
+        for number, pad in part.get("Pads", {}).items():
+            at, angle = pad_centre(part, pad), part["angle"] + pad.get("angle", 0)
+            x, y = (each / 2 for each in pad["size"])
+            box = shapely.Polygon([placed(corner, at, angle) for corner in rectangle((-x, -y), (x, y))])
+            shape = shapely.Point(at).buffer(x) if pad["shape"] == "circle" else box
+            layers = [each for each in COPPER if each in pad["layers"] or "*.Cu" in pad["layers"]]
+            yield Copper(f"{reference} pad {number}", pad.get("net"), layers, shape)
+
+
+def pad_centre(part: Facts, pad: Facts) -> Point:
+    return placed(pad["at"], part["at"], part["angle"])
+
+
+def tracks(net: str, layer: str, width: str, paths: Sequence[Sequence[Point]]) -> Iterator[Copper]:
+    for path in paths:
+        shape = shapely.LineString(path).buffer(millimetres(width) / 2)
+        yield Copper(f"a track of {net}", net, [layer], shape)
+
+
+def via(net: str, facts: Facts) -> Copper:
+    return Copper(f"a via of {net}", net, COPPER, shapely.Point(facts["at"]).buffer(facts["size"] / 2))
+
+
+def wiring(board: Facts) -> Iterator[Copper]:
+    """Its tracks and vias."""
+    for name, net in board.get("Nets", {}).items():
+        yield from (via(name, each) for each in net.get("Vias", {}).values())
+        for layer, widths in net.get("Tracks", {}).items():
+            for width, paths in widths.items():
+                yield from tracks(name, layer, width, paths)
+
+
+def millimetres(width: str) -> float:
+    return float(width.removesuffix(" mm"))
