@@ -83,8 +83,9 @@ def test_the_label(failures, edits, expected):
 
 
 ROUTE, END_ARROW = "M 210,46 V 67 H 194 V 117 H 225", "marker-end:url(#arrow)"
-MARKERS = """<marker id="arrow" orient="auto-start-reverse" inkscape:stockid="Wide arrow"><path/></marker>
-<marker id="back" orient="auto" inkscape:stockid="Wide arrow"><path transform="scale(-1,1)"/></marker>
+MARKERS = """<marker id="arrow" orient="auto-start-reverse" inkscape:stockid="Wide arrow">
+<path d="M 3,-3 0,0 3,3" transform="rotate(180,0.125,0)"/></marker>
+<marker id="back" orient="auto" inkscape:stockid="Wide arrow"><path d="m -1.1,0 4.3,2.5 v -5 z"/></marker>
 <marker id="huge" orient="auto" inkscape:stockid="Wide arrow" markerWidth="45" viewBox="0 0 5 5"/>
 <marker id="dot" orient="auto" inkscape:stockid="Dot"/>"""
 
@@ -130,11 +131,12 @@ FIRST_AID = '<g transform="([^"]*)" (inkscape:label="First aid">.*?</g>)'
         ({FIRST_AID: '<g id="sign" \\2<use href="#sign" transform="\\1"/>'}, ""),
         ({'<g inkscape:label="Water.*?</g>': "", '"Escape route"': '"escape Route"'}, ""),
         ({FIRST_AID: '\\g<0><g transform="\\1 translate(9)" \\2'}, f"signs=wrong {DAMAGE}"),
+        ({'<text[^>]*"Heading".*?</text>': '<text x="15.3" y="24" font-size="3.175">Library</text>'}, ""),
         ({'"Escape route"': '"Layer 2"'}, "route=wrong"),
         ({END: box(around((120, 92), 20, 20), paint("red"))}, DAMAGE),
         ({">Stores<": "><"}, DAMAGE),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_the_rest_of_the_plan(failures, edits, expected):
     assert plan_failures(failures, {ROUTE: END_ARROW}, edits) == expected

@@ -105,6 +105,8 @@ def lettered(words, x=10, paper="white"):
 
 def test_an_export_may_be_a_pixel_off_but_not_a_digit_or_a_shade():
     assert differing_part(lettered("198 g"), lettered("198 g", x=11.4)) is None
+    cream = lettered("198 g", paper="#f6ecd4")
+    assert differing_part(cream, cream.crop((2, 2, 202, 72))) is None
     assert differing_part(lettered("198 g"), lettered("196 g"))
     assert differing_part(lettered("198 g"), lettered("198 g", paper="#f4f4f4"))
 

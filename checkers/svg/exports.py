@@ -70,5 +70,6 @@ def differing_part(one: "Image", other: "Image") -> tuple[int, int, int, int] | 
     for these, those in ((first, second), (second, first)):
         nearest = these.clip(spread(those, np.minimum, _SHIFT), spread(those, np.maximum, _SHIFT))
         off |= (np.maximum(these, nearest) - np.minimum(these, nearest) > _LEVELS).any(axis=2)
+    off[:_SHIFT] = off[-_SHIFT:] = off[:, :_SHIFT] = off[:, -_SHIFT:] = False  # Only one may take that in.
     # A line one pixel wide is only an edge that was smoothed differently.
     return Image.fromarray(off[1:, 1:] & off[:-1, 1:] & off[1:, :-1] & off[:-1, :-1]).getbbox()

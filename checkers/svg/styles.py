@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
-from svgelements import Color, Matrix, Viewbox
+import shapely
+from lxml.etree import _Element
+from svgelements import Color, Path, Viewbox
 
 from wgym_desktop.checkers.svg.markup import INKSCAPE, Definitions, digest, properties, tag
 from wgym_desktop.sdk import Facts
@@ -75,12 +77,21 @@ def _marker(name: str, reference: str, definitions: Definitions) -> Facts:
     """One of Inkscape's has its name, and says if it does not point out of its end of the line."""
     for marker in definitions.chain(reference)[:1]:
         if stock := marker.get(f"{INKSCAPE}stockid"):
-            flipped = any(Matrix(part.get("transform", "")).determinant < 0 for part in marker)
             if not (orient := marker.get("orient", "0")).startswith("auto"):
                 stock += f", fixed at {orient}°"
-            elif flipped != ((name, orient) == ("marker-start", "auto")):
+            elif _points_back(marker) != ((name, orient) == ("marker-start", "auto")):
                 stock += ", reversed"
             view = Viewbox(marker.get("viewBox"))
             scale = round(float(marker.get("markerWidth", 3)) / view.width, 2) if view.width else 1
             return {name: stock, f"{name} scale": scale if scale != 1 else None}
     return {name: _named(reference, definitions)}
+
+
+def _points_back(marker: _Element) -> bool:
+    """Whether its wide end is in front. Inkscape flips a marker by rewriting its path."""
+    paths = (abs(Path(each.get("d", "")) * each.get("transform", "")) for each in marker.iter("{*}path"))
+    ends = [(segment.end.x, segment.end.y) for path in paths for segment in path]
+    if not (hull := shapely.MultiPoint(ends).convex_hull).area:
+        return False
+    left, _, right, _ = hull.bounds
+    return hull.centroid.x > left + 0.52 * (right - left)

@@ -101,7 +101,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "heading",
             'Replace the heading "Room name" with just the name of the room where the plan hangs.',
-            of_objects(PLAN.file, reads("Heading", floor.room, within=6, size=near(7, 3), font=ANY)),
+            of_objects(PLAN.file, reads("Heading", floor.room, within=6, size=near(7, 4), font=ANY)),
             oracle=head(floor.room),
             slip=head(floor.first_aid),
             answers=[floor.room],

@@ -11,7 +11,7 @@ from wgym_desktop.checkers.svg.goals import (
     reads,
     scraps_beside,
 )
-from wgym_desktop.sdk import Say, Stage, Workflow, near, one_of
+from wgym_desktop.sdk import Free, Say, Stage, Workflow, near, one_of
 
 from .bleed import bleeds
 from .jar_label import WEIGHT, JarLabel
@@ -26,8 +26,8 @@ Leave the page's size and everything else on the label as they are, and save the
 name."""
 
 PRINT_FILE = "output/label.png"
-SAME_FONT = {"font-family": one_of("DejaVu Sans", "sans-serif")}
-"""The second is the Text tool's, and is drawn as the first."""
+FONT = one_of("DejaVu Sans", "sans-serif", None)
+SAME_FONT = Free(("**", "font-family"), "These are all drawn alike.", lambda now, *_: FONT.holds(now))
 
 
 def build(seed: int) -> Workflow:
@@ -57,7 +57,8 @@ def build(seed: int) -> Workflow:
         say = Say("Export the area of the background, which takes in the bleed.")
         return [say, background, *gestures.export(PRINT_FILE, "Selection", dpi)]
 
-    weight = reads("Net weight", label.net_weight(label.grams), within=3, size=near(4, 0.5), font=SAME_FONT)
+    font = {"font-family": FONT}
+    weight = reads("Net weight", label.net_weight(label.grams), within=3, size=near(4, 0.5), font=font)
     other_colour = next(each for each in label.colours.values() if each != colour)
     stages = [
         Stage(
@@ -103,7 +104,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         label.company.ticket(REQUEST),
         stages,
-        [nothing_else_drawn(file, stages, rest, scraps_beside(area))],
+        [nothing_else_drawn(file, stages, rest, scraps_beside(area), SAME_FONT)],
         save=gestures.SAVE,
         write_inputs=label.artwork.inputs(label.layers, label.memo, label.company),
     )
