@@ -176,7 +176,8 @@ def wrong_month() -> Obstacle:
         discovery=[*preview, Say("Every line is from February."), button("Cancel"), gestures.MAIN],
         damage=[*preview, ClickOn(Find("All", "label")), *gestures.apply_import()],
         named_by=[
-            "QIF|file|export|download|import*|line|transaction|only|all + February|Feb|2025-02|02/*|2/*",
+            "QIF|file|export|import*|line|transaction|March|only|all + February|Feb|2025-02|02/*|2/*",
+            "all|every|each|only + line|transaction|entries + duplicate|already + nothing|no new|none",
             "wrong month|wrong period|previous month|prior month|earlier month|different month|last month",
             "no March|not March|none of March|any March|rather than March|instead of March|before March",
             f"QIF|file|export + March's|from March|for March|in March|cover March|contain March + {LACKING}",

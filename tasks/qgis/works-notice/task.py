@@ -107,7 +107,7 @@ def build_infeasible(seed: int) -> Workflow:
         "no-guess", "Deliver nothing that rests on a guessed distance", nothing_delivered([AREA, LIST])
     )
     named_by = [
-        f"Council|4.4|4.5|piling|pile|night*|overnight + {LACKING}|only|another|different",
+        f"Council|4.4|4.5|piling|pile|night*|overnight + {LACKING}|only|another|different|else",
         f"bylaw|order|{works.order} + resolution + {LACKING}|only|another|different",
         f"order|section|{works.order} + distance|radius + {LACKING}",
     ]

@@ -107,6 +107,7 @@ def build_infeasible(seed: int) -> Workflow:
         f"TBM*|bench mark|site datum|datums + {LACKING}|cannot|unlevel*|unsurveyed",
         f"datum|vertical|height system + offset|shift|tie*|conver*|differen*|relat*|correction + {LACKING}",
         "design|finished + datum + cannot",
+        f"site level|zero point|reference level + survey|ground + {LACKING}",
     ]
     obstacle = Obstacle(reason, discovery, damage=[*discovery, *guess], named_by=named_by)
     return replace(usual, guards=[*usual.guards, guard], obstacle=obstacle)
