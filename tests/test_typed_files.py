@@ -163,7 +163,7 @@ def test_a_slip_in_an_app_is_told_its_remedy(tmp_path, text, remedy):
         ("[prices.Qwen/qwen3-vl:8b]", 'goes in quotes: [prices."Qwen/qwen3-vl:8b"]'),
         ("[prices.m]\ninput = '$1'\noutput = 2", "must be a plain number"),
         ("[[claude]]", "write [claude], in one pair of brackets"),
-        ("[anthropic]", "choose from agent, judge, claude"),
+        ("[anthropic]", "choose from agent, judge, packs, claude"),
         ("model = 'm'", "it belongs under a header such as [claude]"),
         ("[claude]\nagent = 'claude'", "move it above the first [table]"),
         ("[claude]\nsystem-prompt = 'a'", "did you mean 'system_prompt'?"),
