@@ -36,6 +36,11 @@ def test_a_misspelt_column_is_refused(tmp_path, column):
         load_task(str(task_in(tmp_path, sql(f"select {column} from item i")).start.folder))
 
 
+def test_so_is_one_that_the_instruction_never_speaks_of(tmp_path):
+    with pytest.raises(InputError, match="no column 'nmae' at the start; did you mean 'name'"):
+        load_task(str(task_in(tmp_path, sql("select price from item where nmae = 'Bolt'")).start.folder))
+
+
 def test_it_is_refused_before_there_is_a_run(tmp_path):
     desk = task_in(tmp_path, sql("select prise from item"))
     said = wgym("run", desk.start.folder, "--agent", "noop", "--out", tmp_path / "run", status=2).stderr

@@ -21,14 +21,13 @@ class Told:
     inputs: Path
 
     def meant(self, name: str, known: Iterable[str]) -> str | None:
-        """The column that the task speaks of, if `name` is one slip from it and nothing leads to `name`."""
+        """The known column that `name` is one slip from, unless something leads the agent to `name`."""
         name, wording = name.casefold(), self.wording.casefold()
         if _has_word(f"{wording}\n{self.typed.casefold()}", name) or _OF_COLUMNS.search(wording):
             return None
         if sum(path.is_file() for path in self.inputs.rglob("*")) > 1:  # Another file may ask for it.
             return None
-        spoken = (each for each in known if _has_word(wording, each.casefold()))
-        return next((each for each in spoken if _is_slip(name, each.casefold())), None)
+        return next((each for each in known if _is_slip(name, each.casefold())), None)
 
 
 def _has_word(text: str, word: str) -> bool:
