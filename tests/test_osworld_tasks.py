@@ -12,8 +12,10 @@ from wgym_desktop.catalog.osworld import downloads
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.grading.checks import Checks
 from wgym_desktop.model.errors import InputError, WgymError
+from wgym_desktop.model.events import Header
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.runner.stored import task_folder
+from wgym_desktop.runs.trust import signed
 
 METRICS = {
     "__init__": "from .heavy import weigh\nfrom .light import holds as contains\nraise SystemExit('run')",
@@ -127,13 +129,11 @@ def test_an_infeasible_task_passes_on_giving_up_and_opens_its_related_app(tmp_pa
 def test_a_strangers_run_cannot_bring_its_own_task_or_metrics(checkout, tmp_path):
     task = written(gimp_task(func="infeasible"), tmp_path / "task")
 
-    def run_in(folder):
-        return SimpleNamespace(folder=folder, header=SimpleNamespace(task_source=f"{task}::{checkout}"))
+    header = Header.model_construct(id="a", agent="noop", task_source=f"{task}::{checkout}")
 
-    assert task_folder(run_in(tmp_path / "run")) == task
-    for folder in (checkout, task.parent):
-        with pytest.raises(InputError, match="Say where it is with --task"):
-            task_folder(run_in(folder))
+    assert task_folder(SimpleNamespace(header=signed(header))) == task
+    with pytest.raises(InputError, match=r"was not made here.*Say where it is with --task"):
+        task_folder(SimpleNamespace(header=header))
 
 
 def test_a_download_is_kept_and_a_bad_one_is_not(tmp_path, monkeypatch):

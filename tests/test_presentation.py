@@ -72,7 +72,7 @@ def test_the_failure_demo_is_told_live_and_space_holds_its_agent(driver, notepad
 
 @pytest.mark.parametrize(("agent", "status"), [("oracle:slip=tax", 0), ("oracle:skip=tax", 3)])
 def test_a_rehearsal_keeps_its_run_only_if_it_failed(notepad, capsys, monkeypatch, agent, status):
-    monkeypatch.setattr("wgym_desktop.cli.playing.stop_on_signals", lambda gate: None)
+    monkeypatch.setattr("wgym_desktop.cli.playing.stop_gracefully", lambda gate: None)
     setup = Setup(task=str(notepad), agent=agent)
     assert check_demo(setup, display=False, present=False, as_json=True) == status
     report = json.loads(capsys.readouterr().out)

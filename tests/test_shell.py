@@ -97,4 +97,6 @@ def test_a_stage_added_while_playing_cannot_stand_in_for_another(task_folder, ru
     (task_folder / "task.py").write_text(
         code.replace("[Stage(", "[Stage('free', '', lambda *_: passed()), Stage(")
     )
-    assert wgym_json("finish", run, status=1)["stages"][0]["status"] == "missing"
+    [stage] = wgym_json("finish", run, status=3)["stages"]
+    assert (stage["name"], stage["status"]) == ("greet", "error")
+    assert "task.py was edited during the run" in stage["detail"]

@@ -18,6 +18,8 @@ SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".l
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\d*[ds]")
 _PARENTS = 2
 """How far above a script its data and its modules are looked for."""
+_ROOTS = 3
+"""How many of the entries' folders each name is tried in. With all, a whole project would take minutes."""
 
 
 def named_files(entries: Iterable[Path], wanted: Callable[[Path], bool] = bool) -> set[Path]:
@@ -26,7 +28,7 @@ def named_files(entries: Iterable[Path], wanted: Callable[[Path], bool] = bool) 
     Taking a whole folder instead would count the logs, runs and reports that people keep beside their code.
     """
     unread = [entry for entry in entries if entry.is_file()]
-    roots = list(dict.fromkeys(entry.parent for entry in unread))
+    roots = list(dict.fromkeys(entry.parent for entry in unread))[:_ROOTS]
     found = set(unread)
     while unread:
         path = unread.pop()

@@ -129,7 +129,8 @@ def _program_files(command: list[str]) -> list[Path]:
     if folder in (Path.home(), *Path.home().parents):  # That is no project's folder.
         return files
     sources = (file for file in files_under(folder, _PROJECT_DEPTH) if file.suffix in SCRIPT_SUFFIXES)
-    return [*files, *(file for file in sources if not (file.parent / "task.toml").exists())]
+    shown = (file for file in sources if not any(part[0] == "." for part in file.relative_to(folder).parts))
+    return [*files, *(file for file in shown if not (file.parent / "task.toml").exists())]
 
 
 def _files_among(arguments: Sequence[tuple[str, str]]) -> list[Path]:
