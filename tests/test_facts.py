@@ -14,9 +14,12 @@ from wgym_desktop.sdk import (
     New,
     Snapshot,
     Stage,
+    faultless,
     like,
     near,
     nothing_else_changed,
+    one_of,
+    only,
 )
 
 BOOK = "input/book"
@@ -108,20 +111,70 @@ def test_a_match_judges_a_whole_part_and_a_goal_may_depend_on_the_start(judge):
 
 
 def test_files_are_closed_too_but_a_new_one_or_a_backup_is_free(tmp_path):
-    for name in (
-        "start/input/memo.pdf",
-        "start/input/memo.bak",
-        "now/input/memo.pdf",
-        "now/output/notes.bin",
-    ):
+    kept = ("input/memo.pdf", "input/survey.log", "input/#3 site.dat", "input/sales.20250301120000.dat")
+    both = (f"{state}/{name}" for state in ("start", "now") for name in kept)
+    for name in (*both, "start/input/.~lock.memo.pdf#", "now/input/memo.bak", "now/output/notes.bin"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("memo")
     world, states = nothing_else_changed([]).check, (Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start"))
     assert world(*states).status == "pass"
     (tmp_path / "now/input/memo.pdf").write_text("note")
     assert world(*states).differences[0].file == "input/memo.pdf"
-    (tmp_path / "now/input/memo.pdf").unlink()
-    assert world(*states).found == "that it is gone"
+    for name in kept:
+        (tmp_path / "now" / name).unlink()
+    assert {each.file: each.found for each in world(*states).differences} == dict.fromkeys(
+        kept, "that it is gone"
+    )
+
+
+def test_each_goal_gets_a_thing_that_fits_it_if_any_pairing_allows(judge):
+    holes = Claim(BOOK, {"Holes": {New("a hole"): {"x": near(x, 0.6)} for x in (1, 2)}})
+    assert judge(holes, Holes={"a": {"x": 1.5}, "b": {"x": 0.5}})[0] == "pass"
+    round_one = Claim(
+        BOOK, {"Holes": {New("a round hole", lambda hole: hole["round"]): {"round": True, "x": 1, "y": 1}}}
+    )
+    assert judge(round_one, Holes={"a": {"round": False, "x": 1, "y": 1}})[0] == "missing"
+    assert judge(round_one, Holes={"a": {"round": True, "x": 2, "y": 2}})[0] == "wrong"
+    assert judge(BILL, Bills={"B-3": TEA | {"total": 12}}) == ("missing", [("Bills › B-2", "nothing")])
+
+
+@pytest.mark.parametrize(
+    ("goal", "right", "other"),
+    [
+        (Match("over 3", lambda width: width > 3, lambda width: width < 1), 4, "five"),
+        ([near(1, 0.1), 2], [1.05, 2], [1, 2, 3]),
+        (one_of({"x": near(1, 0.1)}, None), {"x": 1.05}, {"x": 1, "y": 1}),
+        (False, None, True),
+        (
+            only({"page": {"x": 1, "up": True}}, within=0.1),
+            {"page": {"x": 1.05, "up": True}},
+            {"page": {"x": 1, "up": True, "y": 0}},
+        ),
+        (faultless("even", lambda widths: (f"{each} is odd" for each in widths if each % 2)), [2], [2, 3]),
+    ],
+)
+def test_what_a_goal_may_hold(judge, goal, right, other):
+    assert [judge(Claim(BOOK, {"size": goal}), size=each)[0] for each in (right, other)] == ["pass", "wrong"]
+
+
+def test_an_export_may_have_another_name_and_is_held_against_a_fresh_one(tmp_path):
+    states = Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start")
+    export = Claim(
+        "a.json",
+        lambda now, start, fresh: only(fresh),
+        [lambda now: {"n": 1}],
+        also=["b.json"],
+        misnamed="*.js",
+    )
+    world = nothing_else_changed([Stage("export", "", export)]).check
+    (tmp_path / "now").mkdir()
+    for name, text, status in [
+        ("a.js", "", "wrong"),
+        ("b.json", '{"n": 1}', "pass"),
+        ("a.json", '{"n": 2}', "wrong"),
+    ]:
+        (tmp_path / "now" / name).write_text(text)
+        assert (export(*states).status, world(*states).status) == (status, "pass")
 
 
 def test_rounding_is_no_change_but_another_kind_of_value_is():

@@ -1,3 +1,4 @@
 """GnuCash books in SQLite form."""
 
 SUFFIXES = (".gnucash",)
+LITTER = ("*.gnucash.*.gnucash", "*.gnucash.*.log", "*.gnucash.*.lnk")

@@ -23,6 +23,8 @@ Value = int | float | str | bytes | None
 Row = tuple[Value, ...]
 
 SUFFIXES = (".db", ".db3", ".sqlite", ".sqlite3")
+LITTER = ("*-journal", "*-wal", "*-shm", "*.sqbpro")
+PARTS = {"-wal": ""}
 MAX_ROWS = 1_000_000
 _MAX_INSTRUCTIONS = 200_000_000
 

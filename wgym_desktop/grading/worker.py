@@ -8,7 +8,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wgym_desktop.checkers.through_app import close_readers
 from wgym_desktop.model.builds import another_build
@@ -88,6 +88,7 @@ def main() -> None:
         if task is None:
             task = job.load_task()
             fits = job.fits is None or job.fits(task, job.start)
+        job = replace(job, now=replace(job.now, read={}), start=replace(job.start, read={}))
         for wanted in job.names:
             faulthandler.dump_traceback_later(job.seconds, exit=True)
             result = (

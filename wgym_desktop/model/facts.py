@@ -5,7 +5,8 @@ A fact is a leaf with its path, such as `Bills › KE-2348 › Breakfast tray �
 
 import json
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -33,6 +34,19 @@ def plain(value: Any) -> Any:
     if isinstance(value, Decimal):
         return float(value)
     return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def numbered(things: Iterable[tuple[str, Any]]) -> Facts:
+    """A table of things by name, in which the second of two namesakes is `name (2)`."""
+    table: Facts = {}
+    uses = Counter[str]()
+    for name, thing in things:
+        free = name
+        while free in table:
+            uses[name] += 1
+            free = f"{name} ({uses[name] + 1})"
+        table[free] = thing
+    return table
 
 
 def same(one: Any, other: Any, within: float = 0) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from wgym_desktop.model.facts import Facts
 from wgym_desktop.model.results import Conclusive, missing, wrong
@@ -22,6 +23,8 @@ class Snapshot:
     """The files that were added, changed or removed since the start, where the record has told."""
     facts: Mapping[str, Facts] = field(default_factory=dict)
     """For some files, what to take in place of reading them."""
+    read: dict[object, Any] | None = field(default=None, compare=False, repr=False)
+    """What has been read so far, if the files are known to stay as they are."""
 
     def file(self, name: str) -> Path:
         """The copy of `name`. If there is none, that settles the calling check."""

@@ -3,10 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from wgym_desktop.model.actions import Click, Done, Drag, Infeasible, Move, Scroll, Wait
+from wgym_desktop.model.actions import Click, Done, Drag, Infeasible, Key, Move, Scroll, Type, Wait
 from wgym_desktop.model.company import Company, company_for
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.facts import Facts
+from wgym_desktop.model.facts import FactPath, Facts, changes, leaves, numbered, same, shown
 from wgym_desktop.model.geometry import Point
 from wgym_desktop.model.oracle import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
@@ -14,9 +14,11 @@ from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check, Guard, Obstacle, Stage, Workflow
 from wgym_desktop.sdk.claims import AllOf, Claim, Goal
 from wgym_desktop.sdk.closed_world import nothing_else_changed
-from wgym_desktop.sdk.goals import ANY, Fault, Match, New, like, near, one_of
+from wgym_desktop.sdk.goals import ANY, Fault, Match, New, faultless, like, near, one_of, only
 from wgym_desktop.sdk.obstacles import LACKING
+from wgym_desktop.sdk.pairing import paired
 from wgym_desktop.sdk.readers import Free, read_facts
+from wgym_desktop.sdk.work import Work
 
 if TYPE_CHECKING:
     from wgym_desktop.apps_setup.reporting import reported_choice, reported_number
@@ -34,12 +36,15 @@ __all__ = [
     "Done",
     "Drag",
     "Expect",
-    "Facts", "Fault",
+    "FactPath",
+    "Facts",
+    "Fault",
     "Find",
     "Free",
     "Goal",
     "Guard",
     "Infeasible",
+    "Key",
     "Match",
     "Move",
     "New",
@@ -52,23 +57,33 @@ __all__ = [
     "Scroll",
     "Snapshot",
     "Stage",
+    "Type",
     "Wait",
     "WgymError",
+    "Work",
     "Workflow",
+    "changes",
     "company_for",
+    "faultless",
+    "leaves",
     "like",
     "missing",
     "near",
     "nothing_else_changed",
+    "numbered",
     "one_of",
+    "only",
+    "paired",
     "passed",
     "press",
     "read_facts",
     "reported_choice",
     "reported_number",
+    "same",
+    "shown",
     "write",
     "wrong",
-]  # fmt: skip
+]
 
 if not TYPE_CHECKING:
 

@@ -1,21 +1,23 @@
 """A stage claims facts. Only this tells `missing` from `wrong`, by the start, the goal and now."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import contextlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from pathlib import PurePosixPath
 from typing import Any
 
-from wgym_desktop.model.facts import FactPath, Facts, leaves, same, shown
+from wgym_desktop.model.facts import Change, FactPath, Facts, changes, leaves, same, shown
 from wgym_desktop.model.results import Conclusive, Difference, Result, differing, passed, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
-from wgym_desktop.sdk.goals import ANY, Fault, Match, New, as_match
-from wgym_desktop.sdk.readers import facts_if_any, read_both, read_facts
+from wgym_desktop.sdk.goals import ANOTHER_KIND, ANY, Fault, Match, New, Only, as_match
+from wgym_desktop.sdk.pairing import paired
+from wgym_desktop.sdk.readers import facts_if_any, free_in, read_both, read_facts
 
 Goal = Mapping[Any, Any] | Match
 
 _LIKE_A_NEW_ONE = 0.5
-_LIKE_A_MISNAMED_ONE = 0.75
-"""The shares of a goal's facts that a new thing must have, to be taken for an attempt at it."""
+"""The share of a goal's facts that a new thing must have, to be taken for an attempt at it."""
 
 
 @dataclass
@@ -44,28 +46,51 @@ class Claim:
 
     file: str
     goal: Goal | Callable[..., Goal]
-    """A function is given the facts now and at the start, and then those of each file in `using`."""
-    using: Sequence[str] = ()
+    """A function is given the facts now and at the start, and then those of each entry of `using`."""
+    using: Sequence[str | Callable[[Snapshot], Any]] = ()
+    """Other files, or functions of the state now, such as one that exports the saved source afresh."""
+    _: KW_ONLY
+    also: Sequence[str] = ()
+    """Other names that the file may have. Each that is there is judged."""
+    misnamed: str = ""
+    """With no such file, a new one beside it whose name fits this pattern is wrong."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return self.file, *self.also
 
     def __call__(self, now: Snapshot, start: Snapshot) -> Result:
-        return differing(self.judge(now, start).differences)
+        there = [file for file in self.files if file in now.facts or (now.folder / file).exists()]
+        if not there and self.misnamed:
+            path = PurePosixPath(self.file)
+            for other in sorted((now.folder / path.parent).glob(self.misnamed)):
+                if not (start.folder / other.relative_to(now.folder)).exists():
+                    return wrong(str(path.parent), expected=path.name, found=other.name)
+        judgements = (self.judge(now, start, file) for file in there or [self.file])
+        return differing([each for judgement in judgements for each in judgement.differences])
 
-    def judge(self, now: Snapshot, start: Snapshot) -> Judgement:
+    def judge(self, now: Snapshot, start: Snapshot, file: str) -> Judgement:
         try:
-            found, before = read_both(now, start, self.file)
+            found, before = read_both(now, start, file)
         except Conclusive as conclusion:
-            if (before := facts_if_any(start, self.file)) is None:
+            if (before := facts_if_any(start, file)) is None:
                 raise
-            if before == facts_if_any(now, self.file):  # Repairing it may be the job.
+            if before == facts_if_any(now, file):  # Repairing it may be the job.
                 raise Conclusive(conclusion.result.model_copy(update={"status": "missing"})) from None
             if conclusion.result.status == "missing":
-                raise Conclusive(wrong(self.file, expected="the file", found="that it is gone")) from None
+                raise Conclusive(wrong(file, expected="the file", found="that it is gone")) from None
             raise
-        others = (read_facts(now, other) for other in self.using)
+        others = (each(now) if callable(each) else read_facts(now, each) for each in self.using)
         goal = self.goal(found, before or {}, *others) if callable(self.goal) else self.goal
-        return self._at((), goal, found, before)
+        return _Document(file, found).at((), goal, found, before)
 
-    def _at(self, path: FactPath, goal: Any, found: Any, before: Any) -> Judgement:
+
+@dataclass(frozen=True)
+class _Document:
+    file: str
+    facts: Facts
+
+    def at(self, path: FactPath, goal: Any, found: Any, before: Any) -> Judgement:
         if isinstance(goal, Mapping) and isinstance(found, dict | None):
             judgement = self._under(path, goal, found or {}, before if isinstance(before, dict) else {})
             if found is None and before is None and len(judgement.differences) > 1:
@@ -75,51 +100,63 @@ class Claim:
         if match.holds(found):
             is_fact = match is not ANY and found is not None
             return Judgement([], {path}, {path} if match is ANY else set(), held=is_fact)
-        if isinstance(match, Fault):
-            undone, seen = match.unfinished(found), match.show(found)
-        else:
-            undone = same(found, before) or (found is not None and match.unfinished(found))
-            seen = "nothing" if found is None else match.show(found)
+        undone, seen = not isinstance(match, Fault) and same(found, before), shown(found)
+        if found is not None or isinstance(match, Fault):
+            with contextlib.suppress(*ANOTHER_KIND):
+                undone, seen = undone or match.unfinished(found), match.show(found)
         return Judgement([self._difference(path, match.expected, seen, undone=undone)], {path})
 
     def _under(self, path: FactPath, goal: Mapping[Any, Any], found: Facts, before: Facts) -> Judgement:
-        names = {key: str(key) for key in goal if not isinstance(key, Match) and str(key) in found}
-        attempts = sorted(self._attempts(path, goal, found, before, names), key=lambda each: -each[0])
-        for _, key, name in attempts:
-            if key not in names and name not in names.values():
-                names[key] = name
-        judgement = Judgement()
+        names, judgement = self._names(path, goal, found, before), Judgement()
         for key, wanted in goal.items():
+            asked = as_match(key if isinstance(key, Match) else str(key))
             name = names.get(key, str(key).strip('"') if isinstance(key, Match) else str(key))
-            if key in names and not (asked := as_match(key if isinstance(key, Match) else str(key))).test(
-                name
-            ):
-                misnamed = self._difference((*path, name), f"the name {asked}", shown(name))
-                judgement.differences.append(misnamed)
+            if key in names and not asked.test(name):
+                judgement.differences.append(
+                    self._difference((*path, name), f"the name {asked}", shown(name))
+                )
             there = found.get(name) if key in names else None
-            judgement.add(self._at((*path, name), wanted, there, before.get(name)))
+            judgement.add(self.at((*path, name), wanted, there, before.get(name)))
+        if isinstance(goal, Only):
+            named = set(names.values())
+            for name in (each for each in found if each not in named):
+                if any(changes(None, found[name], self._is_free, path=(*path, name))):
+                    judgement.add(self.at((*path, name), None, found[name], before.get(name)))
         return judgement
 
-    def _attempts(
-        self, path: FactPath, goal: Mapping[Any, Any], found: Facts, before: Facts, names: Mapping[Any, str]
-    ) -> Iterator[tuple[float, Any, str]]:
-        """For each key that names nothing that is there, the things that may be meant for it."""
-        if len(names) == len(goal):
-            return
-        spare = [name for name in found if name not in goal]
-        new = [name for name in spare if name not in before]
-        for key, wanted in goal.items():
-            if isinstance(key, New):
-                candidates, least = new, _LIKE_A_NEW_ONE
-            elif isinstance(key, Match) and (fitting := list(filter(key.test, spare))):
-                candidates, least = fitting, 0
-            elif key not in names and _is_thing(wanted) and not _was_there(key, before):
-                candidates, least = new, _LIKE_A_MISNAMED_ONE
-            else:
-                continue
-            for name in candidates:
-                if (likeness := self._at((*path, name), wanted, found[name], None).likeness) >= least:
-                    yield likeness + (least == 0), key, name  # The right name counts for most.
+    def _names(self, path: FactPath, goal: Mapping[Any, Any], found: Facts, before: Facts) -> dict[Any, str]:
+        """The thing that each key means: by its name, else as a new one, else as one that is misnamed."""
+        names = {key: str(key) for key in goal if not isinstance(key, Match) and str(key) in found}
+
+        def likeness(key: Any, name: str) -> float:
+            return self.at((*path, name), goal[key], found[name], None).likeness
+
+        def by_name(key: Any, name: str) -> float | None:
+            return (
+                likeness(key, name)
+                if isinstance(key, Match) and not isinstance(key, New) and key.test(name)
+                else None
+            )
+
+        def as_new(key: Any, name: str) -> float | None:
+            if not isinstance(key, New) or name in before:
+                return None
+            if key.known_by:
+                return likeness(key, name) if key.known_by.holds(found[name]) else None
+            return share if (share := likeness(key, name)) >= _LIKE_A_NEW_ONE else None
+
+        def as_misnamed(key: Any, name: str) -> float | None:
+            is_open = not isinstance(key, New) and name not in before and not _was_there(key, before)
+            return 1 if is_open and _is_thing(goal[key]) and likeness(key, name) == 1 else None
+
+        for fit in (by_name, as_new, as_misnamed):
+            if keys := [key for key in goal if key not in names]:
+                taken = set(names.values())
+                names |= paired(keys, [name for name in found if name not in taken], fit)
+        return names
+
+    def _is_free(self, change: Change) -> bool:
+        return any(each.excuses(self.file, change, self.facts) for each in free_in(self.file))
 
     def _difference(self, path: FactPath, expected: str, found: str, *, undone: bool = False) -> Difference:
         status = "missing" if undone else "wrong"
@@ -138,7 +175,7 @@ def _worded(goal: Mapping[Any, Any]) -> str:
     parts = (
         f"{key} ({_worded(each)})" if isinstance(each, Mapping) else f"{key} {as_match(each)}"
         for key, each in goal.items()
-        if each is not ANY and each is not None
+        if each is not ANY and each is not None and each is not False
     )
     return ", ".join(parts)
 

@@ -11,7 +11,15 @@ from wgym_desktop.model.results import Conclusive, Difference, Result, differing
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Guard, Stage
 from wgym_desktop.sdk.claims import Claim, Judgement, claims_in
-from wgym_desktop.sdk.readers import Free, documents_among, facts_if_any, free_in, read_both
+from wgym_desktop.sdk.readers import (
+    Free,
+    document_of,
+    documents_among,
+    facts_if_any,
+    free_in,
+    is_disposable,
+    read_both,
+)
 
 
 def nothing_else_changed(
@@ -40,18 +48,23 @@ class ClosedWorld:
 
     def files(self, now: Snapshot, start: Snapshot) -> list[str]:
         """Those that changed. A lock, a backup or a new file that no stage claims harms nothing."""
-        changed, claimed = {*changed_files(now, start), *now.facts}, {claim.file for claim in self.claims}
+        changed = {*changed_files(now, start), *now.facts}
+        claimed = {file for claim in self.claims for file in claim.files}
         documents = (
             file for file in documents_among(changed) if file in claimed or (start.folder / file).is_file()
         )
-        return sorted({*documents, *(changed & claimed)})
+        deleted = (
+            file for file in changed if (start.folder / file).is_file() and not (now.folder / file).exists()
+        )
+        lost = (document_of(file) for file in deleted if not is_disposable(file))
+        return sorted({*documents, *lost, *(changed & claimed)})
 
     def judged(self, file: str, now: Snapshot, start: Snapshot) -> Judgement:
         judgement = Judgement()
         for claim in self.claims:
-            if claim.file == file:
+            if file in claim.files:
                 with contextlib.suppress(Conclusive):  # Its stage says why.
-                    judgement.add(claim.judge(now, start))
+                    judgement.add(claim.judge(now, start, file))
         return judgement
 
     def unexcused(

@@ -1,10 +1,13 @@
 """What a goal may hold besides plain values: matches for a value, and for the name of a thing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from wgym_desktop.model import facts
+
+ANOTHER_KIND = (TypeError, ValueError, AttributeError)
+"""What a test raises on a value of a kind that it did not expect, such as text for a number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +24,10 @@ class Match:
     optional: bool = False
 
     def holds(self, found: Any) -> bool:
-        return self.optional if found is None else self.test(found)
+        try:
+            return self.optional if found is None else self.test(found)
+        except ANOTHER_KIND:
+            return False
 
     def __str__(self) -> str:
         return self.expected
@@ -32,10 +38,15 @@ ANY = Match("anything", lambda found: True, optional=True)
 
 
 class New(Match):
-    """As a key: a thing that was not there at the start, whatever its name."""
+    """As a key: a thing that was not there at the start, whatever its name. `test` may say which."""
 
-    def __init__(self, what: str) -> None:
+    def __init__(self, what: str, test: Callable[[Any], bool] | None = None) -> None:
         super().__init__(what, lambda name: True)
+        self.known_by = Match(what, test) if test else None
+
+
+class Only(dict[Any, Any]):
+    """A goal under which every other fact is a difference."""
 
 
 class Fault(Match):
@@ -43,6 +54,25 @@ class Fault(Match):
 
     def __init__(self, expected: str, found: str, *, undone: bool = False) -> None:
         super().__init__(expected, lambda _: False, lambda _: undone, lambda _: found)
+
+
+def only(goal: Any, within: float = 0) -> Any:
+    """These facts and no others, but for those that the format frees. Numbers may be that far off."""
+    if isinstance(goal, Mapping):
+        return Only({key: only(each, within) for key, each in goal.items()})
+    is_plain = (
+        isinstance(goal, list | tuple | float | int) and not isinstance(goal, bool) and not _has_match(goal)
+    )
+    return near(goal, within) if within and is_plain else goal
+
+
+def faultless(expected: str, faults: Callable[[Any], Iterable[str]], *, undone: bool = False) -> Match:
+    """`faults` yields what is wrong with a value or a part. A verdict shows the first as what was found."""
+
+    def first(found: Any) -> str:
+        return next(iter(faults(found)), "")
+
+    return Match(expected, lambda found: not first(found), lambda found: undone, first)
 
 
 def near(value: Any, within: float) -> Match:
@@ -71,7 +101,32 @@ def one_of(*choices: Any) -> Match:
 
 
 def as_match(goal: Any) -> Match:
+    """Readers leave out a switch that is off, so False is met by nothing too."""
     if isinstance(goal, Match):
         return goal
-    value = facts.plain(goal)
-    return Match(facts.shown(value), lambda found: facts.same(found, value), optional=value is None)
+    if not _has_match(goal):
+        value = facts.plain(goal)
+        is_off = value is None or value is False
+        return Match(facts.shown(value), lambda found: facts.same(found, value), optional=is_off)
+    if isinstance(goal, Mapping):
+        parts = {str(key): as_match(each) for key, each in goal.items()}
+        return Match(
+            ", ".join(f"{key} {each}" for key, each in parts.items()),
+            lambda found: (
+                found.keys() <= parts.keys() and all(parts[key].holds(found.get(key)) for key in parts)
+            ),
+        )
+    members = list(map(as_match, goal))
+    return Match(
+        f"[{', '.join(map(str, members))}]",
+        lambda found: (
+            isinstance(found, list)
+            and all(match.holds(each) for match, each in zip(members, found, strict=True))
+        ),
+    )
+
+
+def _has_match(goal: Any) -> bool:
+    if isinstance(goal, Mapping | list | tuple):
+        return any(map(_has_match, goal.values() if isinstance(goal, Mapping) else goal))
+    return isinstance(goal, Match)

@@ -1,10 +1,12 @@
 """Turning a file into facts, with the reader of its format.
 
-A format is a package under `checkers/`. Its `__init__.py` has `SUFFIXES`, and its `reader.py` has
-`read(snapshot, file)`, `NOISE` and perhaps `FREE`. The reader is imported only when a file needs it.
+A format is a package under `checkers/`. Its `__init__.py` has `SUFFIXES`, and perhaps `LITTER` and `PARTS`.
+Its `reader.py` has `read(snapshot, file)`, `NOISE` and perhaps `FREE`.
+The reader is imported only when a file needs it.
 """
 
 import contextlib
+import fnmatch
 import functools
 import hashlib
 import importlib
@@ -13,19 +15,20 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from wgym_desktop.model.facts import Change, FactPath, Facts, plain
 from wgym_desktop.model.results import Conclusive
 from wgym_desktop.model.snapshot import Snapshot
 
+T = TypeVar("T")
+
 FORMAT_PACKAGES = ["wgym_desktop.checkers"]
 """Where formats are looked for. Of two with one suffix, the later counts."""
 
-_INCIDENTAL = re.compile(
-    r"""(?ix) ^[.#] | ^~\$ | ~$ | -(journal|wal|shm)$ | \.\d{14}\.\w+$ | \.aux\.xml$ | _attachments\.zip$
-    | \.(lck|lnk|lock|log|bak|tmp|swp|blend\d+|fcbak|fcstd\d+|qgd|qmd|sqbpro|pyc)$"""
-)
+_LOCKS = (".*", "#*#", "~$*", "*.lck", "*.lock", "*.swp", "*.tmp", "*.pyc")
+_BACKUPS = ("*~", "*.bak", "*.log")
+_MOVING = ("*.blend[0-9]*", "*.fcbak", "*.fcstd[0-9]*", "*.qgd", "*.qmd", "*.aux.xml", "*_attachments.zip")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class Free:
     when: Callable[[Any, Any, Facts], bool] | None = None
     """Given what is at the path now, what was there before, and the whole document now."""
     file: str = "*"
+    new: bool = False
+    """Only what was not there at the start."""
 
     def excuses(self, file: str, change: Change, document: Facts) -> bool:
         pattern, path = self.path, change.path
@@ -46,6 +51,7 @@ class Free:
         return (
             len(pattern) == len(path)
             and all(map(_fits, (*pattern, self.file), (*path, file)))
+            and not (self.new and change.before is not None)
             and (self.when is None or self.when(change.after, change.before, document))
         )
 
@@ -60,8 +66,9 @@ def read_facts(snapshot: Snapshot, file: str) -> Facts:
     """A file that is absent or cannot be read settles the calling check. With no reader, it is one fact."""
     if file in snapshot.facts:
         return snapshot.facts[file]
-    reader = reader_for(file)
-    return (plain(reader.read(snapshot, file)) or {}) if reader else _as_bytes(snapshot, file)
+    if (reader := reader_for(file)) is None:
+        return _as_bytes(snapshot, file)
+    return _once(snapshot, file, lambda: plain(reader.read(snapshot, file)) or {})
 
 
 def facts_if_any(snapshot: Snapshot, file: str) -> Facts | None:
@@ -77,9 +84,16 @@ def read_both(now: Snapshot, start: Snapshot, file: str) -> tuple[Facts, Facts |
     read_pair = getattr(reader_for(file), "read_pair", None)
     if read_pair and file not in now.facts and file not in start.facts:
         with contextlib.suppress(Conclusive):  # Reading each alone shows which is at fault.
-            after, before = read_pair(now, start, file)
-            return plain(after) or {}, plain(before) or {}
+            after, before = _once(now, (file, start.folder), lambda: plain(read_pair(now, start, file)))
+            return after or {}, before or {}
     return read_facts(now, file), facts_if_any(start, file)
+
+
+def _once(snapshot: Snapshot, key: object, read: Callable[[], T]) -> T:
+    known: dict[object, T] = {} if snapshot.read is None else snapshot.read
+    if key not in known:
+        known[key] = read()
+    return known[key]
 
 
 def _as_bytes(snapshot: Snapshot, file: str) -> Facts:
@@ -94,29 +108,50 @@ def free_in(file: str) -> Sequence[Free]:
 
 
 def documents_among(files: Iterable[str]) -> list[str]:
-    """Without locks, logs and backups. A change to a database may be only in its write-ahead log."""
-    return sorted(name for name in {file.removesuffix("-wal") for file in files} if not is_incidental(name))
+    """Without locks, logs and backups. A part of a document, such as a database's log, stands for it."""
+    return sorted(name for name in set(map(document_of, files)) if not is_incidental(name))
+
+
+def document_of(file: str) -> str:
+    for package in _formats(*FORMAT_PACKAGES):
+        for part, whole in getattr(package, "PARTS", {}).items():
+            if file.lower().endswith(part):
+                return file[: -len(part)] + str(whole)
+    return file
 
 
 def is_incidental(file: str) -> bool:
     """A lock, a log or a backup, as apps leave beside a document."""
-    return any(map(_INCIDENTAL.search, file.split("/")))
+    return _is_named(file, *_BACKUPS) or is_disposable(file)
 
 
-def reader_for(file: str) -> ModuleType | None:
-    formats = _formats(*FORMAT_PACKAGES)
-    suffix = max((suffix for suffix in formats if file.lower().endswith(suffix)), key=len, default=None)
-    return importlib.import_module(f"{formats[suffix]}.reader") if suffix else None
+def is_disposable(file: str) -> bool:
+    """A lock, or what a format's app is known to leave. Any other log or backup may be someone's own."""
+    litter = (each for package in _formats(*FORMAT_PACKAGES) for each in getattr(package, "LITTER", ()))
+    return _is_named(file, *_LOCKS, *_MOVING, *litter)
+
+
+def _is_named(file: str, *patterns: str) -> bool:
+    return any(map(_any_of(patterns).match, file.split("/")))
 
 
 @functools.cache
-def _formats(*packages: str) -> dict[str, str]:
-    names = [
-        found.name
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)), re.IGNORECASE)
+
+
+def reader_for(file: str) -> ModuleType | None:
+    formats = {suffix: package for package in _formats(*FORMAT_PACKAGES) for suffix in package.SUFFIXES}
+    suffix = max((suffix for suffix in formats if file.lower().endswith(suffix)), key=len, default=None)
+    return importlib.import_module(f"{formats[suffix].__name__}.reader") if suffix else None
+
+
+@functools.cache
+def _formats(*packages: str) -> list[ModuleType]:
+    modules = (
+        importlib.import_module(found.name)
         for package in packages
         for found in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}.")
         if found.ispkg
-    ]
-    return {
-        suffix: name for name in names for suffix in getattr(importlib.import_module(name), "SUFFIXES", ())
-    }
+    )
+    return [module for module in modules if hasattr(module, "SUFFIXES")]

@@ -21,7 +21,7 @@ from wgym_desktop.runs.snapshots import unpack_snapshot
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.sdk.claims import claims_in, result_of
 from wgym_desktop.sdk.closed_world import ClosedWorld, changed_files
-from wgym_desktop.sdk.readers import facts_if_any, is_incidental
+from wgym_desktop.sdk.readers import document_of, documents_among, facts_if_any
 
 _OF_A_KIND = 2
 _NAMED = 6
@@ -41,7 +41,15 @@ def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
     with scratch() as folder:
         now, start = _first_and_last(oracle, folder)
         files = world.files(now, start)
-        needed = {*files, *(name for claim in world.claims for name in (claim.file, *claim.using))}
+        needed = {
+            *files,
+            *(
+                name
+                for claim in world.claims
+                for name in (*claim.files, *claim.using)
+                if isinstance(name, str)
+            ),
+        }
         now, start = (dataclasses.replace(each, facts=_facts_of(each, needed)) for each in (now, start))
         now = dataclasses.replace(now, changed=frozenset(files))
         for file in filter(now.facts.__contains__, files):
@@ -51,8 +59,17 @@ def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
                 if all(any(world.unexcused(file, document, each, judgement.unjudged)) for each in spoilt):
                     tried += 1
                     states = (dataclasses.replace(now, facts={**now.facts, file: each}) for each in spoilt)
-                    if all(_passes(checks, state, start) for state in states):
-                        unnoticed.append(f"{what} {path_text((file, *path))}")
+                    try:
+                        if all(_passes(checks, state, start) for state in states):
+                            unnoticed.append(f"{what} {path_text((file, *path))}")
+                    except Exception as error:
+                        # No app could have saved most of these, but anyone can delete a whole thing.
+                        if (
+                            what == "removing"
+                            and len(path) == 2
+                            and isinstance(document[path[0]][path[1]], dict)
+                        ):
+                            return f"removing {path_text((file, *path))} makes a check raise {error!r}"
     if not unnoticed:
         return None
     return f"{len(unnoticed)} of {tried} pass, and are not declared free: {'; '.join(unnoticed[:_NAMED])}"
@@ -60,7 +77,8 @@ def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
 
 def unnoticed_stale_exports(task: Task, oracle: Run, slips: Sequence[Run]) -> str | None:
     """An export that shows a mistake must fail, although the mistake is not in the saved source."""
-    workflow = task.workflow
+    world, workflow = closed_world(task), task.workflow
+    assert world
     names = [each.name for each in workflow.stages if each.check] + [each.name for each in workflow.guards]
     checks = Checks(functools.partial(load_task, task.source, task.seed))
     with contextlib.closing(checks):
@@ -68,21 +86,27 @@ def unnoticed_stale_exports(task: Task, oracle: Run, slips: Sequence[Run]) -> st
             with scratch() as folder:
                 now, start = _first_and_last(oracle, folder / "right")
                 slipped, _ = _first_and_last(slip, folder / "slipped")
-                for number, file in enumerate(_exports_that_differ(now, start, slipped)):
+                for number, file in enumerate(_exports_that_differ(world, now, start, slipped)):
                     mixed = shutil.copytree(now.folder, folder / str(number))
-                    shutil.copyfile(slipped.folder / file, mixed / file)
+                    for part in (slipped.folder / file).parent.iterdir():
+                        if document_of(name := part.relative_to(slipped.folder).as_posix()) == file:
+                            shutil.copyfile(part, mixed / name)
                     results = checks.run(names, dataclasses.replace(now, folder=mixed), start)
                     if all(result.status == "pass" for result in results):
                         return f"the right work passes with the {file} of {slip.header.agent}"
     return None
 
 
-def _exports_that_differ(now: Snapshot, start: Snapshot, slipped: Snapshot) -> Iterator[str]:
-    world = ClosedWorld(())
-    for file in sorted(changed_files(now, start)):
-        if not ((start.folder / file).exists() or is_incidental(file)):
+def _exports_that_differ(
+    world: ClosedWorld, now: Snapshot, start: Snapshot, slipped: Snapshot
+) -> Iterator[str]:
+    """Of the new files that a stage claims or, where declared checks stand for claims, of all."""
+    for file in world.files(now, start) if world.claims else documents_among(changed_files(now, start)):
+        if not (start.folder / file).exists():
             right, stale = facts_if_any(now, file), facts_if_any(slipped, file)
-            if stale is not None and any(world.unexcused(file, right, stale, set())):
+            if stale is not None and any(
+                world.unexcused(file, right, stale, world.judged(file, now, start).unjudged)
+            ):
                 yield file
 
 
@@ -98,10 +122,7 @@ def _facts_of(snapshot: Snapshot, files: set[str]) -> dict[str, Facts]:
 
 
 def _passes(checks: Sequence[Any], now: Snapshot, start: Snapshot) -> bool:
-    try:
-        return all(result_of(check, now, start).status == "pass" for check in checks)
-    except Exception:  # No app could have saved it so, and it has not passed.
-        return False
+    return all(result_of(check, now, start).status == "pass" for check in checks)
 
 
 def _mutations(document: Facts, claimed: set[FactPath]) -> Iterator[tuple[str, FactPath, list[Any]]]:
