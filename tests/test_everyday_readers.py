@@ -1,12 +1,14 @@
 """The facts of everyday formats: what changes them, and what does not."""
 
+import io
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageDraw
 
 from tests.check_support import Desk, picture
 from wgym_desktop.model.facts import path_text
-from wgym_desktop.sdk import nothing_else_changed, read_facts
+from wgym_desktop.sdk import changes, nothing_else_changed, read_facts, shown
 
 SAVED = Path(__file__).parent / "saved/everyday"
 """Calc and DB Browser saved those with a second word in their name."""
@@ -36,13 +38,34 @@ def test_a_row_is_named_by_its_key(tmp_path):
         ("a.txt", "a\nb\n", "\ufeffa \r\n\r\nb", []),
         ("a.txt", "a\nb\n", "c\na\nb\n", ["Lines › c"]),
         ("a.txt", "a\nb\n", "b\na\n", ["order of lines"]),
-        ("a.png", picture(), picture(("#fffffe", (0, 0, 1, 1))), ["Areas › 0,0 to 5,2 › pixels"]),
+        ("a.png", picture(), picture(("#fffffe", (0, 0, 1, 1))), ["Areas › top left"]),
         ("a.jpg", picture(kind="JPEG"), picture(("#fefefe", (0, 0, 40, 20)), kind="JPEG"), []),
     ],
     ids=lambda each: each if isinstance(each, str) and each.startswith("a.") else "",
 )
 def test_what_changes_a_fact(tmp_path, name, before, after, changed):
     assert damage(tmp_path, name, before, after) == changed
+
+
+def photo(words="", **options):
+    image = Image.linear_gradient("L").resize((1600, 1200)).convert("RGB")
+    ImageDraw.Draw(image).text((20, 1100), words, "black", font_size=10)
+    image.save(saved := io.BytesIO(), "JPEG", **{"dpi": (300, 300)} | options)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("edit", "changed"),
+    [({"quality": 40}, []), ({"words": "DRAFT"}, ["Areas › bottom left"]), ({"dpi": (72, 72)}, ["dpi"])],
+)
+def test_a_large_jpeg_may_be_saved_again_but_not_marked_or_resized_for_print(tmp_path, edit, changed):
+    assert damage(tmp_path, "a.jpg", photo(), photo(**edit)) == changed
+
+
+def test_a_new_picture_is_one_change_that_is_shown_whole(tmp_path):
+    [new] = changes(None, read_facts(Desk(tmp_path, {"a.png": picture()}).start, "a.png"))
+    assert shown(new.after).startswith('format "png", size [40, 20], Areas (top left "#ffffff, digest ')
+    assert shown(new.after).endswith('")')
 
 
 @pytest.mark.parametrize("suffix", ["ods", "xlsx"])

@@ -37,6 +37,9 @@ class Picture:
     pixels: "Image"
     """RGBA, upright."""
     frames: int = 1
+    dpi: tuple[float, ...] | None = None
+    greyscale: bool = False
+    """Whether it is stored so."""
 
     @property
     def size(self) -> str:
@@ -69,12 +72,16 @@ def read_picture(snapshot: Snapshot, file: str) -> Picture:
         with opened as image:
             if image.width * image.height > MAX_PIXELS:
                 raise ValueError(f"{image.width}x{image.height}, which is over {MAX_PIXELS:,} pixels")
+            # Pillow opens grey with alpha at 16 bits as RGBA.
+            grey = image.mode in ("1", "L", "LA", "I;16") or any(each[3] == "LA;16B" for each in image.tile)
             upright = ImageOps.exif_transpose(image)
             if upright.mode.startswith("I;16"):  # Converting would clip it to white.
                 upright = upright.convert("I").point(lambda level: level / 257)
             kind = (image.format or "").replace("MPO", "JPEG").lower()
             frames = getattr(image, "n_frames", 1) if kind in ("gif", "png", "webp") else 1
-            return Picture(kind, upright.convert("RGBA"), frames)
+            dpi = tuple(map(float, image.info.get("dpi", ())))
+            stated = dpi if dpi and all(each > 0 for each in dpi) else None
+            return Picture(kind, upright.convert("RGBA"), frames, stated, grey)
 
 
 def hex_colour(colour: Sequence[int] | None) -> str:
