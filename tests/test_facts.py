@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import probe_task, wgym, wgym_json
+from wgym_desktop.catalog.levels import posed
 from wgym_desktop.model.facts import Change, changes, plain
 from wgym_desktop.sdk import (
     ANY,
@@ -14,6 +15,7 @@ from wgym_desktop.sdk import (
     New,
     Snapshot,
     Stage,
+    Workflow,
     faultless,
     like,
     near,
@@ -110,6 +112,12 @@ def test_a_match_judges_a_whole_part_and_a_goal_may_depend_on_the_start(judge):
     assert judge(AllOf(BILL, wider), width=100) == ("wrong", [("width", "100"), ("Bills › B-2", "nothing")])
 
 
+def test_at_level_1_what_a_later_stage_claims_may_be_left_but_not_spoilt(judge):
+    stages = [Stage("bill", "Bill.", BILL, []), Stage("width", "Widen.", Claim(BOOK, {"width": 160}))]
+    [guard] = posed(Workflow("", stages, [nothing_else_changed(stages)]), 1, "bill").guards
+    assert [judge(guard.check, width=each)[0] for each in (80, 160, 5)] == ["pass", "pass", "wrong"]
+
+
 def test_files_are_closed_too_but_a_new_one_or_a_backup_is_free(tmp_path):
     kept = ("input/memo.pdf", "input/survey.log", "input/#3 site.dat", "input/sales.20250301120000.dat")
     both = (f"{state}/{name}" for state in ("start", "now") for name in kept)
@@ -186,7 +194,7 @@ from wgym_desktop.sdk import Claim, Match, Stage, Workflow, nothing_else_changed
 
 def build(seed):
     typed = Claim("output/text.txt", Match("any text", bool))
-    stages = [Stage("greet", "", typed, [write("hello")])]
+    stages = [Stage("greet", "", typed, [write("hello")], [write("jello")])]
     return Workflow("Type hello.", stages, [nothing_else_changed(stages)])
 """
 
@@ -197,6 +205,10 @@ def test_validation_finds_a_lax_check_and_plays_the_scripts_that_a_task_keeps(ba
     (task / "trials/rude.jsonl").write_text("# expect: fail\n# why: It is no greeting.\ntype go away\n")
     [mutated] = wgym_json("validate", task, "--only", "each kind", status=1)["trials"]
     assert "not declared free: changing output/text.txt" in mutated["problem"]
+    [redone] = wgym_json("validate", task, "--only", "done right", status=1)["trials"]
+    assert redone["problem"].startswith("it passes, though output/text.txt › Lines › hello is nothing")
+    [advice] = wgym_json("validate", task, "--only", "forbids")["trials"]
+    assert "Change nothing else" in advice["problem"]
     [scripted] = wgym_json("validate", task, "--only", "script", status=1)["trials"]
     assert scripted["problem"] == "it should fail, and passes"
     changed = [each for each in wgym_json("changes", scripted["run"]) if each["file"] == "output/text.txt"]

@@ -1,11 +1,14 @@
 """How much of a workflow is asked for, and how much of the way is spelled out."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from wgym_desktop.checkers.giving_up import obstacle_named
 from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.task import Guard, Level, Obstacle, Stage, Workflow
+from wgym_desktop.sdk.claims import claims_in
+from wgym_desktop.sdk.closed_world import ClosedWorld
 
 
 def posed(workflow: Workflow, level: Level, stage: str | None) -> Workflow:
@@ -42,9 +45,16 @@ def _one_stage(workflow: Workflow, name: str) -> Workflow:
         workflow,
         instruction="\n".join(lines),
         stages=[replace(stage, needs=())],
-        guards=[*kept, *workflow.guards],
+        guards=[*kept, *(_also_judging(each, workflow.stages[index + 1 :]) for each in workflow.guards)],
         played=earlier,
     )
+
+
+def _also_judging(guard: Guard, later: Sequence[Stage]) -> Guard:
+    """Or whatever a later stage claims could be spoilt unseen."""
+    if not isinstance(guard.check, ClosedWorld):
+        return guard
+    return replace(guard, check=replace(guard.check, optional=tuple(claims_in(each.check for each in later))))
 
 
 def _worded(stage: Stage) -> str:

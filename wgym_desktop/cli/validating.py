@@ -61,7 +61,7 @@ def validate(
     if as_json:
         print_json({"passed": not failures, "seconds": seconds, "trials": [vars(each) for each in findings]})
     else:
-        proofs = [finding for finding in findings if finding.basis != "model"]
+        proofs = [finding for finding in findings if not finding.is_advice]
         played = sum(finding.basis == "played" for finding in findings)
         held = f"{len(proofs) - len(failures)} of {len(proofs)} hold"
         say(f"{held}. {played} played, in {seconds // 60}:{seconds % 60:02}")

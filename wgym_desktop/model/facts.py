@@ -100,6 +100,12 @@ def leaves(value: Any, path: FactPath = ()) -> Iterator[tuple[FactPath, Any]]:
         yield path, value
 
 
+def value_at(facts: Any, path: FactPath) -> Any:
+    for name in path:
+        facts = facts.get(name) if isinstance(facts, dict) else None
+    return facts
+
+
 def path_text(path: FactPath) -> str:
     return " › ".join(path)
 

@@ -82,13 +82,14 @@ class Claim:
             raise
         others = (each(now) if callable(each) else read_facts(now, each) for each in self.using)
         goal = self.goal(found, before or {}, *others) if callable(self.goal) else self.goal
-        return _Document(file, found).at((), goal, found, before)
+        return _Document(file, found, before or {}).at((), goal, found, before)
 
 
 @dataclass(frozen=True)
 class _Document:
     file: str
     facts: Facts
+    before: Facts
 
     def at(self, path: FactPath, goal: Any, found: Any, before: Any) -> Judgement:
         if isinstance(goal, Mapping) and isinstance(found, dict | None):
@@ -119,6 +120,7 @@ class _Document:
             judgement.add(self.at((*path, name), wanted, there, before.get(name)))
         if isinstance(goal, Only):
             named = set(names.values())
+            judgement.claimed |= {(*path, name) for name in before if name not in found}
             for name in (each for each in found if each not in named):
                 if any(changes(None, found[name], self._is_free, path=(*path, name))):
                     judgement.add(self.at((*path, name), None, found[name], before.get(name)))
@@ -156,7 +158,7 @@ class _Document:
         return names
 
     def _is_free(self, change: Change) -> bool:
-        return any(each.excuses(self.file, change, self.facts) for each in free_in(self.file))
+        return any(each.excuses(self.file, change, self.facts, self.before) for each in free_in(self.file))
 
     def _difference(self, path: FactPath, expected: str, found: str, *, undone: bool = False) -> Difference:
         status = "missing" if undone else "wrong"

@@ -6,7 +6,7 @@ import filecmp
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wgym_desktop.model.facts import Change, FactPath, Facts, changes, shown
+from wgym_desktop.model.facts import Change, FactPath, Facts, changes, shown, value_at
 from wgym_desktop.model.results import Conclusive, Difference, Result, differing
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Guard, Stage
@@ -34,14 +34,15 @@ def nothing_else_changed(
     stages' work may be left undone but must be right as far as it goes.
     """
     everything = (*claims_in(stage.check for stage in stages), *claims)
-    return Guard("nothing-else", wording, ClosedWorld(everything, tuple(free), judge_stages))
+    return Guard("nothing-else", wording, ClosedWorld(everything, tuple(free), everything * judge_stages))
 
 
 @dataclass(frozen=True)
 class ClosedWorld:
     claims: tuple[Claim, ...]
     free: tuple[Free, ...] = ()
-    judge_claims: bool = False
+    optional: tuple[Claim, ...] = ()
+    """Those among them that no stage is asked for. Their work may be left undone, but not done wrong."""
 
     def __call__(self, now: Snapshot, start: Snapshot) -> Result:
         return differing([each for file in self.files(now, start) for each in self._damage(file, now, start)])
@@ -64,17 +65,30 @@ class ClosedWorld:
         for claim in self.claims:
             if file in claim.files:
                 with contextlib.suppress(Conclusive):  # Its stage says why.
-                    judgement.add(claim.judge(now, start, file))
+                    one = claim.judge(now, start, file)
+                    is_judged = any(claim is each for each in self.optional)
+                    judgement.add(one if is_judged else dataclasses.replace(one, differences=[]))
         return judgement
 
     def unexcused(
-        self, file: str, before: Facts | None, after: Facts | None, claimed: set[FactPath]
+        self,
+        file: str,
+        before: Facts | None,
+        after: Facts | None,
+        claimed: set[FactPath],
+        start: Facts | None = None,
     ) -> Iterator[Change]:
+        """When two results are compared, what is free to differ from their `start` is excused too."""
         free = (*self.free, *free_in(file))
         above = {path[:length] for path in claimed for length in range(len(path))}
 
         def excused(change: Change) -> bool:
-            return change.path in claimed or any(each.excuses(file, change, after or {}) for each in free)
+            views = [(change, before or {})]
+            if start is not None:
+                views.append((change._replace(before=value_at(start, change.path)), start))
+            return change.path in claimed or any(
+                each.excuses(file, seen, after or {}, earlier) for seen, earlier in views for each in free
+            )
 
         return changes(before, after, excused, above.__contains__)
 
@@ -93,7 +107,7 @@ class ClosedWorld:
         now = dataclasses.replace(now, facts={**now.facts, file: after})
         start = dataclasses.replace(start, facts={**start.facts, **({file: before} if before else {})})
         judgement = self.judged(file, now, start)
-        yield from (each for each in judgement.differences if self.judge_claims and each.status == "wrong")
+        yield from (each for each in judgement.differences if each.status == "wrong")
         for path, old, new in self.unexcused(file, before, after, judgement.claimed):
             yield Difference(file=file, path=path, expected=shown(old), found=shown(new))
 

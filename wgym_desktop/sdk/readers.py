@@ -43,8 +43,10 @@ class Free:
     file: str = "*"
     new: bool = False
     """Only what was not there at the start."""
+    where: Callable[[FactPath, Facts, Facts], bool] | None = None
+    """Given the path itself, and the whole document now and before."""
 
-    def excuses(self, file: str, change: Change, document: Facts) -> bool:
+    def excuses(self, file: str, change: Change, document: Facts, before: Facts) -> bool:
         pattern, path = self.path, change.path
         if pattern[:1] == ("**",):
             pattern, path = pattern[1:], path[1 - len(pattern) :]
@@ -53,6 +55,7 @@ class Free:
             and all(map(_fits, (*pattern, self.file), (*path, file)))
             and not (self.new and change.before is not None)
             and (self.when is None or self.when(change.after, change.before, document))
+            and (self.where is None or self.where(change.path, document, before))
         )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Basis = Literal["read", "played", "regraded", "unchanged", "model"]
+Basis = Literal["read", "played", "regraded", "unchanged", "model", "advice"]
 
 
 @dataclass(frozen=True)
@@ -12,12 +12,16 @@ class Finding:
     trial: str
     problem: str | None
     basis: Basis = "read"
-    """`regraded` is an earlier play under changed checks. `model` is advice, and fails nothing."""
+    """`regraded` is an earlier play under changed checks. `model` and `advice` fail nothing."""
     seconds: float = 0
     """What the trial took when it was played."""
     run: str | None = None
     """Kept whole only when there is a problem."""
 
     @property
+    def is_advice(self) -> bool:
+        return self.basis in ("model", "advice")
+
+    @property
     def fails(self) -> bool:
-        return self.problem is not None and self.basis != "model"
+        return self.problem is not None and not self.is_advice

@@ -13,7 +13,7 @@ from typing import Any
 
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.grading.checks import Checks
-from wgym_desktop.model.facts import FactPath, Facts, leaves, path_text
+from wgym_desktop.model.facts import FactPath, Facts, leaves, path_text, value_at
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
@@ -39,7 +39,7 @@ def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
     checks += claims_in(each.check for each in workflow.guards)
     unnoticed, tried = [], 0
     with scratch() as folder:
-        now, start = _first_and_last(oracle, folder)
+        now, start = first_and_last(oracle, folder)
         files = world.files(now, start)
         needed = {
             *files,
@@ -56,7 +56,10 @@ def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
             document, judgement = now.facts[file], world.judged(file, now, start)
             for what, path, values in _mutations(document, judgement.claimed):
                 spoilt = [_with(document, path, value) for value in values]
-                if all(any(world.unexcused(file, document, each, judgement.unjudged)) for each in spoilt):
+                if all(
+                    any(world.unexcused(file, document, each, judgement.unjudged, start.facts.get(file, {})))
+                    for each in spoilt
+                ):
                     tried += 1
                     states = (dataclasses.replace(now, facts={**now.facts, file: each}) for each in spoilt)
                     try:
@@ -67,7 +70,7 @@ def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
                         if (
                             what == "removing"
                             and len(path) == 2
-                            and isinstance(document[path[0]][path[1]], dict)
+                            and isinstance(value_at(document, path), dict)
                         ):
                             return f"removing {path_text((file, *path))} makes a check raise {error!r}"
     if not unnoticed:
@@ -84,8 +87,8 @@ def unnoticed_stale_exports(task: Task, oracle: Run, slips: Sequence[Run]) -> st
     with contextlib.closing(checks):
         for slip in slips:
             with scratch() as folder:
-                now, start = _first_and_last(oracle, folder / "right")
-                slipped, _ = _first_and_last(slip, folder / "slipped")
+                now, start = first_and_last(oracle, folder / "right")
+                slipped, _ = first_and_last(slip, folder / "slipped")
                 for number, file in enumerate(_exports_that_differ(world, now, start, slipped)):
                     mixed = shutil.copytree(now.folder, folder / str(number))
                     for part in (slipped.folder / file).parent.iterdir():
@@ -105,12 +108,12 @@ def _exports_that_differ(
         if not (start.folder / file).exists():
             right, stale = facts_if_any(now, file), facts_if_any(slipped, file)
             if stale is not None and any(
-                world.unexcused(file, right, stale, world.judged(file, now, start).unjudged)
+                world.unexcused(file, right, stale, world.judged(file, now, start).unjudged, {})
             ):
                 yield file
 
 
-def _first_and_last(run: Run, folder: Path) -> tuple[Snapshot, Snapshot]:
+def first_and_last(run: Run, folder: Path) -> tuple[Snapshot, Snapshot]:
     assert run.ended and run.ended.snapshot
     now = unpack_snapshot(run.blobs, run.ended.snapshot, folder / "now")
     start = unpack_snapshot(run.blobs, run.steps[0].snapshot, folder / "start")
@@ -144,7 +147,7 @@ def _mutations(document: Facts, claimed: set[FactPath]) -> Iterator[tuple[str, F
             yield "removing", path, [None]
     for path in filter(None, things):
         if is_wanted(path, "thing"):
-            thing = functools.reduce(dict.__getitem__, path, document)
+            thing = value_at(document, path)
             yield "removing", path, [None]
             yield "adding", (*path[:-1], f"{path[-1]} (2)"), [thing]
             yield "adding", (*path, "something unforeseen"), ["x"]

@@ -10,6 +10,7 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.validation.finding import Finding
 from wgym_desktop.validation.mutations import closed_world, unnoticed_mutations, unnoticed_stale_exports
 from wgym_desktop.validation.proofs import Prover, proof_folder
+from wgym_desktop.validation.redoing import REDONE, redo, redo_trials
 from wgym_desktop.validation.trials import Trial, trials
 from wgym_desktop.validation.wording import READINGS, read
 
@@ -50,6 +51,8 @@ def plan(
             for name, needed in spoilers.items()
             if only in name
         ]
+        if only in REDONE and redo_trials(task):
+            jobs.append(functools.partial(redo, task, planned[0], prover))
     if review or agent:
         from wgym_desktop.agents.models.consultant import Consultant
         from wgym_desktop.validation import opinions

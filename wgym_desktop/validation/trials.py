@@ -35,18 +35,24 @@ class Trial:
     """Some stage or guard must."""
     scripts: tuple[Path, ...] = ()
     """Played after the oracle's stages and before it saves or, in an attempt of their own, by themselves."""
+    redone: str | None = None
+    """A stage that slips and is then played right, with nothing undone. The oracle may get stuck on that."""
 
     @property
     def label(self) -> str:
         return f"{self.agent}{f' at level 1 on {self.stage}' if self.stage else ''}, seed {self.seed}"
 
     def player(self, task: Task) -> OracleAgent:
-        if self.scripts:
+        if self.scripts or self.redone:
             workflow = task.workflow
             parts = [(path.stem, read_oracle(path, SAVE_PART)) for path in self.scripts]
             if not self.agent.startswith("oracle"):
                 return OracleAgent(parts)
-            stages = [(each.name, each.oracle or ()) for each in workflow.stages]
+            stages = [
+                (each.name, steps or ())
+                for each in workflow.stages
+                for steps in [*[each.slip] * (each.name == self.redone), each.oracle]
+            ]
             return OracleAgent([*stages, *parts, (SAVE_PART, workflow.save)])
         if self.agent.startswith("oracle"):
             return oracle_agent(task, self.agent.partition(":")[2])
@@ -55,7 +61,8 @@ class Trial:
         )
 
     def problem(self, verdict: Verdict, ended: Ended) -> str | None:
-        problems = [ended.summary] * (ended.reason not in ("done", "infeasible"))
+        endings = ("done", "infeasible", *["agent_crashed"] * bool(self.redone))
+        problems = [ended.summary] * (ended.reason not in endings)
         problems += [
             f"{result.name} should be {self.expected.get(result.name, 'judged')} and is {result.status}"
             + f" ({result.detail})" * bool(result.detail)

@@ -1,5 +1,6 @@
 """What can be proven by reading a task, with no app."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,17 +9,26 @@ from wgym_desktop.model.numbers import mentions
 from wgym_desktop.model.task import EFFORT, Task
 from wgym_desktop.runner.guides import example_for
 from wgym_desktop.validation.finding import Finding
+from wgym_desktop.validation.mutations import closed_world
+
+_FORBIDS_THE_REST = re.compile(
+    r"(?i)\b((no|any|every)thing else|as (it is|they are)|unchanged|no other|not otherwise)\b"
+)
 
 
 @dataclass(frozen=True)
 class Reading:
     applies: Callable[[Task], object]
     problem: Callable[[Task], str | None]
+    is_sure: bool = True
+    """If not, what it finds is advice."""
 
 
 def read(name: str, seeded: Sequence[Task]) -> Finding:
     """`seeded` is one task, on each of several seeds."""
-    return Finding(seeded[0].id, name, next(filter(None, map(READINGS[name].problem, seeded)), None))
+    reading = READINGS[name]
+    problem = next(filter(None, map(reading.problem, seeded)), None)
+    return Finding(seeded[0].id, name, problem, "advice" if problem and not reading.is_sure else "read")
 
 
 def _miscounted(task: Task) -> str | None:
@@ -50,8 +60,15 @@ def _leak(task: Task) -> str | None:
     return None
 
 
+def _unannounced(task: Task) -> str | None:
+    if not closed_world(task) or _FORBIDS_THE_REST.search(task.workflow.instruction):
+        return None
+    return 'any other change fails the task, so say so, as with "Change nothing else."'
+
+
 READINGS = {
     "difficulty": Reading(lambda task: task.difficulty, _miscounted),
     "the instruction gives away no answer": Reading(lambda task: task.workflow.answers, _leak),
     "the guide gives away no answer": Reading(lambda task: task.workflow.answers, _unguidable),
+    "the instruction forbids other changes": Reading(closed_world, _unannounced, is_sure=False),
 }

@@ -87,7 +87,7 @@ class DeclaredWorld(ClosedWorld):
         )
 
     def _damage(self, file: str, now: Snapshot, start: Snapshot) -> Iterator[Difference]:
-        if any(each.excuses(file, Change((), None, None), {}) for each in self.free):
+        if any(each.excuses(file, Change((), None, None), {}, {}) for each in self.free):
             return
         if not (now.folder / file).is_file():
             if not any(Path(file).is_relative_to(spec.file) for spec in self.specs):  # Or a stage judges it.
