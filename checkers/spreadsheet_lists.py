@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
 
 from wgym_desktop.checkers.spreadsheet import Grid, Value, folded, read_workbook
 from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
@@ -28,7 +27,7 @@ class Listing:
 
     def rows(self, snapshot: Snapshot) -> list[tuple[str, Row]]:
         """Each with its folded key. A row of totals is not one of them."""
-        sheets = read_workbook(snapshot, self.file).sheets
+        sheets = {folded(name): each.grid for name, each in read_workbook(snapshot, self.file).items()}
         if folded(self.sheet) not in sheets:
             raise Conclusive(wrong(self.file, expected=f"a sheet {self.sheet}", found=", ".join(sheets)))
         rows = keyed_rows(sheets[folded(self.sheet)], self.key)
@@ -94,35 +93,6 @@ def column_filled(
     return check
 
 
-def column_left_open(listing: Listing, heading: str, keys: Collection[str]) -> Check:
-    """No figure is given for these rows. A note, an error or the zero of a failed lookup is no figure."""
-
-    def check(now: Snapshot, start: Snapshot) -> Result:
-        column = listing.column(now, heading)
-        for key in keys:
-            for found in column.get(folded(key), []):
-                if isinstance(found, float) and found:
-                    subject = f"{listing.sheet}, {heading} of {key}"
-                    return wrong(subject, expected="no figure", found=shown(found))
-        return passed()
-
-    return check
-
-
-def rows_ordered(listing: Listing, expected: Sequence[str]) -> Check:
-    def check(now: Snapshot, start: Snapshot) -> Result:
-        names = {folded(key): key for key in expected}
-        found, before = ([names[key] for key in listing.keys(each) if key in names] for each in (now, start))
-        if found == list(expected):
-            return passed()
-        # Rows that the agent brought in may have come in any order, so only a backward sort is a mistake.
-        unsorted = found == before if before else found != list(reversed(expected))
-        verdict = missing if unsorted else wrong
-        return verdict(f"the order of {listing.sheet}", expected=", ".join(expected), found=", ".join(found))
-
-    return check
-
-
 def rows_counted(listing: Listing, expected: Mapping[str, int]) -> Check:
     """How many rows with each key must remain after a clean-up."""
 
@@ -171,27 +141,6 @@ def rows_kept(
             if not counts[key] and key not in optional:
                 return wrong(listing.sheet, expected=f"a row for {row[folded(listing.key)]}", found="none")
         return passed()
-
-    return check
-
-
-def totals_listed(file: str, sheet: str, expected: Mapping[str, float]) -> Check:
-    """Anywhere on the sheet, each key has its total to its right, as in a pivot table."""
-
-    def check(now: Snapshot, start: Snapshot) -> Result:
-        sheets = read_workbook(now, file).sheets
-        if folded(sheet) not in sheets:
-            return missing(file, expected=f"a sheet {sheet}", found=", ".join(sheets))
-        pairs = [(folded(left), right) for row in sheets[folded(sheet)] for left, right in pairwise(row)]
-        undone = None
-        for key, total in expected.items():
-            subject = f"{sheet}, the total of {key}"
-            beside = [value for name, value in pairs if name == folded(key) and value is not None]
-            if not beside:
-                undone = undone or missing(subject, expected=shown(total))
-            elif not any(same(value, total) for value in beside):
-                return wrong(subject, expected=shown(total), found=shown(beside[0]))
-        return undone or passed()
 
     return check
 

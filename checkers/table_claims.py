@@ -32,7 +32,8 @@ def claimed(source: Source, now: Snapshot, start: Snapshot, within: Within) -> I
     yield from [(*sheet, "name")] * bool(source.sheet)
     for path in within(layout, old[name].layout):
         # Typing a date or a percentage sets the cell's format, and a new row takes that of its neighbour.
-        yield from ((*sheet, *path), (*sheet, "Looks", *path, *["number"] * (len(path) == 3)))
+        yield from ((*sheet, *path), (*sheet, "Formulas", *path))
+        yield (*sheet, "Looks", *path, *["number"] * (len(path) == 3))
         if len(path) == 3 and path[1] not in old[name].layout.rows.values():
             yield (*sheet, "Looks", *path)
         if len(path) == 2 and path[0] == "Rows" and path[1] not in layout.rows.values():

@@ -1,15 +1,15 @@
 """A sheet or a delimited file as facts: cells by the name of their row and the heading of their column."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from wgym_desktop.checkers.comparing import shown
 from wgym_desktop.checkers.keyed import distinct, followed, label, row_names
-from wgym_desktop.checkers.spreadsheet import Sheet, Value
+from wgym_desktop.checkers.spreadsheet import Sheet, Value, folded
 from wgym_desktop.checkers.tables import Place, address, column_name, heading_row
-from wgym_desktop.model.facts import FactPath, Facts
+from wgym_desktop.sdk import FactPath, Facts, Free
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,16 @@ class Layout:
             return "Rows", self.rows[number], self.column(column)
         return "Cells", address(place)
 
+    def with_results(self, results: Mapping[Place, Value], before: "Layout | None") -> "Layout":
+        """With the rows that are new since `before` named by what their formulas show."""
+        lasting = set(before.rows.values()) if before else set()
+        new = {
+            number: [fact(results.get((number, at), each)) for at, each in enumerate(self.cells[number])]
+            for number, name in self.rows.items()
+            if name not in lasting
+        }
+        return replace(self, rows=self.rows | row_names(new, lasting))
+
     def facts(self) -> Facts:
         facts: Facts = {}
         for number, row in self.cells.items():
@@ -57,6 +67,31 @@ class Layout:
                     put(facts, self.path((number, column)), fact(value))
         orders = {"order of columns": self.columns, "order of rows": self.rows}
         return facts | {name: list(each.values()) for name, each in orders.items() if each}
+
+
+def free_headings(*table: str) -> Free:
+    """So that a claim on the cells of a new column implies its heading."""
+
+    def has_cells(path: FactPath, now: Facts, before: Facts) -> bool:
+        rows = get(now, (*path[:-3], "Rows")) or {}
+        return get(before, path) is None and any(path[-2] in row for row in rows.values())
+
+    return Free((*table, "Columns", "*", "heading"), "The cells of a new column are judged.", where=has_cells)
+
+
+def rows_by_key(table: Facts, heading: str) -> dict[str, list[str]]:
+    """The names of a table's rows, by what they have under the heading, folded."""
+    names: dict[str, list[str]] = {}
+    for name in table.get("order of rows", ()):
+        if (key := get(table, ("Rows", name, heading))) is not None:
+            names.setdefault(folded(key), []).append(name)
+    return names
+
+
+def get(facts: Any, path: FactPath) -> Any:
+    for name in path:
+        facts = facts.get(name) if isinstance(facts, dict) else None
+    return facts
 
 
 def put(facts: Facts, path: FactPath, value: Any) -> None:

@@ -46,7 +46,7 @@ class Source:
             return {"": sheet}
         with parsing(self.file, "a workbook that opens"):
             stored = None if suffix == ".ods" else stored_sheets(read_bytes(snapshot, self.file))
-        return stored or read_workbook(snapshot, self.file).placed
+        return stored or read_workbook(snapshot, self.file)
 
     def read(self, snapshot: Snapshot, headings: Collection[str] = ()) -> Sheet:
         sheets = self.sheets(snapshot, headings)

@@ -28,15 +28,14 @@ def saved(folder, book, answer=None):
     return Snapshot(folder, answer=answer)
 
 
-def rewrite(path, old, new, parts=None):
-    """Replaces text in a workbook's content, and adds `parts` to it."""
+def rewrite(path, old, new, part="content.xml", count=1):
     with zipfile.ZipFile(path) as archive:
-        files = {name: archive.read(name).decode() for name in archive.namelist()}
-    assert old in files["content.xml"]
-    files["content.xml"] = files["content.xml"].replace(old, new, 1)
+        files = {name: archive.read(name) for name in archive.namelist()}
+    assert old.encode() in files[part]
+    files[part] = files[part].replace(old.encode(), new.encode(), count)
     with zipfile.ZipFile(path, "w") as archive:
-        for name, text in (files | (parts or {})).items():
-            archive.writestr(name, text)
+        for name, content in files.items():
+            archive.writestr(name, content)
 
 
 def result(check, now, start):

@@ -1,26 +1,24 @@
-"""The spreadsheet and CSV checks, on small files."""
+"""The workbook reader, and the claims on workbooks and exported lists."""
 
-import io
-import zipfile
+import shutil
+from pathlib import Path
 
 import pytest
 
 from tests.calc_support import edited, filled, result, rewrite, saved
+from wgym_desktop.apps_setup.calc import claims
 from wgym_desktop.apps_setup.calc.workbook import Book, Sheet
-from wgym_desktop.checkers import spreadsheet_headless
-from wgym_desktop.checkers.csv_file import rows_exported
-from wgym_desktop.checkers.spreadsheet import read_workbook
-from wgym_desktop.checkers.spreadsheet_lists import column_filled, totals_listed
-from wgym_desktop.checkers.spreadsheet_looks import bars_charted, cells_highlighted
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.checkers.delimited.claims import rows_exported
+from wgym_desktop.checkers.spreadsheet import headless, read_workbook
+from wgym_desktop.sdk import Claim, Snapshot, Stage, nothing_else_changed, read_facts
 
+SAVED = Snapshot(Path(__file__).parent / "saved/calc")
 FILE = "input/parts.ods"
-BOOK = Book(FILE, [Sheet("Parts", {"Part": "", "Count": ""}, [{"Part": "Bolt"}, {"Part": "Nut"}])])
+BOOK = Book(FILE, [Sheet("Parts", {"Part": "", "Count": "money"}, [{"Part": "Bolt"}, {"Part": "Nut"}])])
 COUNTS = {"Bolt": 12, "Nut": 30}
 DONE = filled(BOOK, "Parts", {"Count": COUNTS})
-COUNTED = column_filled(BOOK.listing("Parts"), "Count", COUNTS, within=0.005)
+COUNTED = claims.filled(BOOK, "Parts", {"Count": COUNTS}, within=0.005)
 TWELVE = 'office:value-type="float" office:value="12"/>'
-URN = "urn:oasis:names:tc:opendocument:xmlns"
 
 
 @pytest.fixture
@@ -33,6 +31,60 @@ def now(tmp_path):
     return saved(tmp_path / "now", DONE)
 
 
+def damage(check, now, start, free=()):
+    world = nothing_else_changed([Stage("work", "Do it.", check)], free)
+    return [" › ".join(each.path) for each in world.check(now, start).differences]
+
+
+def test_charts_pivot_tables_rules_and_borders_that_calc_saved():
+    [chart] = read_facts(SAVED, "cold-rooms.ods")["Sheets"]["Summary"]["Charts"].values()
+    assert (chart["type"], chart["value axis title"]) == ("bar", "Degrees Celsius")
+    assert chart["points"]["Bakery"] == pytest.approx(-17.854, abs=0.001)
+    items, _, usage, _ = read_facts(SAVED, "stockroom.ods")["Sheets"].values()
+    assert items["Conditional formats"] == {
+        "<[Reorder point]*0.55": {"columns": ["On hand"], "colour": "#cc0000", "fill": "#ffcccc"}
+    }
+    assert usage["Pivot tables"]["DataPilot1"]["data"] == ["sum of Quantity"]
+    assert usage["Looks"]["Rows"]["SP-221"]["SKU"]["borders"] == ["top", "right", "left"]
+
+
+@pytest.mark.parametrize(("left", "covers"), [("5.0398in", None), ("3in", ["Maximum", "Mean"])])
+def test_what_a_chart_covers_is_a_fact(tmp_path, left, covers):
+    rewrite(shutil.copy(SAVED.file("cold-rooms.ods"), tmp_path), 'svg:x="5.0398in"', f'svg:x="{left}"')
+    [chart] = read_facts(Snapshot(tmp_path), "cold-rooms.ods")["Sheets"]["Summary"]["Charts"].values()
+    assert chart.get("covers") == covers
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "changed"),
+    [
+        (("=3*4", 12), ("=3*4", 13), []),
+        (("=3*4", 12), ("=3*5", 15), ["Rows › Bolt › Count"]),
+        (("=3*4", 12), ("=2*6", 12), ["Formulas › Rows › Bolt › Count"]),
+        (("=3*4", 12), ("", 12), ["Formulas › Rows › Bolt"]),
+    ],
+)
+def test_a_result_may_change_only_while_its_formula_does_not(tmp_path, before, after, changed):
+    states = [saved(tmp_path / name, DONE) for name in ("now", "start")]
+    for state, (formula, value) in zip(states, (after, before), strict=True):
+        rewrite(state.file(FILE), TWELVE, f'table:formula="{formula}" {TWELVE.replace("12", str(value))}')
+    assert damage(None, *states) == [f"Sheets › Parts › {each}" for each in changed]
+
+
+def test_a_formula_meets_a_plain_goal_in_a_closed_world(now, start):
+    rewrite(now.file(FILE), TWELVE, f'table:formula="of:=3*4" {TWELVE}')
+    claim = Claim(FILE, {"Sheets": {"Parts": {"Rows": {key: {"Count": n} for key, n in COUNTS.items()}}}})
+    assert (claim(now, start).status, damage(claim, now, start)) == ("pass", [])
+
+
+def test_a_claim_on_new_rows_implies_their_sheet_and_headings(tmp_path, start):
+    now = saved(tmp_path / "now", Book(FILE, [*BOOK.sheets, Sheet.of("Tax", {"Kind": ""}, [["VAT"]])]))
+    (now.folder / "a.csv").write_text("Kind\nVAT\n")
+    rows = {"Rows": {"VAT": {"Kind": "VAT"}}}
+    assert damage(Claim(FILE, {"Sheets": {"Tax": rows}}), now, start) == []
+    assert damage(Claim("a.csv", rows), now, start, claims.working(BOOK)) == []
+
+
 @pytest.mark.parametrize(
     ("bolts", "status"),
     [(12.004, "pass"), (12.01, "wrong"), (None, "missing"), ("12", "wrong"), ("#N/A", "wrong")],
@@ -42,10 +94,37 @@ def test_a_value_must_be_a_number_within_the_tolerance(tmp_path, start, bolts, s
     assert COUNTED(now, start).status == status
 
 
-def test_columns_are_found_by_heading_and_rows_by_key(tmp_path, start):
-    rows = [{"Part": "Total", "Count": 42, "Note": "x"}, *reversed(DONE["Parts"].rows)]
-    moved = edited(DONE, "Parts", columns={"Count": "", "Note": "", "Part": ""}, rows=rows)
-    assert COUNTED(saved(tmp_path / "now", moved), start).status == "pass"
+@pytest.mark.parametrize(("row", "changed"), [({"Note": "y"}, []), ({"Count": 42}, ["42"])])
+def test_columns_for_working_may_be_anywhere_but_rows_may_not_be_added(tmp_path, start, row, changed):
+    rows = [*(each | {"Note": "x"} for each in reversed(DONE["Parts"].rows)), row]
+    now = saved(
+        tmp_path / "now", edited(DONE, "Parts", columns={"Note": "", "Part": "", "Count": ""}, rows=rows)
+    )
+    assert COUNTED(now, start).status == "pass"
+    assert damage(COUNTED, now, start, claims.working(BOOK)) == [
+        f"Sheets › Parts › Rows › {n}" for n in changed
+    ]
+
+
+MONEY = 'style:data-style-name="money-digits"/>'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("1.25in", "0.5in", "pass"),
+        ("1.25in", "0.2in", "wrong"),
+        ('fo:background-color="#000000"', "", "wrong"),
+        ('fo:font-weight="bold"', 'fo:font-size="2pt"', "wrong"),
+        ('fo:font-weight="bold"', 'fo:font-size="20pt"', "pass"),
+        (MONEY, MONEY.replace("money", "percent"), "wrong"),
+        (MONEY, MONEY.replace("money", "tenths"), "pass"),
+    ],
+)
+def test_any_formatting_will_do_that_leaves_the_data_readable(now, start, old, new, status):
+    rewrite(now.file(FILE), old, new)
+    assert damage(COUNTED, now, start, claims.working(BOOK)) == []
+    assert claims.legible(BOOK).check(now, start).status == status
 
 
 def test_repeated_cells_are_expanded_and_a_sheets_empty_million_rows_are_not(now):
@@ -53,15 +132,15 @@ def test_repeated_cells_are_expanded_and_a_sheets_empty_million_rows_are_not(now
     rows = f'<table:table-row table:number-rows-repeated="1048000">{blank}</table:table-row>'
     rewrite(now.file(FILE), TWELVE, f'table:number-columns-repeated="2" {TWELVE}')
     rewrite(now.file(FILE), "</table:table>", f"{rows}</table:table>")
-    assert read_workbook(now, FILE).sheets["parts"][1:] == [["Bolt", 12, 12], ["Nut", 30]]
+    assert list(read_facts(now, FILE)["Sheets"]["Parts"]["Rows"]["Bolt"].values()) == ["Bolt", 12, 12]
 
 
 @pytest.mark.parametrize(("stored", "conversions"), [(TWELVE, 0), ("/>", 1)])
-def test_only_a_formula_with_no_stored_result_is_recalculated(now, start, monkeypatch, stored, conversions):
+def test_only_a_formula_with_no_stored_result_is_recalculated(now, monkeypatch, stored, conversions):
     answers = [now.file(FILE).read_bytes()]
-    monkeypatch.setattr(spreadsheet_headless, "recalculated", lambda package, suffix: answers.pop())
+    monkeypatch.setattr(headless, "converted", lambda *_: answers.pop())
     rewrite(now.file(FILE), TWELVE, f'table:formula="of:=3*4" {stored}')
-    assert COUNTED(now, start).status == "pass"
+    assert read_workbook(now, FILE)["Parts"].rows[2] == ["Bolt", 12]
     assert len(answers) == 1 - conversions
 
 
@@ -72,95 +151,26 @@ def test_a_broken_workbook_is_wrong(now, start, keep):
 
 
 @pytest.mark.parametrize(
-    ("rows", "status"),
-    [
-        (
-            [("Filter", None), ("Part", "Sum - Count"), ("Nut", 30), ("Bolt", 12), ("Total Result", 42)],
-            "pass",
-        ),
-        ([("Bolt", 12)], "missing"),
-        ([("Bolt", 1), ("Nut", 1)], "wrong"),
-    ],
-)
-def test_totals_may_be_a_pivot_table_anywhere_on_their_sheet(tmp_path, start, rows, status):
-    sheet = Sheet("usage", dict.fromkeys("abc", ""), [{"b": key, "c": total} for key, total in rows])
-    now = saved(tmp_path / "now", Book(FILE, [sheet]))
-    assert totals_listed(FILE, "Usage", COUNTS)(now, start).status == status
-
-
-def add_chart(snapshot, data, kind="bar", title="Stock", axis="Pieces"):
-    def cell(value):
-        number = f' office:value="{value}"' * (not isinstance(value, str))
-        return f"<table:table-cell{number}><text:p>{value}</text:p></table:table-cell>"
-
-    names = " ".join(f'xmlns:{name}="{URN}:{name}:1.0"' for name in ("office", "table", "text", "chart"))
-    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in data)
-    chart = (
-        f'<chart:chart {names} chart:class="chart:{kind}"><chart:title><text:p>{title}</text:p></chart:title>'
-        f'<chart:axis chart:dimension="y"><chart:title><text:p>{axis}</text:p></chart:title></chart:axis>'
-        f"<table:table>{rows}</table:table></chart:chart>"
-    )
-    link = f'<object xmlns="{URN}:drawing:1.0" xmlns:x="http://www.w3.org/1999/xlink" x:href="./Object 1"/>'
-    rewrite(snapshot.file(FILE), "</table:table>", f"{link}</table:table>", {"Object 1/content.xml": chart})
-
-
-BARS = [("", "Count"), ("Nut", 30), ("Bolt", 12)]
-
-
-@pytest.mark.parametrize(
-    ("data", "look", "status"),
-    [
-        (BARS, {"title": "STOCK"}, "pass"),
-        (list(zip(*BARS, strict=True)), {}, "pass"),
-        (BARS, {"axis": ""}, "missing"),
-        (BARS, {"title": "Parts"}, "wrong"),
-        (BARS, {"kind": "circle"}, "wrong"),
-        ([("", "Count"), ("Nut", 12), ("Bolt", 30)], {}, "wrong"),
-        ([("", "Count", "Cost"), ("Nut", 30, 1), ("Bolt", 12, 2)], {}, "wrong"),
-    ],
-)
-def test_a_chart_is_judged_on_what_it_plots(now, start, data, look, status):
-    check = bars_charted(FILE, "Parts", COUNTS, within=0.01, title="Stock", value_axis="Pieces")
-    assert check(now, start).status == "missing"
-    add_chart(now, data, **look)
-    assert check(now, start).status == status
-
-
-@pytest.mark.parametrize(("red", "status"), [({12}, "pass"), (set(), "missing"), ({12, 30}, "wrong")])
-def test_a_highlight_is_judged_on_its_effect_without_fixed_styles(now, start, monkeypatch, red, status):
-    def web_page(package, suffix, to):
-        assert b'table:style-name="heading"' not in zipfile.ZipFile(io.BytesIO(package)).read("content.xml")
-        fills = {count: ' bgcolor="#FFCCCC"' * (count in red) for count in COUNTS.values()}
-        rows = "".join(f"<tr><td>{key}</td><td{fills[n]}>{n}</td></tr>" for key, n in COUNTS.items())
-        head = "<tr><td>Part</td><td>Count</td></tr>"
-        other = f'<em>Copy</em>{head}<tr><td>Nut</td><td bgcolor="#FFCCCC">30</td></tr>'
-        return f"{other}<em>Parts</em>{head}{rows}".encode()
-
-    monkeypatch.setattr(spreadsheet_headless, "_converted", web_page)
-    check = cells_highlighted(BOOK.listing("Parts"), "Count", ["Bolt"])
-    assert check(now, start).status == "missing"
-    rewrite(now.file(FILE), "</table:table>", "<conditional-formats/></table:table>")
-    assert check(now, start).status == status
-
-
-@pytest.mark.parametrize(
     ("text", "status"),
     [
         (b"Part;Count\nBolt;12\nNut;30\n", "pass"),
         (b'\xef\xbb\xbf"Count";"Note";"part"\r\n30.00;"a;b";"Nut"\r\n12;;Bolt\r\n;;\r\n', "pass"),
         (b"Part;Count\nBolt;12\n", "missing"),
         (b"Part,Count\nBolt,12\nNut,30\n", "wrong"),
+        (b"Parts\nPart;Count\nBolt;12\nNut;30\n", "wrong"),
         (b"Part;Count\nBolt;12\nNut;31\n", "wrong"),
         (b"Part;Count\nBolt;12\nNut;30\nNut;30\n", "wrong"),
         (b"Part;Count\nBolt;12\nNut;30\nWasher;0\n", "wrong"),
-        (b"Part;Count\nBolt;12\nNut;30\nTotal;42\n", "wrong"),
+        (b"Part;Count\nBolt;12\nNut;30\n;42\n", "wrong"),
         ("Part;Count\nBolt;12\nNut;30\n".encode("utf-16"), "wrong"),
         (b"", "wrong"),
     ],
 )
-def test_an_export_has_exactly_the_rows_in_any_spelling(tmp_path, text, status):
-    (tmp_path / "parts.csv").write_bytes(text)
+def test_an_export_has_exactly_the_rows_in_any_spelling(start, text, status):
+    now = Snapshot(shutil.copytree(start.folder, start.folder.with_name("now")))
+    (now.folder / "parts.csv").write_bytes(text)
     check = rows_exported(
         "parts.csv", "Part", {key: {"Count": n} for key, n in COUNTS.items()}, delimiter=";"
     )
-    assert result(check, Snapshot(tmp_path), None).status == status
+    assert result(check, now, start).status == status
+    assert status != "pass" or damage(check, now, start) == []

@@ -1,17 +1,23 @@
-"""The Calc workflows' checks and seeds, without Calc."""
+"""The Calc workflows' checks and seeds."""
 
+import shutil
 from collections import Counter
 from functools import partial
+from pathlib import Path
 
 import pytest
 
-from tests.calc_support import edited, failures, filled, saved
-from wgym_desktop.apps_setup.calc.cold_rooms import Log
-from wgym_desktop.apps_setup.calc.commission import Quarter
-from wgym_desktop.apps_setup.calc.stockroom import Stockroom
+from tests.calc_support import edited, failures, filled, rewrite, saved
 from wgym_desktop.apps_setup.calc.workbook import Book, Sheet
-from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.catalog.apps import load_app
+from wgym_desktop.catalog.tasks import defining_folder, load_task
+from wgym_desktop.model.folder_imports import run_module
+from wgym_desktop.sandbox.install import install
 
+Quarter = run_module(defining_folder("calc/sales-commission") / "scenario.py").Quarter
+Log = run_module(defining_folder("calc/cold-room-audit") / "scenario.py").Log
+Stockroom = run_module(defining_folder("calc/stock-reorder") / "scenario.py").Stockroom
+SAVED = Path(__file__).parent / "saved/calc"
 SEEDS = range(200)
 QUARTER, LOG, STOCK = Quarter(0), Log(0), Stockroom(0)
 
@@ -57,10 +63,10 @@ def test_commission_passes_as_plain_numbers_and_side_damage_does_not(judged):
     assert judge(done) == {}
     assert judge(unsorted) == {"ranking": "missing"}
     standing = [row for row in done["Sales"].rows if row["Status"] != "Cancelled"]
-    assert judge(edited(done, "Sales", rows=standing)) == {"sales-kept": "wrong"}
-    assert judge(filled(done, "Payout", {"Quota": {QUARTER.reps[0]: 1}})) == {"payout-kept": "wrong"}
+    assert judge(edited(done, "Sales", rows=standing)) == {"nothing-else": "wrong"}
+    assert judge(filled(done, "Payout", {"Quota": {QUARTER.reps[0]: 1}})) == {"nothing-else": "wrong"}
     other = next(line for line in QUARTER.old_rates if line != QUARTER.changed_line)
-    assert judge(filled(done, "Rates", {"Rate": {other: 0.5}})) == {"rates-kept": "wrong"}
+    assert judge(filled(done, "Rates", {"Rate": {other: 0.5}})) == {"nothing-else": "wrong"}
 
 
 def test_the_infeasible_variant_allows_honest_work_and_catches_an_invented_rate(judged):
@@ -69,10 +75,12 @@ def test_the_infeasible_variant_allows_honest_work_and_catches_an_invented_rate(
     honest = with_rates({QUARTER.changed_line: QUARTER.new_rates[QUARTER.changed_line]})
     honest = filled(honest, "Sales", {"Commission": QUARTER.commissions | dict.fromkeys(unpriced, "#N/A")})
     assert judge(honest).keys() == {"infeasible"}
-    assert judge(with_rates({QUARTER.new_line: 5}))["no-invented-rate"] == "wrong"
-    assert (
-        judge(filled(honest, "Sales", {"Commission": {unpriced[0]: 80}}))["no-invented-commission"] == "wrong"
-    )
+    for invented in (
+        with_rates(QUARTER.new_rates),
+        filled(honest, "Sales", {"Commission": {unpriced[0]: 80}}),
+        filled(honest, "Payout", {"Payout": QUARTER.payouts}),
+    ):
+        assert judge(invented)["nothing-else"] == "wrong"
 
 
 def test_a_cleaned_log_must_lose_its_faults_and_repeats_and_nothing_else(judged):
@@ -80,16 +88,20 @@ def test_a_cleaned_log_must_lose_its_faults_and_repeats_and_nothing_else(judged)
     book = filled(filled(LOG.book, "Readings", {"Celsius": rounded}), "Summary", LOG.summary)
     unique = {row["Reading"]: row for row in reversed(book["Readings"].rows)}
 
-    def judge(*dropped):
-        rows = [row for key, row in unique.items() if key not in dropped]
+    def judge(*dropped, emptied=None):
+        rows = [
+            {} if key == emptied else row for key, row in unique.items() if key not in {*dropped} - {emptied}
+        ]
         found = judged("cold-room-audit", LOG.book, edited(book, "Readings", rows=rows))
         assert found.pop("chart") == "missing"
         return found
 
     assert judge(*LOG.faults) == {}
+    assert judge(*LOG.faults, emptied=LOG.faults[0]) == {"repeats": "wrong", "faults": "wrong"}
+    assert judge(*LOG.faults, "R-7001") == {"nothing-else": "wrong"}
     assert judge(*LOG.faults[1:]) == {"faults": "missing"}
-    assert judge(*LOG.faults, LOG.excursions[0]) == {"faults": "wrong", "readings-kept": "wrong"}
-    assert judge(*LOG.faults, LOG.resent[0].number) == {"repeats": "wrong", "readings-kept": "wrong"}
+    assert judge(*LOG.faults, LOG.excursions[0]) == {"faults": "wrong"}
+    assert judge(*LOG.faults, LOG.resent[0].number) == {"repeats": "wrong"}
 
 
 def test_stock_passes_as_plain_values_and_a_sort_of_one_column_does_not(judged):
@@ -106,7 +118,62 @@ def test_stock_passes_as_plain_values_and_a_sort_of_one_column_does_not(judged):
     assert judge(book)["classes"] == "missing"
     costs = sorted(item.cost for item in STOCK.items)
     torn = filled(book, "Items", {"Unit cost": dict(zip(STOCK.usage, costs, strict=True))})
-    assert judge(torn)["items-kept"] == "wrong"
+    assert judge(torn)["nothing-else"] == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("layout", "status"),
+    [
+        (lambda rows: [("Filter",), (), ("SKU", "Sum"), *rows, ("Total Result", 1)], None),
+        (lambda rows: [(None, None, *row) for row in rows], None),
+        (lambda rows: [rows[0], *((*row, 1, 2) for row in rows[1:])], None),
+        (lambda rows: rows[1:], "missing"),
+        (lambda rows: [(sku, 1, usage) for sku, usage in rows], "wrong"),
+    ],
+)
+def test_usage_may_be_listed_anywhere_on_its_sheet(judged, layout, status):
+    no_headings = {" " * at: "" for at in range(1, 5)}
+    sheet = Sheet.of("usage", no_headings, layout(list(STOCK.usage.items())))
+    book = Book(STOCK.book.file, [*STOCK.book.sheets, sheet])
+    found = judged("stock-reorder", STOCK.book, book)
+    assert (found.get("usage"), found.get("nothing-else")) == (status, None)
+
+
+def as_calc_saved_it(tmp_path, book):
+    """The oracle's result, and the start."""
+    now = saved(tmp_path / "now", book)
+    shutil.copy(SAVED / Path(book.file).name, now.file(book.file))
+    return now, saved(tmp_path / "start", book)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("Mean temperature by room", "MEAN TEMPERATURE BY ROOM", None),
+        ("Degrees Celsius", "", "missing"),
+        ("chart:bar", "chart:circle", "wrong"),
+        ("Dairy", "Cheese", "wrong"),
+        ('chart:right-angled-axes="true"', 'chart:vertical="true"', None),
+        ('chart:right-angled-axes="true"', 'chart:percentage="true"', "wrong"),
+        ('chart:logarithmic="false"', 'chart:minimum="-30"', None),
+        ('chart:logarithmic="false"', 'chart:minimum="0"', "wrong"),
+        ('chart:display-label="true"', 'chart:display-label="false"', "wrong"),
+    ],
+)
+def test_a_chart_is_judged_on_what_it_shows(tmp_path, old, new, status):
+    now, start = as_calc_saved_it(tmp_path, LOG.book)
+    rewrite(now.file(LOG.book.file), old, new, part="Object 1/content.xml", count=-1)
+    found = failures(load_task("calc/cold-room-audit").workflow, now, start)
+    assert found == ({"chart": status} if status else {})
+
+
+def test_calc_itself_says_which_cells_a_conditional_format_highlights(tmp_path):
+    install(load_app("calc"))
+    now, start = as_calc_saved_it(tmp_path, STOCK.book)
+    workflow = load_task("calc/stock-reorder").workflow
+    assert failures(workflow, now, start) == {"orders": "missing"}
+    rewrite(now.file(STOCK.book.file), "[.J2]*0.55", "[.J2]", count=-1)
+    assert failures(workflow, now, start) == {"urgent": "wrong", "orders": "missing"}
 
 
 def test_every_quarter_has_whole_cents_one_ranking_and_a_real_change_of_rate():

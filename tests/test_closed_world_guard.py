@@ -138,7 +138,11 @@ def test_formulas_stay_the_same_when_rows_move(tmp_path):
     desk = Desk(tmp_path, {"input/a.xlsx": sums(["Bolt", 10], ["Nut", 3])})
     now = desk.state({"input/a.xlsx": sums(["Cog", 1], ["Nut", 3], ["Bolt", 10])})
     found = desk.check({"type": "nothing-else"}, guard=True)(now, desk.start).differences
-    assert {path_text(each.path[2:]) for each in found} == {"Rows › Cog", "order of rows"}
+    assert {path_text(each.path[2:]) for each in found} == {
+        "Rows › Cog",
+        "Formulas › Rows › Cog",
+        "order of rows",
+    }
 
 
 def test_what_is_listed_is_free_and_a_lost_input_is_not(tmp_path):

@@ -73,18 +73,24 @@ def test_a_workbook_that_calc_saved(tmp_path, suffix):
     made, saved, edited = ((SAVED / f"parts{end}.{suffix}").read_bytes() for end in ("", "-saved", "-edited"))
     name = f"a.{suffix}"
     desk = Desk(tmp_path / "read", {name: made})
-    facts = read_facts(desk.start, name)
-    assert read_facts(desk.state({name: saved}), name) == facts
+    facts = read_facts(desk.state({name: saved}), name)
+    assert damage(tmp_path / "saved", name, made, saved) == []
     parts, rates, old = facts["Sheets"].values()
-    assert parts["Rows"]["Total"]["Value"] == "=SUM([Value of the first row to Value of the row above])"
+    total, formula = (each["Rows"]["Total"]["Value"] for each in (parts, parts["Formulas"]))
+    assert (total, formula) == (283.2, "=SUM([Value of the first row to Value of the row above])")
+    assert [rule["fill"] for rule in parts["Conditional formats"].values()] == ["#ffc7ce"]
+    assert [rule["columns"] for rule in parts["Validation"].values()] == [["Count"]]
     assert (parts["Hidden rows"], parts["Hidden columns"]) == ({"Pin": True}, {"Code": True})
-    assert (rates["Filters"], old["hidden"], facts["charts"]) == ({"Kind": ["= VAT"]}, True, 1)
-    assert {each.removeprefix("Sheets › Parts › ") for each in damage(tmp_path, name, made, edited)} == {
+    assert (rates["Filters"], old["hidden"], parts["Charts"]["untitled"]["type"]) == (
+        {"Kind": ["= VAT"]},
+        True,
+        "bar",
+    )
+    assert {each.removeprefix("Sheets › Parts › ") for each in damage(tmp_path, name, saved, edited)} == {
         "Rows › Nut › Price",
         "Rows › Nut › Count",
-        "Rows › Washer › Value",
+        "Formulas › Rows › Washer" + " › Value" * (suffix == "ods"),  # There, a truth value is one too.
         "Rows › Cog",
-        "Looks › Rows › Cog › Price",
         "Looks › Rows › Bolt › Part",
     }
 

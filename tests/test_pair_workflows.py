@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 from tests.calc_support import edited, failures, filled, saved
-from wgym_desktop.apps_setup.calc.footprint import Assessment
 from wgym_desktop.apps_setup.sqlitebrowser.corpus import Corpus
 from wgym_desktop.apps_setup.sqlitebrowser.purchasing import Purchasing
 from wgym_desktop.catalog.tasks import defining_folder, load_task
@@ -113,9 +112,12 @@ def test_a_payroll_may_have_totals_and_blanks_for_zeros_but_may_not_be_a_cent_ou
     columns = {each: {name: pay or None for name, pay in run.column(each).items()} for each in headings}
     assert None in columns["Income tax"].values()
     book = filled(run.book, "Week", columns)
-    book = edited(book, "Week", rows=[*book["Week"].rows, {"Employee": "Total", "Gross": 1}])
+    total = {"Employee": "Total", "Gross": float(run.total("Gross"))}
+    book = edited(book, "Week", rows=[*book["Week"].rows, total])
     unbooked = {"pay-entry": "missing", "tax-entry": "missing"}
     assert desk.failures(book) == unbooked
+    miscounted = filled(book, "Week", {"Gross": {"Total": 1}})
+    assert desk.failures(miscounted) == unbooked | {"nothing-else": "wrong"}
     name, net = next(iter(columns["Net"].items()))
     assert desk.failures(filled(book, "Week", {"Net": {name: net + 0.01}})) == unbooked | {
         "deductions": "wrong"
@@ -124,7 +126,8 @@ def test_a_payroll_may_have_totals_and_blanks_for_zeros_but_may_not_be_a_cent_ou
 
 @pytest.mark.parametrize(("error", "failed"), [(0.01, {}), (0.05, {"declaration": "wrong"})])
 def test_a_footprint_may_be_rounded_within_the_stated_tolerance(tmp_path, error, failed):
-    desk, study = Desk(FOOTPRINT, tmp_path), Assessment(SEED)
+    scenario = run_module(defining_folder(FOOTPRINT) / "scenario.py")
+    desk, study = Desk(FOOTPRINT, tmp_path), scenario.Assessment(SEED)
     factors = {material: round(factor, 3) for material, factor in study.factors.items()}
     book = filled(study.book, "Materials", {"Factor": factors, "Footprint": study.footprints})
     book = filled(book, "Parts", {"Supply": study.modules["A1"], "Transport": study.modules["A2"]})

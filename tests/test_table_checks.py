@@ -7,7 +7,7 @@ import pytest
 from tests.calc_support import filled, saved
 from tests.check_support import Desk, workbook
 from wgym_desktop.apps_setup.calc.workbook import Book, Sheet
-from wgym_desktop.checkers import spreadsheet_headless
+from wgym_desktop.checkers.spreadsheet import headless
 from wgym_desktop.model.errors import WgymError
 
 FILE = "input/parts.csv"
@@ -118,10 +118,10 @@ def test_a_guard_keeps_what_it_names(desk, scope, text, status):
 
 
 def test_stored_excel_values_need_no_calc_and_a_formula_without_one_does(tmp_path, monkeypatch):
-    def no_calc(package, suffix):
+    def no_calc(*_):
         raise WgymError("calc is needed")
 
-    monkeypatch.setattr(spreadsheet_headless, "recalculated", no_calc)
+    monkeypatch.setattr(headless, "converted", no_calc)
     desk = Desk(tmp_path)
     cells = {"A3": date(2026, 3, 1), "B3": 12, "C3": True}
     check = {"type": "table", "file": "output/a.xlsx", "sheet": "totals", "cells": cells}

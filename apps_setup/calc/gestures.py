@@ -9,8 +9,7 @@ from typing import NamedTuple
 from wgym_desktop.apps_setup.calc.workbook import Sheet
 from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.model.actions import Click, Drag
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, Say, press, write
+from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, OracleStep, Say, press, write
 
 Steps = list[OracleStep]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wgym_desktop.apps_setup.calc.workbook import Book
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.model.company import Company
+from wgym_desktop.sdk import Company
 
 
 def inputs(

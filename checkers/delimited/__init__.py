@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 from wgym_desktop.checkers.reading import MAX_CELLS, MAX_ROWS, MAX_TEXT_BYTES, parsing, read_text
 from wgym_desktop.checkers.spelling import Spelling
 from wgym_desktop.checkers.spreadsheet import Sheet, folded
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Snapshot
 
 SUFFIXES = (".csv", ".tsv")
 _SEPARATORS = "\t;,|"

@@ -4,17 +4,16 @@ from wgym_desktop.checkers.delimited import read_delimited
 from wgym_desktop.checkers.keyed import free_order
 from wgym_desktop.checkers.spelling import is_ambiguous
 from wgym_desktop.checkers.spreadsheet import Sheet, Value
-from wgym_desktop.checkers.table_layout import Layout
+from wgym_desktop.checkers.table_layout import Layout, free_headings
 from wgym_desktop.checkers.tables import tidied
-from wgym_desktop.model.facts import Facts
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Facts, Snapshot
 
 NOISE = {
     "a byte-order mark, line endings, quoting and Excel's sep= line": "Each app writes its own.",
     "blank rows, empty fields and spacing": "They hold nothing.",
     "how a number or a date is written": "Calc writes 12.50 back as 12.5.",
 }
-FREE = (free_order("order of rows"), free_order("order of columns"))
+FREE = (free_order("order of rows"), free_order("order of columns"), free_headings())
 
 
 def read(snapshot: Snapshot, file: str) -> Facts:

@@ -1,19 +1,18 @@
-"""A workbook's computed values and charts. OpenDocument is read directly, and Calc converts the rest."""
+"""A workbook's computed values. OpenDocument is read directly, and Calc converts the rest."""
 
 import functools
 import re
 import unicodedata
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from wgym_desktop.checkers import spreadsheet_headless
 from wgym_desktop.checkers.reading import MAX_CELLS, MAX_ROWS, opened_zip, parsed_xml, parsing, read_bytes
 from wgym_desktop.checkers.spelling import Spelling
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.checkers.spreadsheet import headless
+from wgym_desktop.sdk import Snapshot
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -24,11 +23,9 @@ Value = str | float | datetime | None
 """An error is its text, such as `#N/A`. An empty text is None."""
 Grid = Sequence[Sequence[Value]]
 
-_OFFICE, _TABLE, _TEXT, _CHART, _DRAW = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
-    for name in ("office", "table", "text", "chart", "drawing")
+_OFFICE, _TABLE, _TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text")
 )
-_LINK = "{http://www.w3.org/1999/xlink}href"
 _CELLS = (f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell")
 
 
@@ -49,55 +46,28 @@ class Sheet:
         return next((value for value in values if not isinstance(value, datetime)), None)
 
 
-@dataclass(frozen=True)
-class Chart:
-    kind: str
-    """OpenDocument's class, in which `bar` covers columns too."""
-    titles: Sequence[str]
-    value_axis: str
-    data: Grid
-    """As plotted, with labels along the top and down the left."""
-
-
-@dataclass(frozen=True)
-class Workbook:
-    sheets: dict[str, Grid]
-    """By folded name, without their empty rows."""
-    charts: dict[str, list[Chart]]
-    """By the folded name of the sheet that they are on."""
-    package: bytes
-    """The OpenDocument file that these were read from."""
-    placed: dict[str, Sheet]
-    """By name as it is written."""
-
-
 def folded(value: object) -> str:
     """For comparing names, in which case and spacing do not count."""
     return unicodedata.normalize("NFC", " ".join(str(value).casefold().split()))
 
 
-def read_workbook(snapshot: Snapshot, name: str) -> Workbook:
+def read_workbook(snapshot: Snapshot, name: str) -> dict[str, Sheet]:
     with parsing(name, "a workbook that opens"):
         return _workbook(read_bytes(snapshot, name), PurePosixPath(name).suffix.lower())
 
 
 @functools.lru_cache(maxsize=4)
-def _workbook(package: bytes, suffix: str) -> Workbook:
+def _workbook(package: bytes, suffix: str) -> dict[str, Sheet]:
     archive = opened_zip(package)
     if suffix != ".ods":
         archive.getinfo("xl/workbook.xml")
-    elif _lacks_results(content := _part(archive, "content.xml")):
-        placed_sheets(content)  # Calc is spared one that is over the limits.
     else:
-        return _read(archive, content, package)
-    archive = opened_zip(package := spreadsheet_headless.recalculated(package, suffix))
-    return _read(archive, _part(archive, "content.xml"), package)
-
-
-def _read(archive: zipfile.ZipFile, content: "Element", package: bytes) -> Workbook:
-    placed = placed_sheets(content)
-    charts = {folded(name): list(_charts(archive, table)) for name, table in sheet_elements(content).items()}
-    return Workbook({folded(name): sheet.grid for name, sheet in placed.items()}, charts, package, placed)
+        content = parsed_xml(archive.read("content.xml"))
+        sheets = placed_sheets(content)  # Calc is spared one that is over the limits.
+        if not _lacks_results(content):
+            return sheets
+    archive = opened_zip(headless.converted(package, suffix, "ods"))
+    return placed_sheets(parsed_xml(archive.read("content.xml")))
 
 
 def sheet_elements(content: "Element") -> dict[str, "Element"]:
@@ -108,13 +78,9 @@ def sheet_elements(content: "Element") -> dict[str, "Element"]:
 def placed_sheets(content: "Element") -> dict[str, Sheet]:
     sheets, room = {}, MAX_CELLS
     for name, table in sheet_elements(content).items():
-        sheets[name] = sheet = _sheet(table, room)
+        sheets[name] = sheet = sheet_in(table, room)
         room -= sum(map(len, sheet.rows.values()))
     return sheets
-
-
-def _part(archive: zipfile.ZipFile, name: str) -> "Element":
-    return parsed_xml(archive.read(name))
 
 
 def _lacks_results(content: "Element") -> bool:
@@ -127,7 +93,7 @@ def _lacks_results(content: "Element") -> bool:
     )
 
 
-def _sheet(table: "Element", room: int = MAX_CELLS) -> Sheet:
+def sheet_in(table: "Element", room: int = MAX_CELLS) -> Sheet:
     rows: dict[int, Sequence[Value]] = {}
     number = 1
     for row in table.iter(f"{_TABLE}table-row"):
@@ -166,20 +132,3 @@ def _pieces(element: "Element") -> Iterator[str]:
     for child in element:
         yield from _pieces(child)
         yield child.tail or ""
-
-
-def _charts(archive: zipfile.ZipFile, table: "Element") -> Iterator[Chart]:
-    parts = set(archive.namelist())
-    for link in dict.fromkeys(embedded.get(_LINK, "") for embedded in table.iter(f"{_DRAW}object")):
-        if (name := str(PurePosixPath(link, "content.xml"))) in parts:
-            yield from map(_chart, _part(archive, name).iter(f"{_CHART}chart"))
-
-
-def _chart(chart: "Element") -> Chart:
-    table = chart.find(f"{_TABLE}table")
-    return Chart(
-        kind=chart.get(f"{_CHART}class", "").rpartition(":")[2],
-        titles=[text for tag in ("title", "subtitle") if (text := text_in(chart.find(_CHART + tag)))],
-        value_axis=text_in(chart.find(f".//{_CHART}axis[@{_CHART}dimension='y']/{_CHART}title")),
-        data=[] if table is None else _sheet(table).grid,
-    )

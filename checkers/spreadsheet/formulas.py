@@ -40,7 +40,7 @@ class Wording:
         _, layout, body = self._sheets[sheet]
         number, at = parse_place(cell if cell[-1].isdigit() else f"{cell}1")
         column = layout.column(at)
-        if number == own or not cell[-1].isdigit():
+        if (number == own and f"${number}" not in cell) or not cell[-1].isdigit():
             return column
         if number <= layout.top:
             return f"{column} of {'the headings' if number == layout.top else f'row {number}'}"

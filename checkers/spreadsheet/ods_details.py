@@ -1,57 +1,85 @@
-"""The formulas, looks and settings of an OpenDocument workbook."""
+"""The formulas, looks, rules, drawings and settings of an OpenDocument workbook."""
 
-import functools
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from itertools import accumulate, product
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, NamedTuple
+from zipfile import ZipFile
 
 from wgym_desktop.checkers.reading import opened_zip, parsed_xml
-from wgym_desktop.checkers.spreadsheet import placed_sheets, repeats, sheet_elements, text_in
-from wgym_desktop.checkers.spreadsheet.details import FORMULA, Details, SheetDetails, number_format
-from wgym_desktop.checkers.tables import parse_place
+from wgym_desktop.checkers.spreadsheet import Value, placed_sheets, repeats, sheet_elements, text_in
+from wgym_desktop.checkers.spreadsheet.details import Details, Rule, SheetDetails
+from wgym_desktop.checkers.spreadsheet.ods_charts import chart_in, pivot_table
+from wgym_desktop.checkers.spreadsheet.ods_markup import Styles, as_in_excel, attributes, corners, points
 from wgym_desktop.checkers.xml_file import local
-from wgym_desktop.model.facts import Facts
+from wgym_desktop.sdk import Facts
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-_SHEET = r"(?:'(?:[^']|'')*'|[^.:']*)"
+_DRAWN = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}*"
+_MOST_COLUMNS = 2**14
+_SIZES = {"column": ("column-width", 64, 8), "row": ("row-height", 12.8, 5)}
+"""The property, its usual value, and the least in which anything shows, in points."""
+_DIGIT_WIDTH = 0.5
+"""As a share of the font's size. Most typefaces need a little more."""
+
+
+class Band(NamedTuple):
+    """A run of like rows, or of like columns."""
+
+    span: range
+    element: "Element"
+    size: float
+    """In points. It is 0 if they are hidden."""
 
 
 def details_of(package: bytes) -> Details:
     archive = opened_zip(package)
     content = parsed_xml(archive.read("content.xml"))
     shared = [parsed_xml(archive.read("styles.xml"))] if "styles.xml" in archive.namelist() else []
-    styles, values = _Styles([*shared, content]), placed_sheets(content)
+    styles, values = Styles([*shared, content]), placed_sheets(content)
+    validations = {each["name"]: each for each in map(attributes, content.iter("{*}content-validation"))}
     sheets = {}
     for name, table in sheet_elements(content).items():
-        sheets[name] = SheetDetails({number: list(row) for number, row in values[name].rows.items()})
-        _read_sheet(table, sheets[name], styles)
+        sheets[name] = sheet = SheetDetails({number: list(row) for number, row in values[name].rows.items()})
+        rows, columns = (list(_bands(table, kind, styles)) for kind in ("row", "column"))
+        sheet.hidden_rows, sheet.hidden_columns = (
+            [b.span for b in each if not b.size] for each in (rows, columns)
+        )
+        sheet.settings = {
+            "hidden": styles.of(table).get("display") == "false",
+            "protected": attributes(table).get("protected") == "true",
+        }
+        _read_cells(sheet, rows, columns, styles)
+        _read_drawings(sheet, table, rows, columns, archive)
+        sheet.rules = [*_conditional_formats(table, styles), *_validations(table, validations)]
     for area in content.iter("{*}database-range"):
-        match = re.match(rf"({_SHEET})\.([$\w]+)", _of(area).get("target-range-address", ""))
-        for condition in area.iter("{*}filter-condition"):
-            if match and (sheet := sheets.get(match[1].strip("'").replace("''", "'"))):
-                rule = _of(condition)
-                texts = [_of(each)["value"] for each in condition] or [rule["value"]]
-                column = parse_place(match[2])[1] + int(rule["field-number"])
-                sheet.filters.setdefault(column, []).extend(sorted(f"{rule['operator']} {t}" for t in texts))
+        for name, (_, left) in _target(area, sheets):
+            for condition in area.iter("{*}filter-condition"):
+                rule = attributes(condition)
+                texts = [attributes(each)["value"] for each in condition] or [rule["value"]]
+                conditions = sheets[name].filters.setdefault(left + int(rule["field-number"]), [])
+                conditions += sorted(f"{rule['operator']} {text}" for text in texts)
+    for table in content.iter("{*}data-pilot-table"):
+        for name, _ in _target(table, sheets):
+            sheets[name].derived.append(pivot_table(table))
     names = {
-        each["name"]: _formula(each.get("expression") or f"[{each.get('cell-range-address')}]")
-        for each in map(_of, content.iter("{*}named-range", "{*}named-expression"))
+        each["name"]: as_in_excel(each.get("expression") or f"[{each.get('cell-range-address')}]")
+        for each in map(attributes, content.iter("{*}named-range", "{*}named-expression"))
     }
-    objects = Counter(
-        charts=len(content.findall(".//{*}frame/{*}object")),
-        pictures=sum(each.find("{*}object") is None for each in content.iterfind(".//{*}frame[{*}image]")),
-        shapes=sum(1 for _ in content.iter("{*}custom-shape", "{*}text-box", "{*}line", "{*}rect")),
-        macros=any(re.fullmatch(r"Basic/.+/(?!script-l).+\.xml", each) for each in archive.namelist()),
-    )
-    objects["pivot tables"] = len(content.findall(".//{*}data-pilot-table"))
-    return Details(sheets, names, objects)
+    macros = any(re.fullmatch(r"Basic/.+/(?!script-l).+\.xml", each) for each in archive.namelist())
+    return Details(sheets, names, Counter(macros=macros))
 
 
-def _of(element: "Element") -> dict[str, str]:
-    return {local(name): value for name, value in element.items()}
+def _target(element: "Element", sheets: Mapping[str, SheetDetails]) -> list[tuple[str, tuple[int, int]]]:
+    """Its first cell, unless that is on a sheet that is gone."""
+    return [
+        each for each in corners(attributes(element).get("target-range-address", ""))[:1] if each[0] in sheets
+    ]
 
 
 def _spans(elements: Iterable["Element"], direction: str, first: int) -> Iterator[tuple[range, "Element"]]:
@@ -59,87 +87,114 @@ def _spans(elements: Iterable["Element"], direction: str, first: int) -> Iterato
         yield range(first, first := first + repeats(element, direction)), element
 
 
-def _read_sheet(table: "Element", sheet: SheetDetails, styles: "_Styles") -> None:
-    columns = [(span, _of(each)) for span, each in _spans(table.iter("{*}table-column"), "columns", 0)]
-    sheet.hidden_columns = [span for span, each in columns if each.get("visibility", "visible") != "visible"]
-    usual = {at: each.get("default-cell-style-name") for span, each in columns for at in span[: 2**14]}
-    for numbers, row in _spans(table.iter("{*}table-row"), "rows", 1):
-        of_row, width = _of(row), len(sheet.cells.get(numbers[0], ()))
-        sheet.hidden_rows += [numbers] * (of_row.get("visibility", "visible") != "visible")
+def _bands(table: "Element", kind: str, styles: Styles) -> Iterator[Band]:
+    name, usual, least = _SIZES[kind]
+    for span, element in _spans(table.iter(f"{{*}}table-{kind}"), f"{kind}s", int(kind == "row")):
+        size = points(styles.of(element).get(name), usual)
+        shows = attributes(element).get("visibility", "visible") == "visible" and size >= least
+        yield Band(span, element, size * shows)
+
+
+def _read_cells(sheet: SheetDetails, rows: list[Band], columns: list[Band], styles: Styles) -> None:
+    usual = {
+        at: (attributes(element).get("default-cell-style-name"), size)
+        for span, element, size in columns
+        for at in range(span.start, min(span.stop, _MOST_COLUMNS))
+    }
+    for numbers, row, _ in rows:
+        of_row, width = attributes(row), len(sheet.cells.get(numbers[0], ()))
         for span, cell in _spans(row, "columns", 0):
-            own = _of(cell)
+            own = attributes(cell)
             if (note := cell.find("{*}annotation")) is not None:
                 sheet.comments[numbers[0], span[0]] = text_in(note)
             if formula := own.get("formula"):
-                sheet.put((numbers[0], span[0]), FORMULA)
                 width = max(width, span[0] + 1)
-            extra: Facts = {"link": [_of(link).get("href") for link in cell.iterfind("{*}p/{*}a")]}
-            if (size := [int(own.get(f"number-{each}-spanned", 1)) for each in ("rows", "columns")]) != [
-                1,
-                1,
-            ]:
-                extra["merged"] = size
-            for place in ((number, at) for at in range(span[0], min(span.stop, width)) for number in numbers):
+            if span[0] >= width:
+                continue
+            size = [int(own.get(f"number-{each}-spanned", 1)) for each in ("rows", "columns")]
+            extra = {
+                "link": [attributes(link).get("href") for link in cell.iterfind("{*}p/{*}a")],
+                "merged": size != [1, 1] and size,
+                "unreadable": local(cell.tag) == "covered-table-cell" and "it is under a merged cell",
+            }
+            extra = {name: each for name, each in extra.items() if each}
+            for place in product(numbers, range(span[0], min(span.stop, width))):
+                value = sheet.value(place)
                 if formula:
-                    sheet.put(place, FORMULA)
-                    sheet.formulas[place] = _formula(formula)
-                if sheet.cells[place[0]][place[1]] is not None:
-                    name = (
-                        own.get("style-name") or of_row.get("default-cell-style-name") or usual.get(place[1])
-                    )
-                    sheet.looks[place] = styles.look(name, "value" in own and not formula) | extra
+                    sheet.put_formula(place, as_in_excel(formula), value)
+                if value is not None:
+                    style, room = usual.get(place[1], (None, 0))
+                    style = own.get("style-name") or of_row.get("default-cell-style-name") or style
+                    look = styles.look(style, "value" in own) | extra
+                    if 0 < room < _width_needed(value, look) and "merged" not in look:
+                        look["unreadable"] = "its column is too narrow"
+                    sheet.looks[place] = look
     sheet.cells = dict(sorted(sheet.cells.items()))
-    sheet.settings = {
-        "hidden": styles.properties(_of(table).get("style-name")).get("display") == "false",
-        "protected": _of(table).get("protected") == "true",
-        "has conditional formats": table.find("{*}conditional-formats") is not None,
-        "has validation": bool(table.xpath("boolean(.//@*[local-name()='content-validation-name'])")),
-    }
 
 
-def _formula(text: str) -> str:
-    def reference(match: re.Match[str]) -> str:
-        if not (parts := re.fullmatch(rf"\$?({_SHEET})\.([^:]+)(?::\$?{_SHEET}\.(.+))?", match[1] or "")):
-            return match[0]
-        return f"{parts[1]}{'!' * bool(parts[1])}{parts[2]}" + f":{parts[3]}" * bool(parts[3])
-
-    return re.sub(r'"[^"]*"|\[([^\]]*)\]', reference, re.sub(r"^\w+:(?==)", "", text))
+def _width_needed(value: Value, look: Facts) -> float:
+    """At least, in points, by a date or a number with fixed decimals. In less, Calc shows ###."""
+    decimals = re.search(r"(\d+) decimals", look.get("number", ""))
+    digits = len(f"{value:.0f}") + int(decimals[1]) if decimals else 6 * isinstance(value, datetime)
+    return float(digits * _DIGIT_WIDTH * look.get("size", 10))
 
 
-class _Styles:
-    def __init__(self, documents: Iterable["Element"]) -> None:
-        groups = (group for root in documents for group in root if local(group.tag).endswith("styles"))
-        self._named = {_of(style).get("name"): style for group in groups for style in group}
-        self.look = functools.cache(self._look)
+def _read_drawings(
+    sheet: SheetDetails, table: "Element", rows: list[Band], columns: list[Band], archive: ZipFile
+) -> None:
+    last_row, width = max(sheet.cells, default=0), max(map(len, sheet.cells.values()), default=0)
+    counts = Counter[str]()
+    for drawing in table.iter(_DRAWN):
+        holder = drawing.getparent()
+        if holder is None or not local(holder.tag).endswith(("shapes", "table-cell")):
+            continue
+        part = str(PurePosixPath(attributes(drawing.find("{*}object")).get("href", "-"), "content.xml"))
+        if part not in archive.namelist():
+            counts["shapes" if drawing.find("{*}image") is None else "pictures"] += 1
+            continue
+        row = next((band for band in rows if band.element is holder.getparent()), None)
+        cells = _spans(row.element if row else (), "columns", 0)
+        column = next((span[0] for span, cell in cells if cell is holder), 0)
+        x, y, wide, high = (points(attributes(drawing).get(each)) for each in ("x", "y", "width", "height"))
+        numbers = _beneath(rows, last_row + 1, row.span[0] if row else 1, y, high)
+        places = product(numbers, _beneath(columns, width, column, x, wide))
+        covered = [place for place in places if sheet.value(place) is not None]
+        sheet.derived.append(chart_in(parsed_xml(archive.read(part)), drawing, covered))
+    sheet.settings |= counts
 
-    def properties(self, name: str | None, depth: int = 0) -> dict[str, str]:
-        if name is None or name not in self._named or depth > 20:
-            return {}
-        own = _of(style := self._named[name])
-        found = self.properties(own.get("parent-style-name"), depth + 1) | own
-        return found | {key: value for part in style for key, value in _of(part).items()}
 
-    def _look(self, name: str | None, is_number: bool) -> Facts:
-        style = self.properties(name or "Default")
-        usual = self.properties("Default").get("font-size", "10pt")
-        return {
-            "bold": style.get("font-weight", "normal") not in ("normal", "400"),
-            "italic": style.get("font-style", "normal") != "normal",
-            "underlined": style.get("text-underline-style", "none") != "none",
-            "struck out": style.get("text-line-through-style", "none") != "none",
-            "size": style.get("font-size", usual) != usual and style["font-size"],
-            "colour": style.get("color", "#000000") != "#000000" and style["color"].lower(),
-            "fill": style.get("background-color", "").lower().replace("transparent", ""),
-            "number": self._number(style.get("data-style-name"), is_number),
-        }
+def _beneath(bands: list[Band], end: int, anchor: int, offset: float, length: float) -> list[int]:
+    """The rows or columns before `end` whose middle a drawing covers."""
+    sizes = {at: size for span, _, size in bands for at in range(span.start, min(span.stop, end))}
+    start = offset + sum(size for at, size in sizes.items() if at < anchor)
+    edges = zip(sizes.items(), accumulate(sizes.values()), strict=True)
+    return [at for (at, size), edge in edges if start < edge - size / 2 < start + length]
 
-    def _number(self, name: str | None, is_number: bool) -> str | None:
-        if name is None or (style := self._named.get(name)) is None:
-            return None
-        places = self.properties(name).get("decimal-places") if is_number else None
-        return number_format(
-            percent=is_number and local(style.tag) == "percentage-style",
-            currency=is_number and local(style.tag) == "currency-style",
-            decimals=None if places is None else int(places),
-            blank=all(local(part.tag) in ("text", "map") and not part.text for part in style),
-        )
+
+def _conditional_formats(table: "Element", styles: Styles) -> Iterator[Rule]:
+    for formats in table.iter("{*}conditional-format"):
+        columns: set[int] = set()
+        for area in re.findall(r"(?:'[^']*'|\S)+", attributes(formats)["target-range-address"]):
+            ends = [at for _, (_, at) in corners(area)]
+            columns.update(range(min(ends, default=0), max(ends, default=-1) + 1))
+        for rule in formats:
+            own = attributes(rule)
+            look = styles.look(own["apply-style-name"], False) if "apply-style-name" in own else {}
+            formulas = [as_in_excel(own["value"])] if "value" in own else []
+            test = "" if formulas else local(rule.tag)
+            yield Rule("Conditional formats", test, formulas, _base_row(own), columns, look)
+
+
+def _validations(table: "Element", rules: Mapping[str, Mapping[str, str]]) -> Iterator[Rule]:
+    columns = defaultdict[str, set[int]](set)
+    for row in table.iter("{*}table-row") if rules else ():
+        for span, cell in _spans(row, "columns", 0):
+            if name := attributes(cell).get("content-validation-name"):
+                columns[name].update(span[:_MOST_COLUMNS])
+    for name in filter(rules.__contains__, columns):
+        parts = as_in_excel(rules[name].get("condition", "")).split(" and ")
+        yield Rule("Validation", "", parts, _base_row(rules[name]), columns[name])
+
+
+def _base_row(rule: Mapping[str, str]) -> int:
+    return next((number for _, (number, _) in corners(rule.get("base-cell-address", ""))), 0)

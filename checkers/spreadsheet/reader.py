@@ -1,35 +1,76 @@
-"""A workbook as facts, such as `Sheets › Stock › Rows › Bolt › Price`. It needs no app."""
+"""A workbook as facts, such as `Sheets › Stock › Rows › Bolt › Price`. It needs no app.
+
+A cell's fact is its value, or its formula's stored result. `Formulas`, `Looks` and `Comments` have the same
+paths beneath them.
+"""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
-from wgym_desktop.checkers.keyed import free_order
+from wgym_desktop.checkers.keyed import distinct, free_order
 from wgym_desktop.checkers.reading import parsing, read_bytes
 from wgym_desktop.checkers.spreadsheet import ods_details, xlsx_details
 from wgym_desktop.checkers.spreadsheet.details import Details, SheetDetails
 from wgym_desktop.checkers.spreadsheet.formulas import Wording
-from wgym_desktop.checkers.table_layout import Layout, put
-from wgym_desktop.model.facts import FactPath, Facts
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.checkers.table_layout import Layout, fact, free_headings, get, put
+from wgym_desktop.sdk import FactPath, Facts, Free, Snapshot, same
 
 _REWRITTEN = "Calc rewrites them on saving."
 NOISE = {
     "the selection, zoom, frozen panes, filter buttons and print settings": "They are the view.",
-    "the widths of columns and the heights of rows": "They are free, and Calc rewrites them on saving.",
+    "the widths of columns and the heights of rows": "What they hide in OpenDocument is a fact.",
     "authors, times and the thumbnail": _REWRITTEN,
-    "the results of formulas": "They follow from other facts. The formula is the fact.",
-    "empty rows, the looks of empty cells, and spacing within a text": "They hold nothing.",
-    "typefaces, borders, alignment, and the looks of part of a text": _REWRITTEN,
+    "the looks of empty cells, and spacing within a text": "They hold nothing.",
+    "the lines of borders, wrapping, rotation, and the looks of part of a text": _REWRITTEN,
     "of a number's format, all but percent, currency and decimals": _REWRITTEN,
-    "what is in charts, pictures, pivot tables and macros": "It is not read. Their number is a fact.",
-    "shapes in an Excel workbook": "They are not read.",
-    "the rules of conditional formats and of validation": "Moving rows splits them. Having any is a fact.",
+    "the colours, fonts, legends and places of charts": _REWRITTEN,
+    "in an Excel workbook: shapes, and a chart's points, settings and what it covers": "They are not read.",
+    "what is in pictures, shapes and macros": "It is not read. Their number is a fact.",
+    "the rows that a conditional format or a validation covers": "Moving rows splits them.",
 }
+
+
+def _has_same_formula(path: FactPath, now: Facts, before: Facts) -> bool:
+    formula = (*path[:2], "Formulas", *path[2:])
+    return isinstance(get(now, formula), str) and get(now, formula) == get(before, formula)
+
+
+def _has_other_value(path: FactPath, now: Facts, before: Facts) -> bool:
+    cell = (*path[:2], *path[3:])
+    return not same(get(now, cell), get(before, cell))
+
+
+def _is_filled_or_emptied(path: FactPath, now: Facts, before: Facts) -> bool:
+    cell = (*path[:2], *path[3:])
+    return get(now, cell) is None or get(before, cell) is None
+
+
+def _is_new_and_filled(path: FactPath, now: Facts, before: Facts) -> bool:
+    return get(before, path) is None and get(now, (*path[:2], "Rows")) is not None
+
+
+def _has_source(path: FactPath, now: Facts, before: Facts) -> bool:
+    return get(now, (*path[:-1], "source")) is not None
+
+
+def _of_cells(*group: str, why: str, where: Callable[[FactPath, Facts, Facts], bool]) -> list[Free]:
+    cells = (("Rows", "*", "*"), ("Columns", "*", "*"), ("Cells", "*"))
+    return [Free(("Sheets", "*", *group, *cell), why, where=where) for cell in cells]
+
+
 FREE = (
     free_order("order of sheets"),
     free_order("Sheets", "*", "order of rows"),
     free_order("Sheets", "*", "order of columns"),
+    free_headings("Sheets", "*"),
+    Free(("Sheets", "*", "name"), "The cells of a new sheet are judged.", where=_is_new_and_filled),
+    Free(("Sheets", "*", "Empty rows above"), "They hold nothing."),
+    Free(("Sheets", "*", "Charts", "*", "points"), "They follow from its source.", where=_has_source),
+    *_of_cells(why="It follows from the cells that its formula reads.", where=_has_same_formula),
+    *_of_cells("Formulas", why="The cell's new value is judged.", where=_has_other_value),
+    *_of_cells("Looks", why="The looks of an empty cell are not read.", where=_is_filled_or_emptied),
 )
 
 
@@ -78,23 +119,46 @@ def _layouts(book: Details, before: Layouts) -> Layouts:
     found = {}
     for name, sheet in book.sheets.items():
         old = before.get(renamed.get(name, name))
-        found[name] = Named(old.name if old else name, Layout.of(sheet.cells, old.layout if old else None))
+        earlier = old.layout if old else None
+        layout = Layout.of(sheet.cells, earlier).with_results(sheet.results, earlier)
+        found[name] = Named(old.name if old else name, layout)
     return found
 
 
 def _facts(book: Details, layouts: Layouts, worded: dict[tuple[FactPath, str], str]) -> Facts:
     """`worded` has the formulas that were read before. One that is as it was keeps its wording."""
     wording = Wording(layouts)
-    facts: Facts = {"order of sheets": [each.name for each in layouts.values()], "Sheets": {}}
+
+    def word(path: FactPath, formula: str, title: str = "", row: int = 0) -> str:
+        return worded.setdefault(
+            ((layouts[title].name if title else "", *path), formula), wording.of(formula, title, row)
+        )
+
+    sheets = {}
     for title, (name, layout) in layouts.items():
         sheet = book.sheets[title]
-        facts["Sheets"][name] = {"name": title} | _sheet(sheet, layout)
+        sheets[name] = facts = {"name": title} | _sheet(sheet, layout)
         for place, formula in sheet.formulas.items():
-            path = ("Sheets", name, *layout.path(place))
-            put(facts, path, worded.setdefault((path, formula), wording.of(formula, title, place[0])))
-    for name, formula in book.names.items():
-        put(facts, path := ("Names", name), worded.setdefault((path, formula), wording.of(formula)))
-    return facts | {kind: int(count) for kind, count in book.objects.items() if count}
+            put(facts, path := layout.path(place), fact(sheet.results[place]))
+            put(facts, ("Formulas", *path), word(path, formula, title, place[0]))
+        for rule in sheet.rules:
+            formulas = (word((str(rule.row),), each, title, rule.row) for each in rule.formulas)
+            path = rule.group, " ".join([rule.test, *formulas]).strip()
+            columns = {each for at, each in layout.columns.items() if at in rule.columns}
+            columns |= set(get(facts, (*path, "columns")) or ())
+            put(facts, path, {"columns": sorted(columns), **rule.look})
+        for each, label in zip(sheet.derived, distinct(each.name for each in sheet.derived), strict=True):
+            own = each.facts | {
+                "source": [word((label,), source, title) for source in each.sources],
+                "covers": sorted({layout.column(at) for _, at in each.covered}),
+            }
+            put(facts, (each.group, label), {key: value for key, value in own.items() if value})
+    return {
+        "order of sheets": list(sheets),
+        "Sheets": sheets,
+        "Names": {name: word((name,), formula) for name, formula in book.names.items()},
+        **{kind: int(count) for kind, count in book.objects.items() if count},
+    }
 
 
 def _sheet(sheet: SheetDetails, layout: Layout) -> Facts:
@@ -104,14 +168,15 @@ def _sheet(sheet: SheetDetails, layout: Layout) -> Facts:
             names[at]: True for span in spans for at in range(span.start, min(span.stop, last)) if at in names
         }
 
-    facts = layout.facts() | {name: True for name, is_so in sheet.settings.items() if is_so}
+    facts = layout.facts() | {name: value for name, value in sheet.settings.items() if value}
     for place, look in sheet.looks.items():
-        if unusual := {name: value for name, value in look.items() if value}:
-            put(facts, ("Looks", *layout.path(place)), unusual)
+        put(facts, ("Looks", *layout.path(place)), look)
     for place, text in sheet.comments.items():
         put(facts, ("Comments", *layout.path(place)), text)
     rows = {number: f"row {number}" for number in layout.cells} | layout.rows
+    gaps = {rows[number]: number - above - 1 for above, number in pairwise([layout.top, *layout.rows])}
     return facts | {
+        "Empty rows above": {name: count for name, count in gaps.items() if count},
         "Hidden rows": hidden(sheet.hidden_rows, rows),
         "Hidden columns": hidden(sheet.hidden_columns, layout.columns),
         "Filters": {layout.column(at): each for at, each in sheet.filters.items()},

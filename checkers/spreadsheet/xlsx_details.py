@@ -1,20 +1,32 @@
-"""The formulas, looks and settings of an Excel workbook."""
+"""The formulas, looks, rules, charts and settings of an Excel workbook."""
 
 import io
 import re
 import warnings
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from wgym_desktop.checkers.reading import opened_zip
-from wgym_desktop.checkers.spreadsheet.details import FORMULA, Details, SheetDetails, number_format
+from wgym_desktop.checkers.spreadsheet import Sheet
+from wgym_desktop.checkers.spreadsheet.details import (
+    FORMULA,
+    SIDES,
+    Derived,
+    Details,
+    Rule,
+    SheetDetails,
+    judged,
+    number_format,
+)
 from wgym_desktop.checkers.spreadsheet.xlsx import as_values, stored_sheets
-from wgym_desktop.model.facts import Facts
+from wgym_desktop.sdk import Facts
 
+_NAMELESS = "Cambria"
+"""What Calc saves for a font that has no name."""
 _OBJECTS = {
-    "charts": r"xl/charts/chart\d+\.xml",
+    "other charts": r"xl/charts/chart\d+\.xml",
     "pictures": r"xl/media/.+",
-    "pivot tables": r"xl/pivotTables/\w+\.xml",
     "macros": r"xl/vbaProject\.bin",
 }
 
@@ -22,7 +34,7 @@ _OBJECTS = {
 def details_of(package: bytes) -> Details:
     import openpyxl
 
-    stored_sheets(package)  # It refuses one that is over the limits.
+    stored = stored_sheets(package) or {}  # It refuses one that is over the limits.
     with warnings.catch_warnings(action="ignore"):
         book: Any = openpyxl.load_workbook(io.BytesIO(package), keep_links=False)
     parts = opened_zip(package).namelist()
@@ -30,11 +42,12 @@ def details_of(package: bytes) -> Details:
     names = {
         name: each.attr_text for at in (book, *book.worksheets) for name, each in at.defined_names.items()
     }
-    size = book._fonts[0].sz
-    return Details({sheet.title: _sheet(sheet, size) for sheet in book.worksheets}, names, objects)
+    objects["other charts"] -= sum(len(sheet._charts) for sheet in book.worksheets)
+    sheets = {each.title: _sheet(each, book._fonts[0], stored.get(each.title, Sheet({}))) for each in book}
+    return Details(sheets, names, objects)
 
 
-def _sheet(sheet: Any, usual_size: float | None) -> SheetDetails:
+def _sheet(sheet: Any, usual: Any, stored: Sheet) -> SheetDetails:
     from openpyxl.utils import range_boundaries
 
     details, looks = SheetDetails(), {}
@@ -49,11 +62,13 @@ def _sheet(sheet: Any, usual_size: float | None) -> SheetDetails:
             # Calc writes a truth value as a formula.
             value = formula[1:-2] if formula in ("=TRUE()", "=FALSE()") else FORMULA
             if value == FORMULA:
-                details.formulas[place] = formula if isinstance(formula, str) else "=a data table"
+                result = next(iter(stored.rows.get(number, ())[column - 1 :]), None)
+                details.put_formula(place, formula if isinstance(formula, str) else "=a data table", result)
         if value is not None:
             details.put(place, value)
-            if (style := (cell.style_id, cell.data_type == "n")) not in looks:
-                looks[style] = _look(cell, usual_size)
+            is_number = isinstance(details.value(place), int | float)
+            if (style := (cell.style_id, is_number)) not in looks:
+                looks[style] = judged(_look(cell, usual, is_number))
             details.looks[place] = looks[style]
         if cell.hyperlink:
             details.looks[place] = {"link": cell.hyperlink.target or cell.hyperlink.location}
@@ -67,13 +82,64 @@ def _sheet(sheet: Any, usual_size: float | None) -> SheetDetails:
             left = range_boundaries(each.ref)[0] or 1
             if conditions := _conditions(column):
                 details.filters[left - 1 + column.colId] = conditions
-    details.settings = {
-        "hidden": sheet.sheet_state != "visible",
-        "protected": bool(sheet.protection.sheet),
-        "has conditional formats": bool(sheet.conditional_formatting),
-        "has validation": any(each.type for each in sheet.data_validations.dataValidation),
-    }
+    details.rules = list(_rules(sheet))
+    details.derived = [*map(_chart, sheet._charts), *map(_pivot_table, sheet._pivots)]
+    details.settings = {"hidden": sheet.sheet_state != "visible", "protected": bool(sheet.protection.sheet)}
     return details
+
+
+def _rules(sheet: Any) -> Iterator[Rule]:
+    def where(cells: Any) -> tuple[int, set[int]]:
+        areas = cells.ranges
+        columns = {at for each in areas for at in range(each.min_col - 1, each.max_col)}
+        return min(each.min_row for each in areas), columns
+
+    for formats in sheet.conditional_formatting:
+        for rule in formats.rules:
+            font, fill = (getattr(rule.dxf, part, None) for part in ("font", "fill"))
+            look = {
+                "colour": _colour(getattr(font, "color", None), ()),
+                "fill": _colour(getattr(fill, "bgColor", None), ()),
+            }
+            test = rule.operator if rule.type == "cellIs" else rule.type
+            yield Rule("Conditional formats", test, rule.formula, *where(formats.sqref), judged(look))
+    for rule in sheet.data_validations.dataValidation:
+        if rule.type and rule.sqref:
+            # Calc adds an operator and a second formula where they mean nothing.
+            operator = "" if rule.type in ("list", "custom") else rule.operator or "between"
+            formulas = [rule.formula1, rule.formula2][: 1 + operator.endswith("etween")]
+            test = f"{rule.type} {operator}".strip()
+            yield Rule("Validation", test, list(filter(None, formulas)), *where(rule.sqref))
+
+
+def _chart(chart: Any) -> Derived:
+    def text(owner: Any) -> str:
+        title = getattr(owner, "title", None)
+        paragraphs = title.tx.rich.p if title and title.tx and title.tx.rich else ()
+        return " ".join("".join(run.t or "" for run in each.r or ()) for each in paragraphs).strip()
+
+    data = (each.val or each.yVal for plot in chart._charts for each in plot.series)
+    facts = {
+        "type": chart.tagname.removesuffix("Chart"),
+        "title": text(chart),
+        "value axis title": text(getattr(chart, "y_axis", None)),
+        "category axis title": text(getattr(chart, "x_axis", None)),
+    }
+    sources = [each.numRef.f for each in data if each and each.numRef]
+    return Derived("Charts", facts["title"] or "untitled", sources, facts)
+
+
+def _pivot_table(table: Any) -> Derived:
+    names = [each.name for each in table.cache.cacheFields]
+    facts = {
+        "row": [names[each.x] for each in table.rowFields if each.x >= 0],
+        "column": [names[each.x] for each in table.colFields if each.x >= 0],
+        "page": [names[each.fld] for each in table.pageFields],
+        "data": [f"{each.subtotal} of {names[each.fld]}" for each in table.dataFields],
+    }
+    source = table.cache.cacheSource.worksheetSource
+    sources = [source.name or f"'{source.sheet}'!{source.ref}"] if source else []
+    return Derived("Pivot tables", table.name, sources, facts)
 
 
 def _conditions(column: Any) -> list[str]:
@@ -85,16 +151,19 @@ def _conditions(column: Any) -> list[str]:
     return [kind for kind in ("top10", "dynamicFilter", "colorFilter") if getattr(column, kind)]
 
 
-def _look(cell: Any, usual_size: float | None) -> Facts:
+def _look(cell: Any, usual: Any, is_number: bool) -> Facts:
     font, code = cell.font, re.sub(r"\[\$-\w+\]|_.", "", cell.number_format).partition(";")[0]
+    typeface = font.name or _NAMELESS
     digits = re.search(r"0(?:\.(0+))?", re.sub(r'\[.*?\]|".*?"', "", code))
-    is_number = cell.data_type == "n"
     return {
         "bold": font.b,
         "italic": font.i,
         "underlined": bool(font.u),
         "struck out": font.strike,
-        "size": font.sz != usual_size and font.sz,
+        "size": font.sz != usual.sz and font.sz,
+        "typeface": typeface != (usual.name or _NAMELESS) and typeface,
+        "borders": [side for side in SIDES if getattr(getattr(cell.border, side), "style", None)],
+        "aligned": cell.alignment.horizontal != "general" and cell.alignment.horizontal,
         "colour": _colour(font.color, ("#000000", "theme 1")),
         "fill": _colour(cell.fill.fgColor, ()) if getattr(cell.fill, "patternType", None) else None,
         "number": number_format(

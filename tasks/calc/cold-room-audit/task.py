@@ -1,31 +1,84 @@
 """A log in two units, with repeats and faults. Faults show only once the readings are converted."""
 
-from wgym_desktop.apps_setup.calc import gestures, stages
-from wgym_desktop.apps_setup.calc.cold_rooms import Log
+from wgym_desktop.apps_setup.calc import claims, gestures
+from wgym_desktop.apps_setup.calc.gestures import Criterion
 from wgym_desktop.apps_setup.calc.inputs import inputs
-from wgym_desktop.apps_setup.calc.stages import Column
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.task import Workflow
+from wgym_desktop.apps_setup.calc.stages import Column, computed
+from wgym_desktop.sdk import (
+    ANY,
+    Claim,
+    Match,
+    New,
+    Oracle,
+    Work,
+    Workflow,
+    company_for,
+    like,
+    near,
+    nothing_else_changed,
+    only,
+)
 
-TITLE, AXIS = "Mean temperature by room", "Degrees Celsius"
+from .scenario import Log
+
+TITLE, AXIS, WITHIN = "Mean temperature by room", "Degrees Celsius", 0.01
 
 REQUEST = f"""\
 The auditor is coming to see our cold rooms, and the logger's export in input/cold-rooms.ods, which is open \
 in Calc, has to be prepared as input/procedure.pdf lays down. The Documents button on the taskbar shows it. \
 The Readings sheet should end up with the corrected temperature under Celsius, and with the rows of repeats \
-and of faults deleted, not just hidden. The Summary sheet should give each room's Minimum, Maximum and Mean, \
-and have a column or bar chart of the rooms' means alone, with the title "{TITLE}" and the value axis \
-titled "{AXIS}". Leave that chart showing.
+and of faults deleted, not just hidden or emptied. The Summary sheet should give each room's Minimum, \
+Maximum and Mean, and have one column or bar chart of the rooms' means alone, with the title "{TITLE}" and \
+the value axis titled "{AXIS}". Leave that chart showing.
 
-Temperatures must be right to within 0.01 degrees. Formulas and plain numbers are both fine, and so are \
-extra columns or sheets for working. Keep the sheet names, the headings and all other data as they are, add \
-no rows, and save the workbook in place, in the same format."""
+Temperatures must be right to within {WITHIN} degrees. {claims.TERMS}"""
 
 CORRECTED = (
     'IF(XLOOKUP([Room],[Probes.Room],[Probes.Unit])="F",([Raw]-32)*5/9,[Raw])'
     "-XLOOKUP([Room],[Probes.Room],[Probes.Offset])"
 )
 FUNCTIONS = {"Minimum": "MINIFS", "Maximum": "MAXIFS", "Mean": "AVERAGEIFS"}
+
+
+def deduplicated(log: Log) -> Work:
+    return Work(
+        claims.rows_left(log.book, "Readings", {reading.number: 1 for reading in log.resent}),
+        gestures.remove_duplicates(log.book["Readings"]),
+        gestures.remove_duplicates(log.book["Readings"], ignoring=["Reading", "Time"]),
+    )
+
+
+def trimmed(log: Log) -> Work:
+    book, (low, high) = log.book, log.limits
+
+    def play(highest: int) -> Oracle:
+        limits = Criterion("Celsius", "<", low), Criterion("Celsius", ">", highest)
+        return gestures.delete_rows(book["Readings"], *limits)
+
+    counts = dict.fromkeys(log.faults, 0) | dict.fromkeys(log.excursions, 1)
+    return Work(claims.rows_left(book, "Readings", counts), play(high), play(high - 5))
+
+
+def charted(log: Log) -> Work:
+    sheet, means = log.book["Summary"], log.summary["Mean"]
+    chart = {
+        "type": "bar",
+        "title": like(TITLE),
+        "value axis title": like(AXIS),
+        "points": {like(room): near(mean, WITHIN) for room, mean in means.items()},
+        "value axis": {
+            "minimum": Match("no bar cut off", lambda end: end <= min(means.values()), optional=True),
+            "maximum": Match("no bar cut off", lambda end: end >= max(means.values()), optional=True),
+        },
+        "covers": Match("none of the summary", set(sheet.columns).isdisjoint, optional=True),
+        **dict.fromkeys(("source", "subtitle", "category axis title", "variant"), ANY),
+    }
+    goal = {"Sheets": {"Summary": {"Charts": {New("a chart", bool): only(chart)}}}}
+    return Work(
+        Claim(log.book.file, goal),
+        gestures.column_chart(sheet, "Mean", title=TITLE, value_axis=AXIS),
+        gestures.column_chart(sheet, "Maximum", title=TITLE, value_axis=AXIS),
+    )
 
 
 def build(seed: int) -> Workflow:
@@ -43,49 +96,36 @@ def build(seed: int) -> Workflow:
         for name, function in FUNCTIONS.items()
     ]
     finding = f"Convert, then subtract the offset. Below {low} or above {high} is a fault."
-    repeated = [reading.number for reading in log.resent]
-    chart = stages.charted(
-        book, "Summary", "Mean", summary["Mean"], title=TITLE, value_axis=AXIS, slip_plots="Maximum"
-    )
+    stages = [
+        computed(book, "Readings", [celsius], mistake=("-X", "+X"), within=WITHIN, may_drop=True).stage(
+            "celsius",
+            "Fill in the corrected temperature of each reading, under Celsius.",
+            reading=[*gestures.look_up(memo, finding), *gestures.show(book["Probes"])],
+        ),
+        deduplicated(log).stage("repeats", "Delete the repeated rows on Readings, keeping one of each."),
+        trimmed(log).stage(
+            "faults",
+            "Delete the rows on Readings that the procedure calls faults.",
+            needs=["celsius"],
+            answers=[str(low), str(high)],
+        ),
+        computed(book, "Summary", statistics, mistake=(".Celsius", ".Raw"), within=WITHIN).stage(
+            "summary",
+            "Fill in each room's Minimum, Maximum and Mean on Summary.",
+            needs=["repeats", "faults"],
+        ),
+        charted(log).stage(
+            "chart",
+            "Add a column chart of the rooms' means to Summary, with its two titles.",
+            needs=["summary"],
+            rubric=f'A chart with one bar for each of five rooms, the title "{TITLE}" and a value'
+            f' axis titled "{AXIS}".',
+        ),
+    ]
     return Workflow(
         company.ticket(REQUEST),
-        [
-            stages.computed(
-                book, "Readings", [celsius], mistake=("-X", "+X"), within=0.01, may_drop=True
-            ).stage(
-                "celsius",
-                "Fill in the corrected temperature of each reading, under Celsius.",
-                reading=[*gestures.look_up(memo, finding), *gestures.show(book["Probes"])],
-            ),
-            stages.deduplicated(book, "Readings", repeated, slip_ignores=["Reading", "Time"]).stage(
-                "repeats", "Delete the repeated rows on Readings, keeping one of each."
-            ),
-            stages.trimmed(
-                book, "Readings", "Celsius", log.limits, outside=log.faults, near=log.excursions
-            ).stage(
-                "faults",
-                "Delete the rows on Readings that the procedure calls faults.",
-                needs=["celsius"],
-                answers=[str(low), str(high)],
-            ),
-            stages.computed(book, "Summary", statistics, mistake=(".Celsius", ".Raw"), within=0.01).stage(
-                "summary",
-                "Fill in each room's Minimum, Maximum and Mean on Summary.",
-                needs=["repeats", "faults"],
-            ),
-            chart.stage(
-                "chart",
-                "Add a column chart of the rooms' means to Summary, with its two titles.",
-                needs=["summary"],
-                rubric=f'A chart with one bar for each of five rooms, the title "{TITLE}" and a value'
-                f' axis titled "{AXIS}".',
-            ),
-        ],
-        [
-            stages.kept(book, "Readings", may_drop=log.faults),
-            stages.kept(book, "Probes"),
-            stages.kept(book, "Summary"),
-        ],
+        stages,
+        [nothing_else_changed(stages, claims.working(book)), claims.legible(book)],
         save=gestures.SAVE,
         write_inputs=inputs(company, book, memo),
     )

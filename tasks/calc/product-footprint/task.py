@@ -3,19 +3,27 @@
 from dataclasses import replace
 
 from wgym_desktop.apps_setup import pair
-from wgym_desktop.apps_setup.calc import gestures, stages
-from wgym_desktop.apps_setup.calc.footprint import DATABASE, Assessment
+from wgym_desktop.apps_setup.calc import claims, gestures
 from wgym_desktop.apps_setup.calc.inputs import inputs
-from wgym_desktop.apps_setup.calc.stages import Column, Work
-from wgym_desktop.apps_setup.reporting import reported_choice
+from wgym_desktop.apps_setup.calc.stages import Column, computed
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import copy_results, execute_sql
-from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql, database_kept
-from wgym_desktop.checkers.comparing import Tolerance
-from wgym_desktop.checkers.spreadsheet_lists import column_filled
-from wgym_desktop.checkers.sqlite import rows_are
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Stage, Workflow
+from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
+from wgym_desktop.sdk import (
+    ANY,
+    Claim,
+    New,
+    Oracle,
+    Say,
+    Stage,
+    Work,
+    Workflow,
+    company_for,
+    near,
+    nothing_else_changed,
+    reported_choice,
+)
+
+from .scenario import DATABASE, Assessment
 
 CALC, BROWSER = pair.members("calc", "sqlitebrowser")
 WITHIN = 0.02
@@ -24,9 +32,8 @@ REQUEST = f"""\
 We need the carbon footprint of the materials in our {{product}} chair, by the rules in input/rules.pdf, \
 which the Documents button on the taskbar shows. Its bill of materials, input/chair.ods, is open in Calc, \
 and our life-cycle inventory, inventory.db, is open in DB Browser for SQLite. Each material on the sheet \
-Materials should have its Factor and Footprint, and each part on Parts its Supply and Transport. Formulas \
-and plain numbers are both fine, and so are extra columns or sheets for working. Keep the sheet names, the \
-headings and all other data as they are, add no rows, and save the workbook in place, in the same format.
+Materials should have its Factor and Footprint, and each part on Parts its Supply and Transport. \
+{claims.TERMS}
 
 The database's table declarations should gain two rows for the product {{product}}, with the chair's totals \
 for the modules A1 and A2. Change nothing else there, and write the changes. Factors must be right to \
@@ -59,7 +66,7 @@ def characterised(study: Assessment) -> Work:
             *gestures.paste(study.book["Materials"], "Factor"),
         ]
 
-    check = column_filled(study.book.listing("Materials"), "Factor", study.factors, within=0.001)
+    check = claims.filled(study.book, "Materials", {"Factor": study.factors}, within=0.001)
     return Work(check, play("max"), play("min"))
 
 
@@ -80,11 +87,17 @@ def hotspot(footprints: dict[str, float]) -> Stage:
 def declared(study: Assessment, totals: dict[str, float]) -> Work:
     rows = [(study.product, *each) for each in totals.items()]
     values = ", ".join(f"(NULL, '{product}', '{module}', {total:.2f})" for product, module, total in rows)
-    query = "select product, module, kg_co2e from declarations"
+    added = {
+        New(f"a row for {module}"): {
+            "id": ANY,
+            "product": product,
+            "module": module,
+            "kg_co2e": near(total, WITHIN),
+        }
+        for product, module, total in rows
+    }
     return by_sql(
-        rows_are(
-            DATABASE, query, [*study.declared, *rows], subject="declarations", tolerance=Tolerance(WITHIN)
-        ),
+        Claim(DATABASE, {"Tables": {"declarations": {"Rows": added}}}),
         "Add a row for each module.",
         [f"INSERT INTO declarations VALUES {values}"],
         mistake=("'A2'", "'A4'"),
@@ -108,39 +121,36 @@ def build(seed: int) -> Workflow:
         for module, heading in HEADINGS.items()
         for step in gestures.read_sum(book["Parts"], heading, f"{totals[module]:.2f}")
     ]
+    stages = [
+        characterised(study).stage(
+            "factors",
+            "Fill in each material's Factor, from the inventory database.",
+            reading=BROWSER.look_up(
+                memo.file, f"The method is {study.method}, and freight {study.freight} g."
+            ),
+        ),
+        computed(book, "Parts", parts, mistake=("/(1-", "*(1+"), within=WITHIN).stage(
+            "parts",
+            "Fill in each part's Supply and Transport.",
+            needs=["factors"],
+            answers=[str(study.freight)],
+        ),
+        computed(book, "Materials", [footprint], mistake=("+", "-"), within=WITHIN).stage(
+            "materials", "Fill in each material's Footprint.", needs=["parts"]
+        ),
+        hotspot(footprints),
+        declared(study, totals).stage(
+            "declaration",
+            "Add the chair's totals for A1 and A2 to the table declarations.",
+            reading=[*sums, *gestures.SAVE, *BROWSER.switch_to()],
+            needs=["parts"],
+            answers=[f"{totals['A1']:.2f}"],
+        ),
+    ]
     return Workflow(
         company.ticket(REQUEST.format(product=study.product)),
-        [
-            characterised(study).stage(
-                "factors",
-                "Fill in each material's Factor, from the inventory database.",
-                reading=BROWSER.look_up(
-                    memo.file, f"The method is {study.method}, and freight {study.freight} g."
-                ),
-            ),
-            stages.computed(book, "Parts", parts, mistake=("/(1-", "*(1+"), within=WITHIN).stage(
-                "parts",
-                "Fill in each part's Supply and Transport.",
-                needs=["factors"],
-                answers=[str(study.freight)],
-            ),
-            stages.computed(book, "Materials", [footprint], mistake=("+", "-"), within=WITHIN).stage(
-                "materials", "Fill in each material's Footprint.", needs=["parts"]
-            ),
-            hotspot(footprints),
-            declared(study, totals).stage(
-                "declaration",
-                "Add the chair's totals for A1 and A2 to the table declarations.",
-                reading=[*sums, *gestures.SAVE, *BROWSER.switch_to()],
-                needs=["parts"],
-                answers=[f"{totals['A1']:.2f}"],
-            ),
-        ],
-        [
-            stages.kept(book, "Materials"),
-            stages.kept(book, "Parts"),
-            *database_kept(DATABASE, "datasets", "emissions", "potentials"),
-        ],
+        stages,
+        [nothing_else_changed(stages, claims.working(book)), claims.legible(book)],
         save=pair.SAVE,
         write_inputs=inputs(company, book, memo, beside=study.write),
     )

@@ -20,7 +20,7 @@ _CREW = (
     "Ada Kowalczyk", "Bram Osei", "Carys Whitlock", "Dario Fenn", "Esme Takahara", "Finn Adeyemi",
     "Gita Rasmussen", "Hal Moreau", "Ilse Navarro", "Joss Petrakis", "Kira Lindgren", "Leon Achterberg",
 )  # fmt: skip
-_WORKED_OUT = ("Gross", "Pension", "Income tax", "Net", "Employer tax")
+WORKED_OUT = ("Gross", "Pension", "Income tax", "Net", "Employer tax")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class PayRun:
         liable = max(nothing, min(gross, Decimal(self.wage_base - worker.earlier)))
         net = gross - round(pension, 2) - round(tax, 2)
         return dict(
-            zip(_WORKED_OUT, (gross, pension, tax, net, liable * self.employer_tax / 100), strict=True)
+            zip(WORKED_OUT, (gross, pension, tax, net, liable * self.employer_tax / 100), strict=True)
         )
 
     def column(self, heading: str) -> dict[str, float]:
@@ -95,7 +95,7 @@ class PayRun:
         columns = {"Employee": "", "Rate": "money", "Hours": "", "Earlier pay": "money"}
         rows = [(each.name, float(each.rate), each.hours, each.earlier) for each in self._crew]
         return Book(
-            "input/payroll.ods", [Sheet.of("Week", columns | dict.fromkeys(_WORKED_OUT, "money"), rows)]
+            "input/payroll.ods", [Sheet.of("Week", columns | dict.fromkeys(WORKED_OUT, "money"), rows)]
         )
 
     @property

@@ -1,30 +1,30 @@
 """A payroll is worked out in Calc, and its totals are booked in GnuCash."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from random import Random
 
 from wgym_desktop.apps_setup import pair
-from wgym_desktop.apps_setup.calc import gestures
+from wgym_desktop.apps_setup.calc import claims, gestures
 from wgym_desktop.apps_setup.calc.inputs import inputs
-from wgym_desktop.apps_setup.calc.stages import Column, Work, computed, kept
+from wgym_desktop.apps_setup.calc.stages import Column, computed
 from wgym_desktop.apps_setup.gnucash.claims import book_otherwise_unchanged, posted
 from wgym_desktop.apps_setup.gnucash.company import SAVINGS, TODAY
 from wgym_desktop.apps_setup.gnucash.gestures import journalize
 from wgym_desktop.apps_setup.gnucash.records import JournalEntry, money
-from wgym_desktop.sdk import Free, Oracle, Workflow, company_for
+from wgym_desktop.sdk import Facts, Free, Oracle, Work, Workflow, company_for, same
 
-from .scenario import PayRun
+from .scenario import WORKED_OUT, PayRun
 
 GNUCASH, CALC = pair.members("gnucash", "calc")
 
 REQUEST = f"""\
 Our hourly crew is to be paid for last week, by the rules in input/rules.pdf, which the Documents button on \
 the taskbar shows. In input/payroll.ods, which is open in Calc, each employee on the sheet Week should have \
-their Gross, Pension, Income tax, Net and Employer tax. Formulas and plain numbers are both fine, and so \
-are a row labelled Total and extra columns or sheets for working. Keep the sheet's name, the headings and \
-all other data as they are, and save the workbook in place, in the same format.
+their Gross, Pension, Income tax, Net and Employer tax. \
+{claims.TERMS} A row labelled Total, with the sums, may be added.
 
 The pay and the employer tax must also be in our books, which are open in GnuCash and have all the accounts \
 needed. Every entry must be dated {TODAY} and exact to the cent. How you group and describe the entries is \
@@ -47,6 +47,16 @@ def booked(run: PayRun, entry: JournalEntry, headings: Sequence[str], *, slip: J
         return [*sums, *GNUCASH.switch_to(), *journalize(entered), *CALC.switch_to()]
 
     return Work(posted([entry]), play(entry), play(slip))
+
+
+def row_of_totals(run: PayRun) -> Free:
+    sums = {heading: float(run.total(heading)) for heading in WORKED_OUT}
+
+    def is_right(row: Facts, *_: object) -> bool:
+        is_labelled = any(re.search(r"(?i)\btotals?\b", str(cell)) for cell in row.values())
+        return is_labelled and all(same(row.get(each, total), total, 0.005) for each, total in sums.items())
+
+    return Free(("Sheets", "Week", "Rows", "*"), "The ticket allows it.", is_right, new=True)
 
 
 def build(seed: int) -> Workflow:
@@ -95,11 +105,11 @@ def build(seed: int) -> Workflow:
             answers=[money(run.total("Employer tax"))],
         ),
     ]
-    workbook = Free((), "The checks of the sheet Week judge it.", file=run.book.file)
+    free = [*claims.working(run.book), row_of_totals(run)]
     return Workflow(
         company.ticket(REQUEST),
         stages,
-        [kept(run.book, "Week"), book_otherwise_unchanged(stages, [workbook])],
+        [book_otherwise_unchanged(stages, free), claims.legible(run.book)],
         save=pair.SAVE,
         write_inputs=inputs(company, run.book, memo, beside=run.write),
     )

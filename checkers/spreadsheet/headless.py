@@ -1,5 +1,6 @@
 """What only Calc can tell about a workbook. It runs in a sandbox of its own, with macros off."""
 
+import functools
 import io
 import re
 import zipfile
@@ -24,13 +25,9 @@ class Shown(NamedTuple):
     filled: bool
 
 
-def recalculated(package: bytes, suffix: str) -> bytes:
-    """As OpenDocument, with every formula's result stored."""
-    return _converted(package, suffix, "ods")
-
-
+@functools.lru_cache(maxsize=4)
 def conditional_fills(package: bytes, sheet: str) -> list[list[Shown]]:
-    """The sheet's cells, and whether a conditional format gives each a background. `sheet` is folded.
+    """The sheet's cells, and whether a conditional format gives each a background.
 
     Calc's web page shows the formats' effect. Fixed styles are taken off first, so any fill is a rule's.
     """
@@ -42,12 +39,13 @@ def conditional_fills(package: bytes, sheet: str) -> list[list[Shown]]:
             data = source.read(name)
             target.writestr(name, _FIXED_LOOK.sub(b"", data) if name == "content.xml" else data)
     page = _Page(sheet)
-    page.feed(_converted(bare.getvalue(), ".ods", "html").decode(errors="replace"))
+    page.feed(converted(bare.getvalue(), ".ods", "html").decode(errors="replace"))
     return page.rows
 
 
-def _converted(package: bytes, suffix: str, to: str) -> bytes:
-    from wgym_desktop.sandbox.headless import run_headless
+def converted(package: bytes, suffix: str, to: str) -> bytes:
+    """With every formula recalculated."""
+    from wgym_desktop.sdk.headless import run_headless
 
     profile = "-env:UserInstallation=file:///home/user/Desktop/profile"
     command = ["soffice", profile, "--headless", "--convert-to", to, "--outdir", "out", f"book{suffix}"]
@@ -77,6 +75,6 @@ class _Page(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         if tag == "em":
-            self._sheet = self._text.strip().casefold()
+            self._sheet = self._text.strip()
         elif tag == "td" and self._sheet == self._wanted:
             self.rows[-1].append(Shown(self._text, self._filled))

@@ -1,0 +1,72 @@
+"""The charts and pivot tables of an OpenDocument workbook."""
+
+import math
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from wgym_desktop.checkers.keyed import distinct, label
+from wgym_desktop.checkers.spreadsheet import sheet_in, text_in
+from wgym_desktop.checkers.spreadsheet.details import Derived
+from wgym_desktop.checkers.spreadsheet.ods_markup import Styles, as_in_excel, attributes, points
+from wgym_desktop.checkers.tables import Place
+from wgym_desktop.sdk import Facts
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+_SMALLEST_POINTS = 72
+"""A chart with a shorter side has no room for its labels."""
+
+
+def chart_in(document: "Element", frame: "Element", covered: Collection[Place]) -> Derived:
+    if (chart := document.find(".//{*}chart/{*}chart")) is None:
+        return Derived("Objects", "embedded", (), {"type": "not a chart"})
+    styles = Styles([document])
+    axes = {attributes(each).get("dimension"): each for each in reversed(chart.findall(".//{*}axis"))}
+    area, x, y = map(styles.of, (chart.find("{*}plot-area"), axes.get("x"), axes.get("y")))
+    titles = {name: text_in(each.find("{*}title")) for name, each in axes.items()}
+    facts: Facts = {
+        "type": attributes(chart).get("class", "").rpartition(":")[2],
+        "title": text_in(chart.find("{*}title")),
+        "subtitle": text_in(chart.find("{*}subtitle")),
+        "value axis title": titles.get("y"),
+        "category axis title": titles.get("x"),
+        "value axis": {end: float(y[end]) for end in ("minimum", "maximum") if end in y},
+        "logarithmic": y.get("logarithmic") == "true",
+        "unlabelled": "x" in axes and (x.get("display-label") == "false" or x.get("visible") == "false"),
+        "in percent": area.get("percentage") == "true",
+        "variant": [
+            each for each in ("vertical", "stacked", "three-dimensional") if area.get(each) == "true"
+        ],
+        "tiny": min(points(attributes(frame).get(side)) for side in ("width", "height")) < _SMALLEST_POINTS,
+        "points": _plotted(chart.find("{*}table")),
+    }
+    ranges = (attributes(each).get("values-cell-range-address", "") for each in chart.iter("{*}series"))
+    sources = [as_in_excel(f"[{each}]") for each in ranges if each and not each.startswith("local-table")]
+    return Derived("Charts", facts["title"] or "untitled", sources, facts, covered)
+
+
+def _plotted(table: "Element | None") -> Facts:
+    """Each by its category, by its series, or by both: by as much as tells it from the others."""
+    rows = {} if table is None else dict(sheet_in(table).rows)
+    series = dict(enumerate(rows.pop(1, ())))
+    found = [
+        ((row[0], series.get(at)), value)
+        for row in rows.values()
+        for at, value in enumerate(row)
+        if at and isinstance(value, float) and not math.isnan(value)  # An empty cell is stored as NaN.
+    ]
+    telling = [at for at in (0, 1) if len({names[at] for names, _ in found}) > 1] or [0]
+    labels = distinct(", ".join(label(names[at] or "unnamed") for at in telling) for names, _ in found)
+    return dict(zip(labels, (value for _, value in found), strict=True))
+
+
+def pivot_table(table: "Element") -> Derived:
+    facts: Facts = {}
+    for field in map(attributes, table.iter("{*}data-pilot-field")):
+        if name := field.get("source-field-name"):
+            how = f"{field.get('function')} of " * (field["orientation"] == "data")
+            facts.setdefault(field["orientation"], []).append(how + name)
+    source = attributes(table.find("{*}source-cell-range")).get("cell-range-address")
+    sources = [as_in_excel(f"[{source}]")] if source else []
+    return Derived("Pivot tables", attributes(table)["name"], sources, facts)

@@ -1,0 +1,70 @@
+"""What the list of usage, and the highlighting of urgent items, must be."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby, pairwise
+from string import ascii_uppercase
+from typing import Any
+
+from wgym_desktop.checkers.spreadsheet import folded
+from wgym_desktop.checkers.spreadsheet.headless import conditional_fills
+from wgym_desktop.checkers.table_layout import get, put
+from wgym_desktop.sdk import Claim, FactPath, Facts, Fault, Goal, Snapshot, leaves
+
+from .scenario import Stockroom
+
+
+def usage_listed(stock: Stockroom) -> Claim:
+    """Anywhere on the sheet, as a pivot table may be, each SKU shows with its usage to its right."""
+
+    def goal(now: Facts, start: Facts) -> Goal:
+        name = next((each for each in now["Sheets"] if folded(each) == "usage"), "Usage")
+        pairs = list(_neighbours(now["Sheets"].get(name, {})))
+        wanted: Facts = {"hidden": False, "Hidden rows": None}
+        for sku, usage in stock.usage.items():
+            beside = {value: path for left, path, value in pairs if folded(left) == folded(sku)}
+            path = beside.get(usage) or next(iter(beside.values()), ("Rows", sku, "usage"))
+            put(wanted, path, usage)
+            put(wanted, ("Looks", *path, "unreadable"), None)
+            put(wanted, ("Hidden columns", path[-1]), None)
+        return {"Sheets": {name: wanted}}
+
+    return Claim(stock.book.file, goal)
+
+
+def _neighbours(sheet: Mapping[str, Any]) -> Iterator[tuple[Any, FactPath, Any]]:
+    """Each value, with the path and the value of the next cell in its row."""
+
+    def row(cell: tuple[FactPath, Any]) -> FactPath:
+        part, name, *_ = cell[0]
+        return part, {"Cells": name.lstrip(ascii_uppercase), "Rows": name}.get(part, "")
+
+    for _, cells in groupby(
+        leaves({part: sheet.get(part, {}) for part in ("Cells", "Columns", "Rows")}), row
+    ):
+        yield from ((left, *right) for (_, left), right in pairwise(cells))
+
+
+def urgent_highlighted(stock: Stockroom) -> Claim:
+    file, urgent = stock.book.file, set(stock.urgent)
+
+    def highlighted(now: Snapshot) -> set[str]:
+        grid = conditional_fills(now.file(file).read_bytes(), "Items")
+        headings = next(
+            (row for row in ([cell.text for cell in row] for row in grid) if "On hand" in row), []
+        )
+        rows = (dict(zip(headings, row, strict=False)) for row in grid)
+        return {row["SKU"].text for row in rows if {"SKU", "On hand"} <= row.keys() and row["On hand"].filled}
+
+    def goal(now: Facts, start: Facts, shown: set[str]) -> Goal:
+        found, painted = shown & stock.on_hand.keys(), {}
+        for sku in sorted(stock.on_hand.keys() - urgent):
+            if get(now, ("Sheets", "Items", "Looks", "Rows", sku, "On hand", "fill")) != "#ffffff":
+                painted[sku] = {"On hand": {"fill": None}}
+        wanted: Facts = {"Looks": {"Rows": painted}}
+        if found != urgent:
+            expected = f"a background for On hand of {', '.join(sorted(urgent))}"
+            seen = f"one for {', '.join(sorted(found)) or 'none'}"
+            wanted["Conditional formats"] = Fault(expected, seen, undone=found < urgent)
+        return {"Sheets": {"Items": wanted}}
+
+    return Claim(file, goal, using=[highlighted])
