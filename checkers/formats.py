@@ -1,6 +1,7 @@
 """Each format that a query can be put to, as plain data with none of the app's own ids."""
 
 import dataclasses
+import importlib
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from pathlib import PurePosixPath
@@ -15,11 +16,11 @@ from wgym_desktop.checkers import (
     pymol_session,
     qgis_project,
 )
-from wgym_desktop.checkers.gnucash.document import read_book
 from wgym_desktop.checkers.reading import parsing, read_json
 from wgym_desktop.checkers.sqlite import read_rows
 from wgym_desktop.checkers.tables import WORKBOOKS
 from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk.readers import format_of, formats
 
 Document = dict[str, Any]
 
@@ -29,7 +30,6 @@ _SUFFIXES = {
     "json": (".json", ".ipynb"),
     "xml": (".xml", ".svg", ".kml", ".gpx", ".drawio"),
     "image": (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
-    "gnucash": (".gnucash",),
     "blender": (".blend",),
     "freecad": (".fcstd", ".step", ".stp"),
     "qgis": (".qgs", ".qgz"),
@@ -42,6 +42,8 @@ _SUFFIXES = {
 
 def kind_of(snapshot: Snapshot, file: str) -> str:
     """The type of check that suits it, by its name or else by how it begins."""
+    if own := getattr(format_of(file), "CHECK_TYPE", None):
+        return str(own)
     for kind, suffixes in _SUFFIXES.items():
         if PurePosixPath(file).suffix.lower() in suffixes:
             return kind
@@ -137,7 +139,6 @@ def _molecule(atoms: list[molecules.Atom], looks: list[Document] | None = None) 
 
 _READERS: dict[str, Callable[[Snapshot, str], Any]] = {
     "json": read_json,
-    "gnucash": read_book,
     "blender": _scene,
     "freecad": _model,
     "qgis": qgis_project.described,
@@ -146,10 +147,16 @@ _READERS: dict[str, Callable[[Snapshot, str], Any]] = {
     "pymol": _session,
     "molecule": lambda snapshot, file: _molecule(molecules.read_atoms(snapshot, file)),
 }
-DOCUMENT_KINDS = tuple(_READERS)
-NEED_THE_APP = ("blender", "freecad", "pymol")
+DOCUMENT_KINDS = tuple(
+    sorted({*_READERS, *(each.CHECK_TYPE for each in formats() if hasattr(each, "CHECK_TYPE"))})
+)
 
 
 def read_document(snapshot: Snapshot, file: str, kind: str) -> Any:
+    """By the `document.py` of a format whose `CHECK_TYPE` is that kind: of several, the file's own."""
+    packages = [
+        each for each in (format_of(file), *formats()) if each and getattr(each, "CHECK_TYPE", "") == kind
+    ]
+    read = importlib.import_module(f"{packages[0].__name__}.document").read if packages else _READERS[kind]
     with parsing(file, "a file that can be read"):
-        return _READERS[kind](snapshot, file)
+        return read(snapshot, file)

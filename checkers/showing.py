@@ -1,5 +1,6 @@
 """What a check sees of a file, for an author who is writing one."""
 
+import re
 import sqlite3
 from typing import Any
 
@@ -7,14 +8,18 @@ from wgym_desktop.checkers import documents, formats, image_file, sqlite, tables
 from wgym_desktop.checkers.comparing import EXACT
 from wgym_desktop.checkers.spreadsheet import Sheet
 from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.facts import value_at
 from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import read_facts
 
-KINDS = ("sqlite", "table", "xml", "text", "image", "file", *formats.DOCUMENT_KINDS)
+KINDS = ("facts", "sqlite", "table", "xml", "text", "image", "file", *formats.DOCUMENT_KINDS)
 
 
 def seen(snapshot: Snapshot, file: str, kind: str, query: str | None) -> Any:
     """As plain data."""
     match kind:
+        case "facts":
+            return value_at(read_facts(snapshot, file), tuple(re.split(r" [›>] ", query)) if query else ())
         case "sqlite":
             return _rows(snapshot, file, query)
         case "table":

@@ -16,7 +16,7 @@ from wgym_desktop.apps_setup.gnucash.book import BOOK
 from wgym_desktop.apps_setup.gnucash.company import CHECKING, TODAY
 from wgym_desktop.apps_setup.gnucash.records import JournalEntry, money, transfer
 from wgym_desktop.catalog.tasks import defining_folder, load_task
-from wgym_desktop.checkers.gnucash.document import read_book
+from wgym_desktop.checkers.gnucash.document import read as read_book
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.folder_imports import run_module
 from wgym_desktop.model.snapshot import Snapshot

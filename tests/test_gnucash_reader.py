@@ -12,7 +12,7 @@ import pytest
 from wgym_desktop.apps_setup.gnucash.book import BOOK
 from wgym_desktop.apps_setup.gnucash.claims import book_otherwise_unchanged
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.checkers.gnucash.document import read_book
+from wgym_desktop.checkers.gnucash.document import read as read_book
 from wgym_desktop.model.facts import changes, path_text
 from wgym_desktop.sdk import Snapshot, read_facts
 

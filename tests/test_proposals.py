@@ -37,7 +37,10 @@ FILES = {
     "input/parts.xlsx": lambda *prices: workbook(Parts=parts(*prices), Notes=[["hello"]]),
     "input/parts.json": lambda *prices: json.dumps(listing(*prices)),
     "input/notes.txt": lambda price, other=3: f"Bolt costs {price}\nNut costs {other}\n",
-    "input/house.svg": lambda price, other=3: DRAWING.format(f'width="{price}"', other),
+    "input/house.svg": lambda price, other=3: DRAWING.format(
+        f'width="9" height="9" fill="#0000{price}"', other
+    ),
+    "input/house.xml": lambda price, other=3: DRAWING.format(f'width="{price}"', other),
 }
 
 
@@ -60,6 +63,21 @@ def test_proposals_pass_the_job_and_catch_a_slip_and_side_damage(tmp_path, file)
     built = [desk.check(each, guard=True, stages=as_saved(proposals)) for each in guards]
     states = [desk.state({file: make(12, nut)}) for nut in (3, 4)]
     assert [all(each(now, desk.start).status == "pass" for each in built) for now in states] == [True, False]
+
+
+def test_a_new_thing_is_claimed_whole_and_a_deleted_one_as_gone(tmp_path):
+    def items(*members):
+        return {"input/a.json": json.dumps({"items": list(members)})}
+
+    bolt, pin = {"name": "Bolt", "price": 1}, {"name": "Pin > 2", "price": 1 / 3, "created_at": "noon"}
+    desk = Desk(tmp_path, items(bolt, {"name": "Nut", "price": 2, "stock": 5}))
+    done = desk.state(items(bolt, pin))
+    checks = as_saved(propose(desk.start, done, done, desk.start))
+    assert checks[0]["gone"] == ["items > Nut"]
+    others = [pin | {"price": 0.3333, "created_at": "night"}, pin | {"price": 0.4}]
+    assert [desk.judge(checks, items(bolt, each)).status for each in others] == ["pass", "wrong"]
+    any_name = {"type": "facts", "file": "input/a.json", "equals": {"items > *": {"price": 7}}}
+    assert desk.judge(any_name, items(bolt, {"name": "Cog", "price": 7})).status == "pass"
 
 
 def test_the_time_of_an_edit_and_a_row_s_number_are_not_judged(tmp_path):

@@ -8,7 +8,7 @@ from wgym_desktop.sdk import Snapshot
 _OWNED_BY_JOB = 3
 
 
-def read_book(snapshot: Snapshot, file: str) -> dict[str, list[Row]]:
+def read(snapshot: Snapshot, file: str) -> dict[str, list[Row]]:
     with opened(snapshot, file) as book:
         lists = {
             "accounts": [_account(book, guid) for guid in book.accounts],

@@ -1,3 +1,3 @@
 """JSON files."""
 
-SUFFIXES = (".json",)
+SUFFIXES = (".json", ".ipynb")

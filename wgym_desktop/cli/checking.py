@@ -23,7 +23,8 @@ def show(file: Path, query: str | None, kind: str | None, as_json: bool) -> None
     """Print what a check sees of a file.
 
     QUERY is what the check would ask: SQL, JMESPath or XPath. For a table it is a sheet or a range such as
-    Orders!A1:C9, and for a picture X,Y. Long lists are cut short, except with --json.
+    Orders!A1:C9, for a picture X,Y, and with --type facts a path. Long lists are cut short, except with
+    --json.
     """
     from wgym_desktop.checkers.comparing import abridged
     from wgym_desktop.checkers.formats import kind_of

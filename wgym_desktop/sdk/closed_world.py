@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import filecmp
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from wgym_desktop.model.facts import Change, FactPath, Facts, changes, shown, value_at
@@ -77,10 +77,14 @@ class ClosedWorld:
         after: Facts | None,
         claimed: set[FactPath],
         start: Facts | None = None,
+        split: Iterable[FactPath] = (),
     ) -> Iterator[Change]:
-        """When two results are compared, what is free to differ from their `start` is excused too."""
+        """When two results are compared, what is free to differ from their `start` is excused too.
+
+        A thing that came or went is one change, unless a part of it is claimed or it is among `split`.
+        """
         free = (*self.free, *free_in(file))
-        above = {path[:length] for path in claimed for length in range(len(path))}
+        above = {path[:length] for path in claimed for length in range(len(path))}.union(split)
 
         def excused(change: Change) -> bool:
             views = [(change, before or {})]

@@ -52,14 +52,14 @@ class Free:
             pattern, path = pattern[1:], path[1 - len(pattern) :]
         return (
             len(pattern) == len(path)
-            and all(map(_fits, (*pattern, self.file), (*path, file)))
+            and all(map(fits, (*pattern, self.file), (*path, file)))
             and not (self.new and change.before is not None)
             and (self.when is None or self.when(change.after, change.before, document))
             and (self.where is None or self.where(change.path, document, before))
         )
 
 
-def _fits(pattern: str, name: str) -> bool:
+def fits(pattern: str, name: str) -> bool:
     if "*" not in pattern:
         return pattern == name
     return re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), name, re.DOTALL) is not None
@@ -116,7 +116,7 @@ def documents_among(files: Iterable[str]) -> list[str]:
 
 
 def document_of(file: str) -> str:
-    for package in _formats(*FORMAT_PACKAGES):
+    for package in formats():
         for part, whole in getattr(package, "PARTS", {}).items():
             if file.lower().endswith(part):
                 return file[: -len(part)] + str(whole)
@@ -130,7 +130,7 @@ def is_incidental(file: str) -> bool:
 
 def is_disposable(file: str) -> bool:
     """A lock, or what a format's app is known to leave. Any other log or backup may be someone's own."""
-    litter = (each for package in _formats(*FORMAT_PACKAGES) for each in getattr(package, "LITTER", ()))
+    litter = (each for package in formats() for each in getattr(package, "LITTER", ()))
     return _is_named(file, *_LOCKS, *_MOVING, *litter)
 
 
@@ -144,9 +144,16 @@ def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def reader_for(file: str) -> ModuleType | None:
-    formats = {suffix: package for package in _formats(*FORMAT_PACKAGES) for suffix in package.SUFFIXES}
-    suffix = max((suffix for suffix in formats if file.lower().endswith(suffix)), key=len, default=None)
-    return importlib.import_module(f"{formats[suffix].__name__}.reader") if suffix else None
+    return importlib.import_module(f"{package.__name__}.reader") if (package := format_of(file)) else None
+
+
+def format_of(file: str) -> ModuleType | None:
+    known = {suffix: package for package in formats() for suffix in package.SUFFIXES}
+    return known.get(max(filter(file.lower().endswith, known), key=len, default=""))
+
+
+def formats() -> list[ModuleType]:
+    return _formats(*FORMAT_PACKAGES)
 
 
 @functools.cache

@@ -5,16 +5,17 @@ import dataclasses
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
-from wgym_desktop.authoring.proposals import closed_world, databases, documents, others, sheets
+from wgym_desktop.authoring.proposals import closed_world, databases, facts, others, sheets
 from wgym_desktop.authoring.proposals.proposal import Proposal as Proposal
 from wgym_desktop.authoring.proposals.proposal import proposal
-from wgym_desktop.catalog.checks import parse_check
+from wgym_desktop.catalog.checks import is_claimed_by, parse_check
 from wgym_desktop.checkers.comparing import untouched
 from wgym_desktop.checkers.formats import kind_of
 from wgym_desktop.checkers.plain_file import documents_in
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.results import Conclusive
 from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk.readers import reader_for
 
 _TRIED = 24
 _TICKED = 6
@@ -33,9 +34,8 @@ _PROPOSERS: dict[str, tuple[_Proposer, _Proposer]] = {
     "text": (others.text_changes, others.text_guards),
     "xml": (others.xml_changes, others.xml_guards),
     "image": (others.picture_changes, _nothing),
-    "file": (_nothing, _nothing),
 }
-"""Of a stage's checks and of guards. Any other kind is a document."""
+"""Of a stage's checks and of guards. Any other format that has a reader gets its facts proposed."""
 
 
 def propose(before: Snapshot, after: Snapshot, final: Snapshot, start: Snapshot) -> list[Proposal]:
@@ -78,8 +78,7 @@ def propose_guards(start: Snapshot, final: Snapshot, checks: Sequence[Proposal])
         if world.sees_into(file, start):
             continue
         same = untouched(file, final, start)
-        # An app may write its document again with nothing changed, so its bytes are no guide.
-        found = _candidates(file, start, final, guard=True) if not same or _rewritten(start, file) else []
+        found = [] if same else _candidates(file, start, final, guard=True)
         found = [each for each in found if _statuses(each, start, start, final, guard=True) == ["pass"] * 2]
         if same and not found:
             found = [proposal("file", file, "is as it was")]
@@ -87,16 +86,18 @@ def propose_guards(start: Snapshot, final: Snapshot, checks: Sequence[Proposal])
     return [dataclasses.replace(each, keep=at < 2 * _TICKED) for at, each in enumerate(proposals[:100])]
 
 
-def _rewritten(snapshot: Snapshot, file: str) -> bool:
-    return kind_of(snapshot, file) not in ("text", "image", "file", "xml")
+def _proposers(snapshot: Snapshot, file: str) -> tuple[_Proposer, _Proposer]:
+    kind, reader = kind_of(snapshot, file), reader_for(file)
+    if reader and not (kind in _PROPOSERS and is_claimed_by(kind, reader)):
+        return facts.changes, _nothing
+    return _PROPOSERS.get(kind, (_nothing, _nothing))
 
 
 def _candidates(file: str, *states: Snapshot, guard: bool) -> list[Proposal]:
     found: list[Proposal] = []
     # A file that cannot be read, or whose app is not installed, has nothing more to offer.
     with contextlib.suppress(Conclusive, WgymError):
-        proposers = _PROPOSERS.get(kind_of(states[1], file), (documents.changes, documents.guards))
-        for each in itertools.islice(proposers[guard](file, *states), _TRIED):
+        for each in itertools.islice(_proposers(states[1], file)[guard](file, *states), _TRIED):
             found.append(each)
     return found
 

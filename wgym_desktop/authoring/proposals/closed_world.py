@@ -1,12 +1,11 @@
 """Proposing the closed world: whatever a demonstration changed, and no check is about, is free."""
 
 import contextlib
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from wgym_desktop.authoring.proposals.proposal import Proposal, counted, unstable
+from wgym_desktop.authoring.proposals.proposal import Proposal, counted, path_written
 from wgym_desktop.catalog.checks import parse_check
 from wgym_desktop.catalog.checks.closed_world import DeclaredWorld
 from wgym_desktop.model.errors import WgymError
@@ -69,11 +68,6 @@ def _written(paths: Sequence[FactPath]) -> list[str]:
         )
         return (*path[:at], "*", *path[at + 1 :]) if 0 < at < len(path) else path
 
-    def name(text: str) -> str:
-        """A time or an id would be another the next time."""
-        text = re.sub(r"[0-9a-fA-F]*\d[0-9a-fA-F]*", "*", text) if unstable("", text) else text
-        return re.sub(r"(?<!\S)[›>](?!\S)", "*", text)
-
     alike = Counter(map(widened, paths))
     kept = (widened(path) if alike[widened(path)] > _LISTED else path for path in paths)
-    return list(dict.fromkeys(" > ".join(map(name, path)) for path in kept))
+    return list(dict.fromkeys(map(path_written, kept)))

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from wgym_desktop.checkers.comparing import EXACT, abridged, shown
+from wgym_desktop.model.facts import FactPath
 
 Keyed = Mapping[Any, Mapping[str, Any]]
 """Rows by key."""
@@ -48,6 +49,16 @@ def unstable(name: str, *values: object) -> bool:
     return bool(_UNSTABLE_NAME.search(name)) or any(
         _UNSTABLE_VALUE.search(str(each)[:400]) for each in values
     )
+
+
+def path_written(path: FactPath) -> str:
+    """As task.toml has it. A time or an id in a name would be another the next time, so it is a `*`."""
+
+    def name(text: str) -> str:
+        text = re.sub(r"[0-9a-fA-F]*\d[0-9a-fA-F]*", "*", text) if unstable("", text) else text
+        return re.sub(r"(?<!\S)[›>](?!\S)", "*", text)
+
+    return " > ".join(map(name, path))
 
 
 def written(value: Any) -> Any:

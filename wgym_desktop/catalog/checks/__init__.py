@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated, Any, get_args
 
 from pydantic import Field, PlainValidator, ValidationError
@@ -10,6 +11,7 @@ from pydantic_core import InitErrorDetails, PydanticCustomError
 
 from wgym_desktop.catalog.checks.base import CheckSpec, Mistake, Setting
 from wgym_desktop.catalog.checks.closed_world import NothingElseCheck
+from wgym_desktop.catalog.checks.facts import FactsCheck
 from wgym_desktop.catalog.checks.others import AnswerCheck, FileCheck, ImageCheck, PythonCheck, TextCheck
 from wgym_desktop.catalog.checks.queries import DocumentCheck, XmlCheck
 from wgym_desktop.catalog.checks.tabular import SqliteCheck, TableCheck
@@ -21,7 +23,7 @@ from wgym_desktop.model.task import Check
 
 _AnyCheck = (
     SqliteCheck | TableCheck | DocumentCheck | XmlCheck | TextCheck | ImageCheck | FileCheck | AnswerCheck
-    | PythonCheck | NothingElseCheck
+    | FactsCheck | PythonCheck | NothingElseCheck
 )  # fmt: skip
 _TYPES: dict[str, type[CheckSpec]] = {
     name: spec for spec in get_args(_AnyCheck) for name in get_args(spec.model_fields["type"].annotation)
@@ -93,6 +95,11 @@ GuardChecks = Annotated[
     tuple[CheckSpec, ...],
     PlainValidator(functools.partial(_specs, guard=True), json_schema_input_type=_Written),
 ]
+
+
+def is_claimed_by(kind: str, reader: ModuleType) -> bool:
+    """Whether a check of this type can say which of the reader's facts it is about."""
+    return reader.__name__.split(".")[-2] in getattr(_TYPES[kind], "formats", ())
 
 
 def answer_labels(specs: Sequence[CheckSpec]) -> list[str]:

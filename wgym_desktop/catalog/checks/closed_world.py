@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import hashlib
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from wgym_desktop.catalog.checks.base import CheckSpec, FileSpec, Mistake, Setting, one_or_more, under_desktop
 from wgym_desktop.catalog.checks.claiming import Edit
+from wgym_desktop.catalog.checks.facts import BETWEEN
 from wgym_desktop.checkers.formats import kind_of
 from wgym_desktop.model.facts import Change, FactPath, shown
 from wgym_desktop.model.results import Conclusive, Difference
@@ -22,11 +22,9 @@ from wgym_desktop.sdk.claims import Judgement
 from wgym_desktop.sdk.closed_world import ClosedWorld
 from wgym_desktop.sdk.readers import Free, reader_for
 
-_BETWEEN = re.compile(r" [›>] ")
-
 
 def _free(text: str) -> Free:
-    file, *path = (name if at else name.strip() for at, name in enumerate(_BETWEEN.split(text)))
+    file, *path = (name if at else name.strip() for at, name in enumerate(BETWEEN.split(text)))
     return Free(tuple(path), "The task lists it.", file=under_desktop(file))
 
 

@@ -11,7 +11,8 @@ from pydantic import AfterValidator
 from wgym_desktop.catalog.checks import sizes
 from wgym_desktop.catalog.checks.base import FileSpec, Setting, Tolerant, refusing
 from wgym_desktop.catalog.checks.claiming import Edit
-from wgym_desktop.checkers import documents, formats, xml_file
+from wgym_desktop.checkers import documents, xml_file
+from wgym_desktop.checkers.formats import DOCUMENT_KINDS, read_document
 from wgym_desktop.model.facts import FactPath
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
@@ -28,7 +29,7 @@ class DocumentCheck(Tolerant, FileSpec):
     goals = ("equals",)
     formats = ("json_file",)
 
-    type: Literal["json", "gnucash", "blender", "freecad", "qgis", "layers", "gltf", "pymol", "molecule"]
+    type: Literal[DOCUMENT_KINDS]  # type: ignore[valid-type]
     query: Annotated[str, refusing(documents.query_problem)] = "@"
     """JMESPath, such as "items[?name=='Bolt'].price". By default, the whole document."""
     equals: Expected = None
@@ -36,7 +37,7 @@ class DocumentCheck(Tolerant, FileSpec):
 
     def build(self, setting: Setting) -> Check:
         def select(snapshot: Snapshot) -> Any:
-            return documents.queried(formats.read_document(snapshot, self.file, self.type), self.query)
+            return documents.queried(read_document(snapshot, self.file, self.type), self.query)
 
         return documents.value_is(self.file, self.query, select, self.equals, self.tolerance)
 
