@@ -9,7 +9,6 @@ from typing import Any
 
 from wgym_desktop.checkers import (
     blend,
-    cad,
     geo_layers,
     gltf,
     molecules,
@@ -31,7 +30,6 @@ _SUFFIXES = {
     "xml": (".xml", ".svg", ".kml", ".gpx", ".drawio"),
     "image": (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
     "blender": (".blend",),
-    "freecad": (".fcstd", ".step", ".stp"),
     "qgis": (".qgs", ".qgz"),
     "layers": (".gpkg", ".geojson"),
     "gltf": (".glb", ".gltf"),
@@ -68,17 +66,6 @@ def _plain(value: Any) -> Any:
 
 def _scene(snapshot: Snapshot, file: str) -> Document:
     return vars(blend.read_blend(snapshot, file))
-
-
-def _model(snapshot: Snapshot, file: str) -> Document:
-    model = cad.read_model(snapshot, file)
-    solids = []
-    for solid in model.solids:
-        low = [min(axis) for axis in zip(*(face.low for face in solid.faces), strict=True)]
-        high = [max(axis) for axis in zip(*(face.high for face in solid.faces), strict=True)]
-        size = [end - start for start, end in zip(low, high, strict=True)]
-        solids.append({"size": size, "low": low, "high": high} | vars(solid))
-    return _plain(vars(model) | {"solids": solids})  # type: ignore[no-any-return]
 
 
 def _layers(snapshot: Snapshot, file: str) -> Document:
@@ -140,7 +127,6 @@ def _molecule(atoms: list[molecules.Atom], looks: list[Document] | None = None) 
 _READERS: dict[str, Callable[[Snapshot, str], Any]] = {
     "json": read_json,
     "blender": _scene,
-    "freecad": _model,
     "qgis": qgis_project.described,
     "layers": _layers,
     "gltf": _gltf,

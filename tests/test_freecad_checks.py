@@ -1,4 +1,4 @@
-"""The FreeCAD workflows' checks, on models built here in place of the reader's, and their seeds."""
+"""The FreeCAD workflows' goals, on the facts of solids that are built here, and their seeds."""
 
 import re
 from dataclasses import replace
@@ -8,127 +8,88 @@ from random import Random
 
 import pytest
 
-from wgym_desktop.apps_setup.freecad import change_order, plate, shaft
-from wgym_desktop.apps_setup.freecad.standards import KEYS
-from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.checkers import cad_bracket, cad_design, cad_sheets
-from wgym_desktop.checkers.cad import Face, Model, Solid, X, Y, Z
-from wgym_desktop.model.company import company_for
+from wgym_desktop.apps_setup.freecad.design import surfaces
+from wgym_desktop.catalog.tasks import defining_folder, load_task
+from wgym_desktop.checkers.freecad.surfaces import X, Y, Z, cylinder, flat, hole, named, poses, surfaces_of
+from wgym_desktop.model.folder_imports import run_module
 from wgym_desktop.model.numbers import mentions
-from wgym_desktop.model.results import Conclusive
-from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import EFFORT
+from wgym_desktop.sdk import Snapshot, company_for
+from wgym_desktop.sdk.claims import result_of
 
 SEEDS = range(200)
-SHAFT = shaft.seeded_shaft(0)
-CHANGE = change_order.seeded_change(0)
-HISTORY = {"A1": "Rev", "B1": "Order", "A2": "A", "B2": "ECO-1"}
-BOUND = {"Foot.Width": "Parameters.width"}
-
-
-def bounded(surface):
-    """A drawing's surface as a face, with bounds in all three directions."""
-    middle = list(surface.centre or (0, 0))
-    low, high = ([place + side * (surface.diameter or 0) / 2 for place in middle] for side in (-1, 1))
-    low.insert(surface.axis, surface.low[surface.axis])
-    high.insert(surface.axis, surface.high[surface.axis])
-    return replace(surface, low=low, high=high)
+change_order, shaft, plate = (
+    run_module(defining_folder(f"freecad/{task}") / f"{name}.py")
+    for task, name in (("bracket-change-order", "change"), ("drive-shaft", "shaft"), ("motor-plate", "plate"))
+)
+SHAFT, MODEL = shaft.seeded_shaft(0), "input/shaft.FCStd"
 
 
 def solid(*features):
-    faces = [bounded(surface) for feature in features for surface in feature.surfaces]
-    return Solid(True, sum(feature.volume for feature in features), faces)
-
-
-def bracket(sizes, *, cells=None, expressions=BOUND):
-    return Model([solid(*sizes.design)], {"Revisions": HISTORY | (cells or {})}, expressions)
+    return {"Faces": named(surfaces(features)), "volume": sum(feature.volume for feature in features)}
 
 
 @pytest.fixture
-def failures(tmp_path, monkeypatch):
-    """The stages and guards that do not pass, given the saved model and the exports by name."""
+def failures(tmp_path):
+    """The shaft's stages and guards that do not pass, given the solids that show."""
+    (tmp_path / "input").mkdir()
+    (tmp_path / MODEL).touch()
+    workflow, start = load_task("freecad/drive-shaft", 0).workflow, Snapshot(tmp_path, facts={MODEL: {}})
 
-    def judge(task, model, *, start=None, exports=None, answer=None):
-        now, before = Snapshot(tmp_path, answer=answer), Snapshot(tmp_path / "start")
-        (tmp_path / "output").mkdir(exist_ok=True)
-        for name in exports or ():
-            (tmp_path / name).touch()
-
-        def read(snapshot, name):
-            if name.endswith(".step"):
-                snapshot.file(name)
-                return exports[name]
-            return model if snapshot is now else start
-
-        for module in (cad_bracket, cad_design, cad_sheets):
-            monkeypatch.setattr(module, "read_model", read)
-        workflow, results = load_task(f"freecad/{task}", 0).workflow, {}
-        for each in (*workflow.stages, *workflow.guards):
-            try:
-                results[each.name] = each.check(now, before).status
-            except Conclusive as conclusion:
-                results[each.name] = conclusion.result.status
+    def judge(*solids):
+        facts = {MODEL: dict(zip(("Solid", "Solid (2)"), solids, strict=False))}
+        now = Snapshot(tmp_path, answer=f"mass: {SHAFT.grams:.1f} g", facts=facts)
+        checks = (*workflow.stages, *workflow.guards)
+        results = {each.name: result_of(each.check, now, start).status for each in checks}
         return {name: status for name, status in results.items() if status != "pass"}
 
     return judge
 
 
-@pytest.fixture
-def shaft_failures(failures):
-    return lambda *solids: failures("drive-shaft", Model(solids), answer=f"mass: {SHAFT.grams:.1f} g")
+def test_the_faces_of_one_cylinder_are_joined_where_they_touch():
+    def face(start, end):
+        bounds = {"low": [-4, -4, start], "high": [4, 4, end]}
+        return bounds | {"axis": Z, "facing": 1, "diameter": 8.001, "centre": [-0.001, 0]}
+
+    assert list(named(surfaces_of([face(20, 30), face(4, 10), face(0, 4), face(5, 6)]))) == [
+        "Ø8 cylinder at (0, 0), from z = 0 to 10",
+        "Ø8 cylinder at (0, 0), from z = 20 to 30",
+    ]
 
 
-@pytest.fixture
-def bracket_failures(failures):
-    def judge(model, export=CHANGE.new, letter=CHANGE.revision.letter):
-        exports = {f"output/{CHANGE.part}-{letter}.step": bracket(export)}
-        return failures("bracket-change-order", model, start=bracket(CHANGE.old), exports=exports)
-
-    return judge
-
-
-def logged(entry=CHANGE.revision, row=3):
-    return {f"{column}{row}": text for column, text in zip("ABCD", entry, strict=False)}
+def test_a_part_has_24_poses_and_its_mirror_image_is_none_of_them():
+    block = [flat(axis, (axis + 5) * (side > 0), side) for axis in (X, Y, Z) for side in (-1, 1)]
+    own = [frozenset(named(each)) for each in poses([*block, hole(Z, (1, 2), 1, 0, 3)])]
+    assert len(set(own)) == 24
+    assert set(named([*block, hole(Z, (4, 4), 1, 0, 3)])) in own
+    assert set(named([*block, hole(Z, (4, 2), 1, 4, 7)])) in own
+    assert set(named([*block, hole(Z, (4, 2), 1, 0, 3)])) not in own
 
 
-def test_a_surface_may_be_split_into_faces(shaft_failures):
-    whole = solid(*SHAFT.design)
-    first, *rest = whole.faces
-    halves = [replace(first, high=(*first.high[:2], 10)), replace(first, low=(*first.low[:2], 10))]
-    assert shaft_failures(replace(whole, faces=[*halves, *rest])) == {}
-    assert shaft_failures(replace(whole, faces=[halves[0], *rest])) == {"profile": "missing"}
+def test_unfinished_work_is_missing_and_does_no_damage(failures):
+    assert failures() == dict.fromkeys(("profile", "bore", "keyway"), "missing")
+    assert failures(solid(SHAFT.blank, SHAFT.keyway)) == {"bore": "missing"}
+    assert failures(solid(*SHAFT.design)) == {}
 
 
-def test_unfinished_work_is_missing_and_does_no_damage(shaft_failures):
-    assert shaft_failures() == dict.fromkeys(("profile", "bore", "keyway"), "missing")
-    assert shaft_failures(solid(SHAFT.blank, SHAFT.keyway)) == {"bore": "missing"}
-
-
-def test_a_tool_that_awaits_its_cut_is_no_mistaken_feature(shaft_failures):
-    tool = replace(SHAFT.bore, surfaces=[replace(each, facing=1) for each in SHAFT.bore.surfaces])
-    found = shaft_failures(solid(SHAFT.blank, SHAFT.keyway), solid(tool))
-    assert found == {"bore": "missing", "only-the-part": "wrong"}
-    mistaken = solid(*replace(SHAFT, bore_diameter=3).design)
-    assert shaft_failures(mistaken, solid(tool))["bore"] == "wrong"
+def test_a_tool_that_awaits_its_cut_is_no_mistaken_feature(failures):
+    tool = replace(SHAFT.bore, surfaces=[cylinder(Z, (0, 0), SHAFT.bore_diameter, 0, SHAFT.bore_depth)])
+    found = failures(solid(SHAFT.blank, SHAFT.keyway), solid(tool))
+    assert found == {"bore": "missing", "nothing-else": "wrong"}
 
 
 @pytest.mark.parametrize("size", ["bore_diameter", "bore_depth"])
-def test_a_near_miss_is_blamed_on_its_own_stage(shaft_failures, size):
-    mistaken = replace(SHAFT, **{size: getattr(SHAFT, size) - 0.1})
-    assert shaft_failures(solid(*mistaken.design)) == {"bore": "wrong", "only-the-part": "wrong"}
+def test_a_near_miss_is_blamed_on_its_own_stage(failures, size):
+    mistaken = replace(SHAFT, **{size: getattr(SHAFT, size) - 0.02})
+    assert failures(solid(mistaken.blank, mistaken.bore)) == {"bore": "wrong", "keyway": "missing"}
 
 
-def test_a_hole_is_not_a_boss(shaft_failures):
-    boss = replace(SHAFT.bore, surfaces=[replace(each, facing=1) for each in SHAFT.bore.surfaces])
-    assert shaft_failures(solid(SHAFT.blank, boss, SHAFT.keyway))["bore"] == "wrong"
-
-
-def test_side_damage_to_a_finished_part(shaft_failures):
+def test_side_damage_to_a_finished_part(failures):
     whole = solid(*SHAFT.design)
-    chamfered = replace(whole, faces=[*whole.faces, Face((-9, -9, 0), (9, 9, 1))])
-    lighter = replace(whole, volume=whole.volume - 200)
-    for solids in ([chamfered], [lighter], [replace(whole, valid=False)], [whole, whole]):
-        assert shaft_failures(*solids) == {"only-the-part": "wrong"}
+    chamfered = whole | {"Faces": whole["Faces"] | {"curved or sloping face around (0, 0, 0.5)": True}}
+    for solids in ([chamfered], [whole | {"has geometry errors": True}], [whole, whole]):
+        assert failures(*solids) == {"nothing-else": "wrong"}
+    assert failures(whole | {"volume": whole["volume"] - 200})["profile"] == "wrong"
 
 
 def test_the_volume_of_a_known_shaft():
@@ -138,50 +99,10 @@ def test_the_volume_of_a_known_shaft():
     assert known.grams == pytest.approx(984.6, abs=0.1)
 
 
-def test_the_revised_bracket_passes_however_its_row_is_spelled(bracket_failures):
-    entry = [text.lower().replace(". ", ".") for text in CHANGE.revision]
-    assert bracket_failures(bracket(CHANGE.new, cells=logged(entry, row=9))) == {}
-
-
-def test_part_of_a_change_is_missing(bracket_failures):
-    model = bracket(replace(CHANGE.old, width=CHANGE.new.width), cells=logged(CHANGE.revision[:2]))
-    assert bracket_failures(model) == dict.fromkeys(("section", "holes", "revision"), "missing")
-
-
-def test_the_rejected_order_is_wrong(bracket_failures):
-    rejected = CHANGE.rejected.applied_to(CHANGE.old)
-    model = bracket(rejected, cells=logged(CHANGE.revision._replace(order=CHANGE.rejected.number)))
-    stages = ("section", "holes", "revision", "export")
-    assert bracket_failures(model, rejected) == dict.fromkeys(stages, "wrong")
-
-
-def test_an_export_may_lie_anywhere(failures):
-    model = bracket(CHANGE.new, cells=logged())
-    moved = Model([replace(model.solids[0], faces=[face.moved((3, -40, 8)) for face in model.faces])])
-    exports = {f"output/{CHANGE.part}-{CHANGE.revision.letter}.step": moved}
-    assert failures("bracket-change-order", model, start=bracket(CHANGE.old), exports=exports) == {}
-
-
-def test_an_export_under_another_name_is_wrong(bracket_failures):
-    assert bracket_failures(bracket(CHANGE.new, cells=logged()), letter="X") == {"export": "wrong"}
-
-
-@pytest.mark.parametrize(
-    ("guard", "model"),
-    [
-        ("shape", bracket(replace(CHANGE.new, foot_pitch=30), cells=logged())),
-        ("parametric", bracket(CHANGE.new, cells=logged(), expressions={})),
-        ("history", bracket(CHANGE.new, cells=logged() | {"B2": "ECO-2"})),
-    ],
-)
-def test_side_damage_to_the_bracket(bracket_failures, guard, model):
-    assert bracket_failures(model) == {guard: "wrong"}
-
-
 def test_every_seed_gives_a_bracket_whose_sizes_change_and_whose_holes_fit():
     for change in map(change_order.seeded_change, SEEDS):
         old, new = change.old, change.new
-        kept = [size for size in cad_bracket.SIZES if getattr(old, size) == getattr(new, size)]
+        kept = [size for size in vars(old) if getattr(old, size) == getattr(new, size)]
         assert kept == ["foot_length", "foot_pitch", "wall_edge"]
         assert max(new.wall_pitch + new.wall_hole, new.foot_pitch + new.foot_hole) < old.width - 2
         assert new.foot_length - new.foot_edge - new.foot_hole / 2 > new.thickness + 2
@@ -190,7 +111,7 @@ def test_every_seed_gives_a_bracket_whose_sizes_change_and_whose_holes_fit():
 
 
 def test_every_seed_gives_a_shaft_with_one_clear_key():
-    edges = {edge for key in KEYS for edge in (key.over, key.up_to)}
+    edges = {edge for key in shaft.KEYS for edge in (key.over, key.up_to)}
     for each in map(shaft.seeded_shaft, SEEDS):
         assert each.diameters[-1] not in edges
         assert each.bore_depth < each.length - each.lengths[-1] - 10

@@ -1,1 +1,1 @@
-"""FreeCAD: its profile, gestures, stages and seeded parts."""
+"""FreeCAD: its profile, gestures, drawings, and goals for solids."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from wgym_desktop.sandbox.headless import made_by
+from wgym_desktop.sdk.headless import made_by
 
 _SCRIPT = Path(__file__).with_name("make_document.py")
 

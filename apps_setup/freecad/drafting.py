@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from math import atan2, cos, sin
 from pathlib import Path
 
-from wgym_desktop.model.company import Company
+from wgym_desktop.sdk import Company
 
 Point = tuple[float, float]
 

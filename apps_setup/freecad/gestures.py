@@ -8,8 +8,7 @@ from collections.abc import Sequence
 
 from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.model.actions import Click, Move
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, Say, press, write
+from wgym_desktop.sdk import Click, ClickOn, Expect, Find, Move, OracleStep, Say, press, write
 
 Steps = list[OracleStep]
 Numbers = Sequence[float]
@@ -147,6 +146,7 @@ def show_volume(finding: str) -> Steps:
 
 def export_step(tree_row: int, file: str) -> Steps:
     return [
+        *SHOW_TREE,
         Say("Select the body in the tree, and export it."),
         _tree(tree_row),
         press("ctrl+e"),

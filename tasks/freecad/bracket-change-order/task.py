@@ -1,16 +1,32 @@
 """A spreadsheet drives a bracket. Of two change orders, the approved one is applied, logged and released."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from wgym_desktop.apps_setup.documents import Page
-from wgym_desktop.apps_setup.freecad import gestures, stages
-from wgym_desktop.apps_setup.freecad.change_order import seeded_change
-from wgym_desktop.apps_setup.freecad.standards import CLEARANCES
-from wgym_desktop.checkers.cad_bracket import otherwise_unchanged
-from wgym_desktop.checkers.cad_sheets import cells_kept, expressions_kept
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.task import Guard, Workflow
+from wgym_desktop.apps_setup.freecad import design, gestures
+from wgym_desktop.apps_setup.freecad.clearances import CLEARANCES
+from wgym_desktop.checkers.freecad.surfaces import named
+from wgym_desktop.sdk import (
+    Claim,
+    Facts,
+    Free,
+    Goal,
+    Guard,
+    Oracle,
+    Say,
+    Work,
+    Workflow,
+    company_for,
+    like,
+    near,
+    nothing_else_changed,
+    only,
+    write,
+)
+
+from .change import COLUMNS, Bracket, Revision, seeded_change
 
 MODEL, ORDERS = "input/bracket.FCStd", "orders.pdf"
 
@@ -23,7 +39,56 @@ model, and whatever the order does not change must stay as it is.
 The change is the bracket's next revision, so it needs a new row in the Revisions spreadsheet, filled in \
 like the earlier ones, which stay as they are. The supplier needs the revised bracket alone as a STEP \
 file, /home/user/Desktop/output/{part}-X.step, with the new revision's letter in place of X. Save the \
-document where it is, with the bracket showing."""
+document where it is, with the bracket showing, {tidy}."""
+
+FREE = [
+    Free(("Sheets", "Parameters", "*", "mm formula"), "A size may be entered as a sum."),
+    Free(("Objects", "Bracket", "Label*"), "The body gives its name to the part in the STEP file."),
+]
+_PARAMETERS_ROW, _REVISIONS_ROW, _BRACKET_ROW = 1, 2, 3
+"""In the tree."""
+_COLUMN_A, _VALUE_COLUMN = 355, 540
+
+
+def resized(sizes: Sequence[str], new: Bracket, misread: Bracket) -> Work:
+    """`sizes` are in the sheet's order."""
+
+    def play(entered: Bracket) -> Oracle:
+        steps = [*gestures.SHOW_TREE, *gestures.open_sheet("Parameters", _PARAMETERS_ROW)]
+        selected = None
+        for size in sizes:
+            row, value = list(vars(new)).index(size) + 2, f"{getattr(entered, size):g}"
+            steps += [Say(f"In column B, set {size} to {value}.")]
+            steps += [gestures.select_cell(_VALUE_COLUMN, row)] * (row != selected) + [write(f"{value}\n")]
+            selected = row + 1
+        return steps
+
+    rows = {size: {"mm": near(getattr(new, size), 0.004)} for size in sizes}
+    return Work(Claim(MODEL, {"Sheets": {"Parameters": rows}}), play(new), play(misread))
+
+
+def logged(history: Sequence[Revision], entry: Revision, misread: Revision) -> Work:
+    """The stages that it needs leave the tree showing."""
+
+    def play(entered: Revision) -> Oracle:
+        return [
+            *gestures.open_sheet("Revisions", _REVISIONS_ROW),
+            Say("Click column A of the first free row. Enter the next letter, and the order's details."),
+            gestures.select_cell(_COLUMN_A, len(history) + 2),
+            write("\t".join(entered) + "\n"),
+        ]
+
+    row = dict(zip(COLUMNS, map(like, entry[1:]), strict=True)) | {"follows": history[-1].letter}
+    claim = Claim(MODEL, {"Sheets": {"Revisions": {like(entry.letter): row}}})
+    return Work(claim, play(entry), play(misread))
+
+
+def as_its_parameters_say(now: Facts, old: Bracket) -> Goal:
+    """Whether those are right is for the stages, and for the closed world."""
+    rows = now.get("Sheets", {}).get("Parameters", {})
+    entered = {size: rows.get(size, {}).get("mm") for size in vars(old)}
+    shape = replace(old, **{size: mm for size, mm in entered.items() if isinstance(mm, int | float)}).design
+    return {"Solid": {"Faces": only(named(design.surfaces(shape))), "volume": design.volume(shape)}}
 
 
 def build(seed: int) -> Workflow:
@@ -35,58 +100,53 @@ def build(seed: int) -> Workflow:
         change.write_model(folder / Path(MODEL).name)
         change.write_orders(folder / ORDERS, company)
 
-    section = stages.changed_parameters(
-        "section",
-        "Give the bracket the width, height and thickness that the approved order calls for",
-        MODEL,
+    section = resized(
         ["width", "thickness", "wall_height"],
-        old=old,
-        new=new,
+        new,
         misread=replace(new, thickness=change.rejected.applied_to(old).thickness),
-        find_out=gestures.look_up(
-            Page(ORDERS, 1, of=2),
-            f"{order.number} is the approved one. Its {order.load} N needs {new.thickness:g} mm angle.",
-        ),
     )
-    holes = stages.changed_parameters(
-        "holes",
-        "Change the holes in the foot and in the wall as the approved order asks",
-        MODEL,
+    holes = resized(
         ["foot_hole", "foot_edge", "wall_hole", "wall_pitch"],
-        old=old,
-        new=new,
+        new,
         misread=replace(new, wall_hole=CLEARANCES[sensor.screw].normal),
-        find_out=gestures.look_up(
-            Page(ORDERS, 2, of=2),
-            f"The {sensor.name} takes M{sensor.screw} screws, {sensor.pitch} mm apart. A close fit is"
-            f" {new.wall_hole:g} mm, and a normal fit for the foot's M{order.bolt} is {new.foot_hole:g} mm.",
+    )
+    step, misnamed = (f"output/{change.part}-{each.letter}.step" for each in (revision, change.history[-1]))
+    stages = [
+        section.stage(
+            "section",
+            "Give the bracket the width, height and thickness that the approved order calls for",
+            reading=gestures.look_up(
+                Page(ORDERS, 1, of=2),
+                f"{order.number} is the approved one. Its {order.load} N needs {new.thickness:g} mm angle.",
+            ),
         ),
-        answers=[f"{new.wall_hole:g}"],
-    )
-    logged = stages.logged_revision(
-        "revision",
-        MODEL,
-        len(change.history) + 2,
-        revision,
-        misread=revision._replace(order=change.rejected.number),
-        needs=["section", "holes"],
-    )
-    export = stages.step_export(
-        "export",
-        f"output/{change.part}-{revision.letter}.step",
-        new.design,
-        tree_row=3,
-        misnamed=f"output/{change.part}-{change.history[-1].letter}.step",
-        needs=["section", "holes"],
-    )
-    return Workflow(
-        company.ticket(REQUEST.format(part=change.part, orders=ORDERS)),
-        [section, holes, logged, export],
-        [
-            Guard("shape", "The rest of the bracket is as it was", otherwise_unchanged(MODEL, old, new)),
-            Guard("parametric", "The spreadsheet still drives the model", expressions_kept(MODEL)),
-            Guard("history", "The earlier revisions are as they were", cells_kept(MODEL, "Revisions")),
-        ],
-        save=gestures.SAVE,
-        write_inputs=write_inputs,
-    )
+        holes.stage(
+            "holes",
+            "Change the holes in the foot and in the wall as the approved order asks",
+            reading=gestures.look_up(
+                Page(ORDERS, 2, of=2),
+                f"The {sensor.name} takes M{sensor.screw} screws, {sensor.pitch} mm apart. A close fit is"
+                f" {new.wall_hole:g} mm, and a normal fit for the foot's M{order.bolt} is"
+                f" {new.foot_hole:g} mm.",
+            ),
+            answers=[f"{new.wall_hole:g}"],
+        ),
+        logged(change.history, revision, revision._replace(order=change.rejected.number)).stage(
+            "revision",
+            "Record the change as the next revision in the Revisions spreadsheet",
+            needs=["section", "holes"],
+            answers=revision[1:3],
+        ),
+        design.exported(step, new.design, tree_row=_BRACKET_ROW, misnamed=misnamed).stage(
+            "export",
+            "Export the finished part as a STEP file, under the name that the request gives",
+            needs=["section", "holes"],
+        ),
+    ]
+    driven = Claim(MODEL, lambda now, start: as_its_parameters_say(now, old))
+    guards = [
+        Guard("shape", "The bracket shows, with the sizes that its spreadsheet gives", driven),
+        nothing_else_changed(stages, FREE, claims=[driven]),
+    ]
+    request = REQUEST.format(part=change.part, orders=ORDERS, tidy=design.TIDY)
+    return Workflow(company.ticket(request), stages, guards, save=gestures.SAVE, write_inputs=write_inputs)

@@ -5,14 +5,11 @@ from pathlib import Path
 
 from wgym_desktop.apps_setup.documents import Page
 from wgym_desktop.apps_setup.freecad import gestures
+from wgym_desktop.apps_setup.freecad.design import TIDY, modelled
 from wgym_desktop.apps_setup.freecad.document import write_document
-from wgym_desktop.apps_setup.freecad.shaft import Shaft, seeded_shaft, write_drawing
-from wgym_desktop.apps_setup.freecad.stages import Modelling
-from wgym_desktop.apps_setup.freecad.standards import DENSITIES
-from wgym_desktop.apps_setup.reporting import reported_number
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Workflow
+from wgym_desktop.sdk import Oracle, Say, Stage, Workflow, company_for, nothing_else_changed, reported_number
+
+from .shaft import DENSITIES, Shaft, seeded_shaft, write_drawing
 
 MODEL, DRAWING = "input/shaft.FCStd", "drawing.pdf"
 
@@ -21,7 +18,7 @@ We have only a drawing of drive shaft {number}, and purchasing needs a solid mod
 The drawing and its tables are in input/{drawing}; the Documents button on the taskbar shows it. Please \
 model the shaft, with its bore and keyway, in the empty document that is open in FreeCAD, at exactly the \
 sizes and in the position that the drawing gives. It must be a single solid with no other holes, chamfers or \
-cuts, and the only solid left showing. Save the document where it is.
+cuts. Save the document where it is, with the shaft showing, {tidy}.
 
 Report the finished shaft's mass in the drawing's material, in grams to within 0.5 g."""
 
@@ -63,34 +60,33 @@ def mill(shaft: Shaft) -> Oracle:
 
 def build(seed: int) -> Workflow:
     company, shaft = company_for(seed), seeded_shaft(seed)
-    job = Modelling(MODEL, shaft)
     journal, collar, *rest = shaft.diameters
 
     def write_inputs(folder: Path) -> None:
         write_document(folder / Path(MODEL).name)
         write_drawing(folder / DRAWING, shaft, company)
 
-    profile = job.stage(
+    profile = Stage(
         "profile",
         "Model the shaft's turned profile as one solid",
-        shaft.blank,
-        turn,
-        misread=replace(shaft, diameters=(journal, collar + 2, *rest)),
+        modelled(MODEL, shaft.design, shaft.blank),
+        turn(shaft),
+        turn(replace(shaft, diameters=(journal, collar + 2, *rest))),
     )
-    bored = job.stage(
+    bored = Stage(
         "bore",
         "Cut the bore in the end of the shaft",
-        shaft.bore,
-        bore,
-        misread=replace(shaft, bore_diameter=shaft.bore_diameter / 2),
+        modelled(MODEL, shaft.design, shaft.bore),
+        bore(shaft),
+        bore(replace(shaft, bore_diameter=shaft.bore_diameter / 2)),
         needs=["profile"],
     )
-    keyway = job.stage(
+    keyway = Stage(
         "keyway",
         "Cut the keyway, at the width and depth that the table gives",
-        shaft.keyway,
-        mill,
-        misread=replace(shaft, keyway_length=shaft.keyway_length - 5),
+        modelled(MODEL, shaft.design, shaft.keyway),
+        mill(shaft),
+        mill(replace(shaft, keyway_length=shaft.keyway_length - 5)),
         needs=["profile"],
     )
     mass = reported_number(
@@ -104,10 +100,6 @@ def build(seed: int) -> Workflow:
         find_out=gestures.show_volume(f"The volume is {shaft.volume:.0f} mm³. Multiply it by the density."),
         needs=["bore", "keyway"],
     )
-    return Workflow(
-        company.ticket(REQUEST.format(number=shaft.number, drawing=DRAWING)),
-        [profile, bored, keyway, mass],
-        [job.guard()],
-        save=gestures.SAVE,
-        write_inputs=write_inputs,
-    )
+    stages = [profile, bored, keyway, mass]
+    ticket = company.ticket(REQUEST.format(number=shaft.number, drawing=DRAWING, tidy=TIDY))
+    return Workflow(ticket, stages, [nothing_else_changed(stages)], gestures.SAVE, write_inputs=write_inputs)

@@ -6,12 +6,11 @@ from random import Random
 
 from wgym_desktop.apps_setup.documents import Page
 from wgym_desktop.apps_setup.freecad import gestures
+from wgym_desktop.apps_setup.freecad.design import TIDY, exported, modelled
 from wgym_desktop.apps_setup.freecad.document import write_document
-from wgym_desktop.apps_setup.freecad.plate import Plate, seeded_motors, seeded_plate, write_drawing
-from wgym_desktop.apps_setup.freecad.stages import Modelling, step_export
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Workflow
+from wgym_desktop.sdk import Oracle, Say, Stage, Workflow, company_for, nothing_else_changed
+
+from .plate import Plate, seeded_motors, seeded_plate, write_drawing
 
 MODEL, DRAWING = "input/plate.FCStd", "drawing.pdf"
 
@@ -23,8 +22,8 @@ the taskbar shows it.
 
 The plate needs the central bore and the screw holes for that motor, and both belt-tensioning slots, all at \
 exactly the sizes and in the position that the drawing gives. It must be a single solid with no other \
-holes, chamfers or cuts, and the only solid left showing. The machine shop needs it alone, facing as drawn, \
-as a STEP file, /home/user/Desktop/output/{number}.step. Save the document where it is too."""
+holes, chamfers or cuts. The machine shop needs it alone as a STEP file, \
+/home/user/Desktop/output/{number}.step. Save the document where it is too, with the plate showing, {tidy}."""
 
 
 def outline(plate: Plate) -> Oracle:
@@ -67,48 +66,42 @@ def build(seed: int) -> Workflow:
     torque = round(random.choice(motors[1:]).torque - 0.17, 1)
     strong = [motor for motor in motors if motor.torque >= torque]
     plate = seeded_plate(random, min(strong, key=lambda motor: motor.kilograms))
-    job = Modelling(MODEL, plate)
 
     def write_inputs(folder: Path) -> None:
         write_document(folder / Path(MODEL).name)
         write_drawing(folder / DRAWING, plate, motors, company)
 
-    blank = job.stage(
-        "outline",
-        "Model the plain plate, at the drawing's size and position",
-        plate.outline,
-        outline,
-        misread=replace(plate, above=plate.below),
-    )
-    holes = job.stage(
-        "motor-holes",
-        "Choose the motor, and cut its central bore and four screw holes",
-        plate.seat,
-        seat,
-        misread=replace(plate, motor=motors[0]),
-        needs=["outline"],
-        answers=[plate.motor.name, f"{plate.circles[0][2]:g}"],
-    )
-    slotted = job.stage(
-        "slots",
-        "Cut the two belt-tensioning slots",
-        plate.slots,
-        slots,
-        misread=replace(plate, travel=plate.travel - plate.slot_width),
-        needs=["outline"],
-    )
-    export = step_export(
-        "export",
-        f"output/{plate.number}.step",
-        plate.design,
-        tree_row=1,
-        misnamed="output/plate.step",
-        needs=["motor-holes", "slots"],
-    )
-    return Workflow(
-        company.ticket(REQUEST.format(torque=torque, number=plate.number, drawing=DRAWING)),
-        [blank, holes, slotted, export],
-        [job.guard()],
-        save=gestures.SAVE,
-        write_inputs=write_inputs,
-    )
+    step = exported(f"output/{plate.number}.step", plate.design, tree_row=1, misnamed="output/plate.step")
+    stages = [
+        Stage(
+            "outline",
+            "Model the plain plate, at the drawing's size and position",
+            modelled(MODEL, plate.design, plate.outline),
+            outline(plate),
+            outline(replace(plate, above=plate.below)),
+        ),
+        Stage(
+            "motor-holes",
+            "Choose the motor, and cut its central bore and four screw holes",
+            modelled(MODEL, plate.design, plate.seat),
+            seat(plate),
+            seat(replace(plate, motor=motors[0])),
+            needs=["outline"],
+            answers=[plate.motor.name, f"{plate.circles[0][2]:g}"],
+        ),
+        Stage(
+            "slots",
+            "Cut the two belt-tensioning slots",
+            modelled(MODEL, plate.design, plate.slots),
+            slots(plate),
+            slots(replace(plate, travel=plate.travel - plate.slot_width)),
+            needs=["outline"],
+        ),
+        step.stage(
+            "export",
+            "Export the finished part as a STEP file, under the name that the request gives",
+            needs=["motor-holes", "slots"],
+        ),
+    ]
+    ticket = company.ticket(REQUEST.format(torque=torque, number=plate.number, drawing=DRAWING, tidy=TIDY))
+    return Workflow(ticket, stages, [nothing_else_changed(stages)], gestures.SAVE, write_inputs=write_inputs)

@@ -2,20 +2,24 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from math import pi
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from wgym_desktop.apps_setup.freecad.clearances import CLEARANCES, print_clearances
+from wgym_desktop.apps_setup.freecad.design import Design, Feature
 from wgym_desktop.apps_setup.freecad.document import write_document
 from wgym_desktop.apps_setup.freecad.drafting import Sheets
-from wgym_desktop.apps_setup.freecad.standards import CLEARANCES, print_clearances
-from wgym_desktop.checkers.cad_bracket import SIZES, Bracket
-from wgym_desktop.model.company import Company
+from wgym_desktop.checkers.freecad.surfaces import X, Y, Z, flat, hole
+from wgym_desktop.sdk import Company
 
 _PEOPLE = ("R. Okafor", "M. Lindqvist", "T. Nakamura", "S. Varga", "D. Whitlock", "P. Anand")
 _RATINGS = {3: 150, 4: 270, 5: 420, 6: 600, 8: 1070}
 """The newtons that an angle of each thickness may carry."""
 
+COLUMNS = ("Order", "Approved on", "Approved by")
+"""Of the revisions, after the letter."""
 _MEANINGS = {
     "width": "Overall width",
     "thickness": "Thickness of the foot and of the wall",
@@ -28,6 +32,38 @@ _MEANINGS = {
     "wall_pitch": "Between the centres of the holes in the wall",
     "wall_edge": "From the wall's top edge to the centres of its holes",
 }
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """The foot lies along x and the wall rises along z. The fields are its parameters, in their order."""
+
+    width: float
+    thickness: float
+    wall_height: float
+    foot_length: float
+    foot_hole: float
+    foot_edge: float
+    foot_pitch: float
+    wall_hole: float
+    wall_pitch: float
+    wall_edge: float
+
+    @property
+    def design(self) -> Design:
+        thickness, sides = self.thickness, (-1, 1)
+        limits = {X: self.foot_length, Y: self.width, Z: self.wall_height}
+        flats = [face for axis, end in limits.items() for face in (flat(axis, 0, -1), flat(axis, end, 1))]
+        flats += [flat(X, thickness, 1), flat(Z, thickness, 1)]
+        x, z = self.foot_length - self.foot_edge, self.wall_height - self.wall_edge
+        foot = [(x, (self.width + side * self.foot_pitch) / 2) for side in sides]
+        wall = [((self.width + side * self.wall_pitch) / 2, z) for side in sides]
+        holes = [hole(Z, centre, self.foot_hole, 0, thickness) for centre in foot]
+        holes += [hole(X, centre, self.wall_hole, 0, thickness) for centre in wall]
+        return [
+            Feature(flats, self.width * thickness * (limits[X] + limits[Z] - thickness)),
+            Feature(holes, -pi / 2 * (self.foot_hole**2 + self.wall_hole**2) * thickness),
+        ]
 
 
 class Sensor(NamedTuple):
@@ -98,14 +134,14 @@ class Change:
 
     def write_model(self, path: Path) -> None:
         old = self.old
-        sizes = [(name, f"{getattr(old, name):g}", _MEANINGS[name]) for name in SIZES]
+        sizes = [(name, f"{size:g}", _MEANINGS[name]) for name, size in vars(old).items()]
         write_document(
             path,
             view_centre=(old.foot_length / 2, old.width / 2, old.wall_height / 2),
             view_height=170,
             bracket={
                 "parameters": [("Parameter", "mm", "Meaning"), *sizes],
-                "revisions": [("Rev", "Order", "Approved on", "Approved by"), *self.history],
+                "revisions": [("Rev", *COLUMNS), *self.history],
             },
         )
 

@@ -1,16 +1,16 @@
 """A seeded motor plate, its drawing and a catalogue of motors. The motor's axis is the z axis."""
 
 from dataclasses import dataclass
-from math import inf, pi
+from math import pi
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from wgym_desktop.apps_setup.freecad.clearances import CLEARANCES, print_clearances
+from wgym_desktop.apps_setup.freecad.design import Design, Feature
 from wgym_desktop.apps_setup.freecad.drafting import Point, Sheets
-from wgym_desktop.apps_setup.freecad.standards import CLEARANCES, print_clearances
-from wgym_desktop.checkers.cad import X, Y, Z
-from wgym_desktop.checkers.cad_design import Design, Feature, flat, hole
-from wgym_desktop.model.company import Company
+from wgym_desktop.checkers.freecad.surfaces import X, Y, Z, flat, hole
+from wgym_desktop.sdk import Company
 
 _PILOT_PLAY = 0.4
 _SIDES = (-1, 1)
@@ -61,16 +61,13 @@ class Plate:
     def outline(self) -> Feature:
         limits = {X: (-self.width / 2, self.width / 2), Y: (-self.below, self.above), Z: (-self.thickness, 0)}
         flats = [flat(axis, ends[side > 0], side) for axis, ends in limits.items() for side in _SIDES]
-        return Feature("the outline", flats, self.width * (self.below + self.above) * self.thickness)
+        return Feature(flats, self.width * (self.below + self.above) * self.thickness)
 
     @property
     def seat(self) -> Feature:
-        reach = self.slot_spacing / 2 - 10
         return Feature(
-            "the motor's holes",
             [hole(Z, (x, y), diameter, -self.thickness, 0) for x, y, diameter in self.circles],
             -sum(pi / 4 * diameter**2 for _, _, diameter in self.circles) * self.thickness,
-            [((-reach, -inf, -inf), (reach, inf, inf))],
         )
 
     @property
@@ -78,12 +75,7 @@ class Plate:
         width, centres = self.slot_width, (-self.slot_start, self.travel - self.slot_start)
         ends = [hole(Z, (x, y), width, -self.thickness, 0) for x in self.slot_places for y in centres]
         walls = [flat(X, x + side * width / 2, -side) for x in self.slot_places for side in _SIDES]
-        return Feature(
-            "the slots",
-            ends + walls,
-            -2 * (pi / 4 * width**2 + width * self.travel) * self.thickness,
-            [((x - 10, -inf, -inf), (x + 10, inf, inf)) for x in self.slot_places],
-        )
+        return Feature(ends + walls, -2 * (pi / 4 * width**2 + width * self.travel) * self.thickness)
 
     @property
     def design(self) -> Design:

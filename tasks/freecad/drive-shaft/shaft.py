@@ -2,15 +2,37 @@
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from math import asin, inf, pi, sqrt
+from math import asin, pi, sqrt
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
+from wgym_desktop.apps_setup.freecad.design import Design, Feature
 from wgym_desktop.apps_setup.freecad.drafting import Point, Sheets
-from wgym_desktop.apps_setup.freecad.standards import DENSITIES, KEYS, Key
-from wgym_desktop.checkers.cad import X, Y, Z
-from wgym_desktop.checkers.cad_design import Design, Feature, cylinder, flat, hole
-from wgym_desktop.model.company import Company
+from wgym_desktop.checkers.freecad.surfaces import X, Y, Z, cylinder, flat, hole
+from wgym_desktop.sdk import Company
+
+
+class Key(NamedTuple):
+    over: int
+    up_to: int
+    width: int
+    height: int
+    shaft_depth: float
+    hub_depth: float
+
+
+KEYS = (
+    Key(12, 17, 5, 5, 3, 2.3),
+    Key(17, 22, 6, 6, 3.5, 2.8),
+    Key(22, 30, 8, 7, 4, 3.3),
+    Key(30, 38, 10, 8, 5, 3.3),
+    Key(38, 44, 12, 8, 5, 3.3),
+    Key(44, 50, 14, 9, 5.5, 3.8),
+)
+
+DENSITIES = {"C45": 7.85, "X17CrNi16-2": 7.7, "X2CrNiMo17-12-2": 8.0, "CuAl10Ni5Fe4": 7.6, "Ti-6Al-4V": 4.43}
+"""In g/cm³."""
 
 _AXIS = (0, 0)
 _DRIVE_ENDS = {25: (19, 20), 30: (24, 25, 28), 35: (28, 32), 40: (32, 35), 45: (40, 42)}
@@ -47,16 +69,13 @@ class Shaft:
         steps = zip(pairwise([0, *self.diameters, 0]), accumulate(self.lengths, initial=0.0), strict=True)
         shoulders = [flat(Z, z, 1 if before > after else -1) for (before, after), z in steps]
         volume = sum(pi / 4 * diameter**2 * (end - start) for diameter, start, end in self.sections)
-        return Feature("the turned profile", rounds + shoulders, volume)
+        return Feature(rounds + shoulders, volume)
 
     @property
     def bore(self) -> Feature:
-        reach = self.diameters[0] / 2 - 1
         return Feature(
-            "the bore",
             [hole(Z, _AXIS, self.bore_diameter, 0, self.bore_depth), flat(Z, self.bore_depth, -1)],
             -pi / 4 * self.bore_diameter**2 * self.bore_depth,
-            [((-reach, -reach, -inf), (reach, reach, self.length - self.lengths[-1]))],
         )
 
     @property
@@ -65,10 +84,8 @@ class Shaft:
         floor, start = radius - self.key.shaft_depth, self.length - self.keyway_length
         area = half * sqrt(radius**2 - half**2) + radius**2 * asin(half / radius) - 2 * half * floor
         return Feature(
-            "the keyway",
             [flat(Y, floor, 1), flat(X, -half, 1), flat(X, half, -1), flat(Z, start, 1)],
             -area * self.keyway_length,
-            [((-inf, -inf, self.length - self.lengths[-1] - 1), (inf, inf, inf))],
         )
 
     @property

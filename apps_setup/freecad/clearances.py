@@ -1,4 +1,4 @@
-"""Tables that a drawing office keeps to hand. Lengths are millimetres."""
+"""The diameters of clearance holes, in millimetres."""
 
 from typing import NamedTuple
 
@@ -11,15 +11,6 @@ class Clearance(NamedTuple):
     loose: float
 
 
-class Key(NamedTuple):
-    over: int
-    up_to: int
-    width: int
-    height: int
-    shaft_depth: float
-    hub_depth: float
-
-
 CLEARANCES = {
     3: Clearance(3.2, 3.4, 3.6),
     4: Clearance(4.3, 4.5, 4.8),
@@ -29,18 +20,6 @@ CLEARANCES = {
     10: Clearance(10.5, 11, 12),
 }
 """By metric screw size."""
-
-KEYS = (
-    Key(12, 17, 5, 5, 3, 2.3),
-    Key(17, 22, 6, 6, 3.5, 2.8),
-    Key(22, 30, 8, 7, 4, 3.3),
-    Key(30, 38, 10, 8, 5, 3.3),
-    Key(38, 44, 12, 8, 5, 3.3),
-    Key(44, 50, 14, 9, 5.5, 3.8),
-)
-
-DENSITIES = {"C45": 7.85, "X17CrNi16-2": 7.7, "X2CrNiMo17-12-2": 8.0, "CuAl10Ni5Fe4": 7.6, "Ti-6Al-4V": 4.43}
-"""In g/cm³."""
 
 
 def print_clearances(sheets: Sheets) -> None:

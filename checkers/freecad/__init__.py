@@ -1,0 +1,5 @@
+"""FreeCAD's documents, and the STEP files that it exports. Lengths are millimetres."""
+
+SUFFIXES = (".fcstd", ".step", ".stp")
+CHECK_TYPE = "freecad"
+LITTER = ("*.FCBak", "*.FCStd[0-9]*")
