@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Many CI images set it, and each of the tests' hundreds of processes would then compile wgym again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-apps test-bytecode lint fuzz smoke pack-proof validate benchmark catalogue animation setup
+.PHONY: demo test test-apps test-bytecode lint fuzz smoke reader-proof pack-proof validate benchmark catalogue animation setup
 
 demo: setup
 	$(BIN)/wgym demo
@@ -37,6 +37,12 @@ fuzz:
 # One oracle in each app, or only in those of APPS="calc gimp".
 smoke: setup
 	$(BIN)/python scripts/smoke.py $(APPS)
+
+# The readers that need an app which `make test` does not install.
+reader-proof:
+	@PYTHON="$(PYTHON)" sh scripts/setup.sh dev
+	WGYM_HOME="$${WGYM_TEST_HOME:-.test-home}" $(BIN)/wgym install blender freecad gimp pymol
+	$(BIN)/pytest tests/proof_*_reader.py
 
 pack-proof:
 	PYTHON="$(PYTHON)" sh scripts/pack_proof.sh

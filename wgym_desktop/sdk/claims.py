@@ -1,6 +1,7 @@
 """A stage claims facts. Only this tells `missing` from `wrong`, by the start, the goal and now."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import PurePosixPath
@@ -12,7 +13,7 @@ from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 from wgym_desktop.sdk.goals import ANOTHER_KIND, ANY, Fault, Match, New, Only, as_match
 from wgym_desktop.sdk.pairing import paired
-from wgym_desktop.sdk.readers import facts_if_any, free_in, read_both, read_facts
+from wgym_desktop.sdk.readers import facts_if_any, free_in, read_both, read_facts, read_once
 
 Goal = Mapping[Any, Any] | Match
 
@@ -80,7 +81,10 @@ class Claim:
             if conclusion.result.status == "missing":
                 raise Conclusive(wrong(file, expected="the file", found="that it is gone")) from None
             raise
-        others = (each(now) if callable(each) else read_facts(now, each) for each in self.using)
+        others = (
+            read_once(now, each, functools.partial(each, now)) if callable(each) else read_facts(now, each)
+            for each in self.using
+        )
         goal = self.goal(found, before or {}, *others) if callable(self.goal) else self.goal
         return _Document(file, found, before or {}).at((), goal, found, before)
 
@@ -92,6 +96,8 @@ class _Document:
     before: Facts
 
     def at(self, path: FactPath, goal: Any, found: Any, before: Any) -> Judgement:
+        if type(goal) in (str, int, float) and same(found, goal):  # Most are so, and need no wording.
+            return Judgement([], {path}, held=1)
         if isinstance(goal, Mapping) and isinstance(found, dict | None):
             judgement = self._under(path, goal, found or {}, before if isinstance(before, dict) else {})
             if found is None and before is None and len(judgement.differences) > 1:
@@ -110,12 +116,10 @@ class _Document:
     def _under(self, path: FactPath, goal: Mapping[Any, Any], found: Facts, before: Facts) -> Judgement:
         names, judgement = self._names(path, goal, found, before), Judgement()
         for key, wanted in goal.items():
-            asked = as_match(key if isinstance(key, Match) else str(key))
-            name = names.get(key, str(key).strip('"') if isinstance(key, Match) else str(key))
-            if key in names and not asked.test(name):
-                judgement.differences.append(
-                    self._difference((*path, name), f"the name {asked}", shown(name))
-                )
+            name = names.get(key) or (str(key).strip('"') if isinstance(key, Match) else str(key))
+            if key in names and not (key.test(name) if isinstance(key, Match) else name == str(key)):
+                asked = f"the name {key if isinstance(key, Match) else shown(str(key))}"
+                judgement.differences.append(self._difference((*path, name), asked, shown(name)))
             there = found.get(name) if key in names else None
             judgement.add(self.at((*path, name), wanted, there, before.get(name)))
         if isinstance(goal, Only):

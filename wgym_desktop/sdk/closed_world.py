@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from wgym_desktop.model.facts import Change, FactPath, Facts, changes, shown, value_at
 from wgym_desktop.model.results import Conclusive, Difference, Result, differing
 from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Guard, Stage
+from wgym_desktop.model.task import Check, Guard, Stage
 from wgym_desktop.sdk.claims import Claim, Judgement, claims_in
 from wgym_desktop.sdk.readers import (
     Free,
@@ -46,6 +46,9 @@ class ClosedWorld:
 
     def __call__(self, now: Snapshot, start: Snapshot) -> Result:
         return differing([each for file in self.files(now, start) for each in self._damage(file, now, start)])
+
+    def of_file(self, file: str) -> Check:
+        return lambda now, start: differing(list(self._damage(file, now, start)))
 
     def files(self, now: Snapshot, start: Snapshot) -> list[str]:
         """Those that changed. A lock, a backup or a new file that no stage claims harms nothing."""

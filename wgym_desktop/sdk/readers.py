@@ -71,7 +71,7 @@ def read_facts(snapshot: Snapshot, file: str) -> Facts:
         return snapshot.facts[file]
     if (reader := reader_for(file)) is None:
         return _as_bytes(snapshot, file)
-    return _once(snapshot, file, lambda: plain(reader.read(snapshot, file)) or {})
+    return read_once(snapshot, file, lambda: plain(reader.read(snapshot, file)) or {})
 
 
 def facts_if_any(snapshot: Snapshot, file: str) -> Facts | None:
@@ -87,12 +87,12 @@ def read_both(now: Snapshot, start: Snapshot, file: str) -> tuple[Facts, Facts |
     read_pair = getattr(reader_for(file), "read_pair", None)
     if read_pair and file not in now.facts and file not in start.facts:
         with contextlib.suppress(Conclusive):  # Reading each alone shows which is at fault.
-            after, before = _once(now, (file, start.folder), lambda: plain(read_pair(now, start, file)))
+            after, before = read_once(now, (file, start.folder), lambda: plain(read_pair(now, start, file)))
             return after or {}, before or {}
     return read_facts(now, file), facts_if_any(start, file)
 
 
-def _once(snapshot: Snapshot, key: object, read: Callable[[], T]) -> T:
+def read_once(snapshot: Snapshot, key: object, read: Callable[[], T]) -> T:
     known: dict[object, T] = {} if snapshot.read is None else snapshot.read
     if key not in known:
         known[key] = read()

@@ -35,47 +35,43 @@ def closed_world(task: Task) -> ClosedWorld | None:
 def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
     world, workflow = closed_world(task), task.workflow
     assert world
-    checks = [world, *claims_in(each.check for each in workflow.stages)]
-    checks += claims_in(each.check for each in workflow.guards)
+    claims = claims_in(each.check for each in (*workflow.stages, *workflow.guards))
+    used = {name for claim in world.claims for name in (*claim.files, *claim.using) if isinstance(name, str)}
     unnoticed, tried = [], 0
     with scratch() as folder:
         now, start = first_and_last(oracle, folder)
         files = world.files(now, start)
-        needed = {
-            *files,
-            *(
-                name
-                for claim in world.claims
-                for name in (*claim.files, *claim.using)
-                if isinstance(name, str)
-            ),
-        }
-        now, start = (dataclasses.replace(each, facts=_facts_of(each, needed)) for each in (now, start))
-        now = dataclasses.replace(now, changed=frozenset(files))
+        now, start = (
+            dataclasses.replace(each, facts=_facts_of(each, {*files, *used})) for each in (now, start)
+        )
         for file in filter(now.facts.__contains__, files):
-            document, judgement = now.facts[file], world.judged(file, now, start)
-            for what, path, values in _mutations(document, judgement.claimed):
-                spoilt = [_with(document, path, value) for value in values]
-                if all(
-                    any(world.unexcused(file, document, each, judgement.unjudged, start.facts.get(file, {})))
-                    for each in spoilt
-                ):
-                    tried += 1
-                    states = (dataclasses.replace(now, facts={**now.facts, file: each}) for each in spoilt)
-                    try:
-                        if all(_passes(checks, state, start) for state in states):
-                            unnoticed.append(f"{what} {path_text((file, *path))}")
-                    except Exception as error:
-                        # No app could have saved most of these, but anyone can delete a whole thing.
-                        if (
-                            what == "removing"
-                            and len(path) == 2
-                            and isinstance(value_at(document, path), dict)
-                        ):
-                            return f"removing {path_text((file, *path))} makes a check raise {error!r}"
+            # Only this file's checks count: an agent would export afresh from what it had spoilt.
+            checks = [*(each for each in claims if file in each.files), world.of_file(file)]
+            for what, path, states in _spoilt(world, file, now, start):
+                tried += 1
+                try:
+                    if all(_passes(checks, state, start) for state in states):
+                        unnoticed.append(f"{what} {path_text((file, *path))}")
+                except Exception as error:
+                    # No app could have saved most of these, but anyone can delete a whole thing.
+                    if (what, len(path)) == ("removing", 2) and isinstance(
+                        value_at(now.facts[file], path), dict
+                    ):
+                        return f"removing {path_text((file, *path))} makes a check raise {error!r}"
     if not unnoticed:
         return None
     return f"{len(unnoticed)} of {tried} pass, and are not declared free: {'; '.join(unnoticed[:_NAMED])}"
+
+
+def _spoilt(
+    world: ClosedWorld, file: str, now: Snapshot, start: Snapshot
+) -> Iterator[tuple[str, FactPath, list[Snapshot]]]:
+    """The mutations that are not free."""
+    document, before, judgement = now.facts[file], start.facts.get(file, {}), world.judged(file, now, start)
+    for what, path, values in _mutations(document, judgement.claimed):
+        spoilt = [_with(document, path, value) for value in values]
+        if all(any(world.unexcused(file, document, each, judgement.unjudged, before)) for each in spoilt):
+            yield what, path, [dataclasses.replace(now, facts={**now.facts, file: each}) for each in spoilt]
 
 
 def unnoticed_stale_exports(task: Task, oracle: Run, slips: Sequence[Run]) -> str | None:
