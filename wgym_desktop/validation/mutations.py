@@ -35,7 +35,7 @@ def closed_world(task: Task) -> ClosedWorld | None:
 def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
     world, workflow = closed_world(task), task.workflow
     assert world
-    claims = claims_in(each.check for each in (*workflow.stages, *workflow.guards))
+    claims = claims_in([*(each.check for each in workflow.stages), *(each.check for each in workflow.guards)])
     used = {name for claim in world.claims for name in (*claim.files, *claim.using) if isinstance(name, str)}
     unnoticed, tried = [], 0
     with scratch() as folder:
