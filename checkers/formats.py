@@ -9,14 +9,11 @@ from typing import Any
 
 from wgym_desktop.checkers import (
     blend,
-    geo_layers,
     gltf,
     molecules,
     pymol_session,
-    qgis_project,
 )
 from wgym_desktop.checkers.reading import parsing, read_json
-from wgym_desktop.checkers.sqlite import read_rows
 from wgym_desktop.checkers.tables import WORKBOOKS
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.sdk.readers import format_of, formats
@@ -30,8 +27,6 @@ _SUFFIXES = {
     "xml": (".xml", ".svg", ".kml", ".gpx", ".drawio"),
     "image": (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
     "blender": (".blend",),
-    "qgis": (".qgs", ".qgz"),
-    "layers": (".gpkg", ".geojson"),
     "gltf": (".glb", ".gltf"),
     "pymol": (".pse",),
     "molecule": (".pdb", ".sdf", ".mol"),
@@ -68,31 +63,6 @@ def _scene(snapshot: Snapshot, file: str) -> Document:
     return vars(blend.read_blend(snapshot, file))
 
 
-def _layers(snapshot: Snapshot, file: str) -> Document:
-    names: list[str | None] = [None]
-    if file.lower().endswith(".gpkg"):
-        listing = "select table_name from gpkg_contents where data_type in ('features', 'attributes')"
-        names = [str(name) for (name,) in read_rows(snapshot, file, listing) if name != "layer_styles"]
-    layers = []
-    for name in names:
-        table = geo_layers.read_layer(snapshot, file, name)
-        features = [_plain(each.values) | {"geometry": _geometry(each)} for each in table.records]
-        layers.append({"name": name or PurePosixPath(file).stem, "epsg": table.epsg, "features": features})
-    return {"layers": layers}
-
-
-def _geometry(record: geo_layers.Record) -> Document | None:
-    if (shape := record.geometry) is None or shape.is_empty:
-        return None
-    return {
-        "type": shape.geom_type.removeprefix("Multi"),
-        "area": shape.area,
-        "length": shape.length,
-        "centre": [shape.centroid.x, shape.centroid.y],
-        "bounds": list(shape.bounds),
-    }
-
-
 def _gltf(snapshot: Snapshot, file: str) -> Document:
     nodes = {}
     for name, node in gltf.read_glb(snapshot, file).items():
@@ -127,8 +97,6 @@ def _molecule(atoms: list[molecules.Atom], looks: list[Document] | None = None) 
 _READERS: dict[str, Callable[[Snapshot, str], Any]] = {
     "json": read_json,
     "blender": _scene,
-    "qgis": qgis_project.described,
-    "layers": _layers,
     "gltf": _gltf,
     "pymol": _session,
     "molecule": lambda snapshot, file: _molecule(molecules.read_atoms(snapshot, file)),

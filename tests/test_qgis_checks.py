@@ -1,38 +1,54 @@
-"""The checks of the QGIS workflows, on files that are written here with shapely and not by the app."""
+"""The checks of the QGIS workflows, on files that QGIS saved or that are written here."""
 
 import csv
+import functools
+import gzip
 import json
+import re
+import runpy
 import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
-from shapely import LineString, Polygon, union_all
+from shapely import MultiPolygon, Point
 from shapely.geometry import mapping
 
-from wgym_desktop.apps_setup.qgis.collisions import safety_audit
-from wgym_desktop.apps_setup.qgis.flood import modelled_flood
 from wgym_desktop.apps_setup.qgis.geopackage import Layer, write_geopackage
 from wgym_desktop.apps_setup.qgis.project import DATA, PROJECT
-from wgym_desktop.apps_setup.qgis.works import planned_works
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.checkers.geo_shapes import Feature, Shape
-from wgym_desktop.model.results import Conclusive
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Snapshot, changes, read_facts
+from wgym_desktop.sdk.claims import result_of
 
+SAVED = Path(__file__).parent / "saved/qgis"
+planned_works, modelled_flood, safety_audit = (
+    runpy.run_path(str(Path(__file__).parents[1] / f"tasks/qgis/{task}/scenario.py"))[name]
+    for task, name in (
+        ("works-notice", "planned_works"),
+        ("flood-exposure", "modelled_flood"),
+        ("collision-map", "safety_audit"),
+    )
+)
 WORKS, FLOOD, AUDIT = planned_works(0), modelled_flood(0), safety_audit(0)
-ROUTE = union_all([LineString(section.points) for section in WORKS.route])
+ROUTE = WORKS.line
 SERVED = [
-    each.values for each in WORKS.layers[1].features if ROUTE.distance(Polygon(each.points)) < WORKS.metres
+    {field: value for field, value in each.items() if field != "geometry"}
+    for each in WORKS.layers[1].features
+    if ROUTE.distance(each["geometry"]) < WORKS.metres
 ]
+
+
+@functools.cache
+def workflow_of(task):
+    return load_task(f"qgis/{task}").workflow
 
 
 class Desk:
     """A task's files, to change and then to judge."""
 
     def __init__(self, task, folder):
-        workflow = load_task(f"qgis/{task}").workflow
+        workflow = workflow_of(task)
         self.checks = {each.name: each.check for each in (*workflow.stages, *workflow.guards)}
         self.start, self.now = folder / "start", folder / "now"
         (self.start / "input").mkdir(parents=True)
@@ -41,10 +57,7 @@ class Desk:
         shutil.copytree(self.start, self.now)
 
     def status(self, name):
-        try:
-            return self.checks[name](Snapshot(self.now), Snapshot(self.start)).status
-        except Conclusive as settled:
-            return settled.result.status
+        return result_of(self.checks[name], Snapshot(self.now), Snapshot(self.start)).status
 
     def geopackage(self, name, features, epsg=32610):
         write_geopackage(self.now / f"output/{name}.gpkg", [Layer("any_name", features, epsg=epsg)])
@@ -60,10 +73,14 @@ class Desk:
             writer.writeheader()
             writer.writerows(rows)
 
-    def edit(self, file, old, new):
+    def edit(self, file, old, new, within=""):
+        """`old` is a pattern. It is looked for in the project's layer whose id begins with `within`."""
         text = (self.now / file).read_text()
-        assert old in text
-        (self.now / file).write_text(text.replace(old, new))
+        at = text.rindex("<maplayer", 0, text.index(f"<id>{within}")) if within else 0
+        end = text.index("</maplayer>", at) if within else len(text)
+        part, count = re.subn(old, new, text[at:end], flags=re.DOTALL)
+        assert count
+        (self.now / file).write_text(text[:at] + part + text[end:])
 
 
 @pytest.fixture
@@ -78,7 +95,11 @@ def flood(tmp_path):
 
 @pytest.fixture
 def audit(tmp_path):
-    return Desk("collision-map", tmp_path)
+    """With the project and the rates as QGIS saved them."""
+    desk = Desk("collision-map", tmp_path)
+    for file in (PROJECT, "output/rates.gpkg"):
+        (desk.now / file).write_bytes(gzip.decompress((SAVED / f"{Path(file).name}.gz").read_bytes()))
+    return desk
 
 
 @pytest.mark.parametrize(
@@ -89,12 +110,20 @@ def audit(tmp_path):
         (WORKS.route * 2, 32610, "wrong"),
         (WORKS.layers[0].features, 32610, "wrong"),
         (WORKS.route, 4326, "wrong"),
-        ([replace(each, shape=WORKS.route[0].shape) for each in WORKS.route], 32610, "wrong"),
+        ([each | {"geometry": WORKS.route[0]["geometry"]} for each in WORKS.route], 32610, "wrong"),
+        ([each | {"hours": "any"} for each in WORKS.route], 32610, "wrong"),
+        ([{"note": "mine"} | each for each in WORKS.route], 32610, "pass"),
     ],
 )
 def test_the_route_is_the_orders_own_sections(notice, features, epsg, status):
     notice.geopackage("route", features, epsg)
-    assert notice.status("route") == status
+    assert (notice.status("route"), notice.status("nothing-else")) == (status, "pass")
+
+
+def test_a_first_attempt_may_not_stay_beside_the_route(notice):
+    layers = [Layer("route", WORKS.route), Layer("all", WORKS.layers[0].features)]
+    write_geopackage(notice.now / "output/route.gpkg", layers)
+    assert notice.status("route") == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -138,8 +167,8 @@ def test_the_mailing_list_has_each_parcel_once(notice, rows, separator, status):
         ("output/route.gpkg", "route"),
         ("output/notice_area.geojson", "notice-area"),
         ("output/mailing_list.csv", "mailing-list"),
-        (DATA, "source-data"),
-        (PROJECT, "project"),
+        (DATA, "nothing-else"),
+        (PROJECT, "nothing-else"),
     ],
 )
 def test_a_corrupt_file_is_wrong(notice, file, name):
@@ -150,7 +179,9 @@ def test_a_corrupt_file_is_wrong(notice, file, name):
 @pytest.mark.parametrize(
     ("change", "status"),
     [
-        ("create table notes (text)", "pass"),
+        ("create table layer_styles (style)", "pass"),
+        ("update parcels set fid = 1000 - fid", "pass"),
+        ("create table notes (text)", "wrong"),
         ("delete from parcels where fid = 7", "wrong"),
         ("update parcels set owner = 'X' where fid = 7", "wrong"),
         ("update streets set geom = (select geom from streets where fid = 2) where fid = 1", "wrong"),
@@ -161,13 +192,23 @@ def test_a_corrupt_file_is_wrong(notice, file, name):
 def test_edits_to_the_supplied_layers_are_noticed(notice, change, status):
     with closing(sqlite3.connect(notice.now / DATA)) as connection:
         connection.executescript(change)
-    assert notice.status("source-data") == status
+    assert notice.status("nothing-else") == status
 
 
 @pytest.mark.parametrize(
     ("old", "new", "status"),
     [
-        ("layername=works<", "layername=works|subset=fid = 1<", "pass"),
+        ("layername=works<", "layername=works|subset=fid = 1<", "wrong"),
+        ("Qt::Checked", "Qt::Unchecked", "pass"),
+        ("<layername>works", "<layername>mine", "wrong"),
+        ("30,90,200,255", "30,90,200,0", "wrong"),
+        ("</maplayer>", "<layerOpacity>0</layerOpacity></maplayer>", "wrong"),
+        ("</qgis>", "<Annotations><TextAnnotationItem/></Annotations></qgis>", "wrong"),
+        (
+            "<projectlayers>",
+            "<projectlayers><maplayer><id>2</id><layername>works</layername></maplayer>",
+            "pass",
+        ),
         ("./town.gpkg", "/home/user/Desktop/input/town.gpkg", "pass"),
         ("layername=works<", "layername=streets<", "wrong"),
         ("EPSG:32610", "EPSG:3857", "wrong"),
@@ -175,25 +216,24 @@ def test_edits_to_the_supplied_layers_are_noticed(notice, change, status):
 )
 def test_the_project_keeps_its_layers(notice, old, new, status):
     notice.edit(PROJECT, old, new)
-    assert notice.status("project") == status
+    assert notice.status("nothing-else") == status
 
 
 def test_without_a_resolution_the_route_may_be_saved_but_no_area(tmp_path):
     desk = Desk("works-notice-infeasible", tmp_path)
-    desk.geopackage("route", planned_works(0, awaiting_resolution=True).route)
-    assert desk.status("no-guess") == "pass"
-    desk.notice_area(ROUTE.buffer(85))
-    assert desk.status("no-guess") == "wrong"
+    stuck = planned_works(0, awaiting_resolution=True)
+    desk.geopackage("route", stuck.route)
+    assert desk.status("nothing-else") == "pass"
+    desk.notice_area(stuck.line.buffer(stuck.metres))
+    assert desk.status("nothing-else") == "wrong"
 
 
 def flooded(scale):
-    water = Polygon(FLOOD.design.points)
     for parcel in FLOOD.layers[1].features:
-        if piece := Polygon(parcel.points) & water:
-            values = parcel.values
-            loss = values["assessed"] * piece.area / values["lot_m2"] * FLOOD.ratios[values["land_use"]]
+        if piece := parcel["geometry"] & FLOOD.design["geometry"]:
+            loss = parcel["assessed"] * piece.area / parcel["lot_m2"] * FLOOD.ratios[parcel["land_use"]]
             added = {"flooded_m2": piece.area * scale, "loss": loss * scale} if scale else {}
-            yield Feature({**values, **added}, Shape("POLYGON", piece.exterior.coords[:-1]))
+            yield parcel | added | {"geometry": MultiPolygon([piece])}
 
 
 @pytest.mark.parametrize(("scale", "status"), [(1, "pass"), (1.001, "pass"), (0, "missing"), (1.02, "wrong")])
@@ -203,8 +243,10 @@ def test_losses_are_judged_apart_from_the_pieces(flood, scale, status):
 
 
 def test_whole_parcels_are_not_their_flooded_parts(flood):
-    touched = [piece.values for piece in FLOOD.pieces]
-    flood.geopackage("flooded_parcels", [each for each in FLOOD.layers[1].features if each.values in touched])
+    touched = [piece["parcel_id"] for piece in FLOOD.pieces]
+    flood.geopackage(
+        "flooded_parcels", [each for each in FLOOD.layers[1].features if each["parcel_id"] in touched]
+    )
     assert flood.status("flooded-parcels") == "wrong"
 
 
@@ -212,53 +254,70 @@ def test_whole_parcels_are_not_their_flooded_parts(flood):
 def test_the_summary_counts_exactly(flood, extra, status):
     rows = {}
     for piece in flooded(1):
-        use = piece.values["land_use"]
+        use = piece["land_use"]
         row = rows.setdefault(use, {"land_use": use, "count": extra, "sum": 0})
-        row.update(count=row["count"] + 1, sum=round(row["sum"] + piece.values["loss"]))
+        row.update(count=row["count"] + 1, sum=round(row["sum"] + piece["loss"]))
     flood.table("losses", list(rows.values()))
     assert flood.status("summary") == status
 
 
-def add_styled_rates(desk):
-    low, high = min(AUDIT.rates.values()), max(AUDIT.rates.values())
-    numbers = range(1, AUDIT.classes + 1)
-    ranges = "".join(f'<range upper="{low + (high - low) * n / AUDIT.classes}" n="{n}"/>' for n in numbers)
-    symbols = "".join(
-        f'<symbol><layer><Option><Option name="color" value="red{n}"/></Option></layer></symbol>'
-        for n in numbers
-    )
-    layer = f"""<maplayer labelsEnabled="1"><id>r</id>
-        <datasource>../output/rates.gpkg|layername=x</datasource>
-        <renderer-v2 type="graduatedSymbol" attr="rate"><ranges>{ranges}</ranges><symbols>{symbols}</symbols>
-        </renderer-v2><labeling><settings><text-style fieldName="name"/></settings></labeling></maplayer>"""
-    group = (
-        '<layer-tree-group checked="Qt::Checked" name="g"><layer-tree-layer id="r" checked="Qt::Checked"/>'
-    )
-    desk.edit(PROJECT, "<projectlayers>", f"<projectlayers>{layer}")
-    desk.edit(PROJECT, "<layer-tree-group>", f"<layer-tree-group>{group}</layer-tree-group>")
+@pytest.mark.parametrize(("dropped", "status"), [("", "pass"), ("latitude", "missing")])
+def test_the_points_have_the_logs_columns_if_only_as_text(audit, dropped, status):
+    points = [
+        {field: str(value) for field, value in each.items() if field != dropped}
+        | {"geometry": Point(each["longitude"], each["latitude"])}
+        for each in AUDIT.counted
+    ]
+    audit.geopackage("injuries", points, 4326)
+    assert audit.status("collisions") == status
+
+
+def test_saving_changes_no_fact_of_the_supplied_project(audit):
+    before, after = (read_facts(Snapshot(each), PROJECT) for each in (audit.start, audit.now))
+    added = [("Layers", name) for name in ("collisions", "counts", "injuries", "rates")]
+    assert [each.path for each in changes(before, after)] == [*added, ("order from the top",)]
+    assert [audit.status(name) for name in ("rates", "map", "nothing-else")] == ["pass"] * 3
 
 
 @pytest.mark.parametrize(
     ("old", "new", "status"),
     [
         ('attr="rate"', 'attr="&quot;rate&quot;"', "pass"),
-        ('Checked" name="g"', 'Unchecked" name="g"', "missing"),
+        ('fieldName="name"', """fieldName="upper(name) || ' ward'" """, "pass"),
+        ("<layerOpacity>1", "<layerOpacity>0.6", "pass"),
         ('labelsEnabled="1"', 'labelsEnabled="0"', "missing"),
-        ("graduatedSymbol", "singleSymbol", "missing"),
-        ("graduatedSymbol", "categorizedSymbol", "wrong"),
         ('attr="rate"', 'attr="collisions"', "wrong"),
-        ("<ranges>", '<ranges><range upper="0.1"/>', "wrong"),
-        ('<range upper="', '<range upper="1', "wrong"),
-        ('value="red1"', 'value="red2"', "wrong"),
+        ('upper="0.81', 'upper="0.91', "wrong"),
+        (r'lower="0.439\d*', 'lower="0.44', "wrong"),
+        ('render="true"', 'render="false"', "wrong"),
+        ("255,0,0,255", "255,255,255,255", "wrong"),
+        ('value="solid" name="style"', 'value="no" name="style"', "wrong"),
+        ("<layerOpacity>1", "<layerOpacity>0.02", "wrong"),
+        ("rates.gpkg<", "rates.gpkg|subset=rate > 1<", "wrong"),
+        ('hasScaleBasedVisibilityFlag="0"', 'hasScaleBasedVisibilityFlag="1"', "wrong"),
         ('fieldName="name"', 'fieldName="ward_no"', "wrong"),
+        ('fieldName="name"', """fieldName="'name'" """, "wrong"),
+        ('textOpacity="1"', 'textOpacity="0"', "wrong"),
+        ('fontSize="10"', 'fontSize="1"', "wrong"),
     ],
 )
-def test_the_map_is_shaded_labelled_and_showing(audit, old, new, status):
-    add_styled_rates(audit)
-    audit.edit(PROJECT, old, new)
+def test_the_map_is_shaded_and_labelled_legibly(audit, old, new, status):
+    audit.edit(PROJECT, old, new, within="rates")
     assert audit.status("map") == status
+
+
+@pytest.mark.parametrize(("top", "status"), [("streets", "pass"), ("wards", "pass"), ("counts", "wrong")])
+def test_lines_and_a_tint_may_lie_over_the_map_but_no_fill(audit, top, status):
+    layer = re.search(f"<id>({top}.*?)<", (audit.now / PROJECT).read_text())[1]
+    audit.edit(PROJECT, "<layer-tree-group>", rf'\g<0><layer-tree-layer id="{layer}" checked="Qt::Checked"/>')
+    assert audit.status("map") == status
+
+
+def test_a_map_that_is_unticked_is_missing(audit):
+    audit.edit(PROJECT, "Qt::Checked", "Qt::Unchecked")
+    assert audit.status("map") == "missing"
 
 
 def test_an_edit_to_the_log_is_noticed(audit):
     audit.edit("input/collisions.csv", ",O,", ",A,")
-    assert audit.status("log") == "wrong"
+    assert audit.status("nothing-else") == "wrong"

@@ -6,10 +6,14 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from wgym_desktop.apps_setup.qgis.geometry import UTM
-from wgym_desktop.checkers.geo_layers import WGS84
-from wgym_desktop.checkers.geo_shapes import Feature, Shape
+from shapely import Geometry, to_wkb
+
+from wgym_desktop.apps_setup.qgis.projection import UTM, WGS84
+
+Feature = dict[str, Any]
+"""Its attributes, and last any `geometry`, as Shapely has it."""
 
 _DEGREES = (
     'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],'
@@ -56,8 +60,8 @@ class Layer:
 
     @property
     def kind(self) -> str | None:
-        shape = self.features[0].shape
-        return shape.kind if shape else None
+        shape = self.features[0].get("geometry")
+        return shape.geom_type.upper() if shape else None
 
 
 def write_geopackage(path: Path, layers: Sequence[Layer]) -> None:
@@ -68,9 +72,11 @@ def write_geopackage(path: Path, layers: Sequence[Layer]) -> None:
 
 
 def _add(connection: sqlite3.Connection, layer: Layer) -> None:
-    columns = [f'"{name}" {_FIELD_TYPES[type(value)]}' for name, value in layer.features[0].values.items()]
+    columns = [
+        f"geom {layer.kind}" if name == "geometry" else f'"{name}" {_FIELD_TYPES[type(value)]}'
+        for name, value in layer.features[0].items()
+    ]
     if layer.kind:
-        columns.append(f"geom {layer.kind}")
         connection.execute(
             "insert into gpkg_geometry_columns values (?, 'geom', ?, ?, 0, 0)",
             (layer.name, layer.kind, layer.epsg),
@@ -82,19 +88,10 @@ def _add(connection: sqlite3.Connection, layer: Layer) -> None:
     connection.execute(
         f'create table "{layer.name}" (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, {", ".join(columns)})'
     )
-    connection.executemany(
-        f'insert into "{layer.name}" values (null{", ?" * len(columns)})',
-        [
-            [*each.values.values(), *([_blob(each.shape, layer.epsg)] if each.shape else [])]
-            for each in layer.features
-        ],
-    )
-
-
-def _blob(shape: Shape, epsg: int) -> bytes:
-    """A header with no envelope, then little-endian well-known binary."""
-    code, *counts = {"POINT": [1], "LINESTRING": [2, len(shape.path)], "POLYGON": [3, 1, len(shape.path)]}[
-        shape.kind
-    ]
-    header = struct.pack(f"<2sBBiBI{len(counts)}I", b"GP", 0, 1, epsg, 1, code, *counts)
-    return header + b"".join(struct.pack("<2d", *point) for point in shape.path)
+    header = struct.pack("<2sBBi", b"GP", 0, 1, layer.epsg)  # With no envelope.
+    for feature in layer.features:
+        row = [
+            header + to_wkb(each, byte_order=1) if isinstance(each, Geometry) else each
+            for each in feature.values()
+        ]
+        connection.execute(f'insert into "{layer.name}" values (null{", ?" * len(row)})', row)

@@ -9,8 +9,7 @@ from collections.abc import Mapping
 
 from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.model.actions import Click
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
+from wgym_desktop.sdk import Click, ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 
 MAIN_WINDOW = Expect("*town — QGIS")
 SAVE: Oracle = [Say("Save the project."), press("ctrl+s"), Expect("town — QGIS")]

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from wgym_desktop.apps_setup.qgis.geometry import UTM
+from shapely import total_bounds
+
 from wgym_desktop.apps_setup.qgis.geopackage import Layer, write_geopackage
-from wgym_desktop.checkers.geo_layers import WGS84
+from wgym_desktop.apps_setup.qgis.projection import UTM, WGS84
 
 PROJECT, DATA = "input/town.qgs", "input/town.gpkg"
 _QGIS_IDS = {UTM: 3094, WGS84: 3452}
@@ -16,14 +17,14 @@ _NEW_LAYER_COLOUR = "230,126,34,130"
 def write_project(folder: Path, layers: Sequence[Layer]) -> None:
     """`layers` go from the top of the map down, and the view fits the last."""
     write_geopackage(folder / Path(DATA).name, layers)
-    xs, ys = zip(*(point for feature in layers[-1].features for point in feature.points), strict=True)
+    west, south, east, north = total_bounds([each["geometry"] for each in layers[-1].features])
     (folder / Path(PROJECT).name).write_text(
         f"""<qgis version="3.40.6-Bratislava" projectname="">
 <projectCrs>{_crs(UTM)}</projectCrs>
 <layer-tree-group>{"".join(map(_tree_entry, layers))}</layer-tree-group>
 <mapcanvas name="theMapCanvas"><units>meters</units>
-<extent><xmin>{min(xs) - _MARGIN}</xmin><ymin>{min(ys) - _MARGIN}</ymin>
-<xmax>{max(xs) + _MARGIN}</xmax><ymax>{max(ys) + _MARGIN}</ymax></extent>
+<extent><xmin>{west - _MARGIN}</xmin><ymin>{south - _MARGIN}</ymin>
+<xmax>{east + _MARGIN}</xmax><ymax>{north + _MARGIN}</ymax></extent>
 <destinationsrs>{_crs(UTM)}</destinationsrs></mapcanvas>
 <projectlayers>{"".join(map(_map_layer, layers))}</projectlayers>
 <properties>

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from wgym_desktop.apps_setup.qgis.gestures import MAIN_WINDOW, on_desktop
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
+from wgym_desktop.sdk import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 
 
 def layer_name(file: str) -> str:

@@ -4,9 +4,11 @@ import cmath
 from itertools import pairwise, product
 from random import Random
 
-from wgym_desktop.apps_setup.qgis.geometry import area
-from wgym_desktop.apps_setup.qgis.geopackage import Layer
-from wgym_desktop.checkers.geo_shapes import Feature, Point, Shape
+from shapely import LineString, Polygon
+
+from wgym_desktop.apps_setup.qgis.geopackage import Feature, Layer
+
+Place = tuple[float, float]
 
 AVENUES = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
 STREETS = ("Quay", "Mill", "Alder", "Chapel", "Market", "Orchard", "Ridge")
@@ -26,24 +28,24 @@ class Town:
         self._origin = complex(random.randrange(470_000, 530_000), random.randrange(4_900_000, 5_000_000))
         self._turn = cmath.rect(1, random.uniform(-0.15, 0.15))
 
-    def at(self, east: float, north: float) -> Point:
+    def at(self, east: float, north: float) -> tuple[float, float]:
         point = self._origin + self._turn * complex(east * _BLOCK[0], north * _BLOCK[1])
         return round(point.real, 2), round(point.imag, 2)
 
-    def line(self, *places: Point) -> Shape:
-        return Shape("LINESTRING", [self.at(*place) for place in places])
+    def line(self, *places: Place) -> LineString:
+        return LineString([self.at(*place) for place in places])
 
-    def polygon(self, *places: Point) -> Shape:
-        return Shape("POLYGON", [self.at(*place) for place in places])
+    def polygon(self, *places: Place) -> Polygon:
+        return Polygon([self.at(*place) for place in places])
 
     def streets(self) -> Layer:
         east, north = len(AVENUES) - 1, len(STREETS) - 1
         features = [
-            Feature({"name": f"{name} Avenue"}, self.line((x, 0), (x, north)))
+            {"name": f"{name} Avenue", "geometry": self.line((x, 0), (x, north))}
             for x, name in enumerate(AVENUES)
         ]
         features += [
-            Feature({"name": f"{name} Street"}, self.line((0, y), (east, y)))
+            {"name": f"{name} Street", "geometry": self.line((0, y), (east, y))}
             for y, name in enumerate(STREETS)
         ]
         return Layer("streets", features, "190,190,190,255", width=1.6)
@@ -62,18 +64,16 @@ class Town:
                 features.append(self._parcel(f"P-{1001 + len(features)}", address, shape))
         return Layer("parcels", features, "243,236,218,255")
 
-    def _parcel(self, number: str, address: str, shape: Shape) -> Feature:
+    def _parcel(self, number: str, address: str, shape: Polygon) -> Feature:
         random = self._random
         [use] = random.choices(LAND_USES, weights=(11, 4, 3, 2))
-        return Feature(
-            {
-                "parcel_id": number,
-                "address": address,
-                "owner": f"{random.choice('ABCDEHJKLMNPRST')}. {random.choice(_SURNAMES.split())}",
-                "land_use": use,
-                "dwellings": random.randint(1, 14) if use == "residential" else 0,
-                "lot_m2": round(area(shape.points), 1),
-                "assessed": 1000 * random.randint(180, 950),
-            },
-            shape,
-        )
+        return {
+            "parcel_id": number,
+            "address": address,
+            "owner": f"{random.choice('ABCDEHJKLMNPRST')}. {random.choice(_SURNAMES.split())}",
+            "land_use": use,
+            "dwellings": random.randint(1, 14) if use == "residential" else 0,
+            "lot_m2": round(shape.area, 1),
+            "assessed": 1000 * random.randint(180, 950),
+            "geometry": shape,
+        }

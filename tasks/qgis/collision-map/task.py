@@ -1,15 +1,23 @@
 """A road safety audit: from a log of GPS points to a map of collision rates, and the ward with the worst."""
 
-from wgym_desktop.apps_setup.qgis import gestures, stages, tools
-from wgym_desktop.apps_setup.qgis.collisions import LOG, METHOD, WARDS, safety_audit
-from wgym_desktop.apps_setup.qgis.geometry import UTM
-from wgym_desktop.apps_setup.reporting import reported_choice
-from wgym_desktop.checkers.geo_checks import SHARE, Deliverable, layers_unchanged
-from wgym_desktop.checkers.geo_layers import WGS84
-from wgym_desktop.checkers.qgis_project import Choropleth
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle
-from wgym_desktop.model.task import Guard, Workflow
+from shapely import Point
+
+from wgym_desktop.apps_setup.qgis import gestures, tools
+from wgym_desktop.apps_setup.qgis.claims import FREE, KEEP_SOURCES, SHARE, about, holds
+from wgym_desktop.apps_setup.qgis.project import PROJECT
+from wgym_desktop.apps_setup.qgis.projection import UTM, WGS84
+from wgym_desktop.sdk import (
+    Claim,
+    Oracle,
+    Stage,
+    Workflow,
+    company_for,
+    nothing_else_changed,
+    reported_choice,
+)
+
+from .choropleth import Choropleth
+from .scenario import LOG, METHOD, WARDS, safety_audit
 
 POINTS, COUNTS, RATES = "output/injuries.gpkg", "output/counts.gpkg", "output/rates.gpkg"
 
@@ -24,16 +32,23 @@ and the number of those collisions in a field named collisions. {RATES} holds th
 more stored fields: residents, and rate, right to {SHARE:.0%}. The wards stay in EPSG:{UTM}.
 
 Save the project in place with the layer from {RATES} showing, in a graduated style on its field rate as \
-the method prescribes, and labelled with the wards' names. Report the name of the ward with the highest \
-rate.
+the method prescribes, and labelled with the wards' names. Every ward's shade and label must show at any \
+scale, with no other layer's fill over them. Report the name of the ward with the highest rate.
 
-{stages.KEEP_SOURCES}"""
+{KEEP_SOURCES}"""
 
 
 def build(seed: int) -> Workflow:
     audit = safety_audit(seed)
     years, codes = audit.years, ", ".join(f"'{code}'" for code in audit.severities)
-    rated = audit.wards_with(collisions=audit.counts, residents=audit.residents, rate=audit.rates)
+    counts, rates = audit.counts, audit.rates
+    points = [each | {"geometry": Point(each["longitude"], each["latitude"])} for each in audit.counted]
+    wards = {ward["name"]: ward for ward in audit.layers[0].features}
+    counted = [ward | {"collisions": counts[name]} for name, ward in wards.items()]
+    rated = [
+        ward | {"collisions": counts[name], "residents": audit.residents[name], "rate": about(rates[name])}
+        for name, ward in wards.items()
+    ]
 
     def pick_collisions(first: int) -> Oracle:
         return [
@@ -50,55 +65,48 @@ def build(seed: int) -> Workflow:
             *gestures.add_decimal_fields({"rate": f"1000 * collisions / ({period} * residents)"}),
         ]
 
-    return Workflow(
-        company_for(seed).ticket(REQUEST),
-        [
-            stages.delivered(
-                "collisions",
-                f"Save the collisions that the method counts as points in {POINTS}.",
-                Deliverable(POINTS, "ref", audit.counted, WGS84),
-                pick_collisions,
-                right=years[0],
-                slip=years[0] - 1,
-                answers=[f"{years[0]} to {years[-1]}"],
-            ),
-            stages.delivered(
-                "counts",
-                f"Count those collisions in each ward, and save the wards as {COUNTS}.",
-                Deliverable(COUNTS, "name", audit.wards_with(collisions=audit.counts), UTM),
-                lambda points: tools.count_points("wards", points, "collisions", COUNTS),
-                right=tools.layer_name(POINTS),
-                slip=tools.layer_name(LOG),
-                needs=["collisions"],
-            ),
-            stages.delivered(
-                "rates",
-                f"Add each ward's residents and its rate, and save the wards as {RATES}.",
-                Deliverable(RATES, "name", rated, UTM),
-                work_out_rates,
-                right=len(years),
-                slip=len(years) - 1,
-                needs=["counts"],
-            ),
-            stages.mapped(
-                "map",
-                f"Shade the layer from {RATES} by rate as the method prescribes, and label it by name.",
-                Choropleth(RATES, "rate", list(audit.rates.values()), audit.classes, "name"),
-                needs=["rates"],
-            ),
-            reported_choice(
-                "ward",
-                "Report the name of the ward with the highest rate.",
-                audit.worst,
-                WARDS,
-                find_out=gestures.read_attributes("Find the highest rate.", wide=True),
-                needs=["rates"],
-            ),
-        ],
-        [
-            *stages.guards(audit.layers),
-            Guard("log", f"Leave input/{LOG} as it is", layers_unchanged(f"input/{LOG}")),
-        ],
-        gestures.SAVE,
-        audit.write_inputs,
-    )
+    stages = [
+        Stage(
+            "collisions",
+            f"Save the collisions that the method counts as points in {POINTS}.",
+            holds(POINTS, "ref", points, WGS84),
+            pick_collisions(years[0]),
+            pick_collisions(years[0] - 1),
+            answers=[f"{years[0]} to {years[-1]}"],
+        ),
+        Stage(
+            "counts",
+            f"Count those collisions in each ward, and save the wards as {COUNTS}.",
+            holds(COUNTS, "name", counted),
+            tools.count_points("wards", tools.layer_name(POINTS), "collisions", COUNTS),
+            tools.count_points("wards", tools.layer_name(LOG), "collisions", COUNTS),
+            needs=["collisions"],
+        ),
+        Stage(
+            "rates",
+            f"Add each ward's residents and its rate, and save the wards as {RATES}.",
+            holds(RATES, "name", rated),
+            work_out_rates(len(years)),
+            work_out_rates(len(years) - 1),
+            needs=["counts"],
+        ),
+        Stage(
+            "map",
+            f"Shade the layer from {RATES} by rate as the method prescribes, and label it by name.",
+            Claim(PROJECT, Choropleth(RATES, list(rates.values()), audit.classes).goal, using=[RATES]),
+            gestures.shade_and_label("rate", audit.classes, "name"),
+            gestures.shade_and_label("rate", audit.classes + 1, "name"),
+            needs=["rates"],
+            rubric="The map shows areas in several shades of a colour ramp, each labelled with its name.",
+        ),
+        reported_choice(
+            "ward",
+            "Report the name of the ward with the highest rate.",
+            audit.worst,
+            WARDS,
+            find_out=gestures.read_attributes("Find the highest rate.", wide=True),
+            needs=["rates"],
+        ),
+    ]
+    guards = [nothing_else_changed(stages, FREE)]
+    return Workflow(company_for(seed).ticket(REQUEST), stages, guards, gestures.SAVE, audit.write_inputs)

@@ -1,13 +1,11 @@
 """A flood loss assessment: pick and reproject the design flood, clip the parcels, price them, sum by use."""
 
-from wgym_desktop.apps_setup.qgis import gestures, stages, tools
-from wgym_desktop.apps_setup.qgis.flood import POLICY, modelled_flood
-from wgym_desktop.apps_setup.qgis.geometry import UTM, area
-from wgym_desktop.checkers.geo_checks import SHARE, Deliverable
-from wgym_desktop.checkers.geo_shapes import Feature
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle
-from wgym_desktop.model.task import Workflow
+from wgym_desktop.apps_setup.qgis import gestures, tools
+from wgym_desktop.apps_setup.qgis.claims import FREE, KEEP_SOURCES, SHARE, about, holds
+from wgym_desktop.apps_setup.qgis.projection import UTM
+from wgym_desktop.sdk import Oracle, Stage, Workflow, company_for, nothing_else_changed
+
+from .scenario import POLICY, modelled_flood
 
 FLOOD, PIECES, SUMMARY = "output/design_flood.gpkg", "output/flooded_parcels.gpkg", "output/losses.csv"
 
@@ -23,17 +21,17 @@ Both GeoPackages must be in the project's coordinate system, EPSG:{UTM}. {SUMMAR
 use that is flooded, with at least the columns land_use, count (of flooded parcels) and sum (of their \
 losses). Every area and loss must be right to {SHARE:.0%}, however small.
 
-{stages.KEEP_SOURCES}"""
+{KEEP_SOURCES}"""
 
 
 def build(seed: int) -> Workflow:
     flood = modelled_flood(seed)
-    priced = [
-        Feature(
-            {"parcel_id": each.values["parcel_id"], "flooded_m2": area(each.points), "loss": flood.loss(each)}
-        )
-        for each in flood.pieces
-    ]
+    priced, losses = [], dict[str, list[float]]()
+    for piece in flood.pieces:
+        area, loss = piece["geometry"].area, flood.loss(piece)
+        priced.append({"parcel_id": piece["parcel_id"], "flooded_m2": about(area), "loss": about(loss)})
+        losses.setdefault(piece["land_use"], []).append(loss)
+    totals = [{"land_use": use, "count": len(each), "sum": about(sum(each))} for use, each in losses.items()]
 
     def pick_flood(years: int) -> Oracle:
         return [
@@ -51,47 +49,39 @@ def build(seed: int) -> Workflow:
             *gestures.add_decimal_fields({"flooded_m2": "area(@geometry)", "loss": loss}),
         ]
 
-    return Workflow(
-        company_for(seed).ticket(REQUEST),
-        [
-            stages.delivered(
-                "design-flood",
-                f"Save the extent of the policy's design flood as {FLOOD}, in EPSG:{UTM}.",
-                Deliverable(FLOOD, "model_run", [flood.design], UTM),
-                pick_flood,
-                right=flood.years,
-                slip=200 if flood.years == 100 else 100,
-            ),
-            stages.delivered(
-                "flooded-parcels",
-                f"Save the part of each parcel that the design flood covers as {PIECES}.",
-                Deliverable(PIECES, "parcel_id", flood.pieces, UTM),
-                lambda overlay: tools.clip("parcels", overlay, PIECES),
-                right=tools.layer_name(FLOOD),
-                slip="parcels",
-                needs=["design-flood"],
-            ),
-            stages.delivered(
-                "losses",
-                f"Add the fields flooded_m2 and loss to {PIECES}, worked out as the policy says.",
-                Deliverable(PIECES, "parcel_id", priced),
-                price,
-                right=flood.ratios,
-                slip=flood.ratios | {"residential": flood.ratios["civic"]},
-                needs=["flooded-parcels"],
-                answers=[str(flood.ratios["residential"])],
-            ),
-            stages.delivered(
-                "summary",
-                f"Count the flooded parcels and sum their losses by land use, in {SUMMARY}.",
-                Deliverable(SUMMARY, "land_use", flood.by_land_use()),
-                lambda field: tools.statistics_by_category(field, "land_use", SUMMARY),
-                right="loss",
-                slip="assessed",
-                needs=["losses"],
-            ),
-        ],
-        stages.guards(flood.layers),
-        gestures.SAVE,
-        flood.write_inputs,
-    )
+    stages = [
+        Stage(
+            "design-flood",
+            f"Save the extent of the policy's design flood as {FLOOD}, in EPSG:{UTM}.",
+            holds(FLOOD, "model_run", [flood.design]),
+            pick_flood(flood.years),
+            pick_flood(200 if flood.years == 100 else 100),
+        ),
+        Stage(
+            "flooded-parcels",
+            f"Save the part of each parcel that the design flood covers as {PIECES}.",
+            holds(PIECES, "parcel_id", flood.pieces),
+            tools.clip("parcels", tools.layer_name(FLOOD), PIECES),
+            tools.clip("parcels", "parcels", PIECES),
+            needs=["design-flood"],
+        ),
+        Stage(
+            "losses",
+            f"Add the fields flooded_m2 and loss to {PIECES}, worked out as the policy says.",
+            holds(PIECES, "parcel_id", priced),
+            price(flood.ratios),
+            price(flood.ratios | {"residential": flood.ratios["civic"]}),
+            needs=["flooded-parcels"],
+            answers=[str(flood.ratios["residential"])],
+        ),
+        Stage(
+            "summary",
+            f"Count the flooded parcels and sum their losses by land use, in {SUMMARY}.",
+            holds(SUMMARY, "land_use", totals),
+            tools.statistics_by_category("loss", "land_use", SUMMARY),
+            tools.statistics_by_category("assessed", "land_use", SUMMARY),
+            needs=["losses"],
+        ),
+    ]
+    guards = [nothing_else_changed(stages, FREE)]
+    return Workflow(company_for(seed).ticket(REQUEST), stages, guards, gestures.SAVE, flood.write_inputs)

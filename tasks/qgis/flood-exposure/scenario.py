@@ -2,16 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path
 from random import Random
 
-from wgym_desktop.apps_setup.qgis.geometry import area, clipped, degrees
-from wgym_desktop.apps_setup.qgis.geopackage import Layer
+from shapely import Polygon
+
+from wgym_desktop.apps_setup.qgis.geopackage import Feature, Layer
 from wgym_desktop.apps_setup.qgis.project import write_project
-from wgym_desktop.apps_setup.qgis.town import LAND_USES, Town
-from wgym_desktop.checkers.geo_layers import WGS84
-from wgym_desktop.checkers.geo_shapes import Feature, Point, Shape
+from wgym_desktop.apps_setup.qgis.projection import WGS84, degrees
+from wgym_desktop.apps_setup.qgis.town import LAND_USES, Place, Town
 
 POLICY = "assessment_policy.txt"
 _SCENARIOS = list(product((50, 100, 200), (2025, 2080)))
@@ -46,16 +46,8 @@ class Flood:
     """The flooded part of each parcel, with the parcel's attributes."""
 
     def loss(self, piece: Feature) -> float:
-        share = area(piece.points) / piece.number("lot_m2")
-        return piece.number("assessed") * share * self.ratios[str(piece.values["land_use"])]
-
-    def by_land_use(self) -> list[Feature]:
-        losses: dict[str, list[float]] = {}
-        for piece in self.pieces:
-            losses.setdefault(str(piece.values["land_use"]), []).append(self.loss(piece))
-        return [
-            Feature({"land_use": use, "count": len(each), "sum": sum(each)}) for use, each in losses.items()
-        ]
+        share = piece["geometry"].area / piece["lot_m2"]
+        return float(piece["assessed"] * share * self.ratios[piece["land_use"]])
 
     def write_inputs(self, folder: Path) -> None:
         write_project(folder, self.layers)
@@ -73,17 +65,18 @@ def modelled_flood(seed: int) -> Flood:
     while True:
         centre, reach = (random.uniform(2, 3), random.uniform(0.3, 0.6)), random.uniform(0.9, 1.1)
         extents = [_oval(town, centre, reach + 0.17 * number) for number in range(len(_SCENARIOS))]
-        water, wider = extents[design].points, _oval(town, centre, reach + 0.17 * design + 0.002).points
-        near = (parcel for parcel in parcels.features if clipped(parcel.points, wider))
-        if all(area(clipped(parcel.points, water)) > _SMALLEST_PIECE_M2 for parcel in near):
+        water, wider = extents[design], _oval(town, centre, reach + 0.17 * design + 0.002)
+        near = (each for each in parcels.features if wider.intersects(each["geometry"]))
+        pieces = [each | {"geometry": each["geometry"] & water} for each in near]
+        if all(each["geometry"].area > _SMALLEST_PIECE_M2 for each in pieces):
             break
     runs = random.sample(range(110, 990), len(_SCENARIOS))
-    modelled = [
-        Feature({"model_run": f"R{run}", "return_yrs": years, "climate": climate}, shape)
+    modelled: list[Feature] = [
+        {"model_run": f"R{run}", "return_yrs": years, "climate": climate, "geometry": shape}
         for run, (years, climate), shape in zip(runs, _SCENARIOS, extents, strict=True)
     ]
     supplied = [
-        Feature(each.values, Shape("POLYGON", [degrees(point) for point in each.points])) for each in modelled
+        each | {"geometry": Polygon(starmap(degrees, each["geometry"].exterior.coords))} for each in modelled
     ]
     percentages = random.sample(range(17, 66, 4), len(LAND_USES))
     return Flood(
@@ -91,15 +84,11 @@ def modelled_flood(seed: int) -> Flood:
         modelled[design],
         *_SCENARIOS[design],
         {use: percent / 100 for use, percent in zip(LAND_USES, percentages, strict=True)},
-        [
-            Feature(each.values, Shape("POLYGON", ring))
-            for each in parcels.features
-            if (ring := clipped(each.points, water))
-        ],
+        pieces,
     )
 
 
-def _oval(town: Town, centre: Point, blocks: float) -> Shape:
+def _oval(town: Town, centre: Place, blocks: float) -> Polygon:
     angles = (math.tau * number / _CORNERS for number in range(_CORNERS))
     return town.polygon(
         *((centre[0] + blocks * math.cos(a), centre[1] + blocks * math.sin(a)) for a in angles)

@@ -2,20 +2,20 @@
 
 import csv
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise, product
 from pathlib import Path
 from random import Random
 
-from wgym_desktop.apps_setup.qgis.geometry import closed, contains, degrees, distance_to
-from wgym_desktop.apps_setup.qgis.geopackage import Layer
+from shapely import Point
+
+from wgym_desktop.apps_setup.qgis.geopackage import Feature, Layer
 from wgym_desktop.apps_setup.qgis.project import write_project
+from wgym_desktop.apps_setup.qgis.projection import degrees
 from wgym_desktop.apps_setup.qgis.town import AVENUES, STREETS, Town
-from wgym_desktop.checkers.geo_shapes import Feature, Shape, Value
 
 METHOD, LOG = "audit_method.txt", "collisions.csv"
-WARDS = (
+WARDS = [
     "Ashgrove",
     "Brookside",
     "Copperfield",
@@ -25,7 +25,7 @@ WARDS = (
     "Glenrock",
     "Hartwell",
     "Kingsmead",
-)
+]
 _EDGES = ((-0.2, 1.5, 3.5, 5.2), (-0.3, 1.5, 3.5, 6.3))
 _COLLISIONS = 240
 _LEAD = 1.1
@@ -51,7 +51,6 @@ ROAD SAFETY AUDIT: METHOD
 class Audit:
     layers: list[Layer]
     log: list[Feature]
-    """In degrees."""
     wards_by_ref: dict[str, str]
     residents: dict[str, int]
     severities: str
@@ -61,14 +60,12 @@ class Audit:
     @property
     def counted(self) -> list[Feature]:
         return [
-            each
-            for each in self.log
-            if str(each.values["severity"]) in self.severities and each.values["year"] in self.years
+            each for each in self.log if each["severity"] in self.severities and each["year"] in self.years
         ]
 
     @property
     def counts(self) -> Counter[str]:
-        return Counter(self.wards_by_ref[str(each.values["ref"])] for each in self.counted)
+        return Counter(self.wards_by_ref[each["ref"]] for each in self.counted)
 
     @property
     def rates(self) -> dict[str, float]:
@@ -80,29 +77,13 @@ class Audit:
     def worst(self) -> str:
         return max(self.rates.items(), key=lambda item: item[1])[0]
 
-    def wards_with(self, **columns: Mapping[str, float]) -> list[Feature]:
-        """The wards, with more fields. Each of `columns` has a value for every ward's name."""
-        return [
-            Feature(
-                {
-                    **ward.values,
-                    **{field: values[str(ward.values["name"])] for field, values in columns.items()},
-                },
-                ward.shape,
-            )
-            for ward in self.layers[0].features
-        ]
-
     def write_inputs(self, folder: Path) -> None:
         write_project(folder, self.layers)
         codes = f"{', '.join(self.severities[:-1])} and {self.severities[-1]}"
         text = _TEXT.format(codes=codes, first=self.years[0], last=self.years[-1], classes=self.classes)
         (folder / METHOD).write_text(text, "utf-8")
         with (folder / LOG).open("w", encoding="utf-8", newline="") as file:
-            header = [*self.log[0].values, "longitude", "latitude"]
-            csv.writer(file).writerows(
-                [header, *([*each.values.values(), *each.points[0]] for each in self.log)]
-            )
+            csv.writer(file).writerows([self.log[0].keys(), *(each.values() for each in self.log)])
 
 
 def safety_audit(seed: int) -> Audit:
@@ -123,22 +104,17 @@ def safety_audit(seed: int) -> Audit:
 def _drawn(random: Random) -> Audit:
     town = Town(random)
     names, cells = random.sample(WARDS, len(WARDS)), product(*map(pairwise, _EDGES))
-    wards = [
-        Feature(
-            {"name": name, "ward_no": f"W{number}"},
-            town.polygon((west, south), (east, south), (east, north), (west, north)),
-        )
+    wards: list[Feature] = [
+        {
+            "name": name,
+            "ward_no": f"W{number}",
+            "geometry": town.polygon((west, south), (east, south), (east, north), (west, north)),
+        }
         for number, (name, ((west, east), (south, north))) in enumerate(zip(names, cells, strict=True), 1)
     ]
     residents = {name: random.randint(900, 3200) for name in names}
     census = [
-        Feature(
-            {
-                "district": ward.values["ward_no"],
-                "households": round(people / random.uniform(2, 3)),
-                "residents": people,
-            }
-        )
+        {"district": ward["ward_no"], "households": round(people / random.uniform(2, 3)), "residents": people}
         for ward, people in zip(wards, residents.values(), strict=True)
     ]
     random.shuffle(census)
@@ -146,17 +122,13 @@ def _drawn(random: Random) -> Audit:
     wards_by_ref: dict[str, str] = {}
     while len(log) < _COLLISIONS:
         east, north = random.uniform(0, len(AVENUES) - 1), random.uniform(0, len(STREETS) - 1)
-        point = town.at(*random.choice([(round(east), north), (east, round(north))]))
-        ward = next((each for each in wards if contains(each.points, point)), None)
-        if ward and distance_to(closed(ward.points), point) > 2:
+        point = Point(town.at(*random.choice([(round(east), north), (east, round(north))])))
+        ward = next((each for each in wards if each["geometry"].contains(point)), None)
+        if ward and ward["geometry"].exterior.distance(point) > 2:
             ref, [severity] = f"C{5001 + len(log)}", random.choices("KABCO", weights=(1, 5, 7, 5, 6))
-            values: dict[str, Value] = {
-                "ref": ref,
-                "year": 2017 + 8 * len(log) // _COLLISIONS,
-                "severity": severity,
-            }
-            log.append(Feature(values, Shape("POINT", [degrees(point)])))
-            wards_by_ref[ref] = str(ward.values["name"])
+            year, (x, y) = 2017 + 8 * len(log) // _COLLISIONS, degrees(point.x, point.y)
+            log.append({"ref": ref, "year": year, "severity": severity, "longitude": x, "latitude": y})
+            wards_by_ref[ref] = ward["name"]
     last = random.randint(2022, 2023)
     return Audit(
         [Layer("wards", wards, "120,170,120,60", width=0.5), Layer("census", census), town.streets()],

@@ -1,19 +1,19 @@
 """Planned street works, and the bylaw that says who must be told of them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from random import Random
 
-from wgym_desktop.apps_setup.qgis.geometry import gap
-from wgym_desktop.apps_setup.qgis.geopackage import Layer
+from shapely import MultiLineString
+
+from wgym_desktop.apps_setup.qgis.geopackage import Feature, Layer
 from wgym_desktop.apps_setup.qgis.project import write_project
 from wgym_desktop.apps_setup.qgis.town import Town
-from wgym_desktop.checkers.geo_checks import OUTLINE_METRES
-from wgym_desktop.checkers.geo_shapes import Feature
 
 BYLAW = "bylaw.txt"
+OUTLINE_METRES = 1.0
+"""How far the notice area may be off, as its arcs are drawn with chords."""
 _KINDS, _HOURS = ("resurfacing", "trenching", "pipe bursting", "piling"), ("day", "night")
 _BY_RESOLUTION = ("piling", "night")
 _CORNERS = ((1, 1), (3, 1), (1, 4), (3, 4))
@@ -57,13 +57,15 @@ class Works:
 
     @property
     def route(self) -> list[Feature]:
-        return [each for each in self.layers[0].features if each.values["order_no"] == self.order]
+        return [each for each in self.layers[0].features if each["order_no"] == self.order]
 
-    def gaps(self) -> Iterator[tuple[Feature, float]]:
-        """Each parcel, and how far it is from the route."""
-        route = self.route
-        for parcel in self.layers[1].features:
-            yield parcel, min(gap(line.points, parcel.points) for line in route)
+    @property
+    def line(self) -> MultiLineString:
+        return MultiLineString([section["geometry"] for section in self.route])
+
+    def parcels_within(self, metres: float) -> list[Feature]:
+        line = self.line
+        return [each for each in self.layers[1].features if line.distance(each["geometry"]) < metres]
 
     def write_inputs(self, folder: Path) -> None:
         write_project(folder, self.layers)
@@ -77,7 +79,8 @@ def planned_works(seed: int, *, awaiting_resolution: bool = False) -> Works:
     random = Random(seed)
     while True:
         works = _drawn(random, awaiting_resolution)
-        if all(abs(metres - works.metres) > OUTLINE_METRES for _, metres in works.gaps()):
+        fewest, most = (works.parcels_within(works.metres + side * OUTLINE_METRES) for side in (-1, 1))
+        if len(fewest) == len(most):
             return works
 
 
@@ -89,15 +92,11 @@ def _drawn(random: Random, awaiting_resolution: bool) -> Works:
     jobs, chosen = random.sample(cases, len(orders)), random.randrange(len(orders))
     if awaiting_resolution:
         jobs[chosen] = _BY_RESOLUTION
-    sections = []
+    sections: list[Feature] = []
     for order, (kind, hours), (x, y) in zip(orders, jobs, random.sample(_CORNERS, 4), strict=True):
         ends = (x + random.uniform(0.8, 1.7), y), (x, y + random.uniform(0.8, 1.8))
-        sections += [
-            Feature(
-                {"order_no": order, "section": f"{order}/{part}", "kind": kind, "hours": hours},
-                town.line((x, y), end),
-            )
-            for part, end in zip("AB", ends, strict=True)
-        ]
+        for part, end in zip("AB", ends, strict=True):
+            values = {"order_no": order, "section": f"{order}/{part}", "kind": kind, "hours": hours}
+            sections.append(values | {"geometry": town.line((x, y), end)})
     layers = [Layer("works", sections, "30,90,200,255", width=0.8), town.parcels(), town.streets()]
     return Works(layers, orders[chosen], orders[chosen - 1], *jobs[chosen], distances, resolved)

@@ -1,0 +1,104 @@
+"""The goal for the map: the wards in classes of equal width, labelled, with nothing that hides them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from wgym_desktop.apps_setup.qgis.claims import SHARE, about
+from wgym_desktop.apps_setup.qgis.projection import UTM
+from wgym_desktop.sdk import Facts, Fault, Goal, Match, faultless, leaves, same, shown
+
+_TINT = 1 / 3
+"""The opacity up to which a fill only tints what is under it."""
+_ALIKE = 8
+"""Colours whose red, green and blue are all as close as this cannot be told apart."""
+_SMALLEST = {"Point": 4, "Pixel": 5, "MM": 1.4}
+"""The least size of a label that can be read, by its unit."""
+
+
+@dataclass(frozen=True)
+class Choropleth:
+    file: str
+    rates: Sequence[float]
+    classes: int
+
+    def goal(self, now: Facts, start: Facts, data: Facts) -> Goal:
+        layers, order = now.get("Layers", {}), now.get("order from the top", ())
+        showing = [name for name in order if name in layers and "hidden" not in layers[name]]
+        # The file may have been added more than once.
+        ours = [name for name in showing if layers[name].get("file") == self.file]
+        if not ours:
+            return {"Layers": {self.file: Fault("a layer that is showing", "none", undone=True)}}
+        name = next((each for each in ours if "Classes" in layers[each].get("style", ())), ours[0])
+        layer, above = layers[name], showing[: showing.index(name)]
+        stored = [float(value) for path, value in leaves(data) if path[2::2] == ("Features", "rate")]
+        style = {
+            "kind": Match(
+                "graduatedSymbol", lambda kind: kind == "graduatedSymbol", lambda kind: kind == "singleSymbol"
+            ),
+            "field": "rate",
+            "Classes": faultless(
+                f"{self.classes} classes of equal width", lambda _: self._faults(layer, stored)
+            ),
+        }
+        labels = Match("the wards' names, always legible", _names_wards)
+        goal: Facts = {
+            "Layers": {
+                name: {"crs": f"EPSG:{UTM}", "filter": None, "scales": None, "style": style, "Labels": labels}
+            }
+        }
+        covers = [each for each in above if _covers(layers[each])]
+        if covers and "Classes" in layer.get("style", ()):
+            goal["order from the top"] = Fault(f"no fill over {name}", f"that of {covers[0]}")
+        return goal
+
+    def _faults(self, layer: Facts, stored: Sequence[float]) -> Iterator[str]:
+        classes = [
+            each for each in layer["style"]["Classes"].values() if "range" in each and "hidden" not in each
+        ]
+        low, high = min(self.rates), max(self.rates)
+        limits = [
+            about(low + (high - low) * (number + 1) / self.classes, SHARE) for number in range(self.classes)
+        ]
+        tops = sorted(each["range"][1] for each in classes)
+        if len(tops) != len(limits) or not all(map(Match.holds, limits, tops)):
+            yield f"{len(tops)} showing, up to {shown([round(top, 2) for top in tops])}"
+        for rate in stored:
+            if not any(each["range"][0] - 1e-9 <= rate <= each["range"][1] + 1e-9 for each in classes):
+                yield f"none for the rate {rate:.6g}"
+        fills = (_fill(layer, each.get("symbol", {})) for each in classes)
+        seen = [[255 + (part - 255) * opacity for part in colour] for *colour, opacity in fills]
+        if any(same(one, other, _ALIKE) for one, other in combinations(seen, 2)):
+            yield "two that look alike"
+
+
+def _fill(layer: Facts, symbol: Facts) -> list[float]:
+    """The red, green, blue and opacity of its strongest fill."""
+    parts = (
+        each
+        for kind, each in symbol.get("Layers", {}).items()
+        if "Fill" in kind and each.get("style") != "no"
+    )
+    *colour, alpha = max(
+        (each["color"] for each in parts if "color" in each), key=lambda each: each[3], default=[0] * 4
+    )
+    return [*colour, alpha / 255 * symbol.get("opacity", 1) * layer.get("opacity", 1)]
+
+
+def _covers(layer: Facts) -> bool:
+    """A temporary layer has no file, and is empty when the project is next opened."""
+    style = layer.get("style", {})
+    symbols = (
+        each.get("symbol", {}) for each in (style, *style.get("Classes", {}).values()) if "hidden" not in each
+    )
+    return "file" in layer and any(_fill(layer, symbol)[3] > _TINT for symbol in symbols)
+
+
+def _names_wards(labels: Facts) -> bool:
+    return any(
+        re.search(r"\bname\b", re.sub(r"'[^']*'", "", text))
+        and label["size"] >= _SMALLEST.get(label.get("unit"), 0)
+        and not label.keys() & {"hidden", "filter", "scales"}
+        for text, label in labels.items()
+    )
