@@ -189,6 +189,29 @@ def test_rounding_is_no_change_but_another_kind_of_value_is():
     assert list(changes({"a": 0.1 + 0.2, "b": 1}, {"a": 0.3, "b": "1"})) == [Change(("b",), 1, "1")]
 
 
+COUNTED = """
+from wgym_desktop.sdk import Claim, Stage, Workflow
+
+def build(seed):
+    calls = []
+
+    def export(now):
+        calls.append(now)
+        return len(calls)
+
+    def goal(now, start, count):
+        return {"Lines": {"one": count}}
+
+    stages = [Stage(name, "", Claim("input/a.txt", goal, [export])) for name in ("first", "second")]
+    return Workflow("Leave it.", stages, write_inputs=lambda folder: (folder / "a.txt").write_text("one"))
+"""
+
+
+def test_what_several_checks_use_is_worked_out_once_for_one_state(base_root, tmp_path):
+    task = probe_task(tmp_path / "counted", COUNTED)
+    assert wgym_json("run", task, "--agent", "noop", "--out", tmp_path / "run")["passed"]
+
+
 LAX = """
 from wgym_desktop.sdk import Claim, Match, Stage, Workflow, nothing_else_changed, write
 

@@ -81,6 +81,7 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     task = None
+    known: dict[str, dict[object, object]] = {}
     job: Job | None
     while jobs.peek(1) and (job := pickle.load(jobs)):
         # This watchdog ends the process even inside C code, where no thread of ours would run.
@@ -88,7 +89,10 @@ def main() -> None:
         if task is None:
             task = job.load_task()
             fits = job.fits is None or job.fits(task, job.start)
-        job = replace(job, now=replace(job.now, read={}), start=replace(job.start, read={}))
+        # A task's checks come one by one, and most read the same files.
+        known = {each.digest: known.get(each.digest, {}) for each in (job.now, job.start) if each.digest}
+        now, start = (replace(each, read=known.get(each.digest or "")) for each in (job.now, job.start))
+        job = replace(job, now=now, start=start)
         for wanted in job.names:
             faulthandler.dump_traceback_later(job.seconds, exit=True)
             result = (

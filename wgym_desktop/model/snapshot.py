@@ -23,6 +23,8 @@ class Snapshot:
     """The files that were added, changed or removed since the start, where the record has told."""
     facts: Mapping[str, Facts] = field(default_factory=dict)
     """For some files, what to take in place of reading them."""
+    digest: str | None = None
+    """The record's name for exactly these files."""
     read: dict[object, Any] | None = field(default=None, compare=False, repr=False)
     """What has been read so far, if the files are known to stay as they are."""
 

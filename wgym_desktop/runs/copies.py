@@ -73,8 +73,8 @@ class Copies:
         first.update(start)
         changed = frozenset(name for name, _ in later.files.items() ^ first.files.items())
         self._given = (
-            Snapshot(later.folder, later.refused, changed=changed),
-            Snapshot(first.folder, first.refused),
+            Snapshot(later.folder, later.refused, changed=changed, digest=now),
+            Snapshot(first.folder, first.refused, digest=start),
         )
         return self._given
 

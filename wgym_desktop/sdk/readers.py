@@ -87,7 +87,7 @@ def read_both(now: Snapshot, start: Snapshot, file: str) -> tuple[Facts, Facts |
     read_pair = getattr(reader_for(file), "read_pair", None)
     if read_pair and file not in now.facts and file not in start.facts:
         with contextlib.suppress(Conclusive):  # Reading each alone shows which is at fault.
-            after, before = read_once(now, (file, start.folder), lambda: plain(read_pair(now, start, file)))
+            after, before = read_once(now, (file, start.digest), lambda: plain(read_pair(now, start, file)))
             return after or {}, before or {}
     return read_facts(now, file), facts_if_any(start, file)
 
