@@ -6,9 +6,7 @@ from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.checkers.image_file import Box
-from wgym_desktop.model.actions import Click, Drag
-from wgym_desktop.model.geometry import Point
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, Say, press, write
+from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, OracleStep, Point, Say, press, write
 
 Steps = list[OracleStep]
 

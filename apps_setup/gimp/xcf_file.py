@@ -1,59 +1,45 @@
-"""Writes the XCF file that a task starts from."""
+"""Writes the XCF file that a task starts from: https://developer.gimp.org/core/standards/xcf/."""
 
 import struct
 import zlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from wgym_desktop.checkers.xcf import EIGHT_BIT, MODES, Document, Layer, Property, tiles
+from wgym_desktop.sdk import Point
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _POINTER = struct.Struct(">Q")
-_ZLIB = b"\2"
-_LAYER_TYPES = {"RGB": 0, "RGBA": 1, "L": 2, "LA": 3}
+_TILE = 64
+_END, _OPACITY, _MODE, _OFFSETS, _COMPRESSION, _RESOLUTION = 0, 6, 7, 15, 17, 19
+_RGB, _EIGHT_BIT, _NORMAL, _ZLIB = 0, 150, 28, b"\2"
 
 
-def xcf(document: Document) -> bytes:
-    """In version 11 of the format, with each layer's pixels in the mode that they are given in."""
-    data = bytearray(b"gimp xcf v011\0" + _numbers(*document.size, MODES.index(document.mode), EIGHT_BIT))
-    resolution = struct.pack(">2f", *document.resolution)
-    data += _properties({Property.COMPRESSION: _ZLIB, Property.RESOLUTION: resolution})
-    places = _pointers(data, len(document.layers) + 2)  # The lists of layers and of channels each end in 0.
-    for layer, place in zip(document.layers, places, strict=False):
-        _point_here(data, place)
-        _add_layer(data, layer)
+def xcf(size: tuple[int, int], layers: Mapping[str, tuple["Image", Point]]) -> bytes:
+    """In version 11 of the format. The layers are RGB or RGBA, each with its place, from the top down."""
+    data = bytearray(b"gimp xcf v011\0" + _numbers(*size, _RGB, _EIGHT_BIT))
+    data += _properties({_COMPRESSION: _ZLIB, _RESOLUTION: struct.pack(">2f", 72, 72)})
+    pointers = _pointers(data, len(layers) + 2)  # The lists of layers and of channels each end in 0.
+    for (name, (picture, place)), pointer in zip(layers.items(), pointers, strict=False):
+        _point_here(data, pointer)
+        data += _numbers(*picture.size, picture.mode == "RGBA", len(name) + 1) + name.encode("ascii") + b"\0"
+        data += _properties({_OPACITY: _numbers(255), _MODE: _numbers(_NORMAL), _OFFSETS: _numbers(*place)})
+        _add_picture(data, picture)
     return bytes(data)
 
 
-def _add_layer(data: bytearray, layer: Layer) -> None:
-    properties = {
-        Property.OPACITY: _numbers(round(layer.opacity * 255)),
-        Property.MODE: _numbers(layer.mode),
-        Property.OFFSETS: _numbers(*layer.place),
-    }
-    if layer.text:
-        properties[Property.PARASITES] = _string("gimp-text-layer") + _numbers(1) + _string(layer.text)
-    data += _numbers(*layer.pixels.size, _LAYER_TYPES[layer.pixels.mode]) + _string(layer.name)
-    data += _properties(properties)
-    pixels_at, mask_at = _pointers(data, 2)
-    _add_picture(data, pixels_at, layer.pixels)
-    if layer.mask:
-        _point_here(data, mask_at)
-        data += _numbers(*layer.mask.size) + _string(f"{layer.name} mask") + _properties({})
-        _add_picture(data, _pointers(data, 1)[0], layer.mask)
-
-
-def _add_picture(data: bytearray, pointer: int, picture: "Image") -> None:
-    _point_here(data, pointer)
-    data += _numbers(*picture.size, len(picture.mode))
+def _add_picture(data: bytearray, picture: "Image") -> None:
+    width, height = picture.size
+    _point_here(data, _pointers(data, 2)[0])  # The other would be a mask's.
+    data += _numbers(width, height, len(picture.mode))
     _point_here(data, _pointers(data, 2)[0])
-    data += _numbers(*picture.size)
-    boxes = list(tiles(*picture.size))
-    for box, place in zip(boxes, _pointers(data, len(boxes) + 1), strict=False):
-        _point_here(data, place)
-        data += zlib.compress(picture.crop(box).tobytes())
+    data += _numbers(width, height)
+    corners = [(left, top) for top in range(0, height, _TILE) for left in range(0, width, _TILE)]
+    for (left, top), pointer in zip(corners, _pointers(data, len(corners) + 1), strict=False):
+        _point_here(data, pointer)
+        tile = picture.crop((left, top, min(width, left + _TILE), min(height, top + _TILE)))
+        data += zlib.compress(tile.tobytes())
 
 
 def _pointers(data: bytearray, count: int) -> range:
@@ -71,10 +57,5 @@ def _numbers(*numbers: int) -> bytes:
     return struct.pack(f">{len(numbers)}i", *numbers)
 
 
-def _string(text: str) -> bytes:
-    return _numbers(len(text.encode()) + 1) + text.encode() + b"\0"
-
-
-def _properties(properties: Mapping[Property, bytes]) -> bytes:
-    listed = [*properties.items(), (Property.END, b"")]
-    return b"".join(_numbers(key, len(value)) + value for key, value in listed)
+def _properties(properties: Mapping[int, bytes]) -> bytes:
+    return b"".join(_numbers(key, len(value)) + value for key, value in [*properties.items(), (_END, b"")])

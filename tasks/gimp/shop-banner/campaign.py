@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING
 
 from wgym_desktop.apps_setup.gimp.xcf_file import xcf
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.banner import Layout
-from wgym_desktop.checkers.xcf import Document, Layer
-from wgym_desktop.model.company import company_for
+from wgym_desktop.sdk import company_for
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+IMAGE = "input/web-banner.xcf"
 CANVAS, PHOTO, LOGO = (800, 400), (260, 300), (360, 120)
-LOGO_PLACE = (130, 110)
-_BACKDROP = "#19c84b"
+LOGO_PLACE, MUG_LEFT = (130, 110), 18
+BACKDROP = "#19c84b"
 _HEADLINES = ("Made for mornings", "The spring range", "Fresh from the kiln", "Back by demand", "Fill it up")
 _GLAZES = ("#e8553d", "#f2b134", "#3d6fe8", "#d94f9b")
 
@@ -26,41 +25,34 @@ class Campaign:
         self._company = company_for(seed)
         self._glaze = chance.choice(_GLAZES)
         self._hills = [(x + chance.randrange(120), chance.randrange(190, 290)) for x in range(0, 800, 190)]
-        self.layout = Layout(
-            "input/web-banner.xcf",
-            "input/mug.png",
-            CANVAS,
-            margin=chance.randrange(18, 34),
-            logo_width=chance.randrange(144, 217, 6),
-            band_height=chance.randrange(101, 131),
-            band_colour=self._company.dark,
-            band_opacity=chance.randrange(70, 91, 5),
-            headline=chance.choice(_HEADLINES),
-            headline_size=chance.randrange(36, 47, 2),
-        )
+        self.margin = chance.randrange(18, 34)
+        self.logo_width = chance.randrange(144, 217, 6)
+        self.band_height = chance.randrange(101, 131)
+        self.band_top, self.band_colour = CANVAS[1] - self.band_height, self._company.dark
+        self.band_opacity = chance.randrange(70, 91, 5)
+        self.headline, self.headline_size = chance.choice(_HEADLINES), chance.randrange(36, 47, 2)
 
     @property
     def memo(self) -> Memo:
-        layout = self.layout
         sections = {
-            "Margin": f"The margin is {layout.margin} px in from each edge of the canvas.",
+            "Margin": f"The margin is {self.margin} px in from each edge of the canvas.",
             "Product": "The photo keeps its size. Its top right corner, backdrop included, sits where the top"
             " and right margins meet.",
-            "Logo": f"{layout.logo_width} px wide, in proportion. Its top left corner sits where the top and"
+            "Logo": f"{self.logo_width} px wide, in proportion. Its top left corner sits where the top and"
             " left margins meet.",
-            "Band": f"It runs the full width of the canvas along the bottom edge, {layout.band_height} px"
-            f" high, in {layout.band_colour} at {layout.band_opacity}% opacity and in Normal mode. It passes"
+            "Band": f"It runs the full width of the canvas along the bottom edge, {self.band_height} px"
+            f" high, in {self.band_colour} at {self.band_opacity}% opacity and in Normal mode. It passes"
             " behind the product.",
-            "Headline": f'"{layout.headline}", without the quotation marks, in white at'
-            f" {layout.headline_size} px, in any font. It lies wholly on the band, between the left margin"
+            "Headline": f'"{self.headline}", without the quotation marks, in white at'
+            f" {self.headline_size} px, in any font. It lies wholly on the band, between the left margin"
             " and the mug.",
         }
         return Memo("brief.pdf", "Layout of the shop banner", sections)
 
     def write(self, folder: Path) -> None:
-        layers = [Layer("Logo", self._logo(), LOGO_PLACE), Layer("Background", self._background())]
-        (folder / "web-banner.xcf").write_bytes(xcf(Document(CANVAS, layers)))
-        self._photo().save(folder / "mug.png", dpi=(72, 72))
+        layers = {"Logo": (self._logo(), LOGO_PLACE), "Background": (self._background(), (0, 0))}
+        (folder / "web-banner.xcf").write_bytes(xcf(CANVAS, layers))
+        self.photo().save(folder / "mug.png", dpi=(72, 72))
         self.memo.write(folder, self._company)
 
     def _background(self) -> "Image":
@@ -82,15 +74,15 @@ class Campaign:
         pen.text((98, 60), self._company.id.title(), "white", anchor="lm", font_size=42)
         return logo
 
-    def _photo(self) -> "Image":
+    def photo(self) -> "Image":
         """The backdrop shows through the handle too."""
         from PIL import Image, ImageDraw
 
-        photo = Image.new("RGB", PHOTO, _BACKDROP)
+        photo = Image.new("RGB", PHOTO, BACKDROP)
         pen = ImageDraw.Draw(photo)
         pen.ellipse((130, 100, 246, 244), outline=self._glaze, width=22)
-        pen.rounded_rectangle((18, 56, 182, 292), 34, self._glaze, corners=(False, False, True, True))
-        pen.rectangle((18, 150, 182, 196), "#fdf8ee")
+        pen.rounded_rectangle((MUG_LEFT, 56, 182, 292), 34, self._glaze, corners=(False, False, True, True))
+        pen.rectangle((MUG_LEFT, 150, 182, 196), "#fdf8ee")
         pen.text((100, 173), self._company.id.title(), self._company.dark, anchor="mm", font_size=22)
-        pen.ellipse((18, 34, 182, 78), "#4a2c1a", "#fdf8ee", 7)
+        pen.ellipse((MUG_LEFT, 34, 182, 78), "#4a2c1a", "#fdf8ee", 7)
         return photo

@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 from wgym_desktop.apps_setup.gimp.xcf_file import xcf
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.checkers.image_file import Box
-from wgym_desktop.checkers.scanned_form import Form
-from wgym_desktop.checkers.xcf import Document, Layer
-from wgym_desktop.model.company import company_for
+from wgym_desktop.sdk import company_for
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-BED = (660, 560)
+SCAN, BED = "input/scan.xcf", (660, 560)
 _PAPER, _PRINT, _PEN, _LID = "#f6f1e2", "#55555a", "#28449c", "#8b959e"
 _PEOPLE = ("Marta Quill", "Owen Tarrow", "Priya Lendal", "Dale Ostrin", "Noor Haskett", "Ivo Brannock")
 _SENSITIVE = {
@@ -40,8 +38,10 @@ class Incident:
         left, top = chance.randrange(24, BED[0] - width - 24), chance.randrange(30, BED[1] - height - 30)
         self._boxes = {label: _box(number, width) for number, label in enumerate(self._entries)}
         private = [label for kind in self._kinds for label in _SENSITIVE[kind]]
-        withheld = {label: box for label, box in self._boxes.items() if label in private}
-        self.form = Form("input/scan.xcf", self.turns, (left, top, left + width, top + height), withheld)
+        self.size, self.sheet = (width, height), (left, top, left + width, top + height)
+        """The paper, in the upright scan."""
+        self.withheld = {label: box for label, box in self._boxes.items() if label in private}
+        """Each entry's box on the paper, by its label."""
 
     @property
     def memo(self) -> Memo:
@@ -57,15 +57,15 @@ class Incident:
         from PIL import Image
 
         bed = Image.new("RGB", BED, _LID)
-        bed.paste(self._sheet(), self.form.sheet)
+        bed.paste(self._sheet(), self.sheet)
         scan = bed.rotate(90 * self.turns, expand=True)
-        (folder / "scan.xcf").write_bytes(xcf(Document(scan.size, [Layer("Scan", scan)])))
+        (folder / "scan.xcf").write_bytes(xcf(scan.size, {"Scan": (scan, (0, 0))}))
         self.memo.write(folder, self._company)
 
     def _sheet(self) -> "Image":
         from PIL import Image, ImageDraw
 
-        sheet = Image.new("RGB", self.form.size, _PAPER)
+        sheet = Image.new("RGB", self.size, _PAPER)
         pen = ImageDraw.Draw(sheet)
         pen.text((20, 14), "INCIDENT REPORT", _PRINT, font_size=22)
         pen.text((sheet.width - 20, 22), self._company.name, _PRINT, anchor="ra", font_size=14)

@@ -1,0 +1,3 @@
+"""GIMP's own files."""
+
+SUFFIXES = (".xcf",)
