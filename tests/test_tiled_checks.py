@@ -1,248 +1,178 @@
-"""The checks of Tiled's maps and tilesets, on small files."""
+"""Tiled's reader and workflows, on the oracle's results as Tiled saved them."""
 
-import base64
 import gzip
-import json
-import struct
-from dataclasses import replace
+import re
+from pathlib import Path
 
 import pytest
 
 from tests.check_support import Desk
 from wgym_desktop.apps_setup.tiled import art
-from wgym_desktop.apps_setup.tiled.camp import Camp
-from wgym_desktop.apps_setup.tiled.crossing import Crossing
-from wgym_desktop.apps_setup.tiled.files import tmx, tsx
 from wgym_desktop.apps_setup.tiled.overworld import block
-from wgym_desktop.apps_setup.tiled.sprite_sheet import SpriteSheet
-from wgym_desktop.checkers.comparing import settled
-from wgym_desktop.checkers.tmx import Layer, Level, Thing, Tile, Tileset
-from wgym_desktop.checkers.tmx_layers import exported, in_level, masked, painted, tiles_kept
-from wgym_desktop.checkers.tmx_objects import Marker, moved, objects_kept
-from wgym_desktop.checkers.tsx_tiles import animated, boxed, given, in_tileset, rest_kept, sliced
+from wgym_desktop.catalog.tasks import defining_folder, load_task
+from wgym_desktop.model.folder_imports import run_module
+from wgym_desktop.sdk import read_facts
+from wgym_desktop.sdk.claims import result_of
 
-GRASS, ROAD, FLIPPED = 1, 2, 2**31
-GROUND = Layer("Ground", cells=dict.fromkeys(block((0, 0), (2, 1)), GRASS))
-HERO = Thing(1, kind="hero", origin=(0, 32), size=(32, 32), gid=3)
-CHEST = Thing(2, kind="chest", origin=(32, 32), size=(32, 32), gid=4, properties={"gold": ("int", "5")})
-PROPS, ACTORS = Layer("Props"), Layer("Actors", "object", things=(HERO, CHEST))
-LAID = painted("road", ROAD, "Ground", [(0, 0), (1, 0)])
-ZONE = Thing(3, "zone", "trigger", (32, 0), (64, 32))
-LOOP = Thing(4, "loop", "route", (10, 10), shape="polygon", points=((0, 0), (40, 0), (40, 30)))
-BOX = Thing(1, origin=(4, 8), size=(24, 22))
-TILES = Tileset(
-    "props", "props.png", (32, 32), tiles={0: Tile("mud", properties={"speed": ("float", "0.5")})}
-)
+LEVEL, EXPORT, TILESET = "input/level.tmx", "output/level.json", "input/props.tsx"
+ELSE = {"nothing-else": "wrong"}
 
 
-def level(ground=GROUND, props=PROPS, actors=ACTORS, more=()):
-    return tmx(Level((3, 2), (32, 32), {1: "tiles"}, (ground, props, actors, *more)))
+def saved(name):
+    data = (Path(__file__).parent / "saved/tiled" / name).read_bytes()
+    return (gzip.decompress(data) if name.endswith(".gz") else data).decode()
 
 
-def repainted(cells):
-    return replace(GROUND, cells=GROUND.cells | cells)
+def edited(name, pattern, replacement):
+    text, count = re.subn(pattern, replacement, saved(name), count=1, flags=re.DOTALL)
+    assert count
+    return text
 
 
-def tileset(tiles=(), **changes):
-    return tsx(replace(TILES, tiles=TILES.tiles | dict(tiles), **changes), 6, (192, 32))
+class Job:
+    def __init__(self, task, folders, result):
+        self._workflow, self._result = load_task(f"tiled/{task}").workflow, result
+        self._workflow.write_inputs(inputs := folders.mktemp("inputs"))
+        self.desk = Desk(
+            folders.mktemp(task), {f"input/{each.name}": each.read_bytes() for each in inputs.iterdir()}
+        )
+
+    def failures(self, files):
+        now, checked = self.desk.state(self._result | files), (*self._workflow.stages, *self._workflow.guards)
+        results = {
+            each.name: result_of(each.check, now, self.desk.start) for each in checked if each.name != "gold"
+        }
+        return {name: result.status for name, result in results.items() if result.status != "pass"}
 
 
-@pytest.fixture
-def desk(tmp_path):
-    return Desk(tmp_path, {"a.tmx": level(), "a.tsx": tileset()})
+@pytest.fixture(scope="module")
+def river(tmp_path_factory):
+    return Job("river-crossing", tmp_path_factory, {LEVEL: saved("river.tmx"), EXPORT: saved("river.json")})
 
 
-@pytest.fixture
-def on_map(desk):
-    return lambda judge, now: settled(in_level("a.tmx", judge), desk.state({"a.tmx": now}), desk.start).status
+@pytest.fixture(scope="module")
+def camp(tmp_path_factory):
+    return Job("camp-ambush", tmp_path_factory, {})
 
 
-@pytest.mark.parametrize(
-    ("ground", "props", "expected"),
-    [
-        ({}, {}, "missing"),
-        ({(0, 0): ROAD}, {}, "missing"),
-        ({(0, 0): ROAD, (1, 0): ROAD | FLIPPED}, {}, "pass"),
-        ({(0, 0): ROAD, (1, 0): ROAD, (2, 0): ROAD}, {}, "wrong"),
-        ({}, {(0, 0): ROAD, (1, 0): ROAD}, "wrong"),
-    ],
-)
-def test_a_tile_goes_on_its_cells_and_its_layer(on_map, ground, props, expected):
-    assert on_map(LAID, level(repainted(ground), Layer("Props", cells=props))) == expected
+@pytest.fixture(scope="module")
+def sheet(tmp_path_factory):
+    return Job("tileset-handover", tmp_path_factory, {})
 
 
-@pytest.mark.parametrize(
-    ("mask", "expected"),
-    [
-        (Layer("Solid", cells={(0, 1): 1, (1, 1): 2}, visible=False), "pass"),
-        (Layer("Solid", cells={(0, 1): 1, (1, 1): 1}), "missing"),
-        (Layer("Solid", cells={(0, 1): 1}, visible=False), "missing"),
-        (Layer("Tile Layer 3"), "missing"),
-        (Layer("Solid", cells={(0, 0): 1}), "wrong"),
-        (Layer("Solid", cells={(0, 1): 1, (1, 1): 1}, offset=(32, 0), visible=False), "wrong"),
-        (Layer("Solid", "object"), "wrong"),
-    ],
-)
-def test_a_mask_is_hidden_and_takes_any_tile(on_map, mask, expected):
-    assert on_map(masked("Solid", [(0, 1), (1, 1)]), level(more=[mask])) == expected
+def test_a_tile_goes_by_its_class(river):
+    facts = read_facts(river.desk.state({LEVEL: saved("river.tmx")}), LEVEL)
+    assert facts["order of layers"] == ["Ground", "Props", "Collision"]
+    assert facts["Layers"]["Ground"]["Cells"]["8, 0"] == "water"
+    assert facts["Layers"]["Collision"]["hidden"] is True
 
 
 @pytest.mark.parametrize(
-    ("now", "expected"),
-    [
-        (level(repainted({(2, 1): ROAD}), more=[Layer("Solid", cells={(0, 0): 1})]), "pass"),
-        (level(more=[Layer("Copy of Ground", cells=GROUND.cells)]), "wrong"),
-        (level(repainted({(2, 1): 0})), "wrong"),
-        (level(props=Layer("Props", cells={(0, 0): ROAD})), "wrong"),
-        (level(replace(GROUND, visible=False)), "wrong"),
-        (level(replace(GROUND, offset=(1, 0))), "wrong"),
-        (level(PROPS, GROUND), "wrong"),
-        (level().replace(b"tiles.tsx", b"other.tsx"), "wrong"),
-        (level().replace(b'tilewidth="32"', b'tilewidth="16"'), "wrong"),
-        (level().replace(b"1,1,1,", b"1,"), "wrong"),
-        (level()[:-20], "wrong"),
-        (tileset(), "wrong"),
-    ],
-    ids=range(12),
+    "level", ["river.tmx", "river-zstd.tmx", "river-infinite-zlib.tmx", "river-xml.tmx.gz"]
 )
-def test_other_tiles_stay_and_a_corrupt_map_is_wrong(on_map, now, expected):
-    assert on_map(tiles_kept(but={"Ground": [ROAD]}, adding="Solid"), now) == expected
-
-
-def test_a_layer_may_be_compressed(on_map):
-    packed = base64.b64encode(gzip.compress(struct.pack("<6I", 2, 2, 1, 1, 1, 1)))
-    now = level().replace(b'"csv">\n1,1,1,\n1,1,1', b'"base64" compression="gzip">' + packed)
-    assert on_map(LAID, now) == "pass"
-
-
-def export_of(gids):
-    layers = [{"name": "Ground", "type": "tilelayer", "visible": True, "data": gids}]
-    grid = {"width": 3, "height": 2, "tilewidth": 32, "tileheight": 32}
-    return json.dumps({"type": "map", **grid, "tilesets": [], "layers": layers})
+@pytest.mark.parametrize("export", ["river-gzip.json", "river-embedded.json"])
+def test_any_encoding_passes(river, level, export):
+    assert river.failures({LEVEL: saved(level), EXPORT: saved(export)}) == {}
 
 
 @pytest.mark.parametrize(
-    ("files", "expected"),
+    ("pattern", "replacement", "failures"),
     [
-        ({}, "missing"),
-        ({"out/a.json": export_of([2, 2, 1, 1, 1, 1]), "out/a.lua": ""}, "pass"),
-        ({"out/a.json": export_of([2, 1, 1, 1, 1, 1])}, "wrong"),
-        ({"out/a.json": "[]"}, "wrong"),
-        ({"out/a.json": level()}, "wrong"),
-        ({"out/a.js": ""}, "wrong"),
+        ('name="Props"', 'name="Props" locked="1"', {}),
+        ("</map>", '<objectgroup name="Notes"/></map>', {}),
+        ('name="Props"', 'name="Props" opacity="0.5"', ELSE),
+        ('name="Props"', 'name="Props" parallaxx="2"', ELSE),
+        ('name="Ground"', 'name="Ground" tintcolor="#ff0000"', ELSE),
+        ('(<layer id="1".*?</layer>)', r'<group name="All" visible="0">\1</group>', ELSE),
+        ('(<layer id="3".*?</layer>)', r'<group name="All" offsetx="32">\1</group>', ELSE),
+        ('(<layer id="1".*?</layer>)(.*?</layer>)', r"\2\1", ELSE),
+        ('name="Collision"', 'name="collision"', {"collision": "wrong"}),
+        (' visible="0"', "", {"collision": "missing"}),
+        ('(visible="0".*?csv">\n)0', r"\g<1>1", {"collision": "wrong"}),
+        ('csv">\n4', f'csv">\n{2**31 + 4}', ELSE),
     ],
 )
-def test_an_export_is_json_and_holds_the_finished_work(desk, files, expected):
-    assert settled(exported("out/a.json", "a.tmx", LAID), desk.state(files), desk.start).status == expected
-
-
-def with_objects(*things, name="Game", offset=(0, 0)):
-    return level(more=[Layer(name, "object", things=things, offset=offset)])
+def test_an_edit_to_the_river(river, pattern, replacement, failures):
+    stale = {"export": "wrong"} if failures else {}
+    assert river.failures({LEVEL: edited("river.tmx", pattern, replacement)}) == failures | stale
 
 
 @pytest.mark.parametrize(
-    ("now", "expected"),
-    [
-        (level(), "missing"),
-        (with_objects(replace(ZONE, origin=(29, 3)), LOOP), "pass"),
-        (with_objects(replace(ZONE, origin=(0, 0)), offset=(32, 0)), "pass"),
-        (with_objects(replace(ZONE, name="")), "missing"),
-        (with_objects(replace(ZONE, kind="Trigger")), "wrong"),
-        (with_objects(replace(ZONE, size=(68, 32))), "wrong"),
-        (with_objects(replace(ZONE, rotation=20)), "wrong"),
-        (with_objects(ZONE, ZONE), "wrong"),
-        (with_objects(ZONE, name="Object Layer 1"), "wrong"),
-    ],
-    ids=range(9),
+    "text", ["", "<tileset/>", saved("river.tmx").replace("4,4,", "4,", 1)], ids=range(3)
 )
-def test_a_rectangle_has_its_place_its_names_and_its_layer(on_map, now, expected):
-    assert (
-        on_map(Marker("zone", "trigger", "rectangle", "Game").drawn([(32, 0), (96, 32)], 3), now) == expected
+def test_a_damaged_map_is_wrong(river, text):
+    assert river.failures({LEVEL: text})["nothing-else"] == "wrong"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [{EXPORT: "[]"}, {EXPORT: saved("river.tmx")}, {EXPORT: None, "output/level.js": ""}],
+    ids=range(3),
+)
+def test_the_export_is_a_map_in_json(river, files):
+    assert river.failures(files)["export"] == "wrong"
+
+
+def test_the_tileset_that_a_map_uses_may_not_change(river):
+    tileset = river.desk.start.file("input/overworld.tsx").read_text()
+    terrain = tileset.replace("</tileset>", '<wangsets><wangset name="Paths"/></wangsets></tileset>')
+    assert river.failures({"input/overworld.tsx": terrain}) == ELSE
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "failures"),
+    [
+        ('x="384" y="192"', 'x="389" y="187"', {}),
+        ('id="2" type="chest"', 'id="20" type="chest"', {}),
+        ('name="Gameplay"', 'name="Gameplay" offsetx="32"', {"ambush": "wrong", "patrol": "wrong"}),
+        ('name="Gameplay"', 'name="Gameplay" visible="0"', {"ambush": "wrong"}),
+        ('name="ambush" ', "", {"ambush": "missing"}),
+        ('type="trigger"', 'type="Trigger"', {"ambush": "wrong"}),
+        ('type="trigger"', 'type="trigger" rotation="20"', ELSE),
+        ("224,64 256,320", "256,320 224,64", {"patrol": "wrong"}),
+        ('type="int" value="2"', 'type="int" value="0"', {"properties": "missing"}),
+        ('type="int" value="2"', 'value="2"', {"properties": "wrong"}),
+        ('name="waves"', 'name="Waves"', {"properties": "wrong"}),
+        ('x="160" y="256"', 'x="160" y="288"', {"start": "wrong"}),
+        ('value="95"', 'value="96"', ELSE),
+        ("</objectgroup>", '<object x="1" y="1" width="9" height="9"/></objectgroup>', ELSE),
+    ],
+)
+def test_an_edit_to_the_camp(camp, pattern, replacement, failures):
+    assert camp.failures({LEVEL: edited("camp.tmx", pattern, replacement)}) == failures
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "failures"),
+    [
+        ('x="1.98142"', 'name="solid" x="1"', {}),
+        ('x="1.98142"', 'x="0"', {"collision": "wrong"}),
+        ('(<object id="1" x="1.98142".*?/>)', r"\1\1", {"collision": "wrong"}),
+        (' margin="2"', "", {"slicing": "missing"}),
+        ("<frame[^>]*>\n  </animation>", "</animation>", {"coin": "missing"}),
+        ('duration="110"', 'duration="100"', {"coin": "wrong"}),
+        ('type="int" value="45"', 'value="45"', {"hazards": "wrong"}),
+        ('type="sand"', 'type="sand" probability="0"', ELSE),
+        ('x="6" y="6"', 'x="7" y="6"', ELSE),
+        ("<image", '<tileoffset x="4" y="0"/><image', ELSE),
+    ],
+)
+def test_an_edit_to_the_tileset(sheet, pattern, replacement, failures):
+    assert sheet.failures({TILESET: edited("props.tsx", pattern, replacement)}) == failures
+
+
+def test_each_seed_can_be_done_as_its_document_says():
+    river, ambush, handover = (
+        run_module(defining_folder(f"tiled/{name}") / "task.py")
+        for name in ("river-crossing", "camp-ambush", "tileset-handover")
     )
-
-
-@pytest.mark.parametrize(
-    ("points", "expected"),
-    [(LOOP.points, "pass"), (LOOP.points[::-1], "wrong"), ((*LOOP.points, (0, 30)), "wrong")],
-)
-def test_a_polygons_points_are_in_order(on_map, points, expected):
-    judge = Marker("loop", "route", "polygon", "Game").drawn([(10, 10), (50, 10), (50, 40)], 3)
-    assert on_map(judge, with_objects(replace(LOOP, points=points))) == expected
-
-
-@pytest.mark.parametrize(
-    ("properties", "expected"),
-    [
-        ({"waves": ("int", "3"), "speed": ("float", "1.5")}, "pass"),
-        ({"waves": ("int", "3")}, "missing"),
-        ({"waves": ("int", "0")}, "missing"),
-        ({"waves": ("int", "4")}, "wrong"),
-        ({"waves": ("string", "3")}, "wrong"),
-        ({"Waves": ("int", "3")}, "wrong"),
-    ],
-)
-def test_a_property_has_its_type(on_map, properties, expected):
-    judge = Marker("zone", "trigger", "rectangle", "Game").has({"waves": 3, "speed": 1.5})
-    assert on_map(judge, with_objects(replace(ZONE, properties=properties))) == expected
-
-
-@pytest.mark.parametrize(
-    ("things", "place", "rest"),
-    [
-        ((HERO, CHEST), "missing", "pass"),
-        ((CHEST, ZONE, replace(HERO, id=9, origin=(62, 65))), "pass", "pass"),
-        ((replace(HERO, origin=(64, 32)), CHEST), "wrong", "pass"),
-        ((HERO, replace(HERO, origin=(64, 64)), CHEST), "wrong", "wrong"),
-        ((HERO, replace(CHEST, origin=(33, 32))), "missing", "wrong"),
-        ((HERO, replace(CHEST, properties={})), "missing", "wrong"),
-        ((HERO, CHEST, LOOP), "missing", "wrong"),
-    ],
-)
-def test_one_object_moves_and_the_rest_stay(on_map, things, place, rest):
-    now = level(actors=replace(ACTORS, things=things))
-    assert on_map(moved("hero", (64, 64), 3), now) == place
-    assert on_map(objects_kept(moving=["hero"], adding=["rectangle"]), now) == rest
-
-
-SPIN, BOXED, HURTS = animated(1, [1, 2], 80), boxed({1: [(4, 8), (28, 30)]}, 1), given("damage", {1: 7})
-
-
-@pytest.mark.parametrize(
-    ("judge", "now", "expected"),
-    [
-        (sliced(1, 2), tileset(margin=1, spacing=2), "pass"),
-        (sliced(1, 2), tileset(margin=1), "missing"),
-        (sliced(1, 2), tileset(margin=2, spacing=1), "wrong"),
-        (SPIN, tileset({1: Tile(frames=((1, 80), (2, 80)))}), "pass"),
-        (SPIN, tileset({1: Tile(frames=((1, 80),))}), "missing"),
-        (SPIN, tileset({1: Tile(frames=((1, 80), (2, 100)))}), "wrong"),
-        (SPIN, tileset({1: Tile(frames=((2, 80), (1, 80)))}), "wrong"),
-        (SPIN, tileset({2: Tile(frames=((1, 80), (2, 80)))}), "wrong"),
-        (BOXED, tileset({1: Tile(shapes=(replace(BOX, origin=(4.8, 7.2)),))}), "pass"),
-        (BOXED, tileset({1: Tile(shapes=(replace(BOX, size=(24, 24)),))}), "wrong"),
-        (BOXED, tileset({1: Tile(shapes=(replace(BOX, shape="ellipse"),))}), "wrong"),
-        (BOXED, tileset({2: Tile(shapes=(BOX,))}), "wrong"),
-        (HURTS, tileset({1: Tile(properties={"damage": ("int", "7")})}), "pass"),
-        (HURTS, tileset({2: Tile(properties={"damage": ("int", "7")})}), "wrong"),
-        (rest_kept, tileset({1: Tile(shapes=(BOX,), frames=((1, 80),))}, margin=1), "pass"),
-        (rest_kept, tileset({0: Tile("mud")}), "wrong"),
-        (rest_kept, tileset({1: Tile(probability=0.5)}), "wrong"),
-        (rest_kept, tileset(tile_size=(34, 34)), "wrong"),
-    ],
-    ids=range(18),
-)
-def test_work_on_a_tileset_is_on_the_right_tile(desk, judge, now, expected):
-    assert settled(in_tileset("a.tsx", judge), desk.state({"a.tsx": now}), desk.start).status == expected
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_each_seed_can_be_done_as_its_document_says(seed):
-    site, camp, sheet = Crossing(seed), Camp(seed), SpriteSheet(seed)
-    assert site.bridge and not (site.walls | site.ruin) & site.water
-    assert site.yard[0][0] < site.gate[0] < site.yard[1][0]
-    assert sum(y == camp.posts[0][1] for _, y in camp.posts) == 1
-    assert min(camp.posts, key=lambda post: post[1]) == camp.posts[0]
-    assert not camp.strays.keys() & {*block(*camp.floor), *camp.level.layers[1].cells}
-    assert art.sheet(sheet.names, sheet.margin, sheet.spacing).width // art.TILE == art.COLUMNS
-    for name in sheet.solids:
-        assert art.picture(name).getbbox() == sum(art.extent(name), ())
+    for seed in range(20):
+        site, camp, sheet = river.Crossing(seed), ambush.Camp(seed), handover.SpriteSheet(seed)
+        assert site.bridge and not (site.walls | site.ruin) & site.water
+        assert site.yard[0][0] < site.gate[0] < site.yard[1][0]
+        assert sum(y == camp.posts[0][1] for _, y in camp.posts) == 1
+        assert min(camp.posts, key=lambda post: post[1]) == camp.posts[0]
+        assert not camp.strays.keys() & {*block(*camp.floor), *camp.props}
+        assert art.sheet(sheet.names, sheet.margin, sheet.spacing).width // art.TILE == art.COLUMNS
+        for name in sheet.solids:
+            assert art.picture(name).getbbox() == sum(art.extent(name), ())

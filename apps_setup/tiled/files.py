@@ -1,107 +1,46 @@
 """Writing maps and tilesets as Tiled does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, indent, tostring
 
 from wgym_desktop.apps_setup.tiled import art
-from wgym_desktop.checkers.tmx import Layer, Level, Properties, Thing, Tileset
+
+TILE_SIZE = {"tilewidth": art.TILE, "tileheight": art.TILE}
+
+
+def element(tag: str, *children: Element, **attributes: object) -> Element:
+    made = Element(tag, {key: str(value) for key, value in attributes.items()})
+    made.extend(children)
+    return made
+
+
+def properties(**values: float) -> Element:
+    listed = (
+        element("property", name=name, type=type(each).__name__, value=each) for name, each in values.items()
+    )
+    return element("properties", *listed)
+
+
+def save(root: Element, path: Path) -> None:
+    indent(root, " ")
+    path.write_bytes(b'<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root) + b"\n")
 
 
 def write_tileset(
-    folder: Path, tileset: Tileset, names: Sequence[str], *, margin: int = 0, spacing: int = 0
+    path: Path,
+    names: Sequence[str],
+    details: Mapping[str, Sequence[Element]],
+    margin: int = 0,
+    spacing: int = 0,
 ) -> None:
-    """With its image, which shows the tiles named, and is padded as given here."""
-    image = art.sheet(names, margin, spacing)
-    image.save(folder / tileset.image)
-    (folder / f"{tileset.name}.tsx").write_bytes(tsx(tileset, len(names), image.size))
-
-
-def tsx(tileset: Tileset, count: int, image_size: tuple[int, int]) -> bytes:
-    width, height = tileset.tile_size
-    root = _element(
-        None,
-        "tileset",
-        version="1.10",
-        name=tileset.name,
-        tilewidth=width,
-        tileheight=height,
-        margin=tileset.margin,
-        spacing=tileset.spacing,
-        tilecount=count,
-        columns=art.COLUMNS,
-    )
-    _element(root, "image", source=tileset.image, width=image_size[0], height=image_size[1])
-    for number, tile in sorted(tileset.tiles.items()):
-        element = _element(root, "tile", id=number, type=tile.kind, probability=tile.probability)
-        _add_properties(element, tile.properties)
-        if tile.shapes:
-            _add_things(_element(element, "objectgroup", draworder="index"), tile.shapes)
-        if tile.frames:
-            animation = _element(element, "animation")
-            for shown, duration in tile.frames:
-                _element(animation, "frame", tileid=shown, duration=duration)
-    return _document(root)
-
-
-def tmx(level: Level) -> bytes:
-    (width, height), (tile_width, tile_height) = level.size, level.tile_size
-    root = _element(
-        None,
-        "map",
-        version="1.10",
-        orientation="orthogonal",
-        width=width,
-        height=height,
-        tilewidth=tile_width,
-        tileheight=tile_height,
-        nextlayerid=len(level.layers) + 1,
-        nextobjectid=max((thing.id for layer in level.layers for thing in layer.things), default=0) + 1,
-    )
-    for first, name in level.tilesets.items():
-        _element(root, "tileset", firstgid=first, source=f"{name}.tsx")
-    for number, layer in enumerate(level.layers, 1):
-        _add_layer(root, number, layer, width, height)
-    return _document(root)
-
-
-def _add_layer(root: Element, number: int, layer: Layer, width: int, height: int) -> None:
-    (x, y), tag = layer.offset, "layer" if layer.kind == "tile" else "objectgroup"
-    element = _element(
-        root, tag, id=number, name=layer.name, offsetx=x, offsety=y, visible=int(layer.visible)
-    )
-    _add_things(element, layer.things)
-    if layer.kind == "tile":
-        element.attrib |= {"width": str(width), "height": str(height)}
-        rows = (",".join(str(layer.cells.get((x, y), 0)) for x in range(width)) for y in range(height))
-        _element(element, "data", encoding="csv").text = "\n" + ",\n".join(rows) + "\n"
-
-
-def _add_things(parent: Element, things: Sequence[Thing]) -> None:
-    for thing in things:
-        (x, y), (width, height) = thing.origin, thing.size
-        element = _element(
-            parent, "object", id=thing.id, name=thing.name, type=thing.kind, gid=thing.gid or ""
-        )
-        place = {"x": x, "y": y, "width": width, "height": height, "rotation": thing.rotation}
-        element.attrib |= {key: f"{value:g}" for key, value in place.items()}
-        _add_properties(element, thing.properties)
-        if thing.shape != "rectangle":
-            _element(element, thing.shape, points=" ".join(f"{x:g},{y:g}" for x, y in thing.points))
-
-
-def _add_properties(parent: Element, properties: Properties) -> None:
-    if properties:
-        element = _element(parent, "properties")
-        for name, (kind, value) in properties.items():
-            _element(element, "property", name=name, type=kind, value=value)
-
-
-def _element(parent: Element | None, tag: str, **attributes: object) -> Element:
-    texts = {key: str(value) for key, value in attributes.items() if value != ""}
-    return Element(tag, texts) if parent is None else SubElement(parent, tag, texts)
-
-
-def _document(root: Element) -> bytes:
-    indent(root, " ")
-    return b'<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root) + b"\n"
+    """With its image, which shows the tiles named. Only the image has the margin and the spacing."""
+    image, source = art.sheet(names, margin, spacing), path.with_suffix(".png")
+    image.save(source)
+    tiles = [
+        element("tile", *details.get(name, ()), id=number, type=name, probability=1)
+        for number, name in enumerate(names)
+    ]
+    picture = element("image", source=source.name, width=image.width, height=image.height)
+    slicing = TILE_SIZE | {"margin": 0, "spacing": 0, "tilecount": len(names), "columns": art.COLUMNS}
+    save(element("tileset", picture, *tiles, version="1.10", name=path.stem, **slicing), path)

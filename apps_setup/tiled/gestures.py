@@ -6,16 +6,13 @@ Outside a dialog, Tab hides every panel, so no gesture uses it.
 from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.tiled.art import COLUMNS
-from wgym_desktop.model.actions import Click
-from wgym_desktop.model.geometry import Point
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, press, write
+from wgym_desktop.apps_setup.tiled.goals import TYPES
+from wgym_desktop.sdk import Click, ClickOn, Expect, Find, OracleStep, Point, press, write
 
 Steps = list[OracleStep]
 
 MAIN = Expect("*.t[ms]x — Tiled")
 SAVE: Steps = [press("ctrl+s"), Expect("[!*]*.t[ms]x — Tiled")]
-
-_TYPES = {int: "int", float: "float", str: "string"}
 
 
 def look_up(memo: Memo, finding: str) -> Steps:
@@ -39,7 +36,7 @@ def add_property(name: str, value: float | str) -> Steps:
         Expect("Add Property — Tiled"),
         write(name),
         press("shift+tab"),
-        write(f"{_TYPES[type(value)]}\n"),
+        write(f"{TYPES[type(value)]}\n"),
         MAIN,
         ClickOn(Find(name, "label"), count=3, offset=(120, 0)),
         write(f"{value}\n"),

@@ -4,11 +4,8 @@ import itertools
 from collections.abc import Sequence
 
 from wgym_desktop.apps_setup.tiled.gestures import MAIN, Steps, click_tile, fill_in
-from wgym_desktop.apps_setup.tiled.overworld import middle
-from wgym_desktop.checkers.tmx import Cell, Spot
-from wgym_desktop.model.actions import Click, Drag
-from wgym_desktop.model.geometry import Point
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, press, write
+from wgym_desktop.apps_setup.tiled.overworld import Cell, middle
+from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, Point, press, write
 
 BUCKET, SELECT_SAME_TILE, SELECT_OBJECTS, RECTANGLE, POLYGON = (
     Click(x=x, y=85) for x in (335, 500, 540, 606, 705)
@@ -25,7 +22,7 @@ def click(cell: Cell, *modifiers: str) -> Click:
     return Click(x=x, y=y, modifiers=modifiers)
 
 
-def drag(start: Spot, end: Spot) -> Drag:
+def drag(start: Point, end: Point) -> Drag:
     return Drag(path=(_pixel(start), _pixel(end)))
 
 
@@ -75,5 +72,5 @@ def export(file: str) -> Steps:
     return [press("ctrl+shift+e"), Expect("Export As*"), write(f"/home/user/Desktop/{file}\n"), MAIN]
 
 
-def _pixel(spot: Spot) -> Point:
-    return round(_MAP_CORNER[0] + spot[0]), round(_MAP_CORNER[1] + spot[1])
+def _pixel(spot: Point) -> Point:
+    return _MAP_CORNER[0] + spot[0], _MAP_CORNER[1] + spot[1]

@@ -1,29 +1,21 @@
 """What the levels share: a tileset, in an order that varies, and a meadow to build on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
+from xml.etree.ElementTree import Element
 
 from wgym_desktop.apps_setup.tiled.art import TILE
-from wgym_desktop.apps_setup.tiled.files import tmx, write_tileset
-from wgym_desktop.checkers.tmx import Cell, Layer, Level, Spot, Thing, Tile, Tileset
+from wgym_desktop.apps_setup.tiled.files import TILE_SIZE, element, properties, save, write_tileset
+from wgym_desktop.sdk import Point
+
+Cell = tuple[int, int]
+"""Column and row."""
 
 LEVEL, SIZE = "input/level.tmx", (24, 16)
 _TERRAIN = ("grass", "flowers", "tufts", "road", "water", "sand")
-_PROPS = (
-    "wall",
-    "bridge",
-    "fence",
-    "tree",
-    "bush",
-    "rock",
-    "crate",
-    "barrel",
-    "sign",
-    "chest",
-    "blocked",
-    "hero",
-)
+_STRUCTURES = ("wall", "bridge", "fence")
+_PROPS = (*_STRUCTURES, "tree", "bush", "rock", "crate", "barrel", "sign", "chest", "blocked", "hero")
 
 
 def block(first: Cell, last: Cell) -> set[Cell]:
@@ -36,13 +28,13 @@ def ring(first: Cell, last: Cell) -> set[Cell]:
     return {(x, y) for x, y in block(first, last) if x in (first[0], last[0]) or y in (first[1], last[1])}
 
 
-def corner(cell: Cell) -> Spot:
+def corner(cell: Cell) -> Point:
     """At its top left, in the map's pixels."""
     return cell[0] * TILE, cell[1] * TILE
 
 
-def middle(cell: Cell) -> Spot:
-    return (cell[0] + 0.5) * TILE, (cell[1] + 0.5) * TILE
+def middle(cell: Cell) -> Point:
+    return cell[0] * TILE + TILE // 2, cell[1] * TILE + TILE // 2
 
 
 class Overworld:
@@ -68,16 +60,28 @@ class Overworld:
             block((0, 0), (SIZE[0] - 1, SIZE[1] - 1)), {"grass": 14, "tufts": 2, "flowers": 1}
         )
 
-    def sprite(self, number: int, kind: str, cell: Cell, **amounts: int) -> Thing:
-        properties = {name: ("int", str(amount)) for name, amount in amounts.items()}
-        origin = corner((cell[0], cell[1] + 1))
-        return Thing(number, "", kind, origin, (TILE, TILE), gid=self.gid(kind), properties=properties)
+    def sprite(self, number: int, kind: str, cell: Cell, **amounts: int) -> Element:
+        x, y = corner((cell[0], cell[1] + 1))
+        place = {"x": x, "y": y, "width": TILE, "height": TILE, "rotation": 0}
+        return element("object", properties(**amounts), id=number, type=kind, gid=self.gid(kind), **place)
 
-    def write(self, folder: Path, level: Level) -> None:
-        tiles = {number: Tile(name) for number, name in enumerate(self.names)}
-        write_tileset(folder, Tileset("overworld", "overworld.png", (TILE, TILE), tiles=tiles), self.names)
-        (folder / Path(LEVEL).name).write_bytes(tmx(level))
-
-
-def level_of(*layers: Layer) -> Level:
-    return Level(SIZE, (TILE, TILE), {1: "overworld"}, layers)
+    def write(self, folder: Path, layers: Mapping[str, Mapping[Cell, int] | Sequence[Element]]) -> None:
+        """Each layer has cells or objects. They go from the bottom up."""
+        write_tileset(folder / "overworld.tsx", self.names, {})
+        parts = [element("tileset", firstgid=1, source="overworld.tsx")]
+        (width, height), objects = SIZE, 0
+        for number, (name, content) in enumerate(layers.items(), 1):
+            common = {"id": number, "name": name, "offsetx": 0, "offsety": 0, "visible": 1}
+            if isinstance(content, Mapping):
+                rows = (",".join(str(content.get((x, y), 0)) for x in range(width)) for y in range(height))
+                data = element("data", encoding="csv")
+                data.text = "\n" + ",\n".join(rows) + "\n"
+                parts.append(element("layer", data, **common, width=width, height=height))
+            else:
+                parts.append(element("objectgroup", *content, **common))
+                objects += len(content)
+        grid = {"orientation": "orthogonal", "width": width, "height": height, **TILE_SIZE}
+        root = element(
+            "map", *parts, version="1.10", **grid, nextlayerid=len(parts), nextobjectid=objects + 1
+        )
+        save(root, folder / Path(LEVEL).name)

@@ -33,7 +33,9 @@ FREE = (
     *(Free((key,), "It is how the same picture is stored.") for key in ("precision", "colour profile")),
     *(Free((key,), "It shows in no export.", new=True) for key in ("comment", "guides", "Paths", "Channels")),
     Free(("Layers", "*", "groups"), "What a group does counts in what its layers show."),
-    Free(("Layers", "*"), "A spare layer shows nowhere.", lambda now, *_: "shows" not in now, new=True),
+    Free(
+        ("Layers", "*"), "A spare layer shows nowhere.", lambda now, *_: "shows" not in (now or {}), new=True
+    ),
 )
 
 

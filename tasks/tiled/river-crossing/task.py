@@ -1,13 +1,14 @@
 """The collision layer must take in an old ruin that the notes do not name, and leave the bridge open."""
 
+from collections.abc import Iterable
+
 from wgym_desktop.apps_setup.tiled import map_gestures as gestures
-from wgym_desktop.apps_setup.tiled.crossing import COLLISION, GROUND, PROPS, Crossing
 from wgym_desktop.apps_setup.tiled.gestures import SAVE, Steps, look_up
-from wgym_desktop.apps_setup.tiled.overworld import LEVEL
-from wgym_desktop.checkers.tmx import Cell
-from wgym_desktop.checkers.tmx_layers import exported, in_level, masked, painted, tiles_kept
-from wgym_desktop.model.oracle import Say
-from wgym_desktop.model.task import Guard, Stage, Workflow
+from wgym_desktop.apps_setup.tiled.overworld import LEVEL, Cell
+from wgym_desktop.sdk import Claim, Free, Match, Say, Stage, Workflow, nothing_else_changed, only
+
+from . import export
+from .crossing import COLLISION, GROUND, PROPS, Crossing
 
 REQUEST = """\
 Our game's river level needs a way across. In input/level.tmx, which is open in Tiled, paint the road, the \
@@ -17,19 +18,32 @@ on the taskbar shows it.
 Leave the rest of the map as it is, and save it in place. Then export the finished map for the \
 game, as the JSON map file output/level.json."""
 
-EXPORT = "output/level.json"
+FREE = [
+    *export.FREE,
+    *(Free(("Layers", COLLISION, key), "The layer is hidden.") for key in ("opacity", "tintcolor")),
+    Free(("Layers", COLLISION, "Cells"), "Any tile blocks a cell, and the stage says which cells have one."),
+]
+
+
+def on(cells: Iterable[Cell], goal: Match | None) -> dict[str, Match | None]:
+    return {f"{x}, {y}": goal for x, y in sorted(cells)}
+
+
+def tile(name: str) -> Match:
+    """However it is flipped."""
+    return Match(f'"{name}"', lambda found: found.partition(",")[0] == name)
 
 
 def build(seed: int) -> Workflow:
     site = Crossing(seed)
     gid, west, east = site.world.gid, min(site.bridge), max(site.bridge)
     (left, top), (right, bottom) = site.yard
-    crossing = [
-        painted("road", gid("road"), GROUND, site.road),
-        painted("bridge", gid("bridge"), PROPS, site.bridge),
-    ]
-    yard, collision = painted("wall", gid("wall"), PROPS, site.walls), masked(COLLISION, site.blocked)
-    rest = tiles_kept(but={GROUND: [gid("road")], PROPS: [gid("bridge"), gid("wall")]}, adding=COLLISION)
+    crossing = {
+        GROUND: {"Cells": on(site.road, tile("road")) | on(site.bridge, tile("water"))},
+        PROPS: {"Cells": on(site.bridge, tile("bridge"))},
+    }
+    yard = {"Cells": on(site.walls, tile("wall")) | on([site.gate], None)}
+    collision = {"type": "tilelayer", "hidden": True, "Cells": only(on(site.blocked, Match("a tile", bool)))}
 
     def cross(*roads: list[Cell]) -> Steps:
         return [
@@ -61,47 +75,43 @@ def build(seed: int) -> Workflow:
             gestures.HIDE_TOP_LAYER,
         ]
 
-    def export(file: str) -> Steps:
+    def export_as(file: str) -> Steps:
         return [Say("Export the map."), *gestures.export(file)]
 
-    return Workflow(
-        site.company.ticket(REQUEST),
-        [
-            Stage(
-                "road",
-                "Paint the road and its bridge, as input/level-notes.pdf describes.",
-                in_level(LEVEL, *crossing),
-                oracle=cross(
-                    [site.start, (west[0] - 1, west[1])], [(east[0] + 1, east[1]), site.bend, site.gate]
-                ),
-                slip=cross([site.start, site.bend, site.gate]),
-                answers=[str(site.bend)],
+    stages = [
+        Stage(
+            "road",
+            "Paint the road and its bridge, as input/level-notes.pdf describes.",
+            Claim(LEVEL, {"Layers": crossing}),
+            oracle=cross(
+                [site.start, (west[0] - 1, west[1])], [(east[0] + 1, east[1]), site.bend, site.gate]
             ),
-            Stage(
-                "yard",
-                "Paint the yard's wall, as input/level-notes.pdf describes.",
-                in_level(LEVEL, yard),
-                oracle=wall(site.gate[0]),
-                slip=wall(site.gate[0] + 1),
-            ),
-            Stage(
-                "collision",
-                "Add the collision layer, as input/level-notes.pdf describes.",
-                in_level(LEVEL, collision),
-                oracle=block(under_bridge=False),
-                slip=block(under_bridge=True),
-                needs=["road", "yard"],
-            ),
-            Stage(
-                "export",
-                f"Export the finished map as the JSON map file {EXPORT}.",
-                exported(EXPORT, LEVEL, *crossing, yard, collision, rest),
-                oracle=export(EXPORT),
-                slip=export(EXPORT.removesuffix("on")),
-                needs=["collision"],
-            ),
-        ],
-        [Guard("map", "Leave the rest of the map as it is.", in_level(LEVEL, rest))],
-        save=SAVE,
-        write_inputs=site.write,
-    )
+            slip=cross([site.start, site.bend, site.gate]),
+            answers=[str(site.bend)],
+        ),
+        Stage(
+            "yard",
+            "Paint the yard's wall, as input/level-notes.pdf describes.",
+            Claim(LEVEL, {"Layers": {PROPS: yard}}),
+            oracle=wall(site.gate[0]),
+            slip=wall(site.gate[0] + 1),
+        ),
+        Stage(
+            "collision",
+            "Add the collision layer, as input/level-notes.pdf describes.",
+            Claim(LEVEL, {"Layers": {COLLISION: collision}}),
+            oracle=block(under_bridge=False),
+            slip=block(under_bridge=True),
+            needs=["road", "yard"],
+        ),
+        Stage(
+            "export",
+            f"Export the finished map as the JSON map file {export.FILE}.",
+            export.CHECK,
+            oracle=export_as(export.FILE),
+            slip=export_as(export.FILE.removesuffix("on")),
+            needs=["collision"],
+        ),
+    ]
+    guards = [nothing_else_changed(stages, FREE)]
+    return Workflow(site.company.ticket(REQUEST), stages, guards, save=SAVE, write_inputs=site.write)

@@ -4,9 +4,8 @@ from pathlib import Path
 from random import Random
 
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.apps_setup.tiled.overworld import SIZE, Overworld, block, level_of, ring
-from wgym_desktop.checkers.tmx import Cell, Layer
-from wgym_desktop.model.company import company_for
+from wgym_desktop.apps_setup.tiled.overworld import SIZE, Cell, Overworld, block, ring
+from wgym_desktop.sdk import company_for
 
 GROUND, PROPS, COLLISION = "Ground", "Props", "Collision"
 
@@ -37,10 +36,8 @@ class Crossing:
         stub = block((0, row), (2, row))
         ground = self.world.meadow() | self.world.painted(water=self.water, road=stub)
         bare = ground.keys() - self.water - course - stub - self.ruin - block(*self.yard)
-        props = self.world.scattered(bare, {"": 40, "tree": 3, "bush": 2}) | self.world.painted(
-            wall=self.ruin
-        )
-        self.level = level_of(Layer(GROUND, cells=ground), Layer(PROPS, cells=props))
+        plants = self.world.scattered(bare, {"": 40, "tree": 3, "bush": 2})
+        self.layers = {GROUND: ground, PROPS: plants | self.world.painted(wall=self.ruin)}
 
     @property
     def blocked(self) -> set[Cell]:
@@ -68,5 +65,5 @@ class Crossing:
         )
 
     def write(self, folder: Path) -> None:
-        self.world.write(folder, self.level)
+        self.world.write(folder, self.layers)
         self.memo.write(folder, self.company)

@@ -5,9 +5,8 @@ from random import Random
 
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.tiled.art import COIN, TILE, extent
-from wgym_desktop.apps_setup.tiled.files import write_tileset
-from wgym_desktop.checkers.tmx import Thing, Tile, Tileset
-from wgym_desktop.model.company import company_for
+from wgym_desktop.apps_setup.tiled.files import element, properties, write_tileset
+from wgym_desktop.sdk import company_for
 
 TILESET = "input/props.tsx"
 SPIN = (*COIN, COIN[2], COIN[1])
@@ -31,17 +30,6 @@ class SpriteSheet:
         return self.names.index(name)
 
     @property
-    def tileset(self) -> Tileset:
-        (left, top), (right, bottom) = extent("barrel")
-        tiles = {name: Tile(name) for name in self.names} | {
-            "barrel": Tile(
-                "barrel", shapes=(Thing(1, origin=(left, top), size=(right - left, bottom - top)),)
-            ),
-            "mud": Tile("mud", properties={"speed": ("float", "0.5")}),
-        }
-        return Tileset("props", "props.png", (TILE, TILE), tiles=dict(enumerate(tiles.values())))
-
-    @property
     def memo(self) -> Memo:
         return Memo(
             "art-handover.pdf",
@@ -63,5 +51,8 @@ class SpriteSheet:
         )
 
     def write(self, folder: Path) -> None:
-        write_tileset(folder, self.tileset, self.names, margin=self.margin, spacing=self.spacing)
+        (left, top), (right, bottom) = extent("barrel")
+        box = element("object", id=1, x=left, y=top, width=right - left, height=bottom - top, rotation=0)
+        details = {"barrel": [element("objectgroup", box, draworder="index")], "mud": [properties(speed=0.5)]}
+        write_tileset(folder / Path(TILESET).name, self.names, details, self.margin, self.spacing)
         self.memo.write(folder, self.company)

@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from wgym_desktop.apps_setup.tiled.gestures import MAIN, Steps, click_tile, fill_in
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.checkers.tmx import Spot
-from wgym_desktop.model.actions import Click, Drag
-from wgym_desktop.model.oracle import Expect
+from wgym_desktop.sdk import Click, Drag, Expect, Point
 
 _COLLISION_EDITOR, _ANIMATION_EDITOR = Click(x=408, y=85), Click(x=441, y=85)
 _RECTANGLE = Click(x=1118, y=144)
@@ -36,7 +34,7 @@ def animate(number: int, frames: Sequence[int], milliseconds: int) -> Steps:
     ]
 
 
-def draw_collisions(boxes: Mapping[int, Sequence[Spot]]) -> Steps:
+def draw_collisions(boxes: Mapping[int, Sequence[Point]]) -> Steps:
     """It leaves the collision editor open."""
     steps: Steps = [_COLLISION_EDITOR]
     for number, corners in boxes.items():

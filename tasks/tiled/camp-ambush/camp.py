@@ -5,16 +5,10 @@ from random import Random
 
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.tiled.art import TILE
-from wgym_desktop.apps_setup.tiled.overworld import Overworld, block, level_of, ring
-from wgym_desktop.checkers.tmx import Cell, Layer
-from wgym_desktop.checkers.tmx_objects import Marker
-from wgym_desktop.model.company import company_for
+from wgym_desktop.apps_setup.tiled.overworld import Cell, Overworld, block, ring
+from wgym_desktop.sdk import company_for
 
-AMBUSH, PATROL = (
-    Marker("ambush", "trigger", "rectangle", "Gameplay"),
-    Marker("sentry", "route", "polygon", "Gameplay"),
-)
-ACTORS, HERO_AT = "Actors", (1, 1)
+GAMEPLAY, ACTORS, HERO_AT = "Gameplay", "Actors", (1, 1)
 
 
 class Camp:
@@ -52,15 +46,14 @@ class Camp:
         ]
 
         road, sign = block((0, row), (left, row)), (self.stand[0], row - 1)
-        ground = self.world.meadow() | self.world.painted(sand=block((left, top), (right, bottom)), road=road)
+        self.ground = self.world.meadow() | self.world.painted(
+            sand=block((left, top), (right, bottom)), road=road
+        )
         woods = block((0, 0), (6, 15)) - road - {sign, HERO_AT, *outside}
-        props = self.world.scattered(woods, {"": 14, "tree": 3, "bush": 1}) | self.world.painted(
+        self.props = self.world.scattered(woods, {"": 14, "tree": 3, "bush": 1}) | self.world.painted(
             wall=ring((left, top), (right, bottom)) - road, barrel=self.posts, crate=self.crates, sign=[sign]
         )
-        things = (self.world.sprite(1, "hero", HERO_AT, lives=3), *actors)
-        self.level = level_of(
-            Layer("Ground", cells=ground), Layer("Props", cells=props), Layer(ACTORS, "object", things=things)
-        )
+        self.actors = [self.world.sprite(1, "hero", HERO_AT, lives=3), *actors]
 
     @property
     def memo(self) -> Memo:
@@ -68,16 +61,16 @@ class Camp:
             "encounter.pdf",
             "Encounter design: the bandits' camp",
             {
-                "Layer": f"New objects go on a new object layer named {AMBUSH.layer}. The game minds the "
+                "Layer": f"New objects go on a new object layer named {GAMEPLAY}. The game minds the "
                 f"case of names, and the types of custom properties. A cell is {TILE} pixels square.",
-                "Ambush": f"One rectangle, with the Name {AMBUSH.name} and the Class {AMBUSH.kind}. It "
+                "Ambush": "One rectangle, with the Name ambush and the Class trigger. It "
                 "covers all the floor inside the camp's walls, and neither the walls nor the gateway.",
-                "Patrol": f"One polygon, with the Name {PATROL.name} and the Class {PATROL.kind}. It has a "
+                "Patrol": "One polygon, with the Name sentry and the Class route. It has a "
                 "point in the middle of each barrel's cell, and no others. The sentry walks them in the "
                 "order in which they were drawn, so begin at the northernmost barrel and go clockwise "
                 "round the camp.",
-                "Custom properties": f"On {AMBUSH.name}: the int waves is {self.waves}, and the string "
-                f"music is {self.music}. On {PATROL.name}: the float speed is {self.speed}.",
+                "Custom properties": f"On ambush: the int waves is {self.waves}, and the string "
+                f"music is {self.music}. On sentry: the float speed is {self.speed}.",
                 "Start": "The hero, who is parked in the north-west corner, starts on the road cell just "
                 "south of the signpost.",
                 "Reward": "Each chest holds the amount in its custom property gold.",
@@ -85,5 +78,5 @@ class Camp:
         )
 
     def write(self, folder: Path) -> None:
-        self.world.write(folder, self.level)
+        self.world.write(folder, {"Ground": self.ground, "Props": self.props, ACTORS: self.actors})
         self.memo.write(folder, self.company)

@@ -1,0 +1,3 @@
+"""Tiled's maps and tilesets, in XML or JSON."""
+
+SUFFIXES = (".tmx", ".tmj", ".tsx", ".tsj")
