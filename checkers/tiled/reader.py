@@ -51,7 +51,8 @@ def read(snapshot: Snapshot, file: str) -> Facts:
 def map_facts(snapshot: Snapshot, file: str, document: Node) -> Facts:
     if document["type"] != "map":
         raise ValueError("another kind of document")
-    tilesets, names = [], {}
+    tilesets = []
+    names: dict[int, str] = {}
     for each in document.get("tilesets", ()):
         source = "source" in each and posixpath.normpath(posixpath.join(file, "..", each["source"]))
         is_ours = source and not source.startswith(("/", "..")) and (snapshot.folder / source).is_file()
@@ -167,7 +168,8 @@ def _rest(node: Node, *modelled: str) -> Facts:
 
 def _property(written: Node) -> str:
     """Its type and its value, as in `int 3`."""
-    kind, value = written.get("type", "string"), written.get("value", written.get("properties", ""))
+    kind = written.get("type", "string")
+    value: Any = written.get("value", written.get("properties", ""))
     text = f"{float(value):.12g}" if kind == "float" else str(value).lower() if kind == "bool" else value
     return f"{written.get('propertytype', kind)} {text}"
 

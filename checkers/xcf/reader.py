@@ -23,6 +23,13 @@ exec gimp-console --no-data --quit --batch-interpreter python-fu-eval -b "import
 """
 """With all of its plug-ins, GIMP would take three times as long to start."""
 
+
+def _is_spare(layer: Facts | None, *_: object) -> bool:
+    """In two composite modes, even an empty layer wipes out those below."""
+    layer = layer or {}
+    return "shows" not in layer and not {"clip-to-layer", "intersection"} & set(layer.get("modes", ()))
+
+
 NOISE = {
     "the selection, the grid, the unit, and the locks, tags and settings of tools": "They only aid editing.",
     "EXIF, XMP and the last export's options": "GIMP rewrites them as it saves.",
@@ -33,9 +40,7 @@ FREE = (
     *(Free((key,), "It is how the same picture is stored.") for key in ("precision", "colour profile")),
     *(Free((key,), "It shows in no export.", new=True) for key in ("comment", "guides", "Paths", "Channels")),
     Free(("Layers", "*", "groups"), "What a group does counts in what its layers show."),
-    Free(
-        ("Layers", "*"), "A spare layer shows nowhere.", lambda now, *_: "shows" not in (now or {}), new=True
-    ),
+    Free(("Layers", "*"), "A spare layer shows nowhere.", _is_spare, new=True),
 )
 
 

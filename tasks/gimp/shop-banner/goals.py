@@ -77,7 +77,7 @@ def _cut_out(layer: Facts, photo: "Image") -> Match:
     whole.paste(photo, place := _photo_place(layer))
     mug.paste(_mug(photo), place)
 
-    def count(faulty: "Image", part: "Image") -> int:
+    def count(faulty: Image.Image, part: Image.Image) -> int:
         """Either side of the outline may be soft or trimmed."""
         inner = above(part.filter(ImageFilter.BoxBlur(WITHIN)), 254)
         return ImageChops.darker(faulty, inner).histogram()[255]
