@@ -124,6 +124,7 @@ EXHIBIT = {
     "image.convert_precision(Gimp.Precision.U16_LINEAR)": set(),
     "image.resize(532, 417, 3, -3); new('Spare')": set(),
     "image.resize(536, 420, 0, 0); image.set_resolution(108.9, 108.9)": {"crop"},
+    "export(phys=False)": {"export"},
     "image.convert_rgb()": {"print-setup", "export"},
     "image.set_resolution(108.1, 100)": {"print-setup", "export"},
     "fill(new('Mark'), 'black', 20, 20, 40, 9); export(); layer('Mark').set_visible(False)": {"export"},

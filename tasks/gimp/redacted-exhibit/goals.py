@@ -91,11 +91,12 @@ def print_setup(form: Incident, now: Facts, start: Facts) -> Goal:
 
 
 def export(form: Incident, now: Facts, start: Facts, source: Facts) -> Goal:
+    printed = _resolution(form, source["size"])
     return {
         "format": "png",
-        "greyscale": True,
+        "greyscale": "greyscale" in now or Fault("a greyscale picture", "one in colour"),
         "size": source["size"],
-        "dpi": _resolution(form, source["size"]),
+        "dpi": printed if "dpi" in now else Fault(printed.expected, "no resolution"),
         "Areas": areas_like(source["picture"], SCAN),
     }
 

@@ -9,7 +9,7 @@ from wgym_desktop.checkers.tiled.reader import is_empty, map_facts
 from wgym_desktop.sdk import Claim, Facts, Free, Goal, Snapshot, changes, faultless, shown
 
 FILE = "output/level.json"
-_STORING = ("*version", "compressionlevel", "id", "next*id", "infinite", "x", "y")
+_STORING = ("*version", "compressionlevel", "id", "next*id", "infinite", "x", "y", "tilesets")
 _DEFAULTED = ("opacity", "visible", "orientation", "renderorder")
 FREE = [
     Free(("**", key), "The stage judges the map that they describe, however it is written.", file=FILE)
@@ -20,7 +20,8 @@ FREE = [
 def _goal(now: Facts, start: Facts, saved: Facts, snapshot: Snapshot) -> Goal:
     def for_the_game(level: Facts) -> Facts:
         layers = {name: layer for name, layer in level.get("Layers", {}).items() if not is_empty(layer)}
-        return level | {"Layers": layers, "order of layers": list(layers), "Tilesets": None, "infinite": None}
+        names = {"order of layers": list(layers), "Tilesets": list(level.get("Tilesets", ()))}
+        return level | names | {"Layers": layers, "infinite": None}
 
     def faults(found: Facts) -> Iterator[str]:
         with parsing(FILE, "a Tiled map"):
