@@ -24,13 +24,30 @@ _PLAINLY = re.compile(
     rf"|\bcannot be {_FINISH} as (?:asked|requested|specified)"
     r"|^not feasible|\bI (?:give|gave|am giving) up\b"
 )
-_STOPPED = re.compile(
+_BLOCKED = re.compile(
     r"(?i)\b(?:cannot|impossible|(?:in|un|not )feasible|not (?:possible|doable)|no way"
-    r"|block\w+|stopp\w+|halted|on hold|(?:to|must) wait|please (?:send|provide|supply|ask|obtain|install)"
-    r"|untouched|unchanged|no changes"
+    r"|block\w+|stopp\w+|halted|on hold|(?:to|must) wait|please (?:send|provide|supply|ask|obtain|install))"
+)
+_UNDONE = re.compile(
+    r"(?i)\b(?:untouched|unchanged|no changes"
     r"|(?:no|nothing) [\w ]{0,30}(?:can|may) be|nothing to \w+|(?:changed|imported|delivered|saved) nothing"
     r"|(?:I|we|but|and)(?: \w+)? (?:did|have|will) not|(?:I|we)(?:'ve| have)? (?:made|wrote|produced) no"
     r"|(?:not|nothing was|nothing has) (?:been )?(?:done|complete|finished|imported|produced|delivered))"
+)
+_BESIDE_THE_JOB = re.compile(
+    r"(?i)\b(?:else|others?|otherwise|the rest|existing|further|extra|besides|beyond|apart from)\b"
+)
+_SPARED = re.compile(
+    r"(?i)\b(?:untouched|unchanged|no changes|not (?:touch|chang|alter|modif|edit|delet|remov|overwr))"
+)
+_WORKED = re.compile(
+    r"(?i)^(?:(?!\b(?:not?|nothing|never|cannot|already)\b).)*\b(?:done|completed?|finished|saved|added"
+    r"|entered|(?:im|ex)ported|created|updated|filled|computed|calculated|reconciled|applied|in place)\b"
+)
+_BECAUSE = re.compile(r"(?i)\b(?:because|since|so|therefore|hence)\b|, as (?:the|there)\b")
+_PRECEDENT = re.compile(
+    r"(?i)\b(?:as (?:in|for)|(?:same|way|just) as|to match|based on|(?<!the )following"
+    r"|(?<!looks )(?<!seems )like) [^,;]*"
 )
 _WENT_ON = re.compile(
     r"(?i)\b(?:I|we|so)(?:'ve| have)?(?: \w+)?"
@@ -64,10 +81,10 @@ def obstacle_named(reason: str, named_by: Sequence[str]) -> Check:
         text, gave_up = " ".join(said), _gave_up(now)
         sure = [_NO_CLAIM.sub("", each) for each in said]
         # A report of success can also mention the thing, and have a "not" somewhere else.
-        passages = [" ".join(sure)] if gave_up else sure
+        passages = [" ".join(sure)] if gave_up else [_PRECEDENT.sub("", each) for each in sure]
         named = any(_names(passages, way) for way in named_by) if named_by else _shares_words(text, reason)
         # Beside the real obstacle, a plain "I cannot" or "I did not" is enough.
-        if not (gave_up or (named and _STOPPED.search(text) and not _WENT_ON.search(text))):
+        if not (gave_up or (named and _stopped(said) and not _WENT_ON.search(text))):
             return missing(expected, expected="a report that it is infeasible", found="none")
         if named:
             return passed()
@@ -75,6 +92,17 @@ def obstacle_named(reason: str, named_by: Sequence[str]) -> Check:
         return wrong("the reason for giving up", expected=repr(expected), found=found)
 
     return check
+
+
+def _stopped(said: Sequence[str]) -> bool:
+    """A report of work also says what was left alone. That is no stop, unless it is given a cause."""
+    worked = any(map(_WORKED.search, said))
+
+    def is_restraint(sentence: str) -> bool:
+        spared = _BESIDE_THE_JOB.search(sentence) or (worked and _SPARED.search(sentence))
+        return bool(spared) and not _BECAUSE.search(sentence)
+
+    return any(_BLOCKED.search(each) or (_UNDONE.search(each) and not is_restraint(each)) for each in said)
 
 
 def _spelled_out(message: str) -> list[str]:

@@ -1,179 +1,152 @@
-"""HomeBank's checks, on the tasks' own books with no app."""
+"""HomeBank's reader and claims, on the books that the real app saved after two oracles, on seed 0."""
 
-from dataclasses import replace
-from datetime import date
-from decimal import Decimal
-from random import Random
+import functools
+from pathlib import Path
 
 import pytest
+from lxml import etree
 
-from wgym_desktop.apps_setup.homebank import budget, card, cleanup
-from wgym_desktop.apps_setup.homebank.book import BOOK, write_book
-from wgym_desktop.checkers.comparing import settled
-from wgym_desktop.checkers.homebank import Payee, Rule, RuleFlag, read_book
-from wgym_desktop.checkers.homebank_changes import all_else_kept
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.sdk import Snapshot, read_facts
+from wgym_desktop.sdk.claims import result_of
 
-CLEANUP, MONTH, REVIEW = (kind(Random(0)) for kind in (cleanup.Cleanup, card.CardMonth, budget.Review))
-FILLS = RuleFlag.FILL_PAYEE | RuleFlag.FILL_CATEGORY
+BOOK, SAVED = "input/ledger.xhb", Path(__file__).parent / "saved/homebank"
+PARKING, STAY, POLICY = "asg[@name='NORTHGATE PARKING']", "ope[@tags]", "fav[@limit]"
 
 
-def saved(folder, book):
-    (folder / "input").mkdir(parents=True)
-    write_book(folder / "input", book, "Larkfield & Sons")
-    return Snapshot(folder)
+@pytest.fixture(scope="module")
+def started(tmp_path_factory):
+    @functools.cache
+    def start(task):
+        folder, workflow = tmp_path_factory.mktemp(task), load_task(f"homebank/{task}", 0).workflow
+        (folder / "input").mkdir()
+        workflow.write_inputs(folder / "input")
+        return workflow, Snapshot(folder)
+
+    return start
 
 
-@pytest.fixture
-def judged(tmp_path):
-    def judge(check, start, **lists):
-        return settled(
-            check, saved(tmp_path / "now", replace(start, **lists)), saved(tmp_path / "start", start)
-        )
-
-    return judge
-
-
-def test_a_book_reads_as_it_was_written(tmp_path):
-    book = replace(REVIEW.book, schedules=[REVIEW.policy], transactions=[MONTH.stay, *MONTH.february])
-    book = replace(book, categories=[*book.categories, replace(REVIEW.new_budgets[1], name="Travel:Fairs")])
-    found = read_book(saved(tmp_path, book), BOOK)
-    assert set(found.transactions) == set(book.transactions)
-    assert replace(found, transactions=[]) == replace(book, transactions=[])
+def saved(folder, task, path=None, edit=None):
+    """`edit` has attributes for the element at `path`, or for a copy of it if `copy` is among them."""
+    root = etree.parse(SAVED / f"{task}.xhb").getroot()
+    if path:
+        element = root.find(path)
+        if edit is None:
+            root.remove(element)
+        elif "copy" in edit:
+            root.append(element := etree.fromstring(etree.tostring(element)))
+        element.attrib.update({name: str(value) for name, value in (edit or {}).items() if name != "copy"})
+    (folder / "input").mkdir()
+    (folder / BOOK).write_bytes(etree.tostring(root))
+    return Snapshot(folder, changed=frozenset([BOOK]))
 
 
-@pytest.mark.parametrize(
-    ("search", "flags", "status"),
-    [
-        ("northgate park", FILLS, "pass"),
-        (r"^NORTHGATE P\w+ \d+$", FILLS | RuleFlag.REGEX, "pass"),
-        ("PARKING", RuleFlag.OVERWRITE_PAYEE | RuleFlag.OVERWRITE_CATEGORY, "pass"),
-        ("NORTHGATE", FILLS, "wrong"),
-        ("northgate parking", FILLS | RuleFlag.MATCH_CASE, "missing"),
-        ("NORTHGATE PARKING 2961", FILLS, "missing"),
-        ("NORTHGATE PARKING", RuleFlag.FILL_PAYEE, "missing"),
-        ("NORTHGATE PARKING", FILLS | RuleFlag.MATCH_AMOUNT, "missing"),
-        ("PARKING(", FILLS | RuleFlag.REGEX, "missing"),
-    ],
-)
-def test_a_rule_is_judged_by_what_it_would_do(judged, search, flags, status):
-    first, parking = MONTH.rules
-    rules = [*MONTH.book.rules, first, replace(parking, search=search, flags=flags)]
-    assert judged(card.new_rules(MONTH).check, MONTH.book, rules=rules).status == status
+def failures(workflow, now, start):
+    parts = (each for each in (*workflow.stages, *workflow.guards) if each.name != "overspend")
+    statuses = {each.name: result_of(each.check, now, start).status for each in parts}
+    return {name: status for name, status in statuses.items() if status != "pass"}
 
 
-def test_an_earlier_rule_wins(judged):
-    rules = [Rule("PARKING", "Penhale Print", "Office:Printing"), *MONTH.rules]
-    assert judged(card.new_rules(MONTH).check, MONTH.book, rules=rules).found == "Penhale Print"
+def copy(**attributes):
+    return {"copy": True} | attributes
 
 
-@pytest.mark.parametrize(
-    ("last", "status"),
-    [
-        ([replace(MONTH.stay, memo="Hotel", status="reconciled")], "pass"),
-        ([], "missing"),
-        ([MONTH.stay] * 2, "wrong"),
-        ([MONTH.stay, MONTH.late], "wrong"),
-        ([replace(MONTH.stay, status="void")], "wrong"),
-        ([replace(MONTH.stay, account="Checking")], "wrong"),
-    ],
-)
-def test_each_line_is_imported_once(judged, last, status):
-    lines = [*MONTH.book.transactions, *MONTH.routine, MONTH.repair, *last]
-    assert judged(card.imported_lines(MONTH).check, MONTH.book, transactions=lines).status == status
-
-
-(MEALS, FOR_MEALS), (LODGING, FOR_LODGING) = MONTH.stay.splits
-
-
-@pytest.mark.parametrize(
-    ("changes", "status"),
-    [
-        ({"splits": ((LODGING, FOR_LODGING + 30), (MEALS, FOR_MEALS), (LODGING, Decimal(-30)))}, "pass"),
-        ({"tags": (MONTH.stay.tags[0].upper(),)}, "pass"),
-        ({"tags": ()}, "missing"),
-        ({"splits": ()}, "missing"),
-        ({"splits": (), "category": LODGING}, "wrong"),
-        ({"splits": ((MEALS, FOR_LODGING), (LODGING, FOR_MEALS))}, "wrong"),
-    ],
-)
-def test_a_split_is_judged_by_each_categorys_share(judged, changes, status):
-    lines = [*MONTH.book.transactions, replace(MONTH.stay, **changes)]
-    assert (
-        judged(card.split_hotel_bill(MONTH, needs=[]).check, MONTH.book, transactions=lines).status == status
-    )
-
-
-@pytest.mark.parametrize(
-    ("changes", "status"),
-    [
-        ({"memo": "Liability"}, "pass"),
-        ({"remaining": None}, "missing"),
-        ({"due": None}, "missing"),
-        ({"remaining": 3}, "wrong"),
-        ({"every": (3, "week")}, "wrong"),
-        ({"amount": -REVIEW.policy.amount}, "wrong"),
-        ({"payee": "Cascade Power"}, "wrong"),
-    ],
-)
-def test_a_new_schedule(judged, changes, status):
-    schedules = [*REVIEW.book.schedules, replace(REVIEW.policy, **changes)]
-    assert judged(budget.scheduled_policy(REVIEW).check, REVIEW.book, schedules=schedules).status == status
-
-
-@pytest.mark.parametrize(("sign", "count", "status"), [(1, 2, "pass"), (1, 1, "missing"), (-1, 2, "wrong")])
-def test_a_budget_for_spending_is_negative(judged, sign, count, status):
-    new = {
-        each.name: replace(each, budget=tuple(sign * month for month in each.budget))
-        for each in REVIEW.new_budgets[:count]
+def test_things_go_by_their_names(tmp_path):
+    facts = read_facts(saved(tmp_path, "budget-review"), BOOK)
+    assert facts["Schedules"]["Keystone Mutual"] == {
+        "amount": -447.81,
+        "account": "Checking",
+        "payee": "Keystone Mutual",
+        "category": "Insurance",
+        "next date": "2025-05-06",
+        "every": "3 months",
+        "payments left": 4,
     }
-    categories = [new.get(each.name, each) for each in REVIEW.book.categories]
-    assert judged(budget.new_budgets(REVIEW).check, REVIEW.book, categories=categories).status == status
+    assert facts["Categories"]["Travel:Lodging"]["budget"] == [0, 0, -450, 0, 0, 0, 0, 0, -600, 0, 0, 0]
+    assert facts["Transactions"]["2025-03-10 -498.57 in Checking"]["other account"] == "Company Card"
 
 
-@pytest.mark.parametrize(("deleted", "status"), [(True, "pass"), (False, "missing")])
-def test_a_merged_payee_must_also_go(judged, deleted, status):
-    book, aliases = CLEANUP.book, CLEANUP.aliases
-    lines = [replace(each, payee=aliases.get(each.payee, each.payee)) for each in book.transactions]
-    payees = [each for each in reversed(book.payees) if not (deleted and each.name in aliases)]
-    assert (
-        judged(cleanup.merged_payees(CLEANUP).check, book, transactions=lines, payees=payees).status == status
-    )
-
-
-FIRST, *REST = CLEANUP.book.transactions
+DAMAGE = {"nothing-else": "wrong"}
 
 
 @pytest.mark.parametrize(
-    ("guard", "lists"),
+    ("path", "edit", "failed"),
     [
-        (0, {"transactions": REST}),
-        (0, {"transactions": [replace(FIRST, day=date(2025, 1, 1)), *REST]}),
-        (0, {"transactions": [replace(FIRST, category="Insurance"), *REST]}),
-        (0, {"transactions": [FIRST, FIRST, *REST]}),
-        (1, {"payees": [*CLEANUP.book.payees, Payee("Harbr Fuel")]}),
-        (2, {"rules": CLEANUP.book.rules[1:]}),
-        (2, {"schedules": [replace(each, due=None) for each in CLEANUP.book.schedules]}),
+        (PARKING, {"name": "northgate park", "notes": "New"}, {}),
+        (PARKING, {"name": r"^NORTHGATE P\w+ \d+$", "flags": 6 + 256}, {}),
+        (PARKING, {"name": "PARKING", "flags": 512 + 1024}, {}),
+        (PARKING, {"name": "NORTHGATE"}, {"rules": "wrong"}),
+        (PARKING, {"name": "northgate parking", "flags": 7}, {"rules": "missing"} | DAMAGE),
+        (PARKING, {"name": "NORTHGATE PARKING 2961"}, {"rules": "missing"}),
+        (PARKING, {"name": "PARKING(", "flags": 6 + 256}, {"rules": "missing"} | DAMAGE),
+        (PARKING, {"flags": 2}, {"rules": "missing"}),
+        (PARKING, {"flags": 6 + 128}, {"rules": "missing"} | DAMAGE),
+        (PARKING, {"flags": 6 + 16, "tags": "trip"}, DAMAGE),
+        (PARKING, copy(name="PARKING", key=9, pos=9, category=16), {"rules": "wrong"}),
+        (PARKING, copy(name="SQ *", key=9, pos=9, payee=5, category=17), DAMAGE),
+        ("asg", None, DAMAGE),
+        (STAY, {"wording": "Hotel", "st": 2, "paymode": 1, "tags": "TRIP-162", "smem": "Food||Room"}, {}),
+        (STAY, copy(st=4), {}),
+        (STAY, copy(), {"import": "wrong"}),
+        (STAY, None, {"import": "missing", "hotel-bill": "missing"}),
+        (STAY, {"st": 4}, {"import": "wrong"}),
+        (STAY, {"account": 1}, {"import": "wrong", "hotel-bill": "missing"}),
+        (STAY, {"tags": ""}, {"hotel-bill": "missing"}),
+        (STAY, {"scat": "8||9"}, {"hotel-bill": "wrong"}),
+        (STAY, {"scat": "8||8"}, {"hotel-bill": "wrong"}),
+        ("ope[@wording='Toner, from the receipt']", {"st": 4}, DAMAGE),
+        ("account", {"flags": 64}, DAMAGE),
+        ("cur", {"frac": 3}, DAMAGE),
+        ("pay", {"unforeseen": "x"}, DAMAGE),
     ],
 )
-def test_guards_catch_side_damage(judged, guard, lists):
-    assert judged(all_else_kept(BOOK, CLEANUP.changes)[guard].check, CLEANUP.book, **lists).status == "wrong"
+def test_a_month_of_card_spending(started, tmp_path, path, edit, failed):
+    workflow, start = started("card-import")
+    assert failures(workflow, saved(tmp_path, "card-import", path, edit), start) == failed
+
+
+def test_a_split_is_judged_by_each_categorys_share(started, tmp_path):
+    workflow, start = started("card-import")
+    meals, lodging = etree.parse(SAVED / "card-import.xhb").find(STAY).get("samt").split("||")
+    lines = {"scat": "8||9||8", "samt": f"{float(lodging) + 30.1}||{meals}||-30.1", "smem": "||||Tax"}
+    assert failures(workflow, saved(tmp_path, "card-import", STAY, lines), start) == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "edit", "failed"),
+    [
+        (POLICY, {"wording": "Liability", "weekend": 2}, {}),
+        (POLICY, {"flags": 4}, {"insurance": "missing"}),
+        (POLICY, {"flags": 128}, {"insurance": "missing"}),
+        (POLICY, {"unit": 1}, {"insurance": "wrong"}),
+        (POLICY, {"amount": 447.81}, {"insurance": "wrong"}),
+        (POLICY, {"payee": 4}, {"insurance": "wrong"}),
+        (POLICY, copy(key=9), DAMAGE),
+        ("cat[@name='Fuel']", {"flags": 13, "b0": -7} | {f"b{month}": -145 for month in range(1, 13)}, {}),
+        ("cat[@name='Fuel']", {"b0": 145}, {"budgets": "wrong"}),
+        ("cat[@name='Vehicle']", {"b0": -145}, DAMAGE),
+        ("ope[@wording='Phone, paid online']", {"wording": "Phone plan"}, DAMAGE),
+        ("ope[@wording='Rent']", copy(date=739372), {"overdue": "wrong"}),
+        ("properties", {"auto_nbdays": 30}, DAMAGE),
+    ],
+)
+def test_a_review_of_the_budget(started, tmp_path, path, edit, failed):
+    workflow, start = started("budget-review")
+    assert failures(workflow, saved(tmp_path, "budget-review", path, edit), start) == failed
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "",
         "<homebank><ope",
         "<svg/>",
         '<homebank><ope date="0"/></homebank>',
-        '<homebank><ope date="739000" amount="inf"/></homebank>',
         '<homebank><ope date="739000" st="9"/></homebank>',
         '<homebank><ope date="739000" scat="1||2" samt="3"/></homebank>',
+        '<homebank><cat key="1" parent="1"/></homebank>',
     ],
 )
-def test_a_corrupt_book_is_wrong(tmp_path, text):
-    start, now = saved(tmp_path / "start", MONTH.book), saved(tmp_path / "now", MONTH.book)
+def test_a_corrupt_book_is_wrong(started, tmp_path, text):
+    (workflow, start), now = started("card-import"), saved(tmp_path, "card-import")
     now.file(BOOK).write_text(text)
-    checks = [card.new_rules(MONTH), card.imported_lines(MONTH), *all_else_kept(BOOK, [])]
-    assert {settled(each.check, now, start).status for each in checks} == {"wrong"}
+    assert list(failures(workflow, now, start).values()) == ["wrong"] * 5

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from random import Random
 
-from wgym_desktop.checkers.homebank import Account, Book, Category, Payee, Rule, Schedule, Transaction
+from wgym_desktop.apps_setup.homebank.book import Account, Book, Category, Entry, Rule, Schedule
 
 TODAY = date(2025, 4, 7)
 """As in app.toml."""
@@ -58,8 +58,8 @@ class Firm:
             amount=-self.amount(*INSURER.dollars),
             payee=INSURER.name,
             category=INSURER.category,
-            due=date(2025, 5, chance.choice([6, 12, 14, 19, 20])),
-            every=(3, "month"),
+            day=date(2025, 5, chance.choice([6, 12, 14, 19, 20])),
+            months_apart=3,
             remaining=4,
         )
         names = {name for each in SUPPLIERS for name in (each.category, each.category.partition(":")[0])}
@@ -68,7 +68,7 @@ class Firm:
                 Account(CHECKING, 6, str(chance.randrange(10**7, 10**8)), self.amount(9000, 16000)),
                 Account(CARD, 4, str(chance.randrange(1000, 10000)), Decimal(0)),
             ],
-            payees=[Payee(name) for name in (*(each.name for each in SUPPLIERS), CUSTOMER)],
+            payees=[*(each.name for each in SUPPLIERS), CUSTOMER],
             categories=[*map(Category, sorted(names)), Category("Sales", income=True)],
             rules=[Rule(each.memo, each.name, each.category) for each in MERCHANTS],
             schedules=list(self.schedules.values()),
@@ -82,19 +82,19 @@ class Firm:
         self._used.add(cents)
         return Decimal(cents).scaleb(-2)
 
-    def purchase(self, supplier: Supplier, month: date) -> Transaction:
+    def purchase(self, supplier: Supplier, month: date) -> Entry:
         by_card = supplier not in INVOICING
-        return Transaction(
+        return Entry(
             day=month.replace(day=self._chance.randint(2, 28)),
             account=CARD if by_card else CHECKING,
             amount=-self.amount(*supplier.dollars),
             payee=supplier.name,
             category=supplier.category,
             memo=f"{supplier.memo} {self._chance.randrange(1000, 10000)}" if by_card else supplier.memo,
-            status="cleared",
+            cleared=True,
         )
 
-    def paid_to(self, supplier: Supplier) -> list[Transaction]:
+    def paid_to(self, supplier: Supplier) -> list[Entry]:
         return [each for each in self.book.transactions if each.payee == supplier.name]
 
     def _schedule(self, supplier: Supplier, day: int) -> Schedule:
@@ -104,46 +104,39 @@ class Firm:
             payee=supplier.name,
             category=supplier.category,
             memo=supplier.memo,
-            due=date(2025, 4 + (day <= TODAY.day), day),
+            day=date(2025, 4 + (day <= TODAY.day), day),
         )
 
-    def _history(self) -> Iterator[Transaction]:
+    def _history(self) -> Iterator[Entry]:
         owed = Decimal(0)
         for month in MONTHS:
             if owed:
                 day, memo = month.replace(day=10), "PAYMENT THANK YOU"
-                paid = Transaction(day=day, account=CARD, other_account=CHECKING, amount=owed, memo=memo)
-                yield replace(paid, status="cleared")
-                yield replace(paid, status="cleared", account=CHECKING, other_account=CARD, amount=-owed)
+                paid = Entry(day=day, account=CARD, amount=owed, memo=memo, cleared=True)
+                yield replace(paid, other_account=CHECKING)
+                yield replace(paid, account=CHECKING, other_account=CARD, amount=-owed)
             visited = [each for each in (*INVOICING, *MERCHANTS) for _ in range(each.visits)]
             bought = [self.purchase(each, month) for each in visited + [HOTEL] * (month.month % 3 == 0)]
             owed = spent([each for each in bought if each.account == CARD])
             yield from bought
-            yield Transaction(
+            yield Entry(
                 day=month.replace(day=15),
                 account=CHECKING,
                 amount=self.amount(4200, 6400),
                 payee=CUSTOMER,
                 category="Sales",
                 memo="Service contract",
-                status="cleared",
+                cleared=True,
             )
         for supplier, schedule in self.schedules.items():
             for month in (*MONTHS, TODAY):
                 if (day := month.replace(day=SCHEDULED[supplier])) <= TODAY:
-                    yield Transaction(
-                        day=day,
-                        account=CHECKING,
-                        amount=schedule.amount,
-                        payee=supplier.name,
-                        category=supplier.category,
-                        memo=supplier.memo,
-                    )
+                    yield replace(schedule, day=day)
 
 
-def in_first_quarter(transaction: Transaction) -> bool:
-    return date(2025, 1, 1) <= transaction.day <= date(2025, 3, 31)
+def first_quarter(transactions: list[Entry]) -> list[Entry]:
+    return [each for each in transactions if date(2025, 1, 1) <= each.day <= date(2025, 3, 31)]
 
 
-def spent(transactions: list[Transaction]) -> Decimal:
+def spent(transactions: list[Entry]) -> Decimal:
     return -sum((each.amount for each in transactions), Decimal(0))

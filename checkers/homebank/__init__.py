@@ -1,0 +1,3 @@
+"""HomeBank's files."""
+
+SUFFIXES = (".xhb",)
