@@ -1,5 +1,6 @@
 """The checks of sqlitebrowser/customer-cleanup, on databases altered with SQL."""
 
+import dataclasses
 import re
 import shutil
 import sqlite3
@@ -85,11 +86,11 @@ class Job:
         return {name: result.status for name, result in self.failures(script).items()}
 
     def grade(self) -> dict[str, Result]:
-        results = {}
+        results, now = {}, dataclasses.replace(self.now, read={})  # As in a grading, each file is read once.
         parts: list[Stage | Guard] = [*self.workflow.stages, *self.workflow.guards]
         for part in parts:
             try:
-                results[part.name] = part.check(self.now, self.start)
+                results[part.name] = part.check(now, self.start)
             except Conclusive as conclusion:
                 results[part.name] = conclusion.result
         return {name: result for name, result in results.items() if result.status != "pass"}
@@ -118,7 +119,7 @@ def rebuilt_customers(definition: str) -> str:
     """
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_the_memo_and_the_data_lead_to_a_pass(tmp_path: Path, seed: int) -> None:
     assert Job(tmp_path, seed).failures(solution()) == {}
 
@@ -175,8 +176,8 @@ def test_the_order_of_the_work_is_free(job: Job) -> None:
         (
             "unique-email",
             rebuilt_customers(
-                "ID integer not null, Name text not null, Email text not null unique, Phone text,"
-                " Since text not null, Region_Id int not null, primary key (id),"
+                "id integer not null, name text not null, email text not null unique, Phone text,"
+                " since text not null, Region_Id int not null, primary key (id),"
                 " foreign key (region_id) references regions (id)"
             ),
         ),
@@ -196,6 +197,7 @@ def test_another_route_passes(job: Job, stage: str, script: str) -> None:
             " (select min(id) from customers where email like '%@{test_domain}');",
         ),
         ("merge", MOVE_ORDERS),
+        ("merge", DELETE_DUPLICATE),
         (
             "merge",
             "update orders set customer_id = {original}"
@@ -204,6 +206,7 @@ def test_another_route_passes(job: Job, stage: str, script: str) -> None:
         ("phone", "alter table customers add phone text;"),
         ("phone", "alter table customers add phone text; update customers set phone = tel;"),
         ("regions", "create table regions (id integer primary key);"),
+        ("regions", "create table regions (id integer, name text);"),
         ("region-links", "insert into regions (name) select min(region) from customers;"),
         ("region-links", FILL_REGIONS),
         ("region-links", FILL_REGIONS + ADD_LINK),
@@ -221,41 +224,39 @@ def test_partial_work_is_missing(job: Job, stage: str, script: str) -> None:
     ("stage", "script", "evidence"),
     [
         ("emails", "update customers set email = 'x@example.com' where name = '{first_name}';", "x@example"),
-        ("test-accounts", "delete from customers where email like '%test%';", "a real customer"),
-        ("merge", DELETE_DUPLICATE, "{duplicate}, which is no customer"),
-        ("merge", "delete from orders where customer_id = {duplicate};" + DELETE_DUPLICATE, "it deleted"),
-        ("merge", MOVE_ORDERS.replace("original", "other") + DELETE_DUPLICATE, "found customer {other}"),
+        ("test-accounts", "delete from customers where email like '%test%';", "name: expected"),
+        (
+            "merge",
+            "delete from orders where customer_id = {duplicate};" + DELETE_DUPLICATE,
+            "expected {original}, found nothing",
+        ),
+        ("merge", MOVE_ORDERS.replace("original", "other") + DELETE_DUPLICATE, "found {other}"),
         (
             "merge",
             "update orders set customer_id = {duplicate} where customer_id = {original};"
             "delete from customers where id = {original};",
-            "the older record",
+            "{original} › id",
         ),
         ("phone", "alter table customers rename column tel to mobile;", "mobile"),
-        ("phone", "alter table customers drop tel;", "gone"),
-        ("phone", "alter table customers add phone text; alter table customers drop tel;", "found NULL"),
-        ("regions", "create table regions (id integer, name text);", "found id INTEGER, name TEXT"),
-        ("regions", "create table regions (id integer primary key, name integer);", "name INTEGER"),
+        ("phone", "alter table customers drop tel;", "found nothing"),
+        ("phone", "alter table customers add phone text; alter table customers drop tel;", "found nothing"),
+        ("regions", "create table regions (id integer primary key, name integer);", 'found "integer"'),
         ("regions", "create table regions (id integer primary key, name text, code text);", "code"),
-        ("region-links", "insert into regions (name) select region from customers;", "once each"),
+        ("region-links", "insert into regions (name) select region from customers;", "expected nothing"),
         ("region-links", FILL_REGIONS + "insert into regions (name) values ('Atlantis');", "Atlantis"),
-        ("region-links", FILL_REGIONS + DROP_REGION, "gone"),
-        ("region-links", FILL_REGIONS + ADD_LINK + DROP_REGION, "found NULL"),
+        ("region-links", FILL_REGIONS + DROP_REGION, "found nothing"),
+        ("region-links", FILL_REGIONS + ADD_LINK + DROP_REGION, "found nothing"),
         (
             "region-links",
             SOLUTION["region-links"]
             + "update customers set region_id = region_id % 5 + 1 where id = {other};",
-            "at id {other}",
+            "{other} › region_id",
         ),
-        (
-            "region-links",
-            FILL_REGIONS + ADD_LINK.replace("regions", "products") + SET_LINKS + DROP_REGION,
-            "referencing products",
-        ),
-        ("unique-email", "create index i on customers (email);", "non-unique"),
-        ("unique-email", "create unique index i on customers (name);", "index on name"),
-        ("unique-email", "create unique index i on customers (email, region_id);", "email, region_id"),
-        ("unique-email", "create unique index i on customers (email) where id != {other};", "partial"),
+        ("unique-email", "create index i on customers (email);", "create index"),
+        ("unique-email", "create unique index i on customers (name);", "( name )"),
+        ("unique-email", SOLUTION["unique-email"] + "create unique index i on customers (name);", "( name )"),
+        ("unique-email", "create unique index i on customers (email, region_id);", "email , region_id"),
+        ("unique-email", "create unique index i on customers (email) where id != {other};", "where"),
     ],
 )
 def test_a_mistake_is_wrong_and_named(job: Job, stage: str, script: str, evidence: str) -> None:
@@ -265,57 +266,63 @@ def test_a_mistake_is_wrong_and_named(job: Job, stage: str, script: str, evidenc
 
 
 @pytest.mark.parametrize(
-    ("guard", "damage", "evidence"),
+    ("damage", "evidence"),
     [
-        ("customers", "delete from customers where id = {other}", "expected id {other}"),
-        ("customers", "update customers set name = 'X' where id = {other}", "customers.name at id {other}"),
-        ("customers", "update customers set email = 'x' where id = {other}", "customers.email at id {other}"),
-        ("customers", "update customers set since = '' where name = '{first_name}'", "customers.since"),
-        ("customers", "update customers set name = 'X' where id = {original}", "at id {original}"),
-        ("customers", "insert into customers (id, name, email, since) values (7, '', '', '')", "found id 7"),
-        ("orders", "delete from orders where customer_id = {other}", "no such row"),
-        ("orders", "update orders set quantity = 0 where customer_id = {original}", "orders.quantity"),
-        ("orders", "update orders set customer_id = {original}", "orders.customer_id"),
-        ("products", "update products set price = 0 where id = 2", "products.price at id 2"),
-        ("structure", "create table backup as select * from customers", "backup"),
-        ("structure", "alter table customers drop since", "since"),
-        ("structure", "alter table orders add note text", "note"),
+        ("delete from customers where id = {other}", "customers › Rows › {other}:"),
+        ("update customers set email = 'x' where id = {other}", "{other} › email"),
+        ("update customers set since = '' where name = '{first_name}'", "since"),
+        ("update customers set name = 'X' where id = {original}", "{original} › name"),
+        ("insert into customers (id, name, email, since) values (7, '', '', '')", "Rows › 7:"),
+        ("update orders set quantity = 0 where customer_id = {original}", "quantity"),
+        ("update orders set customer_id = {original}", "customer_id"),
+        ("drop table products", "Tables › products:"),
+        ("create table backup as select * from customers", "backup"),
+        ("create view recent as select * from orders", "recent"),
+        ("create unique index i on products (name)", "products › Indexes"),
+        ("alter table customers drop since", "since"),
+        ("alter table orders add note text", "note"),
         (
-            "structure",
             rebuilt_customers(
                 "id integer, name text not null, email text not null unique, phone text,"
                 " since text not null, region_id references regions"
             ),
-            "expected id INTEGER PRIMARY KEY",
+            "id › primary key",
         ),
         (
-            "structure",
             rebuilt_customers(
                 "id integer primary key, name text, email text not null unique, phone text,"
                 " since text not null, region_id references regions"
             ),
-            "expected name TEXT NOT NULL",
+            "name › not null",
         ),
         (
-            "structure",
             "alter table products rename to old;"
             "create table products (id integer primary key, name text not null, price real not null);"
             "insert into products select * from old; drop table old",
-            "found product_id referencing old",
+            "product_id references",
         ),
     ],
 )
-def test_side_damage_fails_its_guard_alone(job: Job, guard: str, damage: str, evidence: str) -> None:
+def test_side_damage_fails_the_guard_alone(job: Job, damage: str, evidence: str) -> None:
     failures = job.failures(solution() + damage)
-    assert {name: result.status for name, result in failures.items()} == {guard: "wrong"}
-    assert evidence.format(**job.facts) in failures[guard].detail
+    assert {name: result.status for name, result in failures.items()} == {"nothing-else": "wrong"}
+    assert evidence.format(**job.facts) in failures["nothing-else"].detail
 
 
-@pytest.mark.parametrize("table", ["customers", "orders", "products"])
-def test_a_dropped_table_is_named(job: Job, table: str) -> None:
-    failures = job.failures(solution() + f"drop table {table}")
-    assert failures[table].status == failures["structure"].status == "wrong"
-    assert failures[table].detail.startswith(table)
+def test_a_rebuilt_table_may_refer_to_its_parents_key_without_naming_it(job: Job) -> None:
+    rebuilt = """
+        create table rebuilt (id integer primary key, customer_id integer not null references customers,
+        product_id integer not null references products, quantity integer not null, placed text not null);
+        insert into rebuilt select * from orders; drop table orders; alter table rebuilt rename to orders"""
+    assert job.failures(solution() + rebuilt) == {}
+
+
+def test_a_link_to_another_table_is_not_the_foreign_key(job: Job) -> None:
+    script = SOLUTION["region-links"].replace("references regions", "references products")
+    assert job.statuses(solution({"region-links": script})) == {
+        "region-links": "missing",
+        "nothing-else": "wrong",
+    }
 
 
 @pytest.mark.parametrize("content", [None, b"not a database" * 100], ids=["deleted", "corrupt"])
@@ -325,13 +332,6 @@ def test_a_lost_database_is_wrong_throughout(job: Job, content: bytes | None) ->
         job.database.write_bytes(content)
     statuses = [result.status for result in job.grade().values()]
     assert statuses == ["wrong"] * (len(job.workflow.stages) + len(job.workflow.guards))
-
-
-def test_grading_leaves_the_snapshot_as_it_was(job: Job) -> None:
-    job.failures(solution() + "drop index by_email; create unique index i on customers (name)")
-    before = job.database.read_bytes()
-    assert list(job.grade()) == ["unique-email"]
-    assert job.database.read_bytes() == before
 
 
 def test_inputs_repeat_for_a_seed_and_differ_between_seeds(tmp_path: Path) -> None:

@@ -7,8 +7,6 @@ from random import Random
 import pytest
 
 from tests.calc_support import edited, failures, filled, saved
-from wgym_desktop.apps_setup.sqlitebrowser.corpus import Corpus
-from wgym_desktop.apps_setup.sqlitebrowser.purchasing import Purchasing
 from wgym_desktop.catalog.tasks import defining_folder, load_task
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.folder_imports import run_module
@@ -17,6 +15,8 @@ from wgym_desktop.model.snapshot import Snapshot
 KEYWORDS, PRICES = "sqlitebrowser/complaint-keywords", "sqlitebrowser/supplier-prices"
 PAYROLL, FOOTPRINT = "gnucash/weekly-payroll", "calc/product-footprint"
 SEED = 7
+Corpus = run_module(defining_folder(KEYWORDS) / "scenario.py").Corpus
+Purchasing = run_module(defining_folder(PRICES) / "scenario.py").Purchasing
 
 
 class Desk:
@@ -62,6 +62,27 @@ def test_any_view_of_the_nouns_will_do_but_verbs_spelt_alike_must_stay_out(tmp_p
     assert desk.failures().get("view") == status
 
 
+@pytest.mark.parametrize(
+    ("script", "view", "guard"),
+    [
+        ("create view nouns as {}; create view noun_counts as select * from nouns", None, None),
+        ("create view noun_counts as {} limit 3", "wrong", None),
+        ("create view noun_counts as select lemma from tokens", "wrong", None),
+        ("create table noun_counts as {}", "missing", "wrong"),
+        ("delete from texts where copy_of; create view noun_counts as {}", None, "wrong"),
+    ],
+)
+def test_the_list_is_a_view_of_the_corpus_as_it_was(tmp_path, script, view, guard):
+    desk = Desk(KEYWORDS, tmp_path)
+    query = f"""
+        select lemma, total(genre = 'complaint') complaints, total(genre = 'review') reviews
+        from tokens join texts on texts.id = text_id where pos = 'NOUN' and copy_of is null
+        group by lemma having count(*) >= {Corpus(SEED).threshold}"""
+    desk.sql(script.format(query))
+    found = desk.failures()
+    assert (found.get("view"), found.get("nothing-else")) == (view, guard)
+
+
 def test_rows_that_were_brought_in_are_unsorted_in_any_order_but_backwards(tmp_path):
     desk, corpus = Desk(KEYWORDS, tmp_path), Corpus(SEED)
     book = corpus.book(listed=True)
@@ -79,9 +100,14 @@ def test_rows_that_were_brought_in_are_unsorted_in_any_order_but_backwards(tmp_p
             "insert into cost_history select null, id, cost, '2025-04-01' from parts limit 1",
             {"costs": "wrong"},
         ),
-        ("update parts set cost = 1 where terms = 'contract'", {"costs": "wrong", "parts": "wrong"}),
+        ("update parts set cost = 1 where terms = 'contract'", {"costs": "wrong"}),
         ("update supplier_prices set sku = lower(sku)", {"import": "wrong"}),
-        ("create table leftover (x)", {"structure": "wrong"}),
+        ("create table leftover (x)", {"nothing-else": "wrong"}),
+        ("alter table supplier_prices add Line default 'L-01'; create index i on parts (supplier)", {}),
+        ("insert into supplier_prices select * from supplier_prices limit 1", {"import": "wrong"}),
+        ("update cost_history set cost = 1 where id = 1", {"costs": "wrong"}),
+        ("update parts set status = 'discontinued'", {"discontinued": "wrong"}),
+        ("update parts set terms = 'list'", {"nothing-else": "wrong"}),
     ],
 )
 def test_prices_may_be_typed_in_and_stored_as_text_but_nothing_else_may_change(tmp_path, damage, failed):

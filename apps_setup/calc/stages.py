@@ -1,13 +1,11 @@
 """Work that Calc's workflows share. A workflow words each stage, without what must be looked up."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wgym_desktop.apps_setup.calc import claims, gestures
 from wgym_desktop.apps_setup.calc.workbook import Book
-from wgym_desktop.checkers import spreadsheet_lists as lists
-from wgym_desktop.sdk import Guard, Oracle, OracleStep, Say
-from wgym_desktop.sdk import Work as Work
+from wgym_desktop.sdk import Oracle, OracleStep, Say, Work
 
 
 class Column(NamedTuple):
@@ -53,8 +51,3 @@ def ranked(book: Book, sheet: str, heading: str, values: Mapping[str, float]) ->
         gestures.sort(book[sheet], heading, descending=True),
         gestures.sort(book[sheet], heading, descending=False),
     )
-
-
-def kept(book: Book, sheet: str, *, may_drop: Collection[str] = (), may_edit: Collection[str] = ()) -> Guard:
-    check = lists.rows_kept(book.listing(sheet), may_drop=may_drop, may_edit=may_edit)
-    return Guard(f"{sheet.lower()}-kept", f"The data on {sheet} is otherwise as it was", check)

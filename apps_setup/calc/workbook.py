@@ -10,7 +10,6 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from wgym_desktop.checkers.spreadsheet import Value
-from wgym_desktop.checkers.spreadsheet_lists import Listing
 
 _MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 _URN = "urn:oasis:names:tc:opendocument:xmlns"
@@ -84,9 +83,6 @@ class Book:
 
     def __getitem__(self, name: str) -> Sheet:
         return {sheet.name: sheet for sheet in self.sheets}[name]
-
-    def listing(self, sheet: str) -> Listing:
-        return Listing(self.file, sheet, self[sheet].key)
 
     def formula(self, sheet: str, template: str) -> str:
         """For the sheet's first row. `[Heading]` is that row's cell, and `[Sheet.Heading]` a whole column."""

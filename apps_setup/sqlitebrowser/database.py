@@ -5,10 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from wgym_desktop.checkers.sqlite import Value
 
-
-def write_database(path: Path, schema: str, rows: Mapping[str, Iterable[Sequence[Value]]]) -> None:
+def write_database(path: Path, schema: str, rows: Mapping[str, Iterable[Sequence[object]]]) -> None:
     """`rows` are by table. The same rows give the same bytes."""
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.executescript(f"BEGIN; {schema}")

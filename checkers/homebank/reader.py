@@ -116,8 +116,8 @@ def transaction_name(day: object, amount: float, account: str) -> str:
     return f"{day} {amount:.2f} in {account}"
 
 
-def is_void(transaction: Facts) -> bool:
-    return transaction.get("status") == "void"
+def is_void(transaction: Facts | None) -> bool:
+    return (transaction or {}).get("status") == "void"
 
 
 class _Reader:

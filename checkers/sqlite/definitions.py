@@ -24,6 +24,10 @@ def definition(connection: sqlite3.Connection, table: str, sql: str) -> Facts:
     def listed(pragma: str, of: str = table) -> list[sqlite3.Row]:
         return connection.execute(f"select * from pragma_{pragma}(?)", (of,)).fetchall()
 
+    def key_of(parent: str, place: int) -> str:
+        """A reference that names no column means the parent's primary key."""
+        return next((each[1] for each in listed("table_info", parent) if each[5] == place + 1), "its key")
+
     columns = {
         name: {
             "type": normal(kind) or "any",
@@ -40,8 +44,9 @@ def definition(connection: sqlite3.Connection, table: str, sql: str) -> Facts:
         if origin == "u"
     ]
     constraints += [
-        f"{column} references {parent} ({to or 'its key'}), on update {update}, on delete {delete}".lower()
-        for _, _, parent, column, to, update, delete, _ in listed("foreign_key_list")
+        f"{column} references {parent} ({to or key_of(parent, at)}),"
+        f" on update {update}, on delete {delete}".lower()
+        for _, at, parent, column, to, update, delete, _ in listed("foreign_key_list")
     ]
     constraints += [*_expressions(words), *re.findall(_CLAUSES, words)]
     return {"kind": "table", "Columns": columns, "Constraints": dict.fromkeys(constraints, True)}

@@ -6,6 +6,7 @@ from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import claims, gestures
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column, computed
+from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import copy_results, execute_sql
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
 from wgym_desktop.sdk import (
@@ -150,7 +151,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         company.ticket(REQUEST.format(product=study.product)),
         stages,
-        [nothing_else_changed(stages, claims.working(book)), claims.legible(book)],
+        [nothing_else_changed(stages, [PLAIN_INDEX, *claims.working(book)]), claims.legible(book)],
         save=pair.SAVE,
         write_inputs=inputs(company, book, memo, beside=study.write),
     )

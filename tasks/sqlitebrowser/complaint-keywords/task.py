@@ -1,19 +1,42 @@
 """A frequency list is drawn from a corpus in DB Browser, and its keyness is worked out in Calc."""
 
+import sqlite3
+from collections import Counter
+
 from wgym_desktop.apps_setup import pair
-from wgym_desktop.apps_setup.calc import gestures as calc_gestures
+from wgym_desktop.apps_setup.calc import claims as workbook
 from wgym_desktop.apps_setup.calc import stages
+from wgym_desktop.apps_setup.calc.gestures import paste
 from wgym_desktop.apps_setup.calc.inputs import inputs
-from wgym_desktop.apps_setup.calc.stages import Column, Work
-from wgym_desktop.apps_setup.sqlitebrowser import gestures
-from wgym_desktop.apps_setup.sqlitebrowser.corpus import DATABASE, Corpus
-from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql, database_kept
-from wgym_desktop.checkers.csv_file import rows_exported
-from wgym_desktop.checkers.spreadsheet_lists import all_hold, column_filled
-from wgym_desktop.checkers.sqlite import rows_are
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Workflow
+from wgym_desktop.apps_setup.calc.stages import Column
+from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, under
+from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, SQL_TAB, copy_results, execute_sql
+from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
+from wgym_desktop.checkers.delimited.claims import rows_exported
+from wgym_desktop.checkers.sqlite import Absent, Row, read_rows, show
+from wgym_desktop.sdk import (
+    ANY,
+    Claim,
+    Click,
+    Expect,
+    Facts,
+    Fault,
+    Find,
+    Free,
+    Goal,
+    Oracle,
+    Say,
+    Snapshot,
+    Work,
+    Workflow,
+    company_for,
+    like,
+    nothing_else_changed,
+    press,
+    write,
+)
+
+from .scenario import DATABASE, Corpus
 
 BROWSER, CALC = pair.members("sqlitebrowser", "calc")
 VIEW, EXPORT = "noun_counts", "output/noun_counts.csv"
@@ -23,13 +46,12 @@ We want to know which nouns set our customers' complaints apart from their revie
 input/method.pdf, which the Documents button on the taskbar shows. The tagged corpus, corpus.db, is open in \
 DB Browser for SQLite. Store the method's frequency list in it as a view named {VIEW}, with the columns \
 lemma, complaints and reviews, and write the changes. Our linguist wants the same list, under the same \
-headings, as comma-separated text in /home/user/Desktop/{EXPORT}.
+headings, as comma-separated text in /home/user/Desktop/{EXPORT}. The list may be built on other new views. \
+Change nothing else in the database, and add no table.
 
 input/keywords.ods is open in Calc. Its sheet Keywords should have one row for each lemma of that list, with \
 its counts under Complaints and Reviews, and its Likelihood and Log ratio, each right to two decimals. Sort \
-the rows by Log ratio, highest first. Formulas and plain numbers are both fine, and so are extra columns or \
-sheets for working. Keep the sheet's name and headings, add no other rows, and save the workbook in place, \
-in the same format. Leave the database's tables as they are, and add none."""
+the rows by Log ratio, highest first. {workbook.TERMS}"""
 
 COUNTED = f"""\
 CREATE VIEW {VIEW} AS SELECT lemma, sum(genre = 'complaint') AS complaints, sum(genre = 'review') AS reviews
@@ -42,10 +64,31 @@ LIKELIHOOD = f"2*([Complaints]*LN([Complaints]/{C}/{POOLED})+[Reviews]*LN([Revie
 LOG_RATIO = f"LOG([Complaints]/{C}/([Reviews]/{D}),2)"
 
 
+def listed(snapshot: Snapshot) -> list[Row] | str:
+    """The view's rows, or why it gives none."""
+    try:
+        return read_rows(snapshot, DATABASE, f"select lemma, complaints, reviews from {VIEW}")
+    except (Absent, sqlite3.OperationalError) as error:
+        return str(error)
+
+
 def counted(corpus: Corpus) -> Work:
-    rows = [(noun, *both) for noun, both in corpus.counts.items()]
+    wanted = Counter[Row]((noun, *both) for noun, both in corpus.counts.items())
+
+    def goal(now: Facts, start: Facts, rows: list[Row] | str) -> Goal:
+        """Any query will do that gives these rows."""
+        if not under(now, "Views", VIEW):
+            fault = Fault("the frequency list", "no such view", undone=True)
+        elif isinstance(rows, str):
+            fault = Fault("the frequency list", rows)
+        elif (found := Counter(rows)) != wanted:
+            fault = Fault(show([*wanted - found], "no other rows"), show([*found - wanted], "no such rows"))
+        else:
+            return {"Views": {like(VIEW): ANY}}
+        return {"Views": {like(VIEW): fault}}
+
     return by_sql(
-        rows_are(DATABASE, f"select lemma, complaints, reviews from {VIEW}", rows, subject=VIEW),
+        Claim(DATABASE, goal, using=[listed]),
         "Count the nouns of the texts that are not copies, by lemma, and keep that as a view.",
         [COUNTED.format(corpus.threshold)],
         mistake=(" AND copy_of IS NULL", ""),
@@ -56,8 +99,17 @@ def exported(corpus: Corpus) -> Work:
     def play(columns: str) -> Oracle:
         return [
             Say("Show the list, and export the results."),
-            *gestures.execute_sql(f"SELECT {columns} FROM {VIEW}"),
-            *gestures.export_results(EXPORT),
+            *execute_sql(f"SELECT {columns} FROM {VIEW}"),
+            Click(x=228, y=121),
+            Click(x=260, y=146),
+            Expect("Export data as CSV"),
+            press("enter"),
+            Expect("Choose a filename to export data"),
+            write(f"/home/user/Desktop/{EXPORT}\n"),
+            Expect(widget=Find("Export completed.")),
+            press("enter"),
+            SQL_TAB,  # When two dialogs close at once, the focus can fall to a window behind.
+            MAIN_WINDOW,
         ]
 
     rows = {noun: {"complaints": a, "reviews": b} for noun, (a, b) in corpus.counts.items()}
@@ -70,22 +122,19 @@ def carried_over(corpus: Corpus) -> Work:
     def play(columns: str) -> Oracle:
         return [
             Say("Show the list in the order of the workbook's columns, and copy it."),
-            *gestures.execute_sql(f"SELECT lemma, {columns} FROM {VIEW}"),
-            *gestures.copy_results(),
+            *execute_sql(f"SELECT lemma, {columns} FROM {VIEW}"),
+            *copy_results(),
             *CALC.switch_to(),
-            *calc_gestures.paste(book["Keywords"], "Lemma"),
+            *paste(book["Keywords"], "Lemma"),
         ]
 
-    checks = [
-        column_filled(
-            book.listing("Keywords"),
-            heading,
-            {noun: both[at] for noun, both in corpus.counts.items()},
-            within=0,
-        )
+    counts = {
+        heading: {noun: both[at] for noun, both in corpus.counts.items()}
         for at, heading in enumerate(("Complaints", "Reviews"))
-    ]
-    return Work(all_hold(checks), play("complaints, reviews"), play("reviews, complaints"))
+    }
+    return Work(
+        workbook.filled(book, "Keywords", counts), play("complaints, reviews"), play("reviews, complaints")
+    )
 
 
 def build(seed: int) -> Workflow:
@@ -95,27 +144,29 @@ def build(seed: int) -> Workflow:
         Column("Likelihood", "the log-likelihood", LIKELIHOOD, corpus.likelihoods),
         Column("Log ratio", "the binary logarithm of the ratio of its shares", LOG_RATIO, corpus.log_ratios),
     ]
+    steps = [
+        counted(corpus).stage(
+            "view",
+            f"Store the frequency list in the database as the view {VIEW}.",
+            reading=BROWSER.look_up(memo.file, f"A lemma needs {corpus.threshold} tokens to be listed."),
+            answers=[str(corpus.threshold)],
+        ),
+        exported(corpus).stage("export", f"Export the frequency list to {EXPORT}.", needs=["view"]),
+        carried_over(corpus).stage(
+            "counts", "List each lemma and its two counts on the sheet Keywords.", needs=["view"]
+        ),
+        stages.computed(book, "Keywords", keyness, mistake=("LN(", "LOG("), within=0.006).stage(
+            "keyness", "Fill in each lemma's Likelihood and Log ratio.", needs=["counts"]
+        ),
+        stages.ranked(book, "Keywords", "Log ratio", corpus.log_ratios).stage(
+            "ranking", "Sort the sheet Keywords by Log ratio, highest first.", needs=["keyness"]
+        ),
+    ]
+    free = [PLAIN_INDEX, Free(("Views", "*"), "The list may be built on other views.", new=True)]
     return Workflow(
         company.ticket(REQUEST),
-        [
-            counted(corpus).stage(
-                "view",
-                f"Store the frequency list in the database as the view {VIEW}.",
-                reading=BROWSER.look_up(memo.file, f"A lemma needs {corpus.threshold} tokens to be listed."),
-                answers=[str(corpus.threshold)],
-            ),
-            exported(corpus).stage("export", f"Export the frequency list to {EXPORT}.", needs=["view"]),
-            carried_over(corpus).stage(
-                "counts", "List each lemma and its two counts on the sheet Keywords.", needs=["view"]
-            ),
-            stages.computed(book, "Keywords", keyness, mistake=("LN(", "LOG("), within=0.006).stage(
-                "keyness", "Fill in each lemma's Likelihood and Log ratio.", needs=["counts"]
-            ),
-            stages.ranked(book, "Keywords", "Log ratio", corpus.log_ratios).stage(
-                "ranking", "Sort the sheet Keywords by Log ratio, highest first.", needs=["keyness"]
-            ),
-        ],
-        [*database_kept(DATABASE, "texts", "tokens"), stages.kept(book, "Keywords", may_edit=corpus.counts)],
+        steps,
+        [nothing_else_changed(steps, [*free, *workbook.working(book)]), workbook.legible(book)],
         save=pair.SAVE,
         write_inputs=inputs(company, corpus.book(listed=False), memo, beside=corpus.write),
     )

@@ -1,13 +1,13 @@
 """A coffee wholesaler's sales database, and a memo on what is wrong with it."""
 
-import sqlite3
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
+
+from wgym_desktop.apps_setup.sqlitebrowser.database import write_database
 
 DATABASE = "input/sales.db"
 
@@ -78,10 +78,6 @@ class Sales:
     duplicate: Customer
     bystander: Customer
 
-    @property
-    def orders_to_move(self) -> list[int]:
-        return [order.id for order in self.orders if order.customer_id == self.duplicate.id]
-
 
 def invent_sales(random: Random) -> Sales:
     # The ids say nothing of a record's age, so only the dates tell the original from the duplicate.
@@ -136,11 +132,8 @@ def invent_sales(random: Random) -> Sales:
 
 def write_inputs(sales: Sales, folder: Path) -> None:
     (folder / "memo.txt").write_text(memo(sales), encoding="utf-8")
-    with closing(sqlite3.connect(folder / Path(DATABASE).name)) as connection, connection:
-        connection.executescript(f"BEGIN; {SCHEMA}")
-        connection.executemany("INSERT INTO customers VALUES (?, ?, ?, ?, ?, ?)", sales.customers)
-        connection.executemany("INSERT INTO products VALUES (?, ?, ?)", PRODUCTS)
-        connection.executemany("INSERT INTO orders VALUES (?, ?, ?, ?, ?)", sales.orders)
+    rows = {"customers": sales.customers, "products": PRODUCTS, "orders": sales.orders}
+    write_database(folder / Path(DATABASE).name, SCHEMA, rows)
 
 
 def memo(sales: Sales) -> str:
