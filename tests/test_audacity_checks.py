@@ -1,200 +1,136 @@
-"""Audacity's checks, on projects and audio that are made here."""
+"""Audacity's readers on files that it saved, and its workflows on sound that is edited here."""
 
-import functools
+import gzip
 import runpy
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
+import av
 import numpy as np
 import pytest
 
 from wgym_desktop.apps_setup.audacity import project
 from wgym_desktop.apps_setup.audacity.project import Clip, write_project
-from wgym_desktop.apps_setup.audacity.sounds import MUSIC, SPEECH, Sound, hum, recording, write_wav
-from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.checkers import aup3
-from wgym_desktop.checkers import sound_checks as checks
-from wgym_desktop.checkers.aup3 import Element
-from wgym_desktop.checkers.comparing import settled
-from wgym_desktop.checkers.sound import RATE, Delivery, amplitude
-from wgym_desktop.checkers.sound_mix import Mix
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.apps_setup.audacity.sounds import EFFECTS, MUSIC, SPEECH, Sound, recording
+from wgym_desktop.catalog.tasks import defining_folder, load_task
+from wgym_desktop.checkers.audio.mix import RATE, amplitude
+from wgym_desktop.checkers.audio.reader import read_audio
+from wgym_desktop.checkers.aup3.document import Element, decoded
+from wgym_desktop.checkers.aup3.reader import read_project
+from wgym_desktop.model.folder_imports import run_module
+from wgym_desktop.sdk import Conclusive, Snapshot, read_facts
+from wgym_desktop.sdk.claims import result_of
 
-FIRST, COUGH, LAST = (Sound(name, 1, SPEECH, -12, 0) for name in ("first", "cough", "last"))
-BED, OTHER_BED = (Sound(name, 7, MUSIC, -9, 0) for name in ("bed", "other bed"))
-RAW = recording({FIRST: 0.5, COUGH: 2, LAST: 3.5}, 5)
-WAV = Delivery("16-bit WAV", RATE, 1)
-
-
-def status(judge, samples):
-    return settled(lambda *_: checks._judged(Mix(samples), [judge]), None, None).status
-
-
-def without(start, end):
-    return np.delete(RAW, slice(round(start * RATE), round(end * RATE)))
+SAVED = Path(__file__).with_name("saved") / "audacity"
+VOICE = [
+    Clip("Hook", 0.5, Sound("Hook", 0.5, SPEECH, -7, 0).samples()),
+    Clip("Tag", 1.2, Sound("Tag", 0.4, EFFECTS, -7, 0).samples()),
+]
+TRACKS = {"Voice": VOICE, "Bed": [Clip("Music", 0, Sound("Music", 1, MUSIC, -9, 0).samples())]}
+"""What the saved projects began as."""
 
 
-def shaped(samples, times, gains):
-    return samples * np.interp(np.arange(len(samples)) / RATE, times, gains)
+@cache
+def module(name):
+    return run_module(defining_folder(f"audacity/{name}") / "task.py")
 
 
-def saved(folder, tracks, edit=lambda root: None):
-    """`edit` changes the saved document."""
-    write_project(folder / "a.aup3", tracks)
-    with closing(sqlite3.connect(folder / "a.aup3")) as connection, connection:
-        [root] = aup3._decoded(
-            b"".join(connection.execute("select dict, doc from project").fetchone())
-        ).children
-        edit(root)
+@cache
+def checks(name):
+    workflow = module(name).build(0)
+    return {each.name: each.check for each in (*workflow.stages, *workflow.guards)}
+
+
+def edit(path, change):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        root = decoded(b"".join(connection.execute("select dict, doc from project").fetchone()))
+        change(root)
         connection.execute("update project set dict = ?, doc = ?", project._encoded(root))
-    return Snapshot(folder)
 
 
-def result(check, snapshot):
-    return settled(check, snapshot, snapshot)
+@pytest.fixture
+def saved(tmp_path):
+    for path in SAVED.glob("*.gz"):
+        (tmp_path / path.stem).write_bytes(gzip.decompress(path.read_bytes()))
+    shutil.copy(SAVED / "edited.wav", tmp_path)
+    return Snapshot(tmp_path)
 
 
-@pytest.mark.parametrize(
-    ("samples", "cut", "silenced"),
-    [
-        (RAW, "missing", "missing"),
-        (without(1.75, 3.25), "pass", "wrong"),
-        (-2 * without(1.6, 3.13), "pass", "wrong"),
-        (without(1.7, 3.3), "pass", "wrong"),
-        (without(1.75, 3.37), "wrong", "wrong"),
-        (without(2.4, 3.9)[: 3 * RATE], "wrong", "wrong"),
-        (shaped(RAW, [1.7, 1.8, 3.2, 3.3], [1, 0, 0, 1]), "missing", "pass"),
-        (shaped(RAW, [1.7, 1.8, 2.7, 2.8], [1, 0, 0, 1]), "wrong", "wrong"),
-    ],
-)
-def test_a_cut_closes_the_gap_and_a_silence_keeps_it(samples, cut, silenced):
-    gone = functools.partial(checks.removed, COUGH, before=FIRST, after=LAST, apart=3)
-    assert (status(gone(closing=1.5), samples), status(gone(closing=0), samples)) == (cut, silenced)
+@pytest.fixture
+def judge(tmp_path):
+    """Gives a check's status, for a project that has the samples and then the change."""
+
+    def status(task, check, samples, change=lambda root: None):
+        for state, clips in (("start", VOICE), ("now", [Clip("All", 0, samples)])):
+            (path := tmp_path / state / module(task).PROJECT).parent.mkdir(parents=True)
+            write_project(path, {"Track": clips})
+        edit(path, change)
+        return result_of(checks(task)[check], Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start")).status
+
+    return status
 
 
-@pytest.mark.parametrize(
-    ("samples", "expected"),
-    [
-        (RAW, "pass"),
-        (without(1.75, 3.25) / 2, "pass"),
-        (without(1.3, 3.25), "wrong"),
-        (recording({LAST: 0.5, FIRST: 2}, 4), "wrong"),
-        (np.tile(RAW, 2), "wrong"),
-        (np.zeros(0), "wrong"),
-    ],
-)
-def test_speech_must_be_whole_in_order_and_heard_once(samples, expected):
-    assert status(checks.intact([FIRST, LAST], among=[COUGH]), samples) == expected
+def times(samples):
+    return np.arange(len(samples)) / RATE
 
 
-@pytest.mark.parametrize(("boost", "expected"), [(0, "missing"), (6.3, "pass"), (7, "wrong")])
-def test_a_boost_is_measured_against_the_rest(boost, expected):
-    samples = shaped(RAW, [1.7, 1.8, 3.2, 3.3], [1, amplitude(boost), amplitude(boost), 1])
-    assert status(checks.raised(COUGH, 6, over=[FIRST, LAST]), samples / 3) == expected
+def shaped(samples, at, gains):
+    return samples * np.interp(times(samples), at, gains)
 
 
-@pytest.mark.parametrize(("gain", "expected"), [(0, "missing"), (9, "pass"), (11, "wrong")])
-def test_the_peak(gain, expected):
-    assert status(checks.peaking(-3, untouched_if=[FIRST, LAST]), RAW * amplitude(gain)) == expected
+def scaled(samples, span, gain):
+    return samples * np.where((span[0] <= times(samples)) & (times(samples) < span[1]), gain, 1)
 
 
-@pytest.mark.parametrize(
-    ("times", "gains", "expected"),
-    [
-        ([0, 7], [1, 1], "missing"),
-        ([4, 6], [1, 0], "pass"),
-        (np.linspace(4, 6), np.cos(np.linspace(0, np.pi / 2)) ** 2, "pass"),
-        ([4, 6, 6.001], [1, 0, 1], "missing"),
-        ([5, 6], [1, 0], "wrong"),
-        ([2, 6], [1, 0], "wrong"),
-        ([4, 7], [1, 0], "wrong"),
-    ],
-)
-def test_a_fade_may_have_any_usual_curve_but_must_be_on_time(times, gains, expected):
-    assert status(checks.faded_out(BED, (4, 6)), shaped(BED.samples(), times, gains)) == expected
+def cut(samples, start, end):
+    return np.delete(samples, slice(round(start * RATE), round(end * RATE)))
 
 
-@pytest.mark.parametrize(
-    ("beds", "expected"), [([], "missing"), ([BED], "pass"), ([BED, OTHER_BED], "wrong")]
-)
-def test_a_bed_is_told_from_its_rivals_under_speech(beds, expected):
-    samples = recording({FIRST: 1} | dict.fromkeys(beds, 0), 7)
-    assert status(checks.chosen(BED, over=[OTHER_BED], all_there_at_first=False), samples) == expected
+def tone(samples, hertz, level):
+    return np.sin(2 * np.pi * hertz * times(samples)) * amplitude(level)
 
 
-@pytest.mark.parametrize(("down", "expected"), [(0, "missing"), (20, "wrong"), (31, "pass")])
-def test_hum_must_come_down_far_enough(down, expected):
-    assert status(checks.without_hum(60, was=-24, down_by=30), RAW + hum(60, -24 - down, 5) + 0.1) == expected
+def test_saving_with_no_edit_changes_no_fact(saved):
+    write_project(saved.folder / "written.aup3", TRACKS)
+    assert read_facts(saved, "unedited.aup3") == read_facts(saved, "written.aup3")
 
 
-@pytest.mark.parametrize(("offset", "expected"), [(0.1, "missing"), (0.05, "wrong"), (0, "pass")])
-def test_an_offset_must_go(offset, expected):
-    assert status(checks.centred(was=0.1), RAW + hum(60, -24, 5) + offset) == expected
+def test_edits_are_facts(saved):
+    facts = read_facts(saved, "edited.aup3")
+    assert facts["Real-time effects"] == {"Master": ["Reverb"], "Voice": ["Bass and Treble"]}
+    assert facts["Labels"] == {"hook": {"span": pytest.approx([0.54, 0.93], abs=0.01)}}
+    assert (facts["off centre"], facts["Tracks"]["Bed (2)"]["mute"]) == (True, True)
 
 
-@pytest.mark.parametrize(
-    ("depth", "volume", "expected"), [(9, 1.0, "pass"), (9, 0.8, "wrong"), (6, 1.0, "wrong")]
-)
-def test_an_envelope_ducks_as_well_as_an_effect(tmp_path, depth, volume, expected):
-    def edit(root):
-        points = {1.6: 1.0, 2.0: amplitude(-depth), 5.0: amplitude(-depth), 5.4: 1.0}
-        envelope = [Element("controlpoint", {"t": at, "val": gain}) for at, gain in points.items()]
-        root.children[0].children[0].children.append(Element("envelope", {}, envelope))
-        root.children[0].values["gain"] = volume
-
-    snapshot = saved(tmp_path, {"Bed": [Clip("", 0, BED.samples())], "Voice": [Clip("", 1, RAW)]}, edit)
-    check = checks.in_project("a.aup3", checks.ducked(BED, 9, (2, 5), full_until=7))
-    assert result(check, snapshot).status == expected
+def test_the_mix_is_what_audacity_exports(saved):
+    """It has a pan, a volume, a trim, an envelope, a stereo track, a muted one and one at another rate."""
+    facts, export = read_audio(saved, "edited.wav")
+    assert (facts["encoding"], facts["rate"], facts["channels"]) == ("16-bit WAV", 22050, 2)
+    assert read_project(saved, "edited.aup3")[1].excerpt(export) == ((0, 1.6), None)
+    assert read_project(saved, "unedited.aup3")[1].excerpt(export)[1] is not None
 
 
-@pytest.mark.parametrize(
-    ("place", "values", "expected"),
-    [
-        (1, {}, "missing"),
-        (1, {"mute": True}, "pass"),
-        (0, {"solo": True}, "pass"),
-        (0, {"mute": True}, "wrong"),
-    ],
-)
-def test_what_is_muted_is_not_heard(tmp_path, place, values, expected):
-    tracks = {"A": [Clip("", 0, FIRST.samples())], "B": [Clip("", 2, LAST.samples())]}
-    snapshot = saved(tmp_path, tracks, lambda root: root.children[place].values.update(values))
-    check = checks.in_project("a.aup3", checks.chosen(FIRST, over=[LAST], all_there_at_first=True))
-    assert result(check, snapshot).status == expected
+def test_only_a_solo_track_is_heard(saved):
+    edit(saved.folder / "unedited.aup3", lambda root: root.all("wavetrack")[1].values.update(solo=True))
+    assert read_facts(saved, "unedited.aup3")["Sound"]["seconds"] == 1
 
 
-def test_a_clip_is_heard_where_it_lies_and_without_what_is_trimmed_off(tmp_path):
-    def trim(root):
-        root.children[0].children[0].values.update(trimLeft=1.75, trimRight=1.75)
-
-    snapshot = saved(tmp_path, {"A": [Clip("", 1, RAW)]}, trim)
-    assert result(checks.in_project("a.aup3", checks.intact([COUGH])), snapshot).status == "pass"
-    assert result(checks.in_project("a.aup3", checks.placed(COUGH, 3.04)), snapshot).status == "pass"
-    late = result(checks.in_project("a.aup3", checks.placed(COUGH, 2.9, was=2)), snapshot)
-    assert (late.status, late.found) == ("wrong", "3.00 s")
+@pytest.mark.parametrize(("file", "keep"), [("edited.aup3", 0), ("edited.aup3", 5000), ("edited.wav", 30)])
+def test_a_damaged_file_is_wrong(saved, file, keep):
+    (saved.folder / file).write_bytes((saved.folder / file).read_bytes()[:keep])
+    with pytest.raises(Conclusive) as conclusion:
+        read_facts(saved, file)
+    assert conclusion.value.result.status == "wrong"
 
 
-@pytest.mark.parametrize(
-    ("labels", "expected"),
-    [
-        ([], "missing"),
-        ([("", 1.8, 3.2)], "missing"),
-        ([("bark", 2.0, 3.5)], "pass"),
-        ([("bark", 2.2, 3.2)], "wrong"),
-        ([("bark", 1.3, 3.2)], "wrong"),
-        ([("bark", 1.8, 3.2), ("spare", 0.0, 0.0)], "wrong"),
-    ],
-)
-def test_a_label_must_fit_its_sound(tmp_path, labels, expected):
-    track = [Element("label", {"title": title, "t": start, "t1": end}) for title, start, end in labels]
-    snapshot = saved(
-        tmp_path,
-        {"A": [Clip("", 0, RAW)]},
-        lambda root: root.children.append(Element("labeltrack", {}, track)),
-    )
-    assert result(checks.labelled("a.aup3", {"bark": COUGH}, handle=0.5), snapshot).status == expected
+def test_a_clip_hours_away_is_not_mixed(tmp_path):
+    write_project(tmp_path / "a.aup3", {"A": [VOICE[0]._replace(start=1e9)]})
+    with pytest.raises(Conclusive, match="more than 600 seconds"):
+        read_facts(Snapshot(tmp_path), "a.aup3")
 
 
 def test_an_edit_that_is_only_autosaved_counts_in_a_peek_and_not_in_the_file(tmp_path):
@@ -204,10 +140,7 @@ def test_an_edit_that_is_only_autosaved_counts_in_a_peek_and_not_in_the_file(tmp
     peek = runpy.run_path(load_task("audacity/radio-spot").app.profile / "peek.py")["Projects"]
     peek.take.__globals__["DESKTOP"] = desktop
     projects = peek(SimpleNamespace(place_for=lambda path: copies / path.name))
-    snapshot, check = (
-        saved(desktop, {"A": [Clip("", 0, RAW)]}),
-        checks.in_project("a.aup3", checks.intact([LAST], among=[FIRST, COUGH])),
-    )
+    write_project(desktop / "a.aup3", TRACKS)
     with closing(sqlite3.connect(desktop / "a.aup3", isolation_level=None)) as audacity:
         audacity.executescript("pragma journal_mode = wal; delete from autosave")
         assert projects.take() == []
@@ -215,37 +148,143 @@ def test_an_edit_that_is_only_autosaved_counts_in_a_peek_and_not_in_the_file(tmp
         peeked = shutil.copytree(desktop, tmp_path / "peeked")
         for copy in projects.take():
             shutil.copy(copy, peeked)
-        assert (result(check, snapshot).status, result(check, Snapshot(peeked)).status) == ("pass", "wrong")
+        lengths = [read_facts(Snapshot(each), "a.aup3")["Sound"]["seconds"] for each in (desktop, peeked)]
+        assert lengths == [1.6, 0]
 
 
-def test_an_export_must_have_the_format_and_the_finished_sound(tmp_path):
-    def judged(delivery, judge):
-        found = result(checks.exported("a.wav", delivery, judge), Snapshot(tmp_path))
-        return found.status, found.found
-
-    cut = checks.removed(COUGH, before=FIRST, after=LAST, apart=3, closing=1.5)
-    assert judged(WAV, cut) == ("missing", "nothing")
-    write_wav(tmp_path / "a.wav", without(1.75, 3.25))
-    assert judged(WAV, cut) == ("pass", None)
-    assert judged(WAV.at(48000), cut) == ("wrong", "16000")
-    assert judged(Delivery("16-bit FLAC", RATE, 1), cut) == ("wrong", "16-bit WAV")
-    assert judged(Delivery("16-bit WAV", RATE, 1, {"title": "X"}), cut) == ("wrong", "nothing")
-    assert judged(WAV, checks.lasting(5)) == ("wrong", "3.50 s")
-    write_wav(tmp_path / "a.wav", RAW)
-    assert judged(WAV, cut) == ("wrong", "0.00 s")
+INTERVIEW = module("interview-edit").Interview(0)
+RAW = recording(INTERVIEW.starts, INTERVIEW.seconds)
+COUGH, FAINT, NAME, ASIDE = (
+    INTERVIEW.span(each) for each in (INTERVIEW.cough, INTERVIEW.faint, INTERVIEW.name, INTERVIEW.aside)
+)
+CUT = cut(cut(RAW, *ASIDE), *COUGH)
+EDITED = cut(cut(scaled(scaled(RAW, NAME, 0), FAINT, amplitude(INTERVIEW.boost)), *ASIDE), *COUGH)
+EDITED *= amplitude(INTERVIEW.peak) / abs(EDITED).max()
 
 
-@pytest.mark.parametrize("keep", [0, 30, 5000])
-def test_damaged_files_are_wrong(tmp_path, keep):
-    snapshot = saved(tmp_path, {"A": [Clip("", 0, RAW)]})
-    write_wav(tmp_path / "a.wav", RAW)
-    for path in tmp_path.iterdir():
-        path.write_bytes(path.read_bytes()[:keep])
-    judge = checks.intact([FIRST, COUGH, LAST])
-    for check in (checks.in_project("a.aup3", judge), checks.exported("a.wav", WAV, judge)):
-        assert result(check, snapshot).status == "wrong"
+@pytest.mark.parametrize(
+    ("check", "samples", "expected"),
+    [
+        ("name", RAW, "missing"),
+        ("name", scaled(RAW, NAME, 0.03), "missing"),
+        ("name", scaled(RAW, (NAME[0], NAME[1] - 0.4), 0), "wrong"),
+        ("name", cut(RAW, *NAME), "wrong"),
+        ("cuts", scaled(RAW, COUGH, 0), "missing"),
+        ("cuts", cut(cut(RAW, *ASIDE), COUGH[0] - 0.05, COUGH[1] + 0.05), "pass"),
+        ("cuts", cut(cut(RAW, *ASIDE), COUGH[0], COUGH[1] + 0.12), "wrong"),
+        ("question", scaled(RAW, FAINT, amplitude(INTERVIEW.boost + 0.4)) / 2, "pass"),
+        ("question", scaled(RAW, FAINT, amplitude(INTERVIEW.boost + 0.7)), "wrong"),
+        ("peak", CUT, "missing"),
+        ("peak", EDITED * 0.9, "wrong"),
+        ("speech-kept", -EDITED, "pass"),
+        ("speech-kept", cut(EDITED, 0, 0.5), "pass"),
+        ("speech-kept", cut(EDITED, 0, 0.7), "wrong"),
+        ("speech-kept", scaled(EDITED, (1, 1.3), 0.8), "wrong"),
+        ("speech-kept", cut(RAW, FAINT[0] - 0.2, FAINT[0]), "wrong"),
+        ("speech-kept", EDITED + tone(EDITED, 5000, -30), "wrong"),
+        ("speech-kept", EDITED + np.roll(EDITED, 800) / 3, "wrong"),
+        ("speech-kept", np.concatenate([CUT, CUT[: 3 * RATE]]), "wrong"),
+    ],
+)
+def test_the_interview(judge, check, samples, expected):
+    assert judge("interview-edit", check, samples) == expected
 
 
-def test_a_clip_hours_away_is_wrong_and_is_not_mixed(tmp_path):
-    found = result(checks.in_project("a.aup3"), saved(tmp_path, {"A": [Clip("", 1e9, RAW)]}))
-    assert (found.status, found.found) == ("wrong", "one of more than 600 seconds")
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (lambda root: root.children[0].values.update(name="Edit", gain=1.1), "pass"),
+        (lambda root: root.children[0].values.update(pan=0.1), "wrong"),
+        (lambda root: root.children[0].children[0].values.update(centShift=100), "wrong"),
+        (lambda root: root.children.append(Element("timetrack")), "wrong"),
+    ],
+)
+def test_what_else_may_change(judge, change, expected):
+    assert judge("interview-edit", "nothing-else", EDITED, change) == expected
+
+
+@pytest.mark.parametrize(
+    ("samples", "expected"),
+    [
+        (EDITED, "pass"),
+        (cut(EDITED, 0, 0.4), "pass"),
+        (EDITED * 0.9, "wrong"),
+        (scaled(EDITED, (1, 1.05), 0), "wrong"),
+        (EDITED[:-RATE], "wrong"),
+        (np.pad(EDITED, (0, RATE)), "wrong"),
+    ],
+)
+def test_an_export_is_all_of_the_saved_project(judge, tmp_path, samples, expected):
+    (tmp_path / "now/output").mkdir(parents=True)
+    with av.open(tmp_path / "now" / module("interview-edit").MASTER, "w") as file:
+        stream = file.add_stream("flac", INTERVIEW.delivery.rate, layout="mono", format="s16")
+        frame = av.AudioFrame.from_ndarray(samples[None], "dbl", "mono")
+        frame.rate = RATE
+        file.mux(stream.encode(frame) + stream.encode())
+    assert judge("interview-edit", "master", EDITED) == expected
+
+
+SPOT = module("radio-spot").Spot(0)
+BED, LOW, (DOWN, UP) = SPOT.bed.samples(), amplitude(-SPOT.duck), SPOT.under_voice
+SPOKEN = recording(SPOT.cues, SPOT.bed.seconds) - recording({}, SPOT.bed.seconds)
+FADE, PART = np.linspace(18, 20), np.linspace(0, 1)
+
+
+@pytest.mark.parametrize(
+    ("check", "bed", "expected"),
+    [
+        ("bed", BED * 0, "missing"),
+        ("bed", BED + SPOT.unlicensed[0].samples() / 2, "wrong"),
+        ("duck", BED, "missing"),
+        ("duck", shaped(BED, [DOWN - 0.5, DOWN, UP - 0.5, UP + 0.5], [1, LOW, LOW, 1]), "pass"),
+        ("duck", shaped(BED, [DOWN - 0.4, DOWN, DOWN + 0.4, UP, UP + 0.1], [1, 0, LOW, LOW, 1]), "wrong"),
+        ("duck", BED * LOW, "wrong"),
+        ("ending", BED[: 20 * RATE], "missing"),
+        ("ending", shaped(BED, FADE, np.cos(PART * np.pi / 2) ** 2), "pass"),
+        ("ending", shaped(BED, FADE, np.sqrt(1 - PART)), "pass"),
+        ("ending", shaped(BED, FADE, amplitude(-60 * PART)), "pass"),
+        ("ending", shaped(BED, [18.05, 19.95], [1, 0]), "pass"),
+        ("ending", shaped(BED, [17.95, 20.05], [1, 0]), "pass"),
+        ("ending", shaped(BED, [17.7, 20], [1, 0]), "wrong"),
+        ("ending", shaped(BED, [18.5, 20], [1, 0]), "wrong"),
+        ("ending", shaped(BED, [18, 19.7], [1, 0]), "wrong"),
+        ("ending", shaped(BED, [18, 21], [1, 0])[: 20 * RATE], "wrong"),
+        ("ending", shaped(BED, [18, 18.7, 19, 20], [1, 0.2, 0.6, 0]), "wrong"),
+        ("voice-kept", scaled(BED, SPOT.under_voice, LOW), "pass"),
+        ("voice-kept", BED + np.roll(BED, RATE) / 2, "wrong"),
+    ],
+)
+def test_the_music_under_the_voice(judge, check, bed, expected):
+    assert judge("radio-spot", check, SPOKEN[: len(bed)] + bed) == expected
+
+
+SESSION = module("effects-library").FieldRecording(0)
+TAKES = recording(SESSION.starts, SESSION.seconds)
+HUM = tone(TAKES, SESSION.hertz, -24)
+
+
+@pytest.mark.parametrize(
+    ("check", "samples", "expected"),
+    [
+        ("offset", TAKES + HUM + SESSION.offset, "missing"),
+        ("offset", TAKES + HUM + 0.02, "wrong"),
+        ("offset", TAKES + HUM, "pass"),
+        ("hum", TAKES + HUM + SESSION.offset, "missing"),
+        ("hum", TAKES + HUM * amplitude(-30) + SESSION.offset, "pass"),
+        ("hum", TAKES + HUM * amplitude(-28), "wrong"),
+        ("hum", TAKES + scaled(HUM, (0, 15), 0), "missing"),
+    ],
+)
+def test_the_field_recording(judge, check, samples, expected):
+    assert judge("effects-library", check, samples) == expected
+
+
+@pytest.mark.parametrize(
+    ("early", "more", "expected"),
+    [(0.3, [], "pass"), (0.4, [], "wrong"), (-0.3, [], "wrong"), (0, [("spare", 0.0, 0.0)], "wrong")],
+)
+def test_labels_fit_their_takes(judge, early, more, expected):
+    spans = {name: SESSION.span(take) for name, take in SESSION.keepers.items()}
+    labels = [(name, start - early, end) for name, (start, end) in spans.items()] + more
+    track = Element("labeltrack", {}, [Element("label", {"title": a, "t": b, "t1": c}) for a, b, c in labels])
+    assert judge("effects-library", "labels", TAKES, lambda root: root.children.append(track)) == expected

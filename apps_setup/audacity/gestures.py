@@ -5,12 +5,12 @@ The tracks, the toolbars and the Effect menu are clicked by position, on a 1440x
 
 from pathlib import PurePosixPath
 
+from wgym_desktop.apps_setup.audacity.sounds import Delivery
 from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.checkers.sound import Delivery, Span
-from wgym_desktop.model.actions import Click, Drag, Move
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, Say, press, write
+from wgym_desktop.checkers.audio.mix import Span
+from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, Move, OracleStep, Say, press, write
 
 Steps = list[OracleStep]
 
@@ -170,12 +170,12 @@ def _settings(delivery: Delivery) -> Steps:
     for box, item in [*choices[kind], ("* Hz", f"{delivery.rate} Hz")]:
         steps += [ClickOn(Find(box, "combo box")), ClickOn(Find(item, "menu item"))]
     steps += [ClickOn(Find("Stereo", "radio button"))] * (delivery.channels == 2)
-    if title := delivery.tags.get("title"):
+    if delivery.title:
         steps += [
             Say("Give the Track Title in the metadata."),
             button("Edit Metadata..."),
             ClickOn(Find("Edit Metadata Tags", "frame"), offset=_TITLE_TAG),
-            write(f"{title}\n"),
+            write(f"{delivery.title}\n"),
             button("OK"),
             Expect("Export Audio"),
         ]

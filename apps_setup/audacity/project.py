@@ -11,8 +11,8 @@ import numpy as np
 
 from wgym_desktop.apps_setup.audacity.gestures import PIXELS_A_SECOND, TRACK_HEIGHT
 from wgym_desktop.apps_setup.audacity.sounds import pcm
-from wgym_desktop.checkers.aup3 import INT16, NUMBERS, Element, Field
-from wgym_desktop.checkers.sound import RATE, Samples
+from wgym_desktop.checkers.audio.mix import RATE, Samples
+from wgym_desktop.checkers.aup3.document import INT16, NUMBERS, Element, Field
 
 _SCHEMA = f"""
 pragma application_id = {int.from_bytes(b"AUDY")};

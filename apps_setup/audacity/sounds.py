@@ -1,17 +1,27 @@
 """Stand-ins for speech, effects and music: shaped noise, which looks the part and is never twice alike."""
 
 import random
-import wave
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
-from wgym_desktop.checkers.sound import RATE, Band, Samples, amplitude
+import numpy as np
+
+from wgym_desktop.checkers.audio.mix import RATE, Band, Samples, amplitude
 
 SPEECH, EFFECTS, MUSIC = (250, 950), (1000, 1900), (2000, 2900)
+"""Sounds that may be heard together lie in different bands, by which a check tells them apart."""
 _ROOM_TONE_DBFS = -72
 _BEATS = {SPEECH: (0.09, 0.1), EFFECTS: (0.2, 0.25), MUSIC: (0.7, 0.6)}
 """How many seconds lie between changes of loudness, and how far it may sink."""
+
+
+class Delivery(NamedTuple):
+    encoding: str
+    """Such as `24-bit WAV` or `192 kbps MP3`."""
+    rate: int
+    channels: int
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -24,8 +34,6 @@ class Sound:
     seed: int
 
     def samples(self) -> Samples:
-        import numpy as np  # Slow to import, and listing tasks must not pay for it.
-
         chance, count = random.Random(f"{self.name} {self.seed}"), round(self.seconds * RATE)
         spectrum = np.fft.rfft(_noise(chance.getrandbits(32), count))
         hertz = np.fft.rfftfreq(count, 1 / RATE)
@@ -48,24 +56,9 @@ def recording(starts: Mapping[Sound, float], seconds: float) -> Samples:
     return samples
 
 
-def hum(hertz: float, level: float, seconds: float) -> Samples:
-    import numpy as np
-
-    samples: Samples = np.sin(2 * np.pi * hertz / RATE * np.arange(round(seconds * RATE)))
-    return samples * amplitude(level)
-
-
 def pcm(samples: Samples) -> bytes:
     return (samples * 2**15).round().astype("<i2").tobytes()
 
 
-def write_wav(path: Path, samples: Samples) -> None:
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, RATE, len(samples), "NONE", ""))
-        file.writeframes(pcm(samples))
-
-
 def _noise(seed: int, count: int) -> Samples:
-    import numpy as np
-
     return np.random.RandomState(seed).standard_normal(count)  # NumPy keeps this stream as it is for ever.

@@ -1,12 +1,22 @@
 """The right take follows from its price, and the right bed from its licence."""
 
-from wgym_desktop.apps_setup.audacity import gestures
-from wgym_desktop.apps_setup.audacity.spot import FADE, SECONDS, Spot
-from wgym_desktop.checkers import sound_checks as checks
-from wgym_desktop.checkers.sound_checks import exported, in_project
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle, Say, press
-from wgym_desktop.model.task import Guard, Stage, Workflow
+from wgym_desktop.apps_setup.audacity import gestures, listening
+from wgym_desktop.apps_setup.audacity.listening import Faults, find, heard, seconds, sounding
+from wgym_desktop.checkers.audio.mix import Mix
+from wgym_desktop.sdk import (
+    Fault,
+    Guard,
+    Oracle,
+    Say,
+    Stage,
+    Workflow,
+    company_for,
+    nothing_else_changed,
+    press,
+)
+
+from . import levels
+from .scenario import FADE, SECONDS, Spot
 
 REQUEST = """\
 The station needs our radio commercial. Its voice clips are in input/spot.aup3, which is open in Audacity, \
@@ -15,8 +25,9 @@ the taskbar shows, with music that we may broadcast. Export it as output/spot.mp
 it.
 
 Times and the length must be right to 0.05 s, and levels to 0.5 dB. The music may take up to half a second \
-either side of a cue to go down or come up. Leave the voice whole and at its own level, and pan nothing. \
-Use no real-time effects, and save the mixed project in place."""
+either side of a cue to go down or come up, and its fade may have any usual curve. Leave the voice whole and \
+at its own level, add no other sound, and pan nothing. Use no real-time effects, and save the mixed project \
+in place. The export must sound as the saved project does."""
 
 PROJECT, MIX = "input/spot.aup3", "output/spot.mp3"
 
@@ -24,6 +35,30 @@ PROJECT, MIX = "input/spot.aup3", "output/spot.mp3"
 def build(seed: int) -> Workflow:
     spot = Spot(seed)
     bed, memo, lines = spot.bed, spot.memo, list(spot.cues)
+
+    def take(mix: Mix) -> Faults:
+        if not find(mix, spot.approved):
+            return {spot.approved.name: Fault("to be heard", "nothing")}
+        return (
+            {spot.rejected.name: Fault("silence", "all of it", undone=True)}
+            if find(mix, spot.rejected)
+            else {}
+        )
+
+    def on_cue(mix: Mix) -> Faults:
+        return {
+            f"the start of {clip.name}": seconds(heard(mix, clip).span[0], at, was=spot.starts[clip])
+            for clip, at in spot.cues.items()
+        }
+
+    def music(mix: Mix) -> Faults:
+        if rivals := [each.name for each in spot.unlicensed if find(mix, each)]:
+            return {"the music": Fault(f"{bed.name} alone", " and ".join(rivals))}
+        return {f"the start of {bed.name}": seconds(heard(mix, bed).span[0], 0)}
+
+    def voice_kept(mix: Mix) -> Faults:
+        others = [spot.rejected, bed, *spot.unlicensed]
+        return listening.intact(mix, lines, among=others) | listening.at_own_level(mix, lines)
 
     def cue(late: float) -> Oracle:
         steps = gestures.look_up(memo, "Note the cues. Moving the last clip first makes room for the others.")
@@ -39,68 +74,63 @@ def build(seed: int) -> Workflow:
     price = gestures.look_up(memo, f"{spot.rejected.name} has the old price.")
     licence = gestures.look_up(memo, f"Only {bed.name} is licensed for radio.")
     under_voice = gestures.select(spot.under_voice, track=1)
-    voice = [checks.intact(lines, among=[spot.rejected]), checks.at_own_level(lines)]
-    take = checks.chosen(spot.approved, over=[spot.rejected], all_there_at_first=True)
-    cues = [checks.placed(clip, at, was=spot.starts[clip]) for clip, at in spot.cues.items()]
-    music = [checks.chosen(bed, over=spot.unlicensed, all_there_at_first=False), checks.placed(bed, 0)]
-    ducked = checks.ducked(bed, spot.duck, spot.under_voice, full_until=FADE[0] - 0.5)
-    ending = checks.faded_out(bed, FADE)
+    stages = [
+        Stage(
+            "take",
+            "Take out the reading of the offer that must not be heard.",
+            sounding(PROJECT, take),
+            oracle=[*price, *gestures.delete_clip(spot.rejected.name, spot.starts[spot.rejected])],
+            slip=[*price, *gestures.delete_clip(spot.approved.name, spot.starts[spot.approved])],
+        ),
+        Stage(
+            "cues",
+            "Move the hook, the offer and the sign-off to their cues.",
+            sounding(PROJECT, on_cue),
+            oracle=cue(0),
+            slip=cue(0.3),
+            needs=["take"],
+            answers=list(map(str, spot.cues.values())),
+        ),
+        Stage(
+            "bed",
+            "Add the music bed that may be broadcast, from the input folder.",
+            sounding(PROJECT, music),
+            oracle=[*licence, *gestures.import_audio(f"input/{bed.name}")],
+            slip=[*licence, *gestures.import_audio(f"input/{spot.unlicensed[0].name}")],
+            answers=[bed.name],
+        ),
+        Stage(
+            "duck",
+            "Lower the bed under the voice, as the cue sheet says.",
+            sounding(PROJECT, lambda mix: levels.ducked(heard(mix, bed), spot.duck, spot.under_voice)),
+            oracle=[*under_voice, *gestures.amplify(-spot.duck)],
+            slip=[*under_voice, *gestures.amplify(3 - spot.duck)],
+            needs=["bed"],
+        ),
+        Stage(
+            "ending",
+            "Fade the bed out and end it, as the cue sheet says.",
+            sounding(PROJECT, lambda mix: levels.faded_out(heard(mix, bed))),
+            oracle=end(FADE[0]),
+            slip=end(FADE[0] + 1),
+            needs=["bed"],
+        ),
+        Stage(
+            "delivery",
+            f"Export the spot as {MIX}, in the station's format and with its title tag.",
+            listening.exported(MIX, spot.delivery, PROJECT, lambda mix: (0, SECONDS), handle=0),
+            oracle=gestures.export(MIX, spot.delivery),
+            slip=gestures.export(MIX, spot.delivery._replace(rate=48000)),
+            needs=["cues", "duck", "ending"],
+            answers=[spot.code],
+        ),
+    ]
+    guards = [
+        Guard(
+            "voice-kept", "The voice is as it was, and only music is added.", sounding(PROJECT, voice_kept)
+        ),
+        nothing_else_changed(stages, [*listening.FREE, listening.FREE_LABELS]),
+    ]
     return Workflow(
-        company_for(seed).ticket(REQUEST),
-        [
-            Stage(
-                "take",
-                "Take out the reading of the offer that must not be heard.",
-                in_project(PROJECT, take),
-                oracle=[*price, *gestures.delete_clip(spot.rejected.name, spot.starts[spot.rejected])],
-                slip=[*price, *gestures.delete_clip(spot.approved.name, spot.starts[spot.approved])],
-            ),
-            Stage(
-                "cues",
-                "Move the hook, the offer and the sign-off to their cues.",
-                in_project(PROJECT, *cues),
-                oracle=cue(0),
-                slip=cue(0.3),
-                needs=["take"],
-                answers=list(map(str, spot.cues.values())),
-            ),
-            Stage(
-                "bed",
-                "Add the music bed that may be broadcast, from the input folder.",
-                in_project(PROJECT, *music),
-                oracle=[*licence, *gestures.import_audio(f"input/{bed.name}")],
-                slip=[*licence, *gestures.import_audio(f"input/{spot.unlicensed[0].name}")],
-                answers=[bed.name],
-            ),
-            Stage(
-                "duck",
-                "Lower the bed under the voice, as the cue sheet says.",
-                in_project(PROJECT, ducked),
-                oracle=[*under_voice, *gestures.amplify(-spot.duck)],
-                slip=[*under_voice, *gestures.amplify(3 - spot.duck)],
-                needs=["bed"],
-            ),
-            Stage(
-                "ending",
-                "Fade the bed out and end it, as the cue sheet says.",
-                in_project(PROJECT, ending),
-                oracle=end(FADE[0]),
-                slip=end(FADE[0] + 1),
-                needs=["bed"],
-            ),
-            Stage(
-                "delivery",
-                f"Export the spot as {MIX}, in the station's format and with its title tag.",
-                exported(
-                    MIX, spot.delivery, take, *cues, *voice, *music, ducked, ending, checks.lasting(SECONDS)
-                ),
-                oracle=gestures.export(MIX, spot.delivery),
-                slip=gestures.export(MIX, spot.delivery.at(48000)),
-                needs=["cues", "duck", "ending"],
-                answers=[spot.code],
-            ),
-        ],
-        [Guard("voice-kept", "The voice is whole and at its own level", in_project(PROJECT, *voice))],
-        save=gestures.SAVE,
-        write_inputs=spot.write,
+        company_for(seed).ticket(REQUEST), stages, guards, save=gestures.SAVE, write_inputs=spot.write
     )

@@ -3,13 +3,13 @@
 import random
 from pathlib import Path
 
-from wgym_desktop.apps_setup.audacity.sounds import SPEECH, Sound, recording
+from wgym_desktop.apps_setup.audacity.project import Clip, write_project
+from wgym_desktop.apps_setup.audacity.sounds import SPEECH, Delivery, Sound, recording
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.sound import Delivery, Span
-from wgym_desktop.checkers.sound_checks import Judge, removed
-from wgym_desktop.model.company import company_for
+from wgym_desktop.checkers.audio.mix import Span
+from wgym_desktop.sdk import company_for
 
-_PAUSE = 0.6
+PAUSE = 0.6
 _PARTS = (
     "the first question", "the first answer", "the cough", "the rest of that answer", "the second question",
     "the second answer", "the client's name", "the end of that answer", "the aside", "the thanks",
@@ -24,12 +24,12 @@ class Interview:
         self.delivery = Delivery("16-bit FLAC", chance.choice([44100, 48000]), 1)
         peaks = {"the cough": -3, "the second question": -13 - self.boost}
         self.starts: dict[Sound, float] = {}
-        self.seconds = _PAUSE
+        self.seconds = PAUSE
         for name in _PARTS:
             length = 1.0 if name in ("the cough", "the client's name") else chance.randint(13, 19) / 10
             sound = Sound(name, length, SPEECH, peaks.get(name, chance.uniform(-14, -12)), seed)
             self.starts[sound] = self.seconds
-            self.seconds = round(self.seconds + length + _PAUSE, 1)
+            self.seconds = round(self.seconds + length + PAUSE, 1)
         sounds = list(self.starts)
         self.cough, self.faint, self.name, self.aside = (sounds[place] for place in (2, 4, 6, 8))
         self.kept = [each for each in sounds if each not in (self.cough, self.name, self.aside)]
@@ -37,13 +37,7 @@ class Interview:
     def span(self, sound: Sound) -> Span:
         """From the middle of the pause before it to the middle of the one after."""
         start = self.starts[sound]
-        return round(start - _PAUSE / 2, 1), round(start + sound.seconds + _PAUSE / 2, 1)
-
-    def without(self, sound: Sound, *, closing_up: bool) -> Judge:
-        sounds = list(self.starts)
-        before, after = sounds[sounds.index(sound) - 1], sounds[sounds.index(sound) + 1]
-        apart, closing = self.starts[after] - self.starts[before], (sound.seconds + _PAUSE) * closing_up
-        return removed(sound, before=before, after=after, apart=apart, closing=closing)
+        return round(start - PAUSE / 2, 1), round(start + sound.seconds + PAUSE / 2, 1)
 
     @property
     def memo(self) -> Memo:
@@ -63,8 +57,6 @@ class Interview:
         return Memo("edit-list.pdf", "Edit list: the founder's interview", sections)
 
     def write(self, folder: Path) -> None:
-        from wgym_desktop.apps_setup.audacity.project import Clip, write_project  # It needs NumPy.
-
         clip = Clip("Raw recording", 0, recording(self.starts, self.seconds))
         write_project(folder / "interview.aup3", {"Interview": [clip]})
         self.memo.write(folder, self._company)

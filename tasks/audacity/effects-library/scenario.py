@@ -3,10 +3,13 @@
 import random
 from pathlib import Path
 
-from wgym_desktop.apps_setup.audacity.sounds import EFFECTS, Sound, hum, recording
+import numpy as np
+
+from wgym_desktop.apps_setup.audacity.project import Clip, write_project
+from wgym_desktop.apps_setup.audacity.sounds import EFFECTS, Delivery, Sound, recording
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.sound import Delivery, Span
-from wgym_desktop.model.company import company_for
+from wgym_desktop.checkers.audio.mix import RATE, Span, amplitude
+from wgym_desktop.sdk import company_for
 
 HUM_DBFS = -24
 SOURCES = {"generator": 50, "mains": 60, "pump": 90, "lighting": 120, "fan": 150, "compressor": 180}
@@ -55,8 +58,7 @@ class FieldRecording:
         return Memo("session-log.pdf", "Session log: effects from the depot", sections)
 
     def write(self, folder: Path) -> None:
-        from wgym_desktop.apps_setup.audacity.project import Clip, write_project  # It needs NumPy.
-
-        samples = recording(self.starts, self.seconds) + hum(self.hertz, HUM_DBFS, self.seconds) + self.offset
+        hum = np.sin(2 * np.pi * self.hertz / RATE * np.arange(round(self.seconds * RATE)))
+        samples = recording(self.starts, self.seconds) + hum * amplitude(HUM_DBFS) + self.offset
         write_project(folder / "depot.aup3", {"Depot": [Clip("Session", 0, samples)]})
         self.memo.write(folder, self._company)

@@ -1,12 +1,14 @@
 """The voice takes and the music for a radio commercial, and its cue sheet."""
 
 import random
+import wave
 from pathlib import Path
 
-from wgym_desktop.apps_setup.audacity.sounds import MUSIC, SPEECH, Sound, write_wav
+from wgym_desktop.apps_setup.audacity.project import Clip, write_project
+from wgym_desktop.apps_setup.audacity.sounds import MUSIC, SPEECH, Delivery, Sound, pcm
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.sound import Delivery
-from wgym_desktop.model.company import company_for
+from wgym_desktop.checkers.audio.mix import RATE
+from wgym_desktop.sdk import company_for
 
 SECONDS = 20
 FADE = (SECONDS - 2, SECONDS)
@@ -34,7 +36,7 @@ class Spot:
         self.duck = chance.randint(7, 14)
         self.under_voice = (round(self.cues[hook] - 0.6, 1), round(self.cues[sign_off] + 3.1, 1))
         self.code = f"{self._company.id[:4].upper()}{chance.randint(1000, 9999)}R"
-        self.delivery = Delivery(f"{chance.choice([256, 320])} kbps MP3", 44100, 2, {"title": self.code})
+        self.delivery = Delivery(f"{chance.choice([256, 320])} kbps MP3", 44100, 2, self.code)
 
     @property
     def memo(self) -> Memo:
@@ -55,10 +57,10 @@ class Spot:
         return Memo("cue-sheet.pdf", "Cue sheet: the spring radio spot", sections)
 
     def write(self, folder: Path) -> None:
-        from wgym_desktop.apps_setup.audacity.project import Clip, write_project  # It needs NumPy.
-
         clips = [Clip(clip.name, start, clip.samples()) for clip, start in self.starts.items()]
         write_project(folder / "spot.aup3", {"Voice": clips})
         for bed in self._uses:
-            write_wav(folder / bed.name, bed.samples())
+            with wave.open(str(folder / bed.name), "wb") as file:
+                file.setparams((1, 2, RATE, 0, "NONE", ""))
+                file.writeframes(pcm(bed.samples()))
         self.memo.write(folder, self._company)

@@ -1,0 +1,58 @@
+"""A sound file as facts: its format, its tags and its sound."""
+
+import functools
+from io import BytesIO
+
+import av
+import numpy as np
+
+from wgym_desktop.checkers.audio.mix import MAX_SECONDS, RATE, Mix
+from wgym_desktop.checkers.reading import parsing, read_bytes
+from wgym_desktop.sdk import Facts, Snapshot
+
+NOISE = {
+    "the encoder's name and level of compression": "They are how the same sound is stored.",
+    "sound above 8 kHz": "It is not read.",
+}
+
+_ENCODINGS = {
+    ("wav", "pcm_s16le", "s16"): "16-bit WAV",
+    ("wav", "pcm_s24le", "s32"): "24-bit WAV",
+    ("flac", "flac", "s16"): "16-bit FLAC",
+    ("flac", "flac", "s32"): "24-bit FLAC",
+}
+_CONTAINERS = "wav,flac,mp3,ogg,aiff"
+"""Some others, such as playlists, name further files to open."""
+
+
+def read(snapshot: Snapshot, file: str) -> Facts:
+    return read_audio(snapshot, file)[0]
+
+
+def read_audio(snapshot: Snapshot, file: str) -> tuple[Facts, Mix]:
+    with parsing(file, "audio"):
+        try:
+            return _decoded(read_bytes(snapshot, file))
+        except av.FFmpegError as error:  # Some have an errno, and would pass for the machine's trouble.
+            raise ValueError(error.strerror) from None
+
+
+@functools.lru_cache(4)
+def _decoded(data: bytes) -> tuple[Facts, Mix]:
+    with av.open(BytesIO(data), "r", container_options={"format_whitelist": _CONTAINERS}) as container:
+        stream, kind = container.streams.audio[0], container.format.name
+        encoding = _ENCODINGS.get((kind, str(stream.name), stream.format.name), f"{stream.name} in {kind}")
+        tags = {tag.lower(): text.strip() for tag, text in (container.metadata | stream.metadata).items()}
+        facts = {
+            "encoding": f"{(stream.bit_rate or 0) / 1000:g} kbps MP3" if kind == "mp3" else encoding,
+            "rate": stream.rate,
+            "channels": stream.channels,
+            "Tags": tags | {"encoder": None},
+        }
+        resampler, parts = av.AudioResampler("fltp", rate=RATE, frame_size=RATE), []
+        for frame in container.decode(stream):
+            parts += resampler.resample(frame)
+            if len(parts) > MAX_SECONDS:
+                raise ValueError(f"more than {MAX_SECONDS} seconds")
+        mix = Mix(np.hstack([part.to_ndarray() for part in parts + resampler.resample(None)]))
+    return facts | mix.facts(), mix

@@ -1,0 +1,110 @@
+"""An Audacity project as facts: how it sounds, and its tracks, labels, effects and tags."""
+
+import functools
+import hashlib
+
+from wgym_desktop.checkers.audio.mix import Mix
+from wgym_desktop.checkers.aup3.document import Element, decoded
+from wgym_desktop.checkers.aup3.mixing import Blocks, audible, mixed, stored
+from wgym_desktop.checkers.reading import parsing
+from wgym_desktop.checkers.sqlite import database
+from wgym_desktop.sdk import Facts, Snapshot, numbered
+
+NOISE = {
+    "the autosave table": "It holds edits that were not saved.",
+    "the project's own settings": "They are its view and selection, and defaults for later work.",
+    "the height, colour, selection and display of a track": "They are the view.",
+    "sample formats and blocks": "They are how the same sound is stored.",
+    "cut lines": "They hold deleted audio, as the undo history does.",
+    "which label track a label is on": "It marks the same time on any.",
+    "real-time effects that are switched off, or on a track that is not heard": "They change no sound.",
+    "sound above 8 kHz": "It is not in the mix. It is in each clip's digest.",
+}
+
+_UNSAID = (
+    "name",
+    "isSelected",
+    "colorindex",
+    "height",
+    "height1",
+    "minimized",
+    "sampleformat",
+    "rawAudioTempo",
+)
+_ONE_BY_DEFAULT = ("gain", "clipStretchRatio")
+
+
+def read(snapshot: Snapshot, file: str) -> Facts:
+    return read_project(snapshot, file)[0]
+
+
+def read_project(snapshot: Snapshot, file: str) -> tuple[Facts, Mix]:
+    with database(snapshot, file) as connection, parsing(file, "an Audacity project"):
+        if not (saved := connection.execute("select dict, doc from project").fetchone()):
+            raise ValueError("one that was never saved")
+        rows = connection.execute("select blockid, sampleformat, samples from sampleblocks")
+        return _project(b"".join(saved), tuple(rows))
+
+
+@functools.lru_cache(4)
+def _project(document: bytes, rows: tuple[tuple[int, int, bytes], ...]) -> tuple[Facts, Mix]:
+    project, blocks = decoded(document), {key: (form, data) for key, form, data in rows}
+    mix, tracks = mixed(project, blocks), project.all("wavetrack")
+    heard = [project, *(track for track, _ in audible(project))]
+    labels = [label.values for track in project.all("labeltrack") for label in track.all("label")]
+    others = [
+        each for each in project.children if each.tag not in ("wavetrack", "labeltrack", "tags", "effects")
+    ]
+    facts = {
+        "Tracks": numbered((track.values["name"], _track(track, blocks)) for track in tracks),
+        "Labels": numbered(
+            (each["title"].strip() or "no title", {"span": [each["t"], each["t1"]]}) for each in labels
+        ),
+        "Real-time effects": numbered((each.values.get("name", "Master"), _effects(each)) for each in heard),
+        "Tags": {
+            tag.values["name"].lower(): tag.values["value"]
+            for each in project.all("tags")
+            for tag in each.children
+        },
+        "Other": numbered((each.tag, _digest(repr(each).encode())) for each in others),
+    }
+    return facts | mix.facts(), mix
+
+
+def _track(track: Element, blocks: Blocks) -> Facts:
+    clips = sorted(track.all("waveclip"), key=lambda clip: clip.values["offset"])
+    return _settings(track) | {
+        "Clips": numbered((clip.values["name"], _clip(clip, blocks)) for clip in clips)
+    }
+
+
+def _clip(clip: Element, blocks: Blocks) -> Facts:
+    points = [
+        [point.values["t"], point.values["val"]] for each in clip.all("envelope") for point in each.children
+    ]
+    return _settings(clip) | {"envelope": points or None, "digest": _digest(stored(clip, blocks).tobytes())}
+
+
+def _settings(element: Element) -> Facts:
+    return {
+        name: value
+        for name, value in element.values.items()
+        if name not in _UNSAID and value != (1 if name in _ONE_BY_DEFAULT else 0)
+    }
+
+
+def _effects(owner: Element) -> list[str] | None:
+    """What Audacity works out as it plays, and so is not in the mix."""
+    stacks = [stack for stack in owner.all("effects") if stack.values["active"]]
+    names = [
+        each.values["id"].rpartition(": ")[2]
+        for stack in stacks
+        for each in stack.all("effect")
+        if each.values["active"]
+    ]
+    shifts = [clip.values.get("centShift") for clip in owner.all("waveclip")]
+    return names + [f"a pitch shift of {cents} cents" for cents in shifts if cents] or None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
