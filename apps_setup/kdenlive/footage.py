@@ -3,19 +3,37 @@
 import math
 import struct
 import wave
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from wgym_desktop.checkers.kdenlive_project import RATE, Clip
+import av
+import numpy as np
+from PIL import Image, ImageDraw
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
+RATE = 25
 SIZE = (320, 180)
 _SAMPLES_A_FRAME = 320
 _WHITE = 235
+
+
+def timecode(frames: int) -> str:
+    seconds, frame = divmod(frames, RATE)
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}:{frame:02}"
+
+
+@dataclass(frozen=True)
+class Clip:
+    """The head of a file, on the timeline. Its end is the first frame left out."""
+
+    source: str
+    start: int
+    length: int
+
+    @property
+    def end(self) -> int:
+        return self.start + self.length
 
 
 @dataclass(frozen=True)
@@ -30,29 +48,29 @@ class Shot:
     """The frames in which a white patch covers the top left corner."""
 
     def clip(self, start: int) -> Clip:
-        return Clip(self.file, start, 0, self.length)
+        return Clip(self.file, start, self.length)
 
-    def write(self, folder: Path) -> None:
-        import av
-        import numpy as np
-
+    def pictures(self) -> Iterator[Any]:
+        """Each frame, as the planes of YUV 4:2:0."""
         width, height = SIZE
         clean, blemished = (
             av.VideoFrame.from_ndarray(np.array(self._card(patch))).reformat(format="yuv420p").to_ndarray()
             for patch in (False, True)
         )
+        for number in range(self.length):
+            planes = (blemished if number in self.blemish else clean).copy()
+            planes[height - 8 : height, : width * number // self.length] = _WHITE
+            yield planes
+
+    def write(self, folder: Path) -> None:
         with av.open(folder / self.file, "w", options={"fflags": "+bitexact"}) as container:
             stream = container.add_stream("mpeg4", RATE, {"flags": "+bitexact", "threads": "1", "qmax": "6"})
             stream.width, stream.height = SIZE
-            for number in range(self.length):
-                planes = blemished if number in self.blemish else clean
-                planes[height - 8 : height, : width * number // self.length] = _WHITE
+            for planes in self.pictures():
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")))
             container.mux(stream.encode())
 
-    def _card(self, patch: bool) -> "Image":
-        from PIL import Image, ImageDraw
-
+    def _card(self, patch: bool) -> Image.Image:
         card = Image.new("RGB", SIZE, self.colour)
         middle = (SIZE[0] / 2, SIZE[1] / 2)
         pen = ImageDraw.Draw(card)

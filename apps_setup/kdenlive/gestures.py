@@ -1,11 +1,10 @@
 """Kdenlive by mouse and keyboard, on a 1440x900 screen, at the zoom that a task's project opens with."""
 
 from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.kdenlive.footage import timecode
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.checkers.kdenlive_project import timecode
-from wgym_desktop.model.actions import Click, Drag, Move
-from wgym_desktop.model.oracle import ClickOn, Expect, Find, OracleStep, press, write
+from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, Move, OracleStep, press, write
 
 Steps = list[OracleStep]
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 from uuid import NAMESPACE_URL, uuid5
 
-from wgym_desktop.apps_setup.kdenlive.footage import SIZE, Media
-from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.kdenlive_project import RATE, Clip
-from wgym_desktop.model.company import Company
+from lxml import etree
+from lxml.etree import _Element
 
-if TYPE_CHECKING:
-    from lxml.etree import _Element
+from wgym_desktop.apps_setup.kdenlive.footage import RATE, SIZE, Clip, Media
+from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.sdk import Company, Free
 
 TRACKS = ("A1", "V1", "V2")
 """From the bottom up."""
+
+FREE_BIN = Free(("Bin", "*"), "A further clip in the bin is in no film.", new=True)
 
 _SEQUENCE = "{5d1c7a52-3b0e-4f67-9a41-c8e2f06b7d13}"
 _FIRST_ID = 4
@@ -39,8 +39,6 @@ def inputs(
 
 
 def project(bin_: Sequence[Media], tracks: Mapping[str, Sequence[Clip]]) -> bytes:
-    from lxml import etree
-
     root = etree.Element("mlt", LC_NUMERIC="C", producer="main_bin", version="7.30.0")
     _add(root, "profile", **_PROFILE)
     ids = {media.file: number for number, media in enumerate(bin_, _FIRST_ID)}
@@ -72,7 +70,7 @@ def project(bin_: Sequence[Media], tracks: Mapping[str, Sequence[Clip]]) -> byte
     return etree.tostring(root, xml_declaration=True, encoding="utf-8", pretty_print=True)
 
 
-def _add_track(root: "_Element", name: str, clips: Sequence[Clip], ids: Mapping[str, int]) -> None:
+def _add_track(root: _Element, name: str, clips: Sequence[Clip], ids: Mapping[str, int]) -> None:
     """Each has two playlists, so that its clips can overlap in a mix."""
     audio = {"kdenlive:audio_track": 1} if name.startswith("A") else {}
     playlists = [_add(root, "playlist", audio, id=f"{name}-{number}") for number in range(2)]
@@ -80,7 +78,7 @@ def _add_track(root: "_Element", name: str, clips: Sequence[Clip], ids: Mapping[
     for clip in clips:
         if clip.start > reached:
             _add(playlists[0], "blank", length=clip.start - reached)
-        span = {"in": clip.source_in, "out": clip.source_in + clip.length - 1}
+        span = {"in": 0, "out": clip.length - 1}
         number, reached = ids[clip.source], clip.end
         _add(playlists[0], "entry", {"kdenlive:id": number}, producer=f"chain{number}", **span)
     properties = {"kdenlive:trackheight": 64, "kdenlive:timeline_active": 1}
@@ -89,7 +87,7 @@ def _add_track(root: "_Element", name: str, clips: Sequence[Clip], ids: Mapping[
         _add(track, "track", hide="video" if audio else "audio", producer=playlist.get("id"))
 
 
-def _add_sequence(root: "_Element", last: int) -> None:
+def _add_sequence(root: _Element, last: int) -> None:
     settings = {"hasAudio": 1, "hasVideo": 1, "tracksCount": len(TRACKS), "documentuuid": _SEQUENCE}
     settings |= {"activeTrack": 1, "audioTarget": 0, "videoTarget": 1, "zoom": _ZOOM, "position": 0}
     properties = _prefixed("sequenceproperties", settings) | {
@@ -110,8 +108,8 @@ def _prefixed(group: str, settings: Mapping[str, object]) -> dict[str, object]:
 
 
 def _add(
-    parent: "_Element", tag: str, properties: Mapping[str, object] = {}, /, **attributes: object
-) -> "_Element":
+    parent: _Element, tag: str, properties: Mapping[str, object] = {}, /, **attributes: object
+) -> _Element:
     element = parent.makeelement(tag, {name: str(value) for name, value in attributes.items()})
     parent.append(element)
     for name, value in properties.items():

@@ -112,7 +112,7 @@ class Mix:
 
 
 def decibels(level: Any) -> Samples:
-    return np.log10(np.maximum(level, _FLOOR)) * 20
+    return np.asarray(20 * np.log10(np.maximum(level, _FLOOR)))
 
 
 def amplitude(level: float) -> float:
@@ -136,7 +136,7 @@ def _spectra(samples: Samples) -> Samples:
 
 def _rms(spectra: Samples, band: Band) -> Samples:
     low, high = (round(hertz * 2 * _HOP / RATE) for hertz in band)
-    return np.linalg.norm(spectra[:, low:high], axis=1)
+    return np.asarray(np.linalg.norm(spectra[:, low:high], axis=1))
 
 
 def _times(frames: NDArray[np.intp]) -> Samples:

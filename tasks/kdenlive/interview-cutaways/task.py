@@ -1,45 +1,53 @@
 """The notes name a cutaway by its subject. The log tells the good take, and only the picture its file."""
 
 from wgym_desktop.apps_setup.kdenlive import gestures
+from wgym_desktop.apps_setup.kdenlive.footage import timecode
 from wgym_desktop.apps_setup.kdenlive.gestures import Steps
-from wgym_desktop.apps_setup.kdenlive.interview import PROJECT, Interview
-from wgym_desktop.apps_setup.kdenlive.project_file import inputs
-from wgym_desktop.checkers.comparing import all_of
-from wgym_desktop.checkers.kdenlive_edits import (
-    cut_in,
-    faded_out,
-    media_kept,
-    on_timeline,
-    synced,
-    timed,
-    undisturbed,
-)
-from wgym_desktop.checkers.kdenlive_project import Clip, timecode
-from wgym_desktop.model.oracle import Say
-from wgym_desktop.model.task import Guard, Stage, Workflow
+from wgym_desktop.apps_setup.kdenlive.project_file import FREE_BIN, inputs
+from wgym_desktop.sdk import ANY, Claim, Facts, Free, Match, Say, Stage, Workflow, near, nothing_else_changed
 
-KEEP = "Do not cut or move the interview itself, add other clips or effects, or change the media files."
+from .scenario import PROJECT, Interview
 
-REQUEST = f"""\
+REQUEST = """\
 The director has seen the first assembly of input/interview.kdenlive, which is open in Kdenlive. Her notes \
 are in input/edit-notes.pdf, which the Documents button on the taskbar shows. Carry them out: retime the \
 name card, cut in the two cutaways from the takes in the bin, fit the music, and add the two fades at the \
-end. The fades may be 2 frames out, and all else must be right to the frame.
+end, as Kdenlive's own fades on the clips. The fades may be 2 frames out, and all else must be right to the \
+frame.
 
-{KEEP} Save the project in place."""
+Do not cut or move the interview itself. Add no other clips, effects, compositions or subtitles, leave the \
+tracks, the mixer and the media files as they are, and take nothing out of the bin. Save the project \
+in place."""
+
+FREE = [FREE_BIN, Free(("Guides",), "Guides are in no film.")]
+
+
+def clips(goal: Facts) -> Claim:
+    return Claim(PROJECT, {"Clips": goal})
+
+
+def frames(goal: int, *, on_the_way: int) -> Match:
+    return Match(str(goal), lambda found: found == goal, lambda found: found == on_the_way)
 
 
 def build(seed: int) -> Workflow:
     film = Interview(seed)
     card, goal, music, end = film.card, film.card_goal, film.music, film.picture.length
     picture_fade, music_fade = film.fades.values()
-    b_roll = [take.shot.file for take in film.takes]
     slots = list(zip(film.subjects, film.slots, strict=True))
-    cutaways = [
-        Clip(film.take(subject).shot.file, start, film.take(subject).action, length)
+    cutaways = {
+        take.shot.file: {"track": "V2", "start": start, "from": take.action, "length": length}
         for subject, (start, length) in slots
-    ]
-    chorus = cutaways[0].start + film.lead
+        for take in [film.take(subject)]
+    }
+    unused = {take.shot.file: None for take in film.takes}
+    # Any part of the card will do, at any speed: it is a still.
+    retimed = {"start": goal.start, "length": goal.length, "from": ANY, "speed": ANY}
+    fitted = {
+        "from": film.lead,
+        "start": frames(0, on_the_way=film.lead),
+        "length": frames(end, on_the_way=music.length - film.lead),
+    }
 
     def retime(start: int) -> Steps:
         finding = f"The name card runs from {timecode(start)}, for {goal.length} frames."
@@ -76,50 +84,42 @@ def build(seed: int) -> Workflow:
             *gestures.fade_out("A1", end, of_music),
         ]
 
-    rest = undisturbed(but=[card.source, music.source, *b_roll], fading=film.fades)
+    stages = [
+        Stage(
+            "name-card",
+            "Retime the name card as the notes ask, to the frame.",
+            clips({card.source: {"track": "V2", **retimed}}),
+            oracle=retime(goal.start),
+            slip=retime(goal.start + 2),
+        ),
+        Stage(
+            "cutaways",
+            "Cut in the two cutaways that the notes ask for, to the frame.",
+            clips(unused | cutaways),
+            oracle=cut_away(last_is_good=True),
+            slip=cut_away(last_is_good=False),
+            answers=list(cutaways),
+        ),
+        Stage(
+            "music",
+            "Fit the music as the notes ask, to the frame.",
+            clips({music.source: {"track": "A1", **fitted}}),
+            oracle=fit_music(film.lead),
+            slip=fit_music(film.lead + 5),
+        ),
+        Stage(
+            "fades",
+            "Fade out the interview and the music as the notes ask, to within 2 frames.",
+            clips({file: {"fade out": near(length, 2)} for file, length in film.fades.items()}),
+            oracle=fade(music_fade),
+            slip=fade(picture_fade),
+            needs=["music"],
+        ),
+    ]
     return Workflow(
         film.company.ticket(REQUEST),
-        [
-            Stage(
-                "name-card",
-                "Retime the name card as the notes ask, to the frame.",
-                on_timeline(PROJECT, timed(card.source, "V2", goal.start, goal.length)),
-                oracle=retime(goal.start),
-                slip=retime(goal.start + 2),
-            ),
-            Stage(
-                "cutaways",
-                "Cut in the two cutaways that the notes ask for, to the frame.",
-                on_timeline(PROJECT, cut_in(cutaways, "V2", among=b_roll)),
-                oracle=cut_away(last_is_good=True),
-                slip=cut_away(last_is_good=False),
-                answers=[clip.source for clip in cutaways],
-            ),
-            Stage(
-                "music",
-                "Fit the music as the notes ask, to the frame.",
-                on_timeline(
-                    PROJECT, synced(Clip(music.source, 0, film.lead, end), "A1", "the chorus", chorus)
-                ),
-                oracle=fit_music(film.lead),
-                slip=fit_music(film.lead + 5),
-            ),
-            Stage(
-                "fades",
-                "Fade out the interview and the music as the notes ask, to within 2 frames.",
-                on_timeline(PROJECT, faded_out(film.fades, within=2)),
-                oracle=fade(music_fade),
-                slip=fade(picture_fade),
-                needs=["music"],
-            ),
-        ],
-        [
-            Guard(
-                "assembly",
-                KEEP,
-                all_of(on_timeline(PROJECT, rest), media_kept([f"input/{each.file}" for each in film.media])),
-            )
-        ],
+        stages,
+        [nothing_else_changed(stages, FREE)],
         save=gestures.SAVE,
         write_inputs=inputs(PROJECT, film.media, film.tracks, film.memo, film.company),
     )

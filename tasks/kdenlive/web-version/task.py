@@ -1,39 +1,76 @@
 """The cuts are given in the first edit's times, and each edit moves all that follows it. So order matters."""
 
 from wgym_desktop.apps_setup.kdenlive import gestures
-from wgym_desktop.apps_setup.kdenlive.footage import SIZE
+from wgym_desktop.apps_setup.kdenlive.footage import timecode
 from wgym_desktop.apps_setup.kdenlive.gestures import Steps
-from wgym_desktop.apps_setup.kdenlive.project_file import inputs
-from wgym_desktop.apps_setup.kdenlive.tutorial import PROJECT, Tutorial
-from wgym_desktop.checkers.comparing import all_of
-from wgym_desktop.checkers.kdenlive_edits import (
-    extracted,
-    guided,
-    media_kept,
-    on_timeline,
-    sped_up,
-    undisturbed,
+from wgym_desktop.apps_setup.kdenlive.project_file import FREE_BIN, inputs
+from wgym_desktop.sdk import (
+    Claim,
+    Facts,
+    Free,
+    Goal,
+    Match,
+    Say,
+    Stage,
+    Workflow,
+    like,
+    near,
+    nothing_else_changed,
+    only,
+    press,
 )
-from wgym_desktop.checkers.kdenlive_project import timecode
-from wgym_desktop.checkers.kdenlive_render import Scene, rendered
-from wgym_desktop.model.oracle import Say, press
-from wgym_desktop.model.task import Guard, Stage, Workflow
+
+from .render import rendered
+from .scenario import PROJECT, Tutorial
 
 FILM = "output/how-to.mp4"
-KEEP = "Leave the first shot and the media files as they are, and add no other clips or effects."
 
 REQUEST = f"""\
 The how-to film in input/how-to.kdenlive, which is open in Kdenlive, is going on our website. Make the web \
 version that input/brief.pdf describes, which the Documents button on the taskbar shows: take out the \
-frames that are not cleared, make the time-lapse, and mark the chapters, all to the frame. Then render it as \
-{FILM}. The input and output folders are in /home/user/Desktop.
+frames that are not cleared, make the time-lapse by changing the clip's speed, and mark the chapters, all to \
+the frame. Then render it as {FILM}. The input and output folders are in /home/user/Desktop.
 
-{KEEP} Save the project in place."""
+Leave the first shot, the tracks, the project's settings and the media files as they are. Add no other \
+clips, effects, compositions or subtitles, and take nothing out of the bin. Save the project in place."""
+
+FREE = [
+    FREE_BIN,
+    Free(("no track compositing",), "The film has one track, which is opaque."),
+    *(Free(("Master", "Effects", name), "The film has no sound to mix.") for name in ("volume", "panner")),
+]
+
+
+def straight_after(now: Facts, *names: str) -> Match:
+    """The start of a clip that follows the last of these that is there. A gap is still to be closed."""
+    clips = [now["Clips"][name] for name in names if name in now.get("Clips", {})]
+    end = clips[-1]["start"] + clips[-1]["length"] if clips else 0
+    return Match(str(end), lambda start: start == end, lambda start: start > end)
 
 
 def build(seed: int) -> Workflow:
     film = Tutorial(seed)
     slow, chapters = film.clips[1], film.chapters
+
+    def cleared(now: Facts, start: Facts) -> Goal:
+        """Where the first of them starts is for the time-lapse to say."""
+        clips: Facts = {}
+        for shot in film.shots[2:]:
+            cut = shot.blemish
+            clips[shot.file] = {"length": cut.start} | (
+                {"start": straight_after(now, *clips)} if clips else {}
+            )
+            rest = {"track": "V1", "from": cut.stop, "length": shot.length - cut.stop}
+            clips[f"{shot.file} (2)"] = rest | {"start": straight_after(now, shot.file)}
+        return {"Clips": clips}
+
+    def sped_up(now: Facts, start: Facts) -> Goal:
+        """Kdenlive rounds the speed, so that the last frame shown may be one step off."""
+        speed = film.percent / 100
+        lapse = {"length": film.lapse, "speed": near(speed, speed / film.lapse)}
+        return {
+            "Clips": {slow.source: lapse, film.shots[2].file: {"start": straight_after(now, slow.source)}}
+        }
 
     def clear(left_in: int) -> Steps:
         steps = gestures.look_up(film.memo, "Two stretches must go. Taking the later first keeps the times.")
@@ -61,53 +98,43 @@ def build(seed: int) -> Workflow:
 
     *starts, last = chapters
     one_cut_forgotten = dict(zip([*starts, last + len(film.cuts[0])], chapters.values(), strict=True))
-    scenes = [
-        Scene(shot.file, shot.colour, length)
-        for shot, length in zip(film.shots, film.final_lengths, strict=True)
+    stages = [
+        Stage(
+            "clearance",
+            "Take out the frames that are not cleared, and close the gaps.",
+            Claim(PROJECT, cleared),
+            oracle=clear(left_in=0),
+            slip=clear(left_in=1),
+        ),
+        Stage(
+            "time-lapse",
+            "Make the time-lapse, and close the gap after it.",
+            Claim(PROJECT, sped_up),
+            oracle=speed_up(film.percent),
+            slip=speed_up(200),
+            answers=[str(film.percent)],
+        ),
+        Stage(
+            "chapters",
+            "Mark the chapters with guides.",
+            Claim(PROJECT, {"Guides": only({like(title): at for at, title in chapters.items()})}),
+            oracle=mark(chapters),
+            slip=mark(one_cut_forgotten),
+            needs=["clearance", "time-lapse"],
+        ),
+        Stage(
+            "render",
+            f"Render the finished edit as /home/user/Desktop/{FILM}.",
+            rendered(FILM, film),
+            oracle=[Say("Render the whole project."), *gestures.render(FILM)],
+            slip=[*gestures.seek(last), press("o"), *gestures.render(FILM, "Selected zone")],
+            needs=["clearance", "time-lapse"],
+        ),
     ]
-    rest = undisturbed(but=[shot.file for shot in film.shots[1:]])
     return Workflow(
         film.company.ticket(REQUEST),
-        [
-            Stage(
-                "clearance",
-                "Take out the frames that are not cleared, and close the gaps.",
-                on_timeline(PROJECT, extracted({shot.file: shot.blemish for shot in film.shots[2:]}, "V1")),
-                oracle=clear(left_in=0),
-                slip=clear(left_in=1),
-            ),
-            Stage(
-                "time-lapse",
-                "Make the time-lapse, and close the gap after it.",
-                on_timeline(PROJECT, sped_up(slow.source, "V1", film.lapse)),
-                oracle=speed_up(film.percent),
-                slip=speed_up(200),
-                answers=[str(film.percent)],
-            ),
-            Stage(
-                "chapters",
-                "Mark the chapters with guides.",
-                on_timeline(PROJECT, guided(chapters)),
-                oracle=mark(chapters),
-                slip=mark(one_cut_forgotten),
-                needs=["clearance", "time-lapse"],
-            ),
-            Stage(
-                "render",
-                f"Render the finished edit as /home/user/Desktop/{FILM}.",
-                rendered(FILM, SIZE, scenes),
-                oracle=[Say("Render the whole project."), *gestures.render(FILM)],
-                slip=[*gestures.seek(last), press("o"), *gestures.render(FILM, "Selected zone")],
-                needs=["clearance", "time-lapse"],
-            ),
-        ],
-        [
-            Guard(
-                "footage",
-                KEEP,
-                all_of(on_timeline(PROJECT, rest), media_kept([f"input/{each.file}" for each in film.shots])),
-            )
-        ],
+        stages,
+        [nothing_else_changed(stages, FREE)],
         save=gestures.SAVE,
         write_inputs=inputs(PROJECT, film.shots, {"V1": film.clips}, film.memo, film.company),
     )

@@ -3,10 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from wgym_desktop.apps_setup.kdenlive.footage import Media, Shot, Tune
+from wgym_desktop.apps_setup.kdenlive.footage import Clip, Media, Shot, Tune, timecode
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.kdenlive_project import Clip, timecode
-from wgym_desktop.model.company import company_for
+from wgym_desktop.sdk import company_for
 
 PROJECT = "input/interview.kdenlive"
 
@@ -50,11 +49,11 @@ class Interview:
             remark = "good" if number == good[subject] else chance.choice(_FAULTS)
             self.takes.append(Take(shot, subject, number, actions[row], remark))
 
-        self.card = Clip(self.name.file, 0, 0, 25)
-        self.card_goal = Clip(self.name.file, chance.randrange(18, 32), 0, chance.randrange(44, 56))
+        self.card = Clip(self.name.file, 0, 25)
+        self.card_goal = Clip(self.name.file, chance.randrange(18, 32), chance.randrange(44, 56))
         self.slots = [(chance.randrange(low, low + 14), chance.randrange(27, 39)) for low in (95, 152)]
         """Each cutaway's start and length."""
-        self.music = Clip(self.tune.file, 0, 0, 175)
+        self.music = Clip(self.tune.file, 0, 175)
         self.lead = chance.randrange(20, 45)
         """How much of the music's head must go."""
         self.fades = {self.picture.file: chance.randrange(18, 27), self.tune.file: chance.randrange(36, 51)}

@@ -3,10 +3,9 @@
 import itertools
 import random
 
-from wgym_desktop.apps_setup.kdenlive.footage import Shot
+from wgym_desktop.apps_setup.kdenlive.footage import Clip, Shot, timecode
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.kdenlive_project import Clip, timecode
-from wgym_desktop.model.company import company_for
+from wgym_desktop.sdk import company_for
 
 PROJECT = "input/how-to.kdenlive"
 

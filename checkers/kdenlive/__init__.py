@@ -1,0 +1,3 @@
+"""Kdenlive projects, which are XML for the MLT framework."""
+
+SUFFIXES = (".kdenlive",)

@@ -1,0 +1,3 @@
+"""Films in MP4 files."""
+
+SUFFIXES = (".mp4",)
