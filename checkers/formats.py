@@ -7,12 +7,7 @@ from decimal import Decimal
 from pathlib import PurePosixPath
 from typing import Any
 
-from wgym_desktop.checkers import (
-    blend,
-    gltf,
-    molecules,
-    pymol_session,
-)
+from wgym_desktop.checkers import molecules, pymol_session
 from wgym_desktop.checkers.reading import parsing, read_json
 from wgym_desktop.checkers.tables import WORKBOOKS
 from wgym_desktop.model.snapshot import Snapshot
@@ -26,8 +21,7 @@ _SUFFIXES = {
     "json": (".json", ".ipynb"),
     "xml": (".xml", ".svg", ".kml", ".gpx", ".drawio"),
     "image": (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
-    "blender": (".blend",),
-    "gltf": (".glb", ".gltf"),
+    "gltf": (".gltf",),
     "pymol": (".pse",),
     "molecule": (".pdb", ".sdf", ".mol"),
 }
@@ -59,22 +53,6 @@ def _plain(value: Any) -> Any:
     return value if isinstance(value, str | int | float | None) else str(value)
 
 
-def _scene(snapshot: Snapshot, file: str) -> Document:
-    return vars(blend.read_blend(snapshot, file))
-
-
-def _gltf(snapshot: Snapshot, file: str) -> Document:
-    nodes = {}
-    for name, node in gltf.read_glb(snapshot, file).items():
-        fields = ("name", "colour", "metallic", "roughness")
-        nodes[name] = dict(zip(("translation", "rotation", "scale"), node.placement, strict=True)) | {
-            "bounds": node.bounds,
-            "triangles": node.triangles,
-            "materials": [dict(zip(fields, surface, strict=True)) for surface in node.surfaces],
-        }
-    return {"nodes": nodes}
-
-
 def _session(snapshot: Snapshot, file: str) -> Document:
     session = pymol_session.read_session(snapshot, file)
     objects = {}
@@ -96,8 +74,6 @@ def _molecule(atoms: list[molecules.Atom], looks: list[Document] | None = None) 
 
 _READERS: dict[str, Callable[[Snapshot, str], Any]] = {
     "json": read_json,
-    "blender": _scene,
-    "gltf": _gltf,
     "pymol": _session,
     "molecule": lambda snapshot, file: _molecule(molecules.read_atoms(snapshot, file)),
 }

@@ -1,1 +1,1 @@
-"""Blender: its profile, generated scenes, gestures and stages."""
+"""Blender: its profile, generated scenes and gestures."""

@@ -2,11 +2,11 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from wgym_desktop.model.company import Company
+from wgym_desktop.sdk import Company
 
 Vector = tuple[float, float, float]
 Profile = Sequence[tuple[float, float]]
@@ -47,6 +47,9 @@ class Light:
     power: float
 
 
+Thing = Mesh | Camera | Light
+
+
 def brand_colour(company: Company) -> Vector:
     red, green, blue = (round((part / 255) ** 2.2, 3) for part in bytes.fromhex(company.accent[1:]))
     return red, green, blue
@@ -81,12 +84,16 @@ def backdrop() -> Mesh:
     return Mesh("Backdrop", (0, 0, 0), Shape(vertices, [[n, n + 1, n + 3, n + 2] for n in (0, 2, 4)]))
 
 
-def write_scene(path: Path, things: Sequence[Mesh | Camera | Light]) -> None:
-    """The first thing starts selected. What a thing tracks comes before it."""
-    from wgym_desktop.sandbox.headless import made_by
+def inputs(file: str, things: Sequence[Thing], sheet: str, text: str) -> Callable[[Path], None]:
+    """The scene and its sheet. The first thing starts selected. What a thing tracks comes before it."""
 
-    command = ["blender", "-b", "--factory-startup", "--python", _MAKER.name]
-    description = json.dumps([asdict(thing) for thing in things]).encode()
-    path.write_bytes(
-        made_by("blender", command, {_MAKER.name: _MAKER, "scene.json": description}, "scene.blend")
-    )
+    def write(folder: Path) -> None:
+        from wgym_desktop.sdk.headless import made_by
+
+        command = ["blender", "-b", "--factory-startup", "--python", _MAKER.name]
+        description = json.dumps([asdict(thing) for thing in things]).encode()
+        made = made_by("blender", command, {_MAKER.name: _MAKER, "scene.json": description}, "scene.blend")
+        (folder / Path(file).name).write_bytes(made)
+        (folder / sheet).write_bytes(text.encode())
+
+    return write
