@@ -14,6 +14,7 @@ from typing import Any
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.grading.checks import Checks
 from wgym_desktop.model.facts import FactPath, Facts, leaves, path_text, value_at
+from wgym_desktop.model.results import Conclusive
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
@@ -21,7 +22,7 @@ from wgym_desktop.runs.snapshots import unpack_snapshot
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.sdk.claims import claims_in, result_of
 from wgym_desktop.sdk.closed_world import ClosedWorld, changed_files
-from wgym_desktop.sdk.readers import document_of, documents_among, facts_if_any
+from wgym_desktop.sdk.readers import document_of, documents_among, facts_if_any, read_both
 
 _OF_A_KIND = 2
 _NAMED = 6
@@ -41,12 +42,12 @@ def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
     with scratch() as folder:
         now, start = first_and_last(oracle, folder)
         files = world.files(now, start)
-        now, start = (
-            dataclasses.replace(each, facts=_facts_of(each, {*files, *used})) for each in (now, start)
-        )
+        now, start = _read(now, start, {*files, *used})
         for file in filter(now.facts.__contains__, files):
             # Only this file's checks count: an agent would export afresh from what it had spoilt.
             checks = [*(each for each in claims if file in each.files), world.of_file(file)]
+            if not _passes(checks, now, start):  # Or every mutation would seem to be noticed.
+                return f"the facts of {file} fail before they are spoilt"
             for what, path, states in _spoilt(world, file, now, start):
                 tried += 1
                 try:
@@ -116,8 +117,14 @@ def first_and_last(run: Run, folder: Path) -> tuple[Snapshot, Snapshot]:
     return dataclasses.replace(now, answer=run.ended.answer), start
 
 
-def _facts_of(snapshot: Snapshot, files: set[str]) -> dict[str, Facts]:
-    return {file: found for file in files if (found := facts_if_any(snapshot, file)) is not None}
+def _read(now: Snapshot, start: Snapshot, files: set[str]) -> tuple[Snapshot, Snapshot]:
+    after: dict[str, Facts] = {}
+    before: dict[str, Facts] = {}
+    for file in files:
+        with contextlib.suppress(Conclusive):
+            after[file], old = read_both(now, start, file)
+            before |= {file: old} if old is not None else {}
+    return dataclasses.replace(now, facts=after), dataclasses.replace(start, facts=before)
 
 
 def _passes(checks: Sequence[Any], now: Snapshot, start: Snapshot) -> bool:
