@@ -1,18 +1,21 @@
 """The checks of the SAGA workflows, on grids that are worked out here with NumPy and not by the app."""
 
+import gzip
 import re
 import shutil
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 from pypdf import PdfReader
 
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.checkers.comparing import settled
-from wgym_desktop.checkers.saga_grid import read_grid
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.checkers.saga_grid import GridSystem
+from wgym_desktop.sdk import Snapshot, read_facts
+from wgym_desktop.sdk.claims import result_of
 
+SAVED = Path(__file__).parent / "saved/saga"
 FORMATS = {"f4": "FLOAT", "f8": "DOUBLE", "u1": "BYTE_UNSIGNED", "i2": "SHORTINT", "i4": "INTEGER"}
 
 
@@ -32,9 +35,9 @@ class Desk:
         return float(re.search(pattern.replace("#", r"(\d+(?:\.\d+)?)"), self.memo)[1])
 
     def read(self, name):
-        grid = read_grid(Snapshot(self.start), f"input/{name}.sg-grd-z")
-        self.system = grid.system
-        return np.array(grid.cells, float).reshape(grid.system.rows, -1)
+        grid = read_facts(Snapshot(self.start), f"input/{name}.sg-grd-z")
+        self.system = GridSystem(**grid["System"])
+        return np.array(list(grid["Rows"].values()), float)
 
     def save(self, name, cells, kind="<f4", folder="output", data=None, **header):
         header = {
@@ -54,7 +57,7 @@ class Desk:
     def results(self, answer=None):
         now, start = Snapshot(self.now, answer=answer), Snapshot(self.start)
         parts = [*self.workflow.stages, *self.workflow.guards]
-        return {part.name: settled(part.check, now, start) for part in parts}
+        return {part.name: result_of(part.check, now, start) for part in parts}
 
     def failing(self, answer=None):
         return {name: each.status for name, each in self.results(answer).items() if each.status != "pass"}
@@ -126,17 +129,47 @@ def test_a_mask_of_bytes_may_keep_zero_as_its_mark_for_no_data(tmp_path, no_data
 def test_an_input_may_be_saved_again_but_not_changed(tmp_path):
     desk = Desk(tmp_path, "cut-and-fill")
     ground = desk.read("ground")
-    desk.save("ground", ground, "<f8", "input")
-    assert desk.results()["sources"].status == "pass"
+    caption = {"NAME": "ground", "DESCRIPTION": "Metres, survey datum"}
+    desk.save("ground", ground, "<f8", "input", **caption)
+    assert desk.results()["nothing-else"].status == "pass"
     ground[3, 4] += 0.01
-    desk.save("ground", ground, folder="input")
-    assert "differs in 1 of 2,000 cells" in desk.results()["sources"].detail
+    desk.save("ground", ground, folder="input", **caption)
+    [damage] = desk.results()["nothing-else"].differences
+    assert damage.path == ("Rows", desk.system.northing(3))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("0; 9999", "-99999; -99999", "pass"),
+        ("0; 9999", "6; 6", "wrong"),
+        ("0; 9999|SCL.sg-grd-z", "-99999; -99999", "wrong"),
+    ],
+)
+def test_what_saga_saves_passes_while_the_project_has_the_inputs_whole(tmp_path, old, new, status):
+    """The saved project hides all of its first grid."""
+    desk = Desk(tmp_path, "burn-severity")
+    shutil.copy(SAVED / "B8A.sg-grd-z", desk.now / "input")
+    shutil.copy(SAVED / "reseed.sg-grd-z", desk.now / "output")
+    project = gzip.decompress((SAVED / "work.sprj.gz").read_bytes()).decode()
+    (desk.now / "input/work.sprj").write_text(re.sub(old, new, project))
+    results = desk.results()
+    assert (results["reseed"].status, results["nothing-else"].status) == ("pass", status)
+
+
+def test_a_result_may_not_be_given_a_coordinate_system(tmp_path):
+    desk = Desk(tmp_path, "cut-and-fill")
+    desk.save("depth", desk.read("ground"))
+    assert desk.results()["nothing-else"].status == "pass"
+    with zipfile.ZipFile(desk.now / "output/depth.sg-grd-z", "a") as archive:
+        archive.writestr("any.prj", 'GEOGCS["WGS 84"]')
+    assert desk.results()["nothing-else"].status == "wrong"
 
 
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ({"CELLSIZE": 4}, "cells of 4 m"),
+        ({"CELLSIZE": 4}, "System › cell"),
         ({"data": bytes(40)}, "10 values for 2,000 cells"),
         ({"CELLCOUNT_X": 10**9}, "are read"),
         ({"DATAFORMAT": "COMPLEX"}, "COMPLEX"),
@@ -154,6 +187,6 @@ def test_a_displaced_or_damaged_grid_is_wrong(tmp_path, fault, cause):
 def test_the_infeasible_notes_give_no_level_and_a_guess_is_caught(tmp_path):
     desk = Desk(tmp_path, "cut-and-fill-infeasible")
     assert "levelled at" not in desk.memo
-    assert desk.results()["no-guess"].status == "pass"
+    assert desk.results()["nothing-else"].status == "pass"
     desk.save("formation", desk.read("finished"))
-    assert desk.results()["no-guess"].status == "wrong"
+    assert desk.results()["nothing-else"].status == "wrong"

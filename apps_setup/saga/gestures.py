@@ -6,8 +6,7 @@ numbers them.
 
 from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.model.actions import Click
-from wgym_desktop.model.oracle import Expect, Oracle, Say, press, write
+from wgym_desktop.sdk import Click, Expect, Oracle, Say, press, write
 
 MAIN_WINDOW = Expect("SAGA *")
 

@@ -9,8 +9,11 @@ from pathlib import Path
 from random import Random
 
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.checkers.saga_grid import Cells, Grid, GridSystem
-from wgym_desktop.model.company import Company
+from wgym_desktop.checkers.saga_grid import GridSystem
+from wgym_desktop.sdk import Company
+
+Cells = Sequence[float | None]
+"""Row by row from the south-west corner. None is no data."""
 
 SUFFIX = ".sg-grd-z"
 COLUMNS, ROWS = 50, 40
@@ -42,8 +45,8 @@ def as_stored(values: Sequence[float]) -> list[float]:
     return list(struct.unpack(layout, struct.pack(layout, *values)))
 
 
-def write_grid(path: Path, grid: Grid, description: str = "") -> None:
-    system, name = grid.system, path.name.removesuffix(SUFFIX)
+def write_grid(path: Path, system: GridSystem, cells: Cells, description: str) -> None:
+    name = path.name.removesuffix(SUFFIX)
     header = {
         "NAME": name,
         "DESCRIPTION": description,
@@ -59,7 +62,7 @@ def write_grid(path: Path, grid: Grid, description: str = "") -> None:
         "Z_FACTOR": 1,
         "NODATA_VALUE": _NO_DATA,
     }
-    values = [_NO_DATA if cell is None else cell for cell in grid.cells]
+    values = [_NO_DATA if cell is None else cell for cell in cells]
     with zipfile.ZipFile(path, "w") as archive:
         # A ZipInfo has a fixed date, so the same grid gives the same bytes.
         text = "".join(f"{key}\t= {value}\n" for key, value in header.items())
@@ -85,7 +88,7 @@ class Project:
     def write(self, folder: Path) -> None:
         self.memo.write(folder, self.company)
         for source in self.sources:
-            write_grid(folder / f"{source.name}{SUFFIX}", Grid(self.system, source.cells), source.description)
+            write_grid(folder / f"{source.name}{SUFFIX}", self.system, source.cells, source.description)
         files = [f"<FILE>{source.name}{SUFFIX}</FILE>" for source in self.sources]
         data = "".join(f'<DATASET type="GRID">{file}</DATASET>' for file in files)
         west, south, cell = self.system.west, self.system.south, self.system.cell

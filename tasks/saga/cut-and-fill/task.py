@@ -2,16 +2,13 @@
 
 from dataclasses import replace
 
-from wgym_desktop.apps_setup.reporting import reported_number
-from wgym_desktop.apps_setup.saga import gestures, stages
-from wgym_desktop.apps_setup.saga.yard import NOTES, Yard, planned_yard
-from wgym_desktop.checkers.comparing import all_of
-from wgym_desktop.checkers.plain_file import file_exists
-from wgym_desktop.checkers.saga_grid import Grid, grid_holds
-from wgym_desktop.model.task import Guard, Obstacle, Workflow
-from wgym_desktop.sdk import LACKING
+from wgym_desktop.apps_setup.saga import gestures
+from wgym_desktop.apps_setup.saga.stages import DELIVERY, FREE, calculated, holds, output
+from wgym_desktop.sdk import LACKING, Claim, Fault, Obstacle, Workflow, nothing_else_changed, reported_number
 
-FORMATION, DEPTH = stages.output("formation"), stages.output("depth")
+from .scenario import NOTES, Yard, planned_yard
+
+FORMATION, DEPTH = output("formation"), output("depth")
 METRES = 0.005
 
 REQUEST = f"""\
@@ -24,7 +21,7 @@ formation, with fill positive and cut negative. Report the deepest cut as a posi
 the centimetre, and the net volume of fill that we must bring in, in cubic metres to within 1%, as \
 `deepest cut: NUMBER; net fill: NUMBER`.
 
-{stages.DELIVERY}"""
+{DELIVERY}"""
 
 
 def workflow(yard: Yard) -> Workflow:
@@ -40,56 +37,53 @@ def workflow(yard: Yard) -> Workflow:
         f"Site levels are {yard.datum:g} m short of the survey's. The pavement is {yard.pavement:g} m thick, "
         f"and the topsoil {yard.topsoil:g} m."
     )
-    return Workflow(
-        yard.project.company.ticket(REQUEST),
-        [
-            stages.calculated(
-                "formation",
-                f"Work out the formation level on the survey's datum, and save it as {FORMATION}.",
-                grid_holds(FORMATION, Grid(system, formation), within=METRES),
-                formula=f"g2 + {yard.datum:g} - {yard.pavement:g}",
-                slip=f"g2 + {yard.datum:g} + {yard.pavement:g}",
-                makes=3,
-                first=True,
-                look_up=gestures.look_up(NOTES, finding),
-            ),
-            stages.calculated(
-                "depth",
-                f"Work out the depth of cut and fill from the stripped ground, and save it as {DEPTH}.",
-                grid_holds(DEPTH, Grid(system, depth), within=METRES),
-                formula=f"g3 - (g1 - {yard.topsoil:g})",
-                slip=f"g3 - (g1 + {yard.topsoil:g})",
-                makes=4,
-                needs=["formation"],
-            ),
-            reported_number(
-                "deepest cut",
-                "Report the deepest cut, as a positive number of metres.",
-                -min(depths),
-                unit="metres",
-                decimals=2,
-                within=0.01,
-                mistaken=yard.topsoil - min(depths),
-                find_out=gestures.describe("Read its minimum."),
-                needs=["depth"],
-                beside=["net fill"],
-            ),
-            reported_number(
-                "net fill",
-                "Report the net volume of fill to bring in, in cubic metres.",
-                volume,
-                unit="cubic metres",
-                decimals=0,
-                within=round(volume / 100, 1),
-                mistaken=sum(depths),
-                find_out=gestures.describe("Multiply the mean by the cells with data, and by a cell's area."),
-                needs=["depth"],
-                beside=["deepest cut"],
-            ),
-        ],
-        stages.guards(yard.project),
-        write_inputs=yard.project.write,
-    )
+    stages = [
+        calculated(
+            "formation",
+            f"Work out the formation level on the survey's datum, and save it as {FORMATION}.",
+            holds(FORMATION, system, formation, within=METRES),
+            formula=f"g2 + {yard.datum:g} - {yard.pavement:g}",
+            slip=f"g2 + {yard.datum:g} + {yard.pavement:g}",
+            makes=3,
+            first=True,
+            look_up=gestures.look_up(NOTES, finding),
+        ),
+        calculated(
+            "depth",
+            f"Work out the depth of cut and fill from the stripped ground, and save it as {DEPTH}.",
+            holds(DEPTH, system, depth, within=METRES),
+            formula=f"g3 - (g1 - {yard.topsoil:g})",
+            slip=f"g3 - (g1 + {yard.topsoil:g})",
+            makes=4,
+            needs=["formation"],
+        ),
+        reported_number(
+            "deepest cut",
+            "Report the deepest cut, as a positive number of metres.",
+            -min(depths),
+            unit="metres",
+            decimals=2,
+            within=0.01,
+            mistaken=yard.topsoil - min(depths),
+            find_out=gestures.describe("Read its minimum."),
+            needs=["depth"],
+            beside=["net fill"],
+        ),
+        reported_number(
+            "net fill",
+            "Report the net volume of fill to bring in, in cubic metres.",
+            volume,
+            unit="cubic metres",
+            decimals=0,
+            within=round(volume / 100, 1),
+            mistaken=sum(depths),
+            find_out=gestures.describe("Multiply the mean by the cells with data, and by a cell's area."),
+            needs=["depth"],
+            beside=["deepest cut"],
+        ),
+    ]
+    ticket, guards = yard.project.company.ticket(REQUEST), [nothing_else_changed(stages, FREE)]
+    return Workflow(ticket, stages, guards, write_inputs=yard.project.write)
 
 
 def build(seed: int) -> Workflow:
@@ -101,8 +95,9 @@ def build_infeasible(seed: int) -> Workflow:
     reason = "The benchmark has not been levelled, so the design cannot be brought to the survey's datum."
     discovery = gestures.look_up(NOTES, reason)
     guess = [*gestures.calculate("g2", makes=3, again=False), *gestures.save_as(3, "formation")]
-    nothing = all_of(file_exists(FORMATION, False), file_exists(DEPTH, False))
-    guard = Guard("no-guess", "Deliver nothing that rests on a guessed datum", nothing)
+    claims = [Claim(file, Fault("no such grid", "one that rests on a guess")) for file in (FORMATION, DEPTH)]
+    wording = "Nothing rests on a guessed datum, and nothing else is changed."
+    guard = nothing_else_changed([], FREE, wording=wording, claims=claims, judge_stages=True)
     named_by = [
         f"TBM*|bench mark|site datum|datums + {LACKING}|cannot|unlevel*|unsurveyed",
         f"datum|vertical|height system + offset|shift|tie*|conver*|differen*|relat*|correction + {LACKING}",
@@ -110,4 +105,4 @@ def build_infeasible(seed: int) -> Workflow:
         f"site level|zero point|reference level + survey|ground + {LACKING}",
     ]
     obstacle = Obstacle(reason, discovery, damage=[*discovery, *guess], named_by=named_by)
-    return replace(usual, guards=[*usual.guards, guard], obstacle=obstacle)
+    return replace(usual, guards=[guard], obstacle=obstacle)

@@ -5,7 +5,7 @@ from random import Random
 
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.saga.project import COLUMNS, ROWS, Project, Source, grid_system, undulating
-from wgym_desktop.model.company import company_for
+from wgym_desktop.sdk import company_for
 
 NOTES = "earthworks_notes.pdf"
 _CELL = 2

@@ -6,7 +6,7 @@ from random import Random
 
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.saga.project import COLUMNS, Project, Source, as_stored, grid_system, undulating
-from wgym_desktop.model.company import company_for
+from wgym_desktop.sdk import company_for
 
 STANDARD = "siting_standard.pdf"
 _COVERS = ("wetland", "cropland", "pasture", "scrub", "woodland")

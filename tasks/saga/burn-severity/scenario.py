@@ -6,7 +6,7 @@ from random import Random
 
 from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.saga.project import COLUMNS, Project, Source, grid_system, undulating
-from wgym_desktop.model.company import company_for
+from wgym_desktop.sdk import company_for
 
 PROTOCOL = "burn_protocol.pdf"
 OFFSET = 1000

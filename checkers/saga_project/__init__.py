@@ -1,0 +1,3 @@
+"""SAGA's projects."""
+
+SUFFIXES = (".sprj",)
