@@ -313,6 +313,14 @@ def test_lines_and_a_tint_may_lie_over_the_map_but_no_fill(audit, top, status):
     assert audit.status("map") == status
 
 
+@pytest.mark.parametrize(("opacity", "status"), [(0.2, "pass"), (1, "wrong")])
+def test_a_raster_over_the_map_may_only_tint_it(audit, opacity, status):
+    raster = f'<id>heat</id><layername>heat</layername><pipe><rasterrenderer opacity="{opacity}"/></pipe>'
+    audit.edit(PROJECT, "<projectlayers>", rf"\g<0><maplayer>{raster}</maplayer>")
+    audit.edit(PROJECT, "<layer-tree-group>", r'\g<0><layer-tree-layer id="heat" checked="Qt::Checked"/>')
+    assert audit.status("map") == status
+
+
 def test_a_map_that_is_unticked_is_missing(audit):
     audit.edit(PROJECT, "Qt::Checked", "Qt::Unchecked")
     assert audit.status("map") == "missing"

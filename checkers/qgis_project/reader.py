@@ -72,6 +72,7 @@ def _project(root: Element, file: str, first: Collection[str | None]) -> Facts:
 def _layer(layer: Element, project: str, is_shown: bool) -> Facts:
     source, _, condition = layer.findtext("datasource", "").partition("|subset=")
     is_scaled = layer.get("hasScaleBasedVisibilityFlag") == "1"
+    rasters = layer.findall("pipe/rasterrenderer")
     return {
         "file": None if layer.findtext("provider") == "memory" else file_of(project, layer),
         "table": "".join(re.split(r"\|layername=|[|?]", source, maxsplit=1)[1:]) or None,
@@ -79,7 +80,8 @@ def _layer(layer: Element, project: str, is_shown: bool) -> Facts:
         "crs": layer.findtext("srs/spatialrefsys/authid") or None,
         "hidden": not is_shown or None,
         "scales": [layer.get("minScale"), layer.get("maxScale")] if is_scaled else None,
-        "opacity": _opacity(layer.findtext("layerOpacity")),
+        "raster": bool(rasters) or None,
+        "opacity": _opacity(rasters[0].get("opacity") if rasters else layer.findtext("layerOpacity")),
         "blending": {
             tag: mode for tag in ("blendMode", "featureBlendMode") if (mode := int(layer.findtext(tag, "0")))
         },

@@ -88,6 +88,8 @@ def _fill(layer: Facts, symbol: Facts) -> list[float]:
 
 def _covers(layer: Facts) -> bool:
     """A temporary layer has no file, and is empty when the project is next opened."""
+    if "raster" in layer:
+        return bool(layer.get("opacity", 1) > _TINT)
     style = layer.get("style", {})
     symbols = (
         each.get("symbol", {}) for each in (style, *style.get("Classes", {}).values()) if "hidden" not in each
