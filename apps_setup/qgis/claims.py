@@ -1,4 +1,4 @@
-"""The claims and the guard that QGIS workflows share."""
+"""The claims that QGIS workflows share, and what they leave free."""
 
 from collections.abc import Sequence
 from pathlib import PurePosixPath
@@ -21,30 +21,14 @@ files' data or add to it. In {PROJECT} you may add, join, label, hide and reorde
 else: keep its coordinate system and its own layers, with their names and styles, and leave no filter on \
 them."""
 
+_AIDS = ("hidden", "Labels", "Joins", "Virtual fields")
+_FIELDS = (("Layers", "*", "Fields"), ("Layers", "*", "Features", "*", "*"), ("Columns",), ("Rows", "*", "*"))
 FREE = (
     Free(("Layers", "*"), "QGIS adds each tool's result to the project.", file=PROJECT, new=True),
-    Free(("order from the top",), "The ticket lets layers be reordered.", file=PROJECT),
-    *(
-        Free(
-            ("Layers", "*", part),
-            "It is a way to work that leaves the data and its style alone.",
-            file=PROJECT,
-        )
-        for part in ("hidden", "Labels", "Joins", "Virtual fields")
-    ),
-    *(
-        Free((part,), "It does not show on the map.", file=PROJECT)
-        for part in ("title", "Layouts", "projectModels")
-    ),
-    *(
-        Free(path, "Tools add fields of their own. The stage says which features there are.", file="output/*")
-        for path in (
-            ("Layers", "*", "Fields"),
-            ("Layers", "*", "Features", "*", "*"),
-            ("Columns",),
-            ("Rows", "*", "*"),
-        )
-    ),
+    Free(("order from the top",), "The ticket lets layers be reordered."),
+    *(Free(("Layers", "*", part), "It leaves the data and its style alone.", file=PROJECT) for part in _AIDS),
+    *(Free((part,), "It does not show on the map.") for part in ("title", "Layouts", "projectModels")),
+    *(Free(path, "Tools add fields. The stage says which features.", file="output/*") for path in _FIELDS),
     Free(("separator",), "The ticket names none.", file="output/*"),
 )
 

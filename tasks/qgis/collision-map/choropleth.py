@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from wgym_desktop.apps_setup.qgis.claims import SHARE, about
+from wgym_desktop.apps_setup.qgis.claims import about
 from wgym_desktop.apps_setup.qgis.projection import UTM
 from wgym_desktop.sdk import Facts, Fault, Goal, Match, faultless, leaves, same, shown
 
+_GRADUATED = "graduatedSymbol"
 _TINT = 1 / 3
 """The opacity up to which a fill only tints what is under it."""
 _ALIKE = 8
@@ -32,40 +33,32 @@ class Choropleth:
             return {"Layers": {self.file: Fault("a layer that is showing", "none", undone=True)}}
         name = next((each for each in ours if "Classes" in layers[each].get("style", ())), ours[0])
         layer, above = layers[name], showing[: showing.index(name)]
-        stored = [float(value) for path, value in leaves(data) if path[2::2] == ("Features", "rate")]
-        style = {
-            "kind": Match(
-                "graduatedSymbol", lambda kind: kind == "graduatedSymbol", lambda kind: kind == "singleSymbol"
-            ),
-            "field": "rate",
-            "Classes": faultless(
-                f"{self.classes} classes of equal width", lambda _: self._faults(layer, stored)
-            ),
+        stored = [value for path, value in leaves(data) if path[2::2] == ("Features", "rate")]
+        kind = Match(_GRADUATED, lambda found: found == _GRADUATED, lambda found: found == "singleSymbol")
+        classes = faultless(f"{self.classes} classes of equal width", lambda _: self._faults(layer, stored))
+        wanted = {
+            "crs": f"EPSG:{UTM}",
+            "filter": None,
+            "scales": None,
+            "style": {"kind": kind, "field": "rate", "Classes": classes},
+            "Labels": Match("the wards' names, always legible", _names_wards),
         }
-        labels = Match("the wards' names, always legible", _names_wards)
-        goal: Facts = {
-            "Layers": {
-                name: {"crs": f"EPSG:{UTM}", "filter": None, "scales": None, "style": style, "Labels": labels}
-            }
-        }
+        goal: Facts = {"Layers": {name: wanted}}
         covers = [each for each in above if _covers(layers[each])]
         if covers and "Classes" in layer.get("style", ()):
             goal["order from the top"] = Fault(f"no fill over {name}", f"that of {covers[0]}")
         return goal
 
     def _faults(self, layer: Facts, stored: Sequence[float]) -> Iterator[str]:
-        classes = [
-            each for each in layer["style"]["Classes"].values() if "range" in each and "hidden" not in each
-        ]
-        low, high = min(self.rates), max(self.rates)
-        limits = [
-            about(low + (high - low) * (number + 1) / self.classes, SHARE) for number in range(self.classes)
-        ]
-        tops = sorted(each["range"][1] for each in classes)
+        classes = [each for each in layer["style"]["Classes"].values() if "range" in each]
+        low, width = min(self.rates), (max(self.rates) - min(self.rates)) / self.classes
+        limits = [about(low + width * (number + 1)) for number in range(self.classes)]
+        ranges = [each["range"] for each in classes if "hidden" not in each]
+        tops = sorted(end for _, end in ranges)
         if len(tops) != len(limits) or not all(map(Match.holds, limits, tops)):
             yield f"{len(tops)} showing, up to {shown([round(top, 2) for top in tops])}"
-        for rate in stored:
-            if not any(each["range"][0] - 1e-9 <= rate <= each["range"][1] + 1e-9 for each in classes):
+        for rate in map(float, stored):
+            if not any(start - 1e-9 <= rate <= end + 1e-9 for start, end in ranges):
                 yield f"none for the rate {rate:.6g}"
         fills = (_fill(layer, each.get("symbol", {})) for each in classes)
         seen = [[255 + (part - 255) * opacity for part in colour] for *colour, opacity in fills]
