@@ -40,10 +40,12 @@ def checks(name):
 def judge(tmp_path):
     """With no layout, the files are those that KiCad saved. An edit is a file, a text and the new one."""
 
-    def status(check, layout=None, more="", edits=(), start=OPEN):
+    def status(check, layout=None, more="", edits=(), start=OPEN, plots=False):
         now = shutil.copytree(SAVED, tmp_path / "now", dirs_exist_ok=True)
         (tmp_path / "start/input").mkdir(parents=True, exist_ok=True)
         start.write(tmp_path / "start/input")
+        for plot in () if plots else (now / "output").glob("*.g*"):
+            plot.unlink()  # Only KiCad can plot afresh what they are held against.
         if layout:
             layout.write(now / "input")
             shutil.rmtree(now / "output")
@@ -94,7 +96,7 @@ def test_saving_changes_no_fact_but_the_work(judge):
         ),
         ("", [(BOARD, "(at 121 99.5)", "(at 121 99.6)")], "wrong"),
         ("", [(PROJECT, '"via_drill": 0.4', '"via_drill": 0.3')], "wrong"),
-        ("", [(PROJECT, '"via_drill": 0.4', '"via_drill": null')], "pass"),
+        ("", [(PROJECT, '"via_drill": 0.4', '"via_drill": null')], "wrong"),
         ("", [(PROJECT, '"clearance": "error"', '"clearance": "ignore"')], "wrong"),
         ("", [(PROJECT, '"min_copper_edge_clearance": 0.5', '"min_copper_edge_clearance": 0')], "wrong"),
     ],
@@ -156,16 +158,18 @@ def test_positions_are_from_the_origin_that_the_board_has(judge, tmp_path, origi
     assert judge(check, edits=[(BOARD, "(setup", f"(setup (aux_axis_origin {origin})")]) == status
 
 
-def test_alike_parts_may_swap_places_but_not_share_one(judge):
-    def check(references, places):
-        return Claim(
-            BOARD, lambda now, start: module("enclosure-fit").goals.one_at_each(now, references, places)
-        )
+def test_the_holes_may_swap_places_but_not_share_one(judge):
+    task, random = module("enclosure-fit"), Random(0)
+    start, bosses = task.unfitted(Regulator(random)), task.seeded_enclosure(random).bosses
 
-    assert judge(check(["FID1", "FID2"], [(105, 85), (105, 115.04)]), OPEN) == "pass"
-    one_to_move = check(["FID1", "FID3"], [(105, 115), (150, 85)])
-    assert judge(one_to_move, OPEN) == "missing"
-    assert judge(one_to_move, changed(REGULATOR.fiducial, at=(105, 115))) == "wrong"
+    def status(places):
+        moved = {hole.reference: at for hole, at in zip(task.HOLES, places, strict=False)}
+        parts = [replace(each, at=moved.get(each.reference, each.at)) for each in start.parts]
+        return judge(checks("enclosure-fit")["holes"], replace(start, parts=parts), start=start)
+
+    assert status(bosses[::-1]) == "pass"
+    assert status(bosses[1:]) == "missing"
+    assert status([*bosses[1:], bosses[1]]) == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -273,8 +277,10 @@ def test_a_gerber_file_must_show_what_a_fresh_one_does(judge, old, new, status):
         "F.Cu": read_facts(saved, FRONT),
         "Edge.Cuts": read_facts(saved, "output/regulator-Edge_Cuts.gm1"),
     }
-    goal = module("fab-release").fabrication.as_plotted("F.Cu", fresh, read_facts(saved, BOARD))
-    assert judge(Claim(FRONT, goal), edits=[(FRONT, old, new)]) == status
+    check = module("fab-release").fabrication.GERBERS_PLOTTED.checks[0]
+    for errors, expected in (([], status), (["Clearance violation"], "wrong")):
+        plotted = replace(check, using=[BOARD, lambda now, errors=errors: (fresh, errors)])
+        assert judge(plotted, edits=[(FRONT, old, new)], plots=True) == expected
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wgym_desktop.checkers.kicad_pcb.geometry import Point, arc_around, arc_through, rectangle
-from wgym_desktop.sdk import Facts
+from wgym_desktop.sdk import Facts, numbered
 
 _WRAPPERS = ("effects", "font", "stroke")
 _UNSAID = ("uuid", "render_cache")
@@ -65,23 +65,16 @@ class Node:
 
     def rest(self, *known: str) -> Facts:
         """All its other nodes under KiCad's own names, so that nothing is left out."""
-        facts: Facts = {}
+        return numbered(self._pairs(known))
+
+    def _pairs(self, known: Sequence[str]) -> Iterator[tuple[str, Any]]:
         for node in self.nodes:
             if node.name in _WRAPPERS:
-                facts |= node.rest(*known) | dict.fromkeys(node.words, True)
+                yield from (*node._pairs(known), *((word, True) for word in node.words))
             elif node.name not in (*known, *_UNSAID) and (value := node._value) != _DEFAULTS.get(node.name):
-                add(facts, node.name.replace("_", " "), value)
-        return facts
+                yield node.name.replace("_", " "), value
 
     @property
     def _value(self) -> Any:
         words = self.words if len(self.words) > 1 else {"yes": True, "no": None}.get(self.word, self.word)
         return self.rest() | {"value": words} if self.nodes else words
-
-
-def add(things: Facts, name: str, thing: Any) -> None:
-    """A second of one name is numbered."""
-    number, key = 1, name
-    while key in things:
-        key = f"{name} ({(number := number + 1)})"
-    things[key] = thing

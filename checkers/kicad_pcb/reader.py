@@ -4,15 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import hypot
-from typing import Any
 
 import sexpdata
 import shapely
 
 from wgym_desktop.checkers.kicad_pcb.geometry import COPPER, Point, spot
-from wgym_desktop.checkers.kicad_pcb.nodes import Node, add
+from wgym_desktop.checkers.kicad_pcb.nodes import Node
 from wgym_desktop.checkers.reading import parsing, read_text
-from wgym_desktop.sdk import Facts, Free, Snapshot
+from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
 NOISE = {
     "version, generator, uuid and the numbers of nets": "KiCad writes them as it saves.",
@@ -24,15 +23,9 @@ NOISE = {
     "how tracks and the outline are split into segments": "The copper and the cut are the same.",
     "the outline's width and fill": "A board is cut along the middle of the line.",
 }
-
-
-def _is_new(now: Any, before: Any, board: Facts) -> bool:
-    return before is None
-
-
 FREE = [
     Free(("Setup", "grid origin"), "It only helps to draw."),
-    Free(("Setup", "Layers", "*User*"), "A user layer is not manufactured.", _is_new),
+    Free(("Setup", "Layers", "*User*"), "A user layer is not manufactured.", new=True),
     Free(("Setup", "title block"), "It is on the drawing sheet, and not on the board."),
     Free(("Parts", "*", "Labels", "*", "angle"), "A label may be turned, to be read."),
     Free(
@@ -40,7 +33,7 @@ FREE = [
         "A label may be moved, as long as it stays by its part.",
         lambda now, before, board: bool(now and before) and hypot(*now) <= hypot(*before) + 5,
     ),
-    Free(("Drawings", "*User*", "*"), "Notes and guides on a user layer are not manufactured.", _is_new),
+    Free(("Drawings", "*User*", "*"), "Notes and guides on a user layer are not manufactured.", new=True),
 ]
 
 _SHAPES = {"line": "line", "arc": "arc", "rect": "rectangle", "circle": "circle", "poly": "polygon"}
@@ -65,12 +58,7 @@ def _board(text: str) -> Facts:
     root = Node(sexpdata.loads(text, nil=None, true=None))
     if root.name != "kicad_pcb":
         raise ValueError("another kind of file")
-    parts: Facts = {}
-    for node in root.all("footprint"):
-        add(parts, *_part(node))
-    areas: Facts = {}
-    for node in filter(_is_rule_area, root.all("zone")):
-        add(areas, f"area at {spot(min(node['polygon'].path))}", _rule_area(node))
+    parts = numbered(map(_part, root.all("footprint")))
     edges = list(filter(_is_edge, root.all(*_DRAWINGS)))
     setup = root["setup"].rest("pcbplotparams", "aux_axis_origin", "stackup") | root["general"].rest()
     modelled = ("footprint", "zone", "net", "segment", "arc", "via", "setup", "general", "layers", *_DRAWINGS)
@@ -78,7 +66,7 @@ def _board(text: str) -> Facts:
         "Parts": parts,
         "Nets": _nets(root, parts),
         "Outline": _joined(shapely.MultiLineString(list(map(_points, edges)))) or None,
-        "Rule areas": areas,
+        "Rule areas": numbered(map(_rule_area, filter(_is_rule_area, root.all("zone")))),
         "Drawings": _drawings(each for each in root.all(*_DRAWINGS) if not _is_edge(each)),
         "Setup": setup
         | root.rest(*modelled, "version", "generator", "generator_version", "group")
@@ -106,11 +94,6 @@ def _stack_up(node: Node) -> Facts:
 def _part(node: Node) -> tuple[str, Facts]:
     angle, fields = node.angle(), {each.word: each for each in node.all("property") if each.words[-1] != ""}
     texts = {name: each.words[-1] for name, each in fields.items()}
-    pads: Facts = {}
-    for pad in node.all("pad"):
-        number, kind, shape = pad.words[:3]
-        facts = {"kind": kind, "shape": shape, "net": "".join(pad["net"].words[1:]) or None}
-        add(pads, number or "unnumbered", facts | _place(pad, angle) | pad.rest("at", "net", "locked"))
     return texts.pop("Reference", "no reference"), {
         "value": texts.pop("Value", None),
         "footprint": node.word,
@@ -120,9 +103,15 @@ def _part(node: Node) -> tuple[str, Facts]:
         **node.rest("at", "attr", "property", "pad", "locked", *_DRAWINGS),
         "Fields": texts,
         "Labels": {name: _place(each, angle) | each.rest("at", "unlocked") for name, each in fields.items()},
-        "Pads": pads,
+        "Pads": numbered(_pad(each, angle) for each in node.all("pad")),
         "Drawings": _drawings(node.all(*_DRAWINGS), angle),
     }
+
+
+def _pad(node: Node, within: float) -> tuple[str, Facts]:
+    number, kind, shape = node.words[:3]
+    facts = {"kind": kind, "shape": shape, "net": "".join(node["net"].words[1:]) or None}
+    return number or "unnumbered", facts | _place(node, within) | node.rest("at", "net", "locked")
 
 
 def _place(node: Node, within: float) -> Facts:
@@ -136,20 +125,22 @@ def _nets(root: Node, parts: Facts) -> Facts:
         for number, pad in part["Pads"].items():
             if pad["net"]:
                 nets[pad["net"]].setdefault("pads", []).append(f"{reference} pad {number}")
-    tracks = defaultdict(list)
+    tracks, things = defaultdict(list), defaultdict(list)
     for node in root.all("segment", "arc"):
         tracks[names[node["net"].word], node["layer"].word, node["width"].word].append(node.path)
         if more := node.rest(*_GEOMETRY, "net", "layer", "width", "locked"):
-            add(nets[names[node["net"].word]], f"track at {spot(node.path[0])}", more)
+            things[names[node["net"].word], "Unusual tracks"].append((f"track at {spot(node.path[0])}", more))
     for (net, layer, width), paths in tracks.items():
         lines = _joined(shapely.union_all(shapely.MultiLineString(paths)))
         nets[net]["Tracks"].setdefault(layer, {})[f"{width:g} mm"] = lines
     for node in root.all("via"):
         via = node.rest("net", "locked", "free") | dict.fromkeys(node.words, True)
-        add(nets[names[node["net"].word]]["Vias"], f"via at {spot(node['at'].point)}", via)
+        things[names[node["net"].word], "Vias"].append((f"via at {spot(node['at'].point)}", via))
     for node in root.all("zone"):
         for layer in () if _is_rule_area(node) else _layers(node):
-            add(nets[node["net_name"].word or "no net"]["Zones"], layer, _zone(node, layer))
+            things[node["net_name"].word or "no net", "Zones"].append((layer, _zone(node, layer)))
+    for (net, kind), own in things.items():
+        nets[net][kind] = numbered(own)
     return nets
 
 
@@ -183,9 +174,9 @@ def _zone(node: Node, layer: str) -> Facts:
     }
 
 
-def _rule_area(node: Node) -> Facts:
+def _rule_area(node: Node) -> tuple[str, Facts]:
     """KiCad also gives it a zone's settings, which it does not use."""
-    return {
+    return f"area at {spot(min(node['polygon'].path))}", {
         "name": node["name"].word,
         "layers": _layers(node),
         "outline": [each.path for each in node.all("polygon")],
@@ -207,7 +198,7 @@ def _points(shape: Node) -> list[Point]:
 
 
 def _drawings(nodes: Iterable[Node], within: float = 0) -> Facts:
-    layers: Facts = defaultdict(dict)
+    layers = defaultdict(list)
     for node in nodes:
         facts, kind = _place(node, within) | node.rest("at", "layer", "locked"), _kind(node)
         if kind in _SHAPES:
@@ -220,5 +211,5 @@ def _drawings(nodes: Iterable[Node], within: float = 0) -> Facts:
                 "text": name if node.words else None,
                 "knockout": node["layer"].words[1:] or None,
             } | facts
-        add(layers[node["layer"].word], name, facts)
-    return layers
+        layers[node["layer"].word].append((name, facts))
+    return {layer: numbered(own) for layer, own in layers.items()}

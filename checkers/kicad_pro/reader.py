@@ -19,14 +19,10 @@ FREE = [
     Free(("Sizes to choose from",), "They are only a menu."),
     Free(("Net classes", "*", "priority"), "It only counts for a net that is in two classes."),
     Free(
-        ("Net classes", "*", "via *"),
-        "The live copies in a stored run may leave these out. Another size is still a change.",
-        lambda now, before, project: now is None,
-    ),
-    Free(
         ("Net classes", "*"),
-        "A new class with no nets does nothing.",
-        lambda now, before, project: before is None and "nets" not in now,
+        "A class with no nets does nothing.",
+        lambda now, *_: bool(now) and "nets" not in now,
+        new=True,
     ),
 ]
 

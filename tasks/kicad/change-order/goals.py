@@ -4,25 +4,10 @@ import re
 from collections.abc import Sequence
 from math import isclose
 
-from wgym_desktop.apps_setup.kicad.exports import not_misnamed
 from wgym_desktop.apps_setup.kicad.regulator import BOARD, LEGEND_AT, NAME
-from wgym_desktop.sdk import (
-    ANY,
-    AllOf,
-    Check,
-    Claim,
-    Facts,
-    Goal,
-    Match,
-    New,
-    Result,
-    Snapshot,
-    like,
-    near,
-)
+from wgym_desktop.sdk import ANY, Claim, Facts, Goal, Match, New, like, near, only
 
 _RESISTANCE = re.compile(r"(\d+(?:[.,]\d+)?)([rk]?)(\d*)(?:ω|ohms?)?")
-_LISTS = [f"output/{NAME}-{sides}-pos.csv" for sides in ("top", "all")]
 
 
 def resistance(ohms: int, marked: str) -> Match:
@@ -50,32 +35,26 @@ def legend(old: str, new: str) -> Goal:
     return {"Drawings": {"F.SilkS": {old: None, New("the new legend"): text}}}
 
 
-def positions_listed(references: Sequence[str]) -> Check:
+def positions_listed(references: Sequence[str]) -> Claim:
     """These parts alone, as the saved board has them. KiCad names the list for the sides that are in it."""
 
     def goal(now: Facts, start: Facts, board: Facts) -> Goal:
-        origin = board["Setup"].get("drill and place origin", (0, 0))
-        rows = {
-            name: _row(part, *origin) for name, part in board.get("Parts", {}).items() if name in references
-        }
-        return {"Rows": dict.fromkeys(now.get("Rows", ())) | rows}
+        origin, parts = board["Setup"].get("drill and place origin", (0, 0)), board.get("Parts", {})
+        rows = {name: {"Ref": name} | _row(parts[name], *origin) for name in references if name in parts}
+        return only({"Rows": rows, "Columns": ANY}, within=0.001)  # type: ignore[no-any-return]
 
-    def check(now: Snapshot, start: Snapshot) -> Result:
-        names = [name for name in _LISTS if (now.folder / name).exists()] or _LISTS[:1]
-        lists = (Claim(name, goal, using=[BOARD]) for name in names)
-        return AllOf(not_misnamed(names[0], "*.pos"), *lists)(now, start)
-
-    return check
+    top, both = (f"output/{NAME}-{sides}-pos.csv" for sides in ("top", "all"))
+    return Claim(top, goal, using=[BOARD], also=[both], misnamed="*.pos")
 
 
-def _row(part: Facts, left: float, bottom: float) -> Goal:
+def _row(part: Facts, left: float, bottom: float) -> Facts:
     """With y upward."""
     (x, y), angle, value = part["at"], part["angle"], part.get("value", "")
     return {
         "Val": float(value) if re.fullmatch(r"\d+(\.\d+)?", value) else like(value),
         "Package": part["footprint"].rpartition(":")[2],
-        "PosX": near(x - left, 0.001),
-        "PosY": near(bottom - y, 0.001),
+        "PosX": x - left,
+        "PosY": bottom - y,
         "Rot": angle - 360 * (angle > 180),
         "Side": "top",
     }

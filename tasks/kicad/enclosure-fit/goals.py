@@ -1,7 +1,6 @@
-"""The outline, the holes and the rule area are judged by where they lie, however they were drawn."""
+"""The outline and the rule area are judged by where they lie, however they were drawn."""
 
 from collections.abc import Sequence
-from math import dist
 from typing import Any
 
 import shapely
@@ -9,7 +8,7 @@ import shapely
 from wgym_desktop.apps_setup.kicad.regulator import WITHIN
 from wgym_desktop.checkers.kicad_pcb.geometry import Point, spot
 from wgym_desktop.checkers.kicad_pcb.shapes import enclosed
-from wgym_desktop.sdk import ANY, Facts, Goal, Match, near
+from wgym_desktop.sdk import ANY, Facts, Goal, Match
 
 _JOINT = 0.01
 """KiCad joins the ends of edges that are this close."""
@@ -30,17 +29,6 @@ def outline(corners: Sequence[Point]) -> Match:
 
     expected = f"a closed line through {_listed(corners)}"
     return Match(expected, lambda paths: follows(paths) and is_closed(paths), follows, _paths)
-
-
-def one_at_each(board: Facts, references: Sequence[str], places: Sequence[Point]) -> Goal:
-    """The parts are alike, so any of them may take any of the places."""
-    at = {name: board.get("Parts", {}).get(name, {}).get("at", (0, 0)) for name in references}
-    pairs = sorted((dist(at[name], place), name, place) for name in references for place in places)
-    taken: dict[str, Point] = {}
-    for _, name, place in pairs:
-        if name not in taken and place not in taken.values():
-            taken[name] = place
-    return {"Parts": {name: {"at": near(taken[name], WITHIN)} for name in references}}
 
 
 def kept_out(board: Facts, corners: Sequence[Point]) -> Goal:

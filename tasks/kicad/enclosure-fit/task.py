@@ -17,6 +17,7 @@ from wgym_desktop.sdk import (
     company_for,
     near,
     nothing_else_changed,
+    one_of,
     reported_number,
 )
 
@@ -63,6 +64,7 @@ def build(seed: int) -> Workflow:
     random, company = Random(seed), company_for(seed)
     board, box = Regulator(random), seeded_enclosure(random)
     blocks, references = parked(board), [hole.reference for hole in HOLES]
+    over_bosses = {one_of(*references): {"at": near(boss, WITHIN)} for boss in box.bosses}
     (start, end, depth), ((left, low), (right, high)) = box.latch, box.clip
     poses = {
         block.reference: {"at": near(at, WITHIN), "angle": angle % 360}
@@ -92,7 +94,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "holes",
             "Put a mounting hole over each boss.",
-            Claim(BOARD, lambda now, start: goals.one_at_each(now, references, box.bosses)),
+            Claim(BOARD, {"Parts": over_bosses}),
             holes(box),
             holes(replace(box, boss_inset=box.boss_inset[::-1])),
         ),

@@ -1,6 +1,6 @@
 """A net may take any path that keeps the rules, so its goal is a test of each piece of copper that it has."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -11,7 +11,7 @@ from wgym_desktop.apps_setup.kicad.regulator import BOARD, OUTLINE
 from wgym_desktop.checkers.kicad_pcb import shapes
 from wgym_desktop.checkers.kicad_pcb.geometry import COPPER, spot
 from wgym_desktop.checkers.kicad_pcb.shapes import Copper
-from wgym_desktop.sdk import ANY, Claim, Facts, Free, Goal, Match, near
+from wgym_desktop.sdk import ANY, Claim, Facts, Free, Goal, Match, faultless, near
 
 _BOARD = shapely.Polygon(OUTLINE)
 _SLACK = 0.01
@@ -36,15 +36,6 @@ def free_on(nets: Iterable[str]) -> Iterator[Free]:
     for net in nets:
         yield Free(("Nets", net, "Zones", "* (2)"), "A net may have several zones, each within the rules.")
         yield Free(("Nets", net, "Vias", "* (2)"), "A via may be doubled.")
-
-
-def faultless(expected: str, faults: Callable[[Any], Iterable[str]], *, undone: bool = False) -> Match:
-    """A verdict shows the first fault as what was found."""
-
-    def first(found: Any) -> str:
-        return next(iter(faults(found)), "")
-
-    return Match(expected, lambda found: not first(found), lambda found: undone, first)
 
 
 @dataclass(frozen=True)

@@ -5,21 +5,29 @@ import json
 import tarfile
 import tempfile
 from collections.abc import Iterator
-from functools import lru_cache
-from math import dist
+from functools import lru_cache, partial
 from pathlib import Path
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from wgym_desktop.apps_setup.kicad.exports import not_misnamed
 from wgym_desktop.apps_setup.kicad.regulator import BOARD, NAME, PROJECT
 from wgym_desktop.checkers.kicad_pcb import shapes
 from wgym_desktop.checkers.kicad_pcb.geometry import Point, spot
-from wgym_desktop.sdk import AllOf, Claim, Facts, Goal, Match, Result, Snapshot, read_facts, wrong
+from wgym_desktop.sdk import (
+    AllOf,
+    Claim,
+    Facts,
+    Fault,
+    Goal,
+    Snapshot,
+    faultless,
+    only,
+    read_facts,
+    same,
+    shown,
+)
 from wgym_desktop.sdk.headless import run_headless
-
-from .copper import faultless
 
 GERBERS = {
     layer: f"output/{NAME}-{name}"
@@ -42,25 +50,19 @@ _PLOT = (
     " && tar cf plotted output"
 )
 
+_Plot = tuple[dict[str, Facts], list[str]]
+"""Each layer's facts, and the errors that the design rules check finds."""
 _Mark = tuple[str, tuple[Point, ...]]
 """An aperture and its path."""
 
 
-def gerbers_plotted(now: Snapshot, start: Snapshot) -> Result:
-    """Each is as KiCad plots it afresh, and the board passes the design rules check."""
-    named = (not_misnamed(file, f"{Path(file).stem}.*") for file in GERBERS.values())
-    present = AllOf(*named, *(Claim(file, {}) for file in GERBERS.values()))(now, start)
-    if present.status != "pass":
-        return present
-    board, _ = read_facts(now, BOARD), read_facts(now, PROJECT)  # KiCad is given no damaged file.
-    fresh, errors = _plotted(now.file(BOARD).read_bytes(), now.file(PROJECT).read_bytes())
-    if errors:
-        return wrong("the design rules check", expected="no errors", found=errors[0])
-    return AllOf(*(Claim(GERBERS[each], as_plotted(each, fresh, board)) for each in GERBERS))(now, start)
+def _afresh(now: Snapshot) -> _Plot:
+    read_facts(now, PROJECT)  # KiCad is given no damaged file.
+    return _plotted(now.file(BOARD).read_bytes(), now.file(PROJECT).read_bytes())
 
 
 @lru_cache(maxsize=1)
-def _plotted(board: bytes, project: bytes) -> tuple[dict[str, Facts], list[str]]:
+def _plotted(board: bytes, project: bytes) -> _Plot:
     archive = run_headless("kicad", ["sh", "-c", _PLOT], {BOARD: board, PROJECT: project}, "plotted")
     with tempfile.TemporaryDirectory() as name, tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder := Path(name), filter="data")
@@ -72,21 +74,26 @@ def _plotted(board: bytes, project: bytes) -> tuple[dict[str, Facts], list[str]]
     ]
 
 
-def as_plotted(layer: str, fresh: dict[str, Facts], board: Facts) -> Match:
+def as_plotted(layer: str, now: Facts, start: Facts, board: Facts, plot: _Plot) -> Goal:
+    fresh, errors = plot
+    if errors:
+        return Fault("a board that passes the design rules check", errors[0])
+    return faultless(f"{layer} as it is on the saved board", partial(_unlike, layer, fresh, board))
+
+
+def _unlike(layer: str, fresh: dict[str, Facts], board: Facts, image: Facts) -> Iterator[str]:
     """The Plot dialog may also add the outline to any layer, and mark or clear the pads on lettered ones."""
+    if image == fresh[layer]:
+        return
     wanted, edge = _marks(fresh[layer], "Drawn"), _marks(fresh["Edge.Cuts"], "Drawn")
     pads = [each.shape.buffer(0.6) for each in shapes.pads(board) if layer in ("F.SilkS", "F.Fab")]
-    on_pads = shapely.union_all(pads)
-
-    def faults(image: Facts) -> Iterator[str]:
-        origin = max(_origins(board), key=lambda each: len(wanted & _marks(image, "Drawn", each)))
-        drawn = _marks(image, "Drawn", origin)
-        yield from (f"nothing at {at}" for at in _outside(wanted, drawn, shapely.Polygon()))
-        yield from (f"something more at {at}" for at in _outside(drawn, wanted | edge, on_pads))
-        yield from (f"a gap at {at}" for at in _outside(_marks(image, "Cleared", origin), set(), on_pads))
-        yield from image.get("other commands", ())
-
-    return faultless(f"{layer} as it is on the saved board", faults)
+    origin = max(_origins(board), key=lambda each: len(wanted & _marks(image, "Drawn", each)))
+    drawn, on_pads = _marks(image, "Drawn", origin), shapely.union_all(pads)
+    yield from (f"nothing at {at}" for at in _outside(wanted, drawn, shapely.Polygon()))
+    yield from (f"something more at {at}" for at in _outside(drawn, wanted | edge, on_pads))
+    yield from (f"a gap at {at}" for at in _outside(_marks(image, "Cleared", origin), set(), on_pads))
+    rest = (name for name in image if name not in ("Drawn", "Cleared"))
+    yield from (f"{name}: {shown(image[name])}" for name in rest if image[name] != fresh[layer].get(name))
 
 
 def _origins(board: Facts) -> list[Point]:
@@ -129,18 +136,21 @@ def _holes(now: Facts, start: Facts, board: Facts) -> Goal:
         drilled = (pad for pad in part.get("Pads", {}).values() if "drill" in pad)
         wanted += [(pad["drill"], shapes.pad_centre(part, pad)) for pad in drilled]
 
-    def faults(holes: Facts, left: float, bottom: float) -> Iterator[str]:
-        written = [(size, (left + x, bottom - y)) for size, places in holes.items() for x, y in places]
-        for drill, at in wanted:
-            if not any(size == f"diameter {drill}" and dist(at, each) < _ROUNDING for size, each in written):
-                yield f"none of diameter {drill} at {spot(at)}"
-        if len(written) != len(wanted):
-            yield f"{len(written)} holes"
+    def holes(left: float, bottom: float) -> Facts:
+        written = [(drill, [round(x - left, 3), round(bottom - y, 3)]) for drill, (x, y) in wanted]
+        return {
+            f"diameter {size}": sorted(at for drill, at in written if drill == size) for size, _ in written
+        }
 
-    def fewest(holes: Facts) -> list[str]:
-        return min((list(faults(holes, *origin)) for origin in _origins(board)), key=len)
-
-    return {"format": "decimal millimetres", "Holes": faultless(f"the saved board's {len(wanted)}", fewest)}
+    choices = (holes(*origin) for origin in _origins(board))
+    meant = max(choices, key=lambda each: same(each, now.get("Holes"), _ROUNDING))
+    return only({"format": "decimal millimetres", "Holes": meant}, within=_ROUNDING)  # type: ignore[no-any-return]
 
 
-HOLES_LISTED = AllOf(not_misnamed(DRILLS, "*.drl"), Claim(DRILLS, _holes, using=[BOARD]))
+GERBERS_PLOTTED = AllOf(
+    *(
+        Claim(file, partial(as_plotted, layer), using=[BOARD, _afresh], misnamed=f"{Path(file).stem}.*")
+        for layer, file in GERBERS.items()
+    )
+)
+HOLES_LISTED = Claim(DRILLS, _holes, using=[BOARD], misnamed="*.drl")

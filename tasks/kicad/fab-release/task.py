@@ -162,7 +162,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "gerbers",
             "Plot the Gerber files.",
-            fabrication.gerbers_plotted,
+            fabrication.GERBERS_PLOTTED,
             gestures.plot_gerbers("F.Fab", protel=True),
             gestures.plot_gerbers("F.Fab", protel=False),
             needs=["supply", "signal", "ground"],
