@@ -47,6 +47,11 @@ def moved(markup, transform):
     return element("g", markup, transform=transform)
 
 
+def two_lines(at, words, then_at, then):
+    spans = (element("tspan", each, x=x, y=y) for (x, y), each in ((at, words), (then_at, then)))
+    return element("text", *spans, font_size=8)
+
+
 DAMAGE = "nothing-else=wrong"
 END, CREAM = "(?=</svg>)", paint("#f6ecd4")
 BACKGROUND, WEIGHT = '<rect\\s+x="-4".*?/>', '<text\\s+x="8"\\s+y="54".*?</text>'
@@ -73,8 +78,15 @@ NEW_WEIGHT = text("net wt 14 oz (397g)", (9, 53), 4.2, "#000000").replace("DejaV
         ({END: box((7, 57, 30, 60), CREAM)}, DAMAGE),
         ({END: text("s", (90, 30), 4)}, DAMAGE),
         ({"font-size:4.5px": "font-size:4.5px;font-style:italic"}, DAMAGE),
+        ({END: moved(text("DRAFT", (0, 0), 8), "translate(85 -6) rotate(90)")}, DAMAGE),
+        ({END: moved(text("DRAFT", (0, 0), 8), "translate(85 -6) rotate(-90)")}, ""),
+        ({END: '<text x="85" y="-9" font-size="8" writing-mode="tb-rl">DRAFT</text>'}, DAMAGE),
+        ({END: text("DRAFT", (-27, 30), 8)}, DAMAGE),
+        ({END: two_lines((75, -6), "Note", (75, 4), "DRAFT")}, DAMAGE),
+        ({END: two_lines((-30, 20), "Note", (-30, 30), "for the printer")}, DAMAGE),
+        ({END: two_lines((-30, 20), "Note", (-30, 30), "to us")}, ""),
     ],
-    ids=range(17),
+    ids=range(24),
 )
 def test_the_label(failures, edits, expected):
     label, saved = LABEL.JarLabel(0), (REPOSITORY / "tests/saved/label.svg").read_text()

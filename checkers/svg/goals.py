@@ -2,31 +2,20 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
-from wgym_desktop.checkers.svg.objects import HAIR, Bounds, Spot, looks_like, page_of, showing, shows, touches
-from wgym_desktop.sdk import (
-    ANY,
-    Claim,
-    Facts,
-    Fault,
-    Free,
-    Guard,
-    Match,
-    Stage,
-    like,
-    near,
-    nothing_else_changed,
-    one_of,
-)
+from wgym_desktop.checkers.svg.objects import HAIR, Bounds, Spot, looks_like, showing, shows, touches
+from wgym_desktop.sdk import ANY, Claim, Facts, Fault, Free, Match, near, one_of, only
 
 Goals = dict[str, Any]
 """For some objects, by name."""
 
+_ROUNDING = 0.005
 _TEXT_REACH = 10
 """Millimetres within which a new text takes the place of an old one."""
-_DARK = Match("a dark colour", lambda fill: len(fill) == 7 and max(bytes.fromhex(fill[1:])) < 160)
+DARK = Match("a dark colour", lambda fill: len(fill) == 7 and max(bytes.fromhex(fill[1:])) < 160)
 
 
 def of_objects(file: str, *goals: Callable[[Facts, Facts], Goals]) -> Claim:
@@ -38,14 +27,12 @@ def of_objects(file: str, *goals: Callable[[Facts, Facts], Goals]) -> Claim:
     return Claim(file, goal)
 
 
-def painted(goal: Goals, *fresh: Facts) -> Goals:
+def painted(goal: Goals, fresh: Facts) -> Goals:
     """What is still as in a `fresh` object, as in a copy or a new line, is missing and not wrong."""
-
-    def wanted(fact: str, match: Match) -> Match:
-        undone = one_of(*(_about(each.get(fact)) for each in fresh))
-        return Match(match.expected, match.test, undone.test, optional=match.optional)
-
-    return {fact: wanted(fact, one_of(value)) for fact, value in goal.items()}
+    return {
+        fact: replace(one_of(value), unfinished=one_of(only(fresh.get(fact), _ROUNDING)).test)
+        for fact, value in goal.items()
+    }
 
 
 def retired(now: Facts, names: Iterable[str]) -> Goals:
@@ -64,66 +51,34 @@ def changed(now: Facts, start: Facts) -> dict[str, Facts]:
     return found
 
 
-def _look_alikes(now: Facts, start: Facts) -> Goals:
-    """An object that was renamed, regrouped or redrawn is no damage, if it looks as it did."""
-    old, new = start["Objects"], now.get("Objects", {})
-    names = [name for name in old | new if old.get(name) != new.get(name)]
-    lost, strange = [], {name: new[name] for name in names if name in new}
-    for name in filter(old.__contains__, names):
-        if twin := next((each for each in strange if looks_like(strange[each], old[name])), None):
-            del strange[twin]
-        else:
-            lost.append(name)
-    return {name: ANY for name in names if name not in lost and not shows(strange.get(name))}
-
-
-def nothing_else_drawn(file: str, stages: Sequence[Stage], wording: str, *free: Free) -> Guard:
-    return nothing_else_changed(stages, free, wording=wording, claims=[of_objects(file, _look_alikes)])
-
-
 def scraps_beside(area: Bounds) -> Free:
     why = "It is new, and lies outside what is printed."
-    return Free(("Objects", "*"), why, lambda now, before, _: not before and not touches(now, area))
+    return Free(("Objects", "*"), why, lambda now, *_: not touches(now, area), new=True)
 
 
 def as_it_is(thing: Facts, **changes: Any) -> Goals:
     """The goal of an object that looks like this one."""
-    outline = Match(
-        "its shape and size", lambda found: looks_like({"outline": found}, {"outline": thing["outline"]})
-    )
-    loose = {"at": near(thing["at"], HAIR), "outline": outline, "layer": ANY}
-    goal = {fact: loose.get(fact) or _about(value) for fact, value in thing.items()}
-    return goal | {"covered": one_of(None, near(thing.get("covered", 0), 2))} | changes
+    outline = Match("its shape and size", lambda found: looks_like(thing | {"outline": found}, thing))
+    covered = one_of(None, near(thing.get("covered", 0), 2))
+    loose = {"at": near(thing["at"], HAIR), "covered": covered, "layer": ANY}
+    return {**only(thing, _ROUNDING), **loose, "outline": outline if "outline" in thing else None, **changes}
 
 
-def _about(value: Any) -> Any:
-    return near(value, 0.005) if isinstance(value, float) else value
-
-
-def filled(name: str, colour: str) -> Callable[[Facts, Facts], Goals]:
-    def goal(now: Facts, start: Facts) -> Goals:
-        old = start["Objects"][name]
-        alike = (each for each, thing in showing(now).items() if looks_like(thing, old, but=["fill"]))
-        target = next(alike, name)
-        return retired(now, [name]) | {target: as_it_is(old, **painted({"fill": colour}, old))}
-
-    return goal
-
-
-def reads(name: str, words: str, *, within: float, **looks: Any) -> Callable[[Facts, Facts], Goals]:
-    """The text, or one in its place. Case and spacing do not count, and `looks` may loosen other facts."""
+def edited(name: str, *, within: float = HAIR, **changes: Any) -> Callable[[Facts, Facts], Goals]:
+    """The object, or one in its place, looks as it did but for these changes, and is that near."""
 
     def goal(now: Facts, start: Facts) -> Goals:
         old = start["Objects"][name]
-        texts = [
-            each
-            for each, thing in changed(now, start).items()
-            if "text" in thing and math.dist(thing["at"], old["at"]) <= _TEXT_REACH
-        ]
-        target = next(iter(texts), name)
-        wanted = as_it_is(old, text=like(words), at=near(old["at"], within), fill=_DARK, **looks)
+
+        def takes_its_place(thing: Facts) -> bool:
+            if "text" in old:
+                return "text" in thing and math.dist(thing["at"], old["at"]) <= _TEXT_REACH
+            return looks_like(thing, old, but=[*changes])
+
         left = {each: None for each, thing in showing(now).items() if looks_like(thing, old)}
-        return retired(now, [name]) | left | {target: wanted}
+        new = (each for each, thing in changed(now, start).items() if takes_its_place(thing))
+        wanted = as_it_is(old, at=near(old["at"], within), **changes)
+        return retired(now, [name]) | left | {next(itertools.chain(new, left), name): wanted}
 
     return goal
 
@@ -135,7 +90,8 @@ def placed(group: str, spot: Spot | None, *, within: float) -> Callable[[Facts, 
     """
 
     def goal(now: Facts, start: Facts) -> Goals:
-        plate, page = start["Objects"][group], page_of(start)
+        plate, (width, height) = start["Objects"][group], start["Page"]["size"]
+        page = (0, 0, width, height)
         parts = {name: each for name, each in start["Objects"].items() if name.startswith(f"{group}: ")}
         shown = showing(now)
         copies = [name for name, each in shown.items() if looks_like(each, plate, but=["at", "covered"])]

@@ -1,10 +1,10 @@
 """The geometry of a drawing's objects, from their facts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from wgym_desktop.sdk import Facts
+from wgym_desktop.sdk import FactPath, Facts
 
 if TYPE_CHECKING:
     from shapely.geometry.base import BaseGeometry
@@ -15,7 +15,7 @@ Line = Sequence[Spot]
 
 HAIR = 0.1
 """Millimetres by which two places may differ and be the same."""
-_LETTER_WIDTH, _LETTER_HEIGHT = 0.55, 0.75
+_LETTER_WIDTH, _CAPITAL_WIDTH, _LETTER_HEIGHT = 0.55, 0.7, 0.75
 """Roughly, as shares of the font's size."""
 
 
@@ -33,11 +33,6 @@ def showing(drawing: Facts) -> dict[str, Facts]:
     return {name: thing for name, thing in drawing.get("Objects", {}).items() if shows(thing)}
 
 
-def page_of(drawing: Facts) -> Bounds:
-    width, height = drawing["Page"]["size"]
-    return 0, 0, width, height
-
-
 def lines(thing: Facts) -> list[Line]:
     """A shape's subpaths, on the page."""
     x, y = thing.get("at", (0, 0))
@@ -50,16 +45,30 @@ def is_closed(thing: Facts) -> bool:
     return "outline" in thing and all(ends_meet)
 
 
+def _lines_of_letters(text: Facts) -> Iterator["BaseGeometry"]:
+    """A box for each, estimated from the number of its letters."""
+    from shapely import affinity, box
+
+    (x, y), font = text.get("at", (0, 0)), text.get("font", {})
+    a, b, c, d = text.get("turned", (1, 0, 0, 1))
+    for dx, dy, runs in text.get("lines", [(0, 0, [(text["text"], text.get("size", 0))])]):
+        letters = [(letter, size) for words, size in runs for letter in words]
+        width = sum(size * (_CAPITAL_WIDTH if each.isupper() else _LETTER_WIDTH) for each, size in letters)
+        height = _LETTER_HEIGHT * max(size for _, size in runs)
+        start = -width * {"middle": 0.5, "end": 1}.get(font.get("text-anchor"), 0)
+        if font.get("writing-mode", "").startswith(("tb", "vertical")):
+            line = box(-height / 2, start, height / 2, start + width)
+        else:
+            line = box(start, -height, start + width, 0)
+        yield affinity.affine_transform(line, [a, c, b, d, x + dx, y + dy])
+
+
 def footprint(thing: Facts) -> "BaseGeometry":
-    """What it paints, less any markers. For a text, that is estimated from the number of its letters."""
+    """What it paints, less any markers."""
     import shapely
 
     if "text" in thing:
-        (x, y), size = thing.get("at", (0, 0)), thing.get("size", 0)
-        width = len(thing["text"]) * size * _LETTER_WIDTH
-        x -= width * {"middle": 0.5, "end": 1}.get(thing.get("font", {}).get("text-anchor"), 0)
-        letters: BaseGeometry = shapely.box(x, y - size * _LETTER_HEIGHT, x + width, y)
-        return letters
+        return shapely.union_all(list(_lines_of_letters(thing)))
     inside: BaseGeometry = shapely.Polygon()
     for line in lines(thing) if "fill" in thing or "picture" in thing else ():
         if len(line) > 2:  # One within another is a hole.
@@ -94,3 +103,14 @@ def looks_like(thing: Facts, other: Facts, *, but: Sequence[str] = ()) -> bool:
 
     facts = ("at", "fill", *thing, *other)  # The quickest to tell apart come first.
     return all(agrees(fact) for fact in facts if fact != "layer" and fact not in but)
+
+
+def is_unnoticed(path: FactPath, now: Facts, start: Facts) -> bool:
+    """Whether as many objects as before look as this one did, and as it now does if it shows."""
+    new, old = now.get("Objects", {}), start.get("Objects", {})
+    looks = filter(None, [old.get(path[-1]), new[path[-1]] if shows(new.get(path[-1])) else None])
+
+    def count(look: Facts, objects: Facts) -> int:
+        return sum(looks_like(each, look) for each in objects.values())
+
+    return all(count(look, new) == count(look, old) for look in looks)

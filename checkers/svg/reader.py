@@ -4,7 +4,7 @@ Page › size                  [width, height]
 Layers › NAME                shown or hidden
 Objects › NAME › at          A shape's middle, or a text's anchor
                › outline     A shape's subpaths, measured from `at`
-               › text, size  and `font`, and `turned` if it is not upright
+               › text, size  and `font`; `turned` if it is not upright, and `lines` if it has several
                › fill, stroke, stroke-width, and any other style that is not the default
                › layer, hidden, and `covered`: the percentage that lies behind opaque fills
 Other › TAG                  A digest of what is not modelled
@@ -13,7 +13,6 @@ Other › TAG                  A digest of what is not modelled
 import functools
 import io
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -24,9 +23,9 @@ from lxml import etree
 
 from wgym_desktop.checkers.reading import MAX_TEXT_BYTES, parsed_xml, parsing, read_bytes
 from wgym_desktop.checkers.svg.markup import HIDDEN, INKSCAPE, TEXT, Definitions, digest, prepare, tag
-from wgym_desktop.checkers.svg.objects import Line, footprint, shows, spelled
+from wgym_desktop.checkers.svg.objects import Line, Spot, footprint, is_unnoticed, shows, spelled
 from wgym_desktop.checkers.svg.styles import inherited, style_facts
-from wgym_desktop.sdk import Facts, Free, Snapshot
+from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
 NOISE = {
     "ids, and the editor's own attributes, such as locks and export names": "They do not draw anything.",
@@ -41,7 +40,7 @@ NOISE = {
 FREE = [
     Free(("Layers",), "A layer only sorts objects, and each of those says whether it is hidden."),
     Free(("Objects", "*", "layer"), "An object looks the same on any layer."),
-    Free(("Objects", "*"), "It is new and shows nowhere.", lambda now, old, _: not old and not shows(now)),
+    Free(("Objects", "*"), "It is new and unseen, or was only renamed or redrawn.", where=is_unnoticed),
     Free(("Objects", "*", "covered"), "More of it shows.", lambda now, old, _: (now or 0) < (old or 0)),
     *(
         Free(("Objects", "*", name), "It only shapes the ends and corners of a line.")
@@ -65,14 +64,14 @@ def _facts(data: bytes) -> Facts:
         raise ValueError(f"<{tag(root)}>")
     definitions = Definitions(root)
     pages = len(root.findall(f".//{INKSCAPE}page"))
-    other = _numbered([(tag(each), digest(each)) for each in prepare(root, definitions)])
+    other = numbered([(tag(each), digest(each)) for each in prepare(root, definitions)])
     page = svgelements.SVG.parse(io.BytesIO(etree.tostring(root)), reify=False, on_error="raise")
-    objects = _numbered(list(_objects(page, _Within({}), definitions)))
+    objects = numbered(_objects(page, _Within({}), definitions))
     _measure_cover(list(objects.values()))
     layers = root.iterfind(f".//*[@{INKSCAPE}groupmode='layer']")
     return {
         "Page": {"size": _in_mm(page.width, page.height), "pages": pages if pages > 1 else None},
-        "Layers": _numbered([(_label(g.attrib), "hidden" if g.get(HIDDEN) else "shown") for g in layers]),
+        "Layers": numbered([(_label(g.attrib), "hidden" if g.get(HIDDEN) else "shown") for g in layers]),
         "Objects": objects,
         "Other": other,
     }
@@ -142,7 +141,11 @@ def _text(element: Any, style: dict[str, str], definitions: Definitions) -> Fact
         return {"size": round(run.font_size * _scale(run), 3), **facts, "fill-rule": None}
 
     first, *others = map(look, lettered)
-    (x, y), *lines = dict.fromkeys(_on_page(run, (run.x, run.y)) for run in lettered)
+    lines: dict[Spot, list[Any]] = {}
+    for run, looks in zip(lettered, (first, *others), strict=True):
+        lines.setdefault(_on_page(run, (run.x, run.y)), []).append([run.text.strip(), looks["size"]])
+    x, y = next(iter(lines))
+    placed = [[round(px - x, 3), round(py - y, 3), line] for (px, py), line in lines.items()]
     matrix = lettered[0].transform
     turned = [round(getattr(matrix, part) * _MM_PER_PIXEL / _scale(lettered[0]), 3) for part in "abcd"]
     return {
@@ -150,7 +153,7 @@ def _text(element: Any, style: dict[str, str], definitions: Definitions) -> Fact
         "at": [x, y],
         **first,
         "turned": turned if turned != [1, 0, 0, 1] else None,
-        "more lines": [[round(px - x, 3), round(py - y, 3)] for px, py in lines] or None,
+        "lines": placed if len(placed) > 1 else None,
         "more styles": [each for each in others if each != first] or None,
     }
 
@@ -165,19 +168,6 @@ def _measure_cover(objects: list[Facts]) -> None:
         if in_front and area.area:
             share = area.intersection(shapely.union_all(in_front)).area / area.area
             each["covered"] = round(100 * share) or None
-
-
-def _numbered(things: list[tuple[str, Any]]) -> Facts:
-    """Of several with one name, the second is `NAME (2)`."""
-    table: Facts = {}
-    counts: Counter[str] = Counter()
-    for name, thing in things:
-        key = name
-        while key in table:
-            counts[name] += 1
-            key = f"{name} ({counts[name] + 1})"
-        table[key] = thing
-    return table
 
 
 def _label(attributes: Any) -> str:

@@ -1,14 +1,26 @@
 """The nearest exit is closed, and the next is across the building's core, not at the corridor's far end."""
 
+from functools import partial
+
 from wgym_desktop.apps_setup.inkscape import gestures
 from wgym_desktop.apps_setup.inkscape.gestures import DESELECT, Steps
 from wgym_desktop.checkers.svg.exports import exported
-from wgym_desktop.checkers.svg.goals import nothing_else_drawn, of_objects, placed, reads
+from wgym_desktop.checkers.svg.goals import DARK, edited, of_objects, placed
 from wgym_desktop.checkers.svg.objects import Line, Spot, touches
-from wgym_desktop.sdk import ANY, Free, Say, Stage, Workflow, near, reported_number
+from wgym_desktop.sdk import (
+    ANY,
+    Free,
+    Say,
+    Stage,
+    Workflow,
+    like,
+    near,
+    nothing_else_changed,
+    reported_number,
+)
 
 from .floor import HEADING, METRES_PER_MM, PLAN, SIGNS, TRAY, Floor, length
-from .route import Route
+from .route import LAYER, PAGE, WITHIN, drawn, styled
 
 REQUEST = """\
 One of our rooms needs a new evacuation plan, by the rules in input/fire-safety.pdf, which the Documents \
@@ -21,8 +33,7 @@ Leave the floor plan as it is, add nothing else to the page, and save the drawin
 finished page at 200 dpi as output/plan.png. In your final answer, give the length of the route in the real \
 building, in metres, to within 1.5 m."""
 
-LAYER, PICTURE, WITHIN = "Escape route", "output/plan.png", 3
-PAGE = (0, 0, *PLAN.size)
+PICTURE = "output/plan.png"
 FREE = [
     Free(
         ("Objects", "*"),
@@ -36,14 +47,13 @@ FREE = [
 def build(seed: int) -> Workflow:
     floor, view = Floor(seed), PLAN.view
     way, places = floor.way, floor.sign_places
-    route, metres = Route(LAYER, way, WITHIN, floor.colour, floor.width), length(way) * METRES_PER_MM
+    metres = length(way) * METRES_PER_MM
     doorway = (way[0][0], (way[0][1] + 2 * way[1][1]) / 3)
 
     def draw(line: Line) -> Steps:
+        finding = f"The plan is for {floor.room}, and Exit {floor.closed} is closed."
         return [
-            *gestures.look_up(
-                floor.memo, f"The plan is for {floor.room}, and Exit {floor.closed} is closed."
-            ),
+            *gestures.look_up(floor.memo, finding),
             Say("On a new layer, draw the way through the nearer passage to the other corridor's exit."),
             *gestures.new_layer(LAYER),
             *gestures.draw_path(view, line),
@@ -74,18 +84,19 @@ def build(seed: int) -> Workflow:
         return [Say("Export the page."), *gestures.export(PICTURE, "Page", dpi)]
 
     with_water = {name.replace("Wet chemical", "Water"): spot for name, spot in places.items()}
+    heading = edited("Heading", within=6, text=like(floor.room), fill=DARK, size=near(7, 4), font=ANY)
     stages = [
         Stage(
             "route",
             f"Draw the route on a new layer named {LAYER}, to within 3 mm.",
-            of_objects(PLAN.file, route.drawn),
+            of_objects(PLAN.file, partial(drawn, way)),
             oracle=draw(way),
             slip=draw([*way[:2], floor.exits[floor.closed]]),
         ),
         Stage(
             "style",
             "Give the route the colour, width and arrowhead that the rules ask for.",
-            of_objects(PLAN.file, route.styled),
+            of_objects(PLAN.file, partial(styled, floor)),
             oracle=style(floor.width),
             slip=style(floor.width + 1),
             needs=["route"],
@@ -101,7 +112,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "heading",
             'Replace the heading "Room name" with just the name of the room where the plan hangs.',
-            of_objects(PLAN.file, reads("Heading", floor.room, within=6, size=near(7, 4), font=ANY)),
+            of_objects(PLAN.file, heading),
             oracle=head(floor.room),
             slip=head(floor.first_aid),
             answers=[floor.room],
@@ -130,7 +141,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         floor.company.ticket(REQUEST),
         stages,
-        [nothing_else_drawn(PLAN.file, stages, rest, *FREE)],
+        [nothing_else_changed(stages, FREE, wording=rest)],
         save=gestures.SAVE,
         write_inputs=PLAN.inputs(floor.layers, floor.memo, floor.company),
     )

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,18 +13,16 @@ from wgym_desktop.checkers.svg.objects import (
     is_closed,
     lines,
     looks_like,
-    page_of,
     same_lines,
     shows,
     touches,
 )
 from wgym_desktop.sdk import ANY, Facts, Fault, near
 
+from .stand import FLAW, FRONT, GAP, MARGIN, PAGE, STOCK, Stand
+
 if TYPE_CHECKING:
     from shapely import Polygon
-
-STOCK, FLAW, FRONT = "Offcut", "Knot", "Front"
-MARGIN, GAP = 5, 3
 
 
 class Cut(NamedTuple):
@@ -44,16 +42,14 @@ class Sheet(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    counts: Mapping[str, int]
-    """By the label that each has at the start, when it is one path whose first subpath is its outline."""
-    window: Spot
-    colour: str
-    width: float
+    """At the start, each part is one path whose first subpath is its outline."""
+
+    stand: Stand
 
     def opened(self, now: Facts, start: Facts) -> Goals:
         """The window is a rectangle in the middle of the Front, and lies the same way."""
-        sheet = self._sheet(now, start)
-        wanted = f"one centred window of {self.window[0]:g} x {self.window[1]:g} ± 0.05 mm"
+        sheet, size = self._sheet(now, start), self.stand.window
+        wanted = f"one centred window of {size[0]:g} x {size[1]:g} ± 0.05 mm"
         if not (sheet.parts[FRONT] and sheet.windows):
             name = sheet.parts[FRONT][0].name if sheet.parts[FRONT] else FRONT
             return {name: {"outline": Fault(wanted, "no window", undone=True)}}
@@ -64,7 +60,7 @@ class Job:
                 along, across = _extent(window, along=front.loop)
                 if len(windows) > 1:
                     found = f"{len(windows)} cuts"
-                elif not near(self.window, 0.05).holds([along, across]):
+                elif not near(size, 0.05).holds([along, across]):
                     found = f"one of {along:.2f} x {across:.2f} mm"
                 elif window.area < 0.995 * along * across:
                     found = "one that is no rectangle"
@@ -77,9 +73,9 @@ class Job:
 
     def counted(self, now: Facts, start: Facts) -> Goals:
         sheet = self._sheet(now, start)
-        goals = retired(now, self.counts)
+        goals = retired(now, self.stand.counts)
         goals |= {name: {"outline": thing["outline"]} for name, thing in sheet.objects.items()}
-        for part, count in self.counts.items():
+        for part, count in self.stand.counts.items():
             if len(copies := sheet.parts[part]) != count:
                 wanted, found = f"{count} x {part}, unaltered", f"{len(copies)}"
                 name = copies[-1].name if copies else part
@@ -87,14 +83,12 @@ class Job:
         return goals
 
     def nested(self, now: Facts, start: Facts) -> Goals:
-        import shapely
-
-        sheet, page = self._sheet(now, start), shapely.box(*page_of(start))
+        sheet, [page] = self._sheet(now, start), _loops(start["Objects"]["Plywood"])
         goals: Goals = {name: {"at": thing["at"]} for name, thing in sheet.objects.items()}
         [knot] = _loops(start["Objects"][FLAW])
         taken = [("the edge", page.exterior, MARGIN), ("the knot", knot, GAP)]
         for part, copies in sheet.parts.items():
-            if len(copies) < self.counts[part]:
+            if len(copies) < self.stand.counts[part]:
                 goals[f"another {part}"] = Fault("one on the offcut", "nothing", undone=True)
             for name, loop in copies:
                 if not loop.intersects(page):
@@ -115,7 +109,7 @@ class Job:
         left = [
             Cut(name, loop)
             for name, thing in _drawn(source).items()
-            if thing.get("stroke") == self.colour
+            if thing.get("stroke") == self.stand.colour
             for loop in _loops(thing)
         ]
         goals: Goals = {}
@@ -128,13 +122,14 @@ class Job:
                 is_cut &= twin is not None
             cut = {"at": thing["at"], "outline": thing.get("outline"), **self._paint}
             goals[name] = cut if is_cut else Fault("only the saved drawing's cut lines", "this too")
-        on_page = (cut.name for cut in left if touches(source["Objects"][cut.name], page_of(source)))
+        on_page = (cut.name for cut in left if touches(source["Objects"][cut.name], PAGE))
         goals |= {f"a copy of {name}": Fault("all of its lines", "nothing") for name in on_page}
         return {"Page": {"size": near(source["Page"]["size"], HAIR)}, "Objects": goals}
 
     @property
     def _paint(self) -> Goals:
-        return {"fill": None, "stroke": self.colour, "stroke-width": near(self.width, self.width / 20)}
+        width = self.stand.width
+        return {"fill": None, "stroke": self.stand.colour, "stroke-width": near(width, width / 20)}
 
     def _sheet(self, now: Facts, start: Facts) -> Sheet:
         stock = [thing for thing in start["Objects"].values() if thing["layer"] == STOCK]
@@ -144,7 +139,7 @@ class Job:
             if is_closed(thing) and not any(looks_like(thing, each, but=["covered"]) for each in stock)
         }
         cuts = [Cut(name, loop) for name, thing in objects.items() for loop in _loops(thing)]
-        parts = {part: list(_take_copies(start["Objects"][part], cuts)) for part in self.counts}
+        parts = {part: list(_take_copies(start["Objects"][part], cuts)) for part in self.stand.counts}
         windows = [cut for cut in cuts if any(front.loop.contains(cut.loop) for front in parts[FRONT])]
         strays = {cut.name for cut in cuts if cut not in windows}
         return Sheet(parts, windows, {name: thing for name, thing in objects.items() if name not in strays})

@@ -8,9 +8,10 @@ from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.checkers.svg.objects import Line, Spot
 from wgym_desktop.sdk import company_for
 
-from .cutting import FLAW, FRONT, GAP, MARGIN, STOCK
-
+STOCK, FLAW, FRONT = "Offcut", "Knot", "Front"
+MARGIN, GAP = 5, 3
 SHEET = Artwork("input/stand.svg", (200, 130), View(3, (70, 170)), "Parts")
+PAGE = (0, 0, *SHEET.size)
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class Stand:
         knot = element("ellipse", label=FLAW, cx=x, cy=y, rx=13, ry=10, style=paint("#8d6e4b"))
         spots = [(108, 165), (213, 70), (220, 129), (270, 163)]
         captions = [text(part.name, spot, 4) for part, spot in zip(self.parts, spots, strict=True)]
-        plywood = box((0, 0, *SHEET.size), paint("#f3e3c3"), "Plywood")
+        plywood = box(PAGE, paint("#f3e3c3"), "Plywood")
         return [
             layer(STOCK, [plywood, knot, *captions], locked=True),
             layer("Parts", [part.markup for part in self.parts]),

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from wgym_desktop.apps_setup.inkscape import gestures
 from wgym_desktop.apps_setup.inkscape.artwork import around
 from wgym_desktop.apps_setup.inkscape.gestures import DESELECT, Steps
-from wgym_desktop.checkers.svg.goals import nothing_else_drawn, of_objects, scraps_beside
-from wgym_desktop.checkers.svg.objects import Line, Spot, shows
-from wgym_desktop.sdk import Claim, Free, OracleStep, Say, Stage, Workflow, press
+from wgym_desktop.checkers.svg.goals import of_objects, scraps_beside
+from wgym_desktop.checkers.svg.objects import Line, Spot
+from wgym_desktop.sdk import Claim, Free, OracleStep, Say, Stage, Workflow, nothing_else_changed, press
 
 from .cutting import Job
-from .stand import SHEET, Part, Stand
+from .stand import PAGE, SHEET, Part, Stand
 
 REQUEST = """\
 We want to laser-cut a display stand from one offcut of plywood, by input/job-card.pdf, which the \
@@ -25,16 +25,15 @@ which only the cut lines show."""
 
 CUT_FILE = "output/cut.svg"
 FREE = [
-    scraps_beside((0, 0, *SHEET.size)),
+    scraps_beside(PAGE),
     Free(("Objects", "*", "hidden"), "The Offcut layer may stay hidden. A hidden part is not counted."),
     Free(("Objects", "*", "covered"), "Parts hide what they lie on until they lose their fill."),
-    Free(("Objects", "*"), "What is hidden is not cut.", lambda now, *_: not shows(now), file=CUT_FILE),
 ]
 
 
 def build(seed: int) -> Workflow:
     stand, view = Stand(seed), SHEET.view
-    job, front = Job(stand.counts, stand.window, stand.colour, stand.width), stand.front
+    job, front = Job(stand), stand.front
 
     def select(part: Part, *modifiers: str) -> OracleStep:
         return gestures.click(view, part.held_at(part.middle), *modifiers)
@@ -63,11 +62,8 @@ def build(seed: int) -> Workflow:
             for part in stand.parts
             for spot in layout[part.name]
         ]
-        turn = [
-            Say("The Rail is too tall for the offcut, so turn it."),
-            select(stand.rail),
-            gestures.TURN_CLOCKWISE,
-        ]
+        say = Say("The Rail is too tall for the offcut, so turn it.")
+        turn = [say, select(stand.rail), gestures.TURN_CLOCKWISE]
         return [*turn, Say("Drag the parts into rows, clear of the knot."), *drags, DESELECT]
 
     def style(width: float) -> Steps:
@@ -89,8 +85,8 @@ def build(seed: int) -> Workflow:
             "copies",
             "Make as many of each part as the cut list has.",
             of_objects(SHEET.file, job.counted),
-            oracle=duplicate(job.counts),
-            slip=duplicate({**job.counts, "Side": 3}),
+            oracle=duplicate(stand.counts),
+            slip=duplicate({**stand.counts, "Side": 3}),
         ),
         Stage(
             "layout",
@@ -120,7 +116,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         stand.company.ticket(REQUEST),
         stages,
-        [nothing_else_drawn(SHEET.file, stages, rest, *FREE)],
+        [nothing_else_changed(stages, FREE, wording=rest)],
         save=gestures.SAVE,
         write_inputs=SHEET.inputs(stand.layers, stand.memo, stand.company),
     )

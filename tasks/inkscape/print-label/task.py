@@ -3,15 +3,8 @@
 from wgym_desktop.apps_setup.inkscape import gestures
 from wgym_desktop.apps_setup.inkscape.gestures import DESELECT, Steps
 from wgym_desktop.checkers.svg.exports import exported
-from wgym_desktop.checkers.svg.goals import (
-    filled,
-    nothing_else_drawn,
-    of_objects,
-    placed,
-    reads,
-    scraps_beside,
-)
-from wgym_desktop.sdk import Free, Say, Stage, Workflow, near, one_of
+from wgym_desktop.checkers.svg.goals import DARK, edited, of_objects, placed, scraps_beside
+from wgym_desktop.sdk import Free, Say, Stage, Workflow, like, near, nothing_else_changed, one_of
 
 from .bleed import bleeds
 from .jar_label import WEIGHT, JarLabel
@@ -57,8 +50,8 @@ def build(seed: int) -> Workflow:
         say = Say("Export the area of the background, which takes in the bleed.")
         return [say, background, *gestures.export(PRINT_FILE, "Selection", dpi)]
 
-    font = {"font-family": FONT}
-    weight = reads("Net weight", label.net_weight(label.grams), within=3, size=near(4, 0.5), font=font)
+    words, font = like(label.net_weight(label.grams)), {"font-family": FONT}
+    weight = edited("Net weight", within=3, text=words, fill=DARK, size=near(4, 0.5), font=font)
     other_colour = next(each for each in label.colours.values() if each != colour)
     stages = [
         Stage(
@@ -78,7 +71,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "panel",
             "Give the panel behind the flavour's name that flavour's colour.",
-            of_objects(file, filled("Flavour panel", colour)),
+            of_objects(file, edited("Flavour panel", fill=colour)),
             oracle=recolour(colour),
             slip=recolour(other_colour),
             answers=[colour],
@@ -104,7 +97,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         label.company.ticket(REQUEST),
         stages,
-        [nothing_else_drawn(file, stages, rest, scraps_beside(area), SAME_FONT)],
+        [nothing_else_changed(stages, [scraps_beside(area), SAME_FONT], wording=rest)],
         save=gestures.SAVE,
         write_inputs=label.artwork.inputs(label.layers, label.memo, label.company),
     )
