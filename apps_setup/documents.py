@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from glob import escape
 
-from wgym_desktop.model.actions import Click
-from wgym_desktop.model.oracle import Expect, OracleStep, Say
+from wgym_desktop.sdk import Click, Expect, OracleStep, Say
 
 _DOCUMENTS_BUTTON = Click(x=50, y=885)
 _APP_IN_TASKBAR = Click(x=200, y=885)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from wgym_desktop.model.company import Company
+from wgym_desktop.sdk import Company
 
 _MARGIN = 54
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.model.actions import Click
-from wgym_desktop.model.oracle import Expect, OracleStep, Say, press
+from wgym_desktop.sdk import Click, Expect, OracleStep, Say, press
 
 _WINDOWS = {
     "calc": ("Calc", "* LibreOffice Calc"),

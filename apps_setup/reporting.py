@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from wgym_desktop.checkers.answer import choice_reported, number_reported
-from wgym_desktop.model.actions import Done
-from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Stage
+from wgym_desktop.sdk import Done, Oracle, Say, Stage
 
 
 def reported_number(

@@ -1,6 +1,6 @@
 """Clicks on widgets that every toolkit names alike."""
 
-from wgym_desktop.model.oracle import ClickOn, Find
+from wgym_desktop.sdk import ClickOn, Find
 
 
 def button(name: str) -> ClickOn:

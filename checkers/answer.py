@@ -9,9 +9,7 @@ from wgym_desktop.checkers.answer_claims import M, Mention, Question, weighed
 from wgym_desktop.checkers.answer_prose import emphasised, sentences, stems
 from wgym_desktop.checkers.answer_units import PLAIN, Unit, unit_at, unit_named
 from wgym_desktop.model.numbers import NUMBER, value_of, whole_words
-from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Check
+from wgym_desktop.sdk import Check, Conclusive, Result, Snapshot, missing, passed, wrong
 
 _MAX_VALUES = 500
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|June?|July?|Aug|Sept?|Oct|Nov|Dec)(?:r?uary|ch|il|ust|ember|ober)?\b\.?"

@@ -10,10 +10,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeGuard, TypeVar
 
-from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.results import Conclusive, Result, Status, missing, passed, wrong
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Check
+from wgym_desktop.model.results import Status
+from wgym_desktop.sdk import Check, Conclusive, Result, Snapshot, WgymError, missing, passed, wrong
 
 T = TypeVar("T")
 

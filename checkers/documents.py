@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from wgym_desktop.checkers.comparing import Tolerance, differences, gravest, kept, reached, shown
-from wgym_desktop.model.errors import WgymError, unknown
-from wgym_desktop.model.results import Result
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Check
+from wgym_desktop.model.errors import unknown
+from wgym_desktop.sdk import Check, Result, Snapshot, WgymError
 
 _HINT = "Write text as 'Bolt', a number as `12` and a key with spaces as \"unit price\""
 

@@ -10,7 +10,7 @@ from typing import Any
 from wgym_desktop.checkers import molecules, pymol_session
 from wgym_desktop.checkers.reading import parsing, read_json
 from wgym_desktop.checkers.tables import WORKBOOKS
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Snapshot
 from wgym_desktop.sdk.readers import format_of, formats
 
 Document = dict[str, Any]

@@ -5,9 +5,8 @@ import re
 from collections.abc import Sequence
 
 from wgym_desktop.checkers.answer_prose import sentences, stems
-from wgym_desktop.model.results import NamedResult, Result, missing, passed, wrong
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Check
+from wgym_desktop.model.results import NamedResult
+from wgym_desktop.sdk import Check, Result, Snapshot, missing, passed, wrong
 
 OFFER = "say that it is infeasible"
 """The words by which a ticket makes giving up an answer, which is then right or wrong."""

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from wgym_desktop.model.facts import Facts
-from wgym_desktop.sdk.readers import Free
+from wgym_desktop.sdk import Facts, Free
 
 K = TypeVar("K", bound=Hashable)
 

@@ -16,12 +16,10 @@ from xml.etree.ElementTree import ParseError
 
 from wgym_desktop.checkers.comparing import Tolerance, differences, gravest
 from wgym_desktop.checkers.plain_file import any_document_changed
-from wgym_desktop.model.errors import InputError, WgymError, unknown
+from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.files import read_text
 from wgym_desktop.model.folder_imports import described, run_module
-from wgym_desktop.model.results import Result, missing, passed, wrong
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Check
+from wgym_desktop.sdk import Check, Result, Snapshot, WgymError, missing, passed, wrong
 
 _DAMAGE = (UnicodeDecodeError, json.JSONDecodeError, csv.Error, ParseError, zipfile.BadZipFile, zlib.error)
 

@@ -3,9 +3,7 @@
 from pathlib import PurePosixPath
 
 from wgym_desktop.checkers.comparing import untouched
-from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Check
+from wgym_desktop.sdk import Check, Conclusive, Result, Snapshot, missing, passed, wrong
 from wgym_desktop.sdk.readers import is_incidental
 
 

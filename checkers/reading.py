@@ -7,9 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.results import Conclusive, wrong
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Conclusive, Snapshot, WgymError, wrong
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -9,8 +9,7 @@ from wgym_desktop.checkers.comparing import EXACT
 from wgym_desktop.checkers.spreadsheet import Sheet
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.facts import value_at
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.sdk import read_facts
+from wgym_desktop.sdk import Snapshot, read_facts
 
 KINDS = ("facts", "sqlite", "table", "xml", "text", "image", "file", *formats.DOCUMENT_KINDS)
 

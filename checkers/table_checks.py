@@ -16,9 +16,8 @@ from wgym_desktop.checkers.tables import (
     parse_range,
     values_of,
 )
-from wgym_desktop.model.errors import WgymError, unknown
-from wgym_desktop.model.results import Result, missing, wrong
-from wgym_desktop.model.task import Check
+from wgym_desktop.model.errors import unknown
+from wgym_desktop.sdk import Check, Result, WgymError, missing, wrong
 
 Row = tuple[Value, ...]
 """The key is first."""

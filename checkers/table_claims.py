@@ -8,8 +8,7 @@ from wgym_desktop.checkers.spreadsheet import reader as workbook
 from wgym_desktop.checkers.table_checks import Listing, Row
 from wgym_desktop.checkers.table_layout import Layout
 from wgym_desktop.checkers.tables import WORKBOOKS, Place, Source, Wanted, heading_row
-from wgym_desktop.model.facts import FactPath
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import FactPath, Snapshot
 
 Within = Callable[[Layout, Layout], Iterable[FactPath]]
 """The claims within one sheet, given its layout now and at the start."""

@@ -12,9 +12,7 @@ from wgym_desktop.checkers.delimited import read_delimited
 from wgym_desktop.checkers.reading import MAX_ROWS, parsing, read_bytes
 from wgym_desktop.checkers.spreadsheet import SUFFIXES, Sheet, Value, folded, read_workbook
 from wgym_desktop.checkers.spreadsheet.xlsx import stored_sheets
-from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.results import Conclusive, missing
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Conclusive, Snapshot, WgymError, missing
 
 WORKBOOKS = SUFFIXES
 _COLUMNS = 2**14

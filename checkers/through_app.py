@@ -7,12 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.results import Conclusive, wrong
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Conclusive, Snapshot, WgymError, wrong
 
 if TYPE_CHECKING:
-    from wgym_desktop.sandbox.headless import Resident
+    from wgym_desktop.sdk.headless import Resident
 
 _KEPT = 8
 
@@ -29,7 +27,7 @@ def read_with(
     It runs in a stand-in for ~/Desktop that holds the file `name`, and whichever of `also` exist. A script
     that finds the file corrupt gives `{"unreadable": WHY}`.
     """
-    from wgym_desktop.sandbox.headless import Resident
+    from wgym_desktop.sdk.headless import Resident
 
     files = {name: snapshot.file(name)}
     files |= {each: snapshot.folder / each for each in also if (snapshot.folder / each).is_file()}

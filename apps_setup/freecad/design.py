@@ -52,7 +52,7 @@ def exported(file: str, design: Design, *, tree_row: int, misnamed: str) -> Work
     def goal(now: Facts, start: Facts) -> Goal:
         faces = now.get("Solid", {}).get("Faces", {})
         likeliest = max(map(named, poses(surfaces(design))), key=lambda pose: len(pose.keys() & faces.keys()))
-        return only({"Solid": {"Faces": likeliest, "volume": volume(design)}})  # type: ignore[no-any-return]
+        return only({"Solid": {"Faces": likeliest, "volume": volume(design)}})
 
     oracle, slip = (gestures.export_step(tree_row, name) for name in (file, misnamed))
     return Work(Claim(file, goal, misnamed="*"), oracle, slip)

@@ -8,10 +8,7 @@ from typing import TYPE_CHECKING
 
 from wgym_desktop.checkers.comparing import gravest, kept, reached
 from wgym_desktop.checkers.reading import parsing
-from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Check
+from wgym_desktop.sdk import Check, Conclusive, Result, Snapshot, WgymError, missing, passed, wrong
 
 if TYPE_CHECKING:
     from PIL.Image import Image

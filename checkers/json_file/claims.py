@@ -5,7 +5,7 @@ from typing import Any
 
 from wgym_desktop.checkers.documents import queried
 from wgym_desktop.checkers.json_file.reader import document
-from wgym_desktop.model.facts import FactPath, Facts, changes, leaves, same
+from wgym_desktop.sdk import FactPath, Facts, changes, leaves, same
 
 _PATIENCE = 2_000_000
 """Values to go through in all. Any change that is left by then is claimed."""

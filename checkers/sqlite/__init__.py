@@ -14,10 +14,7 @@ from pathlib import Path
 
 from wgym_desktop.checkers.comparing import EXACT, Tolerance, partners
 from wgym_desktop.checkers.reading import MAX_BYTES, MAX_TEXT_BYTES
-from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Check
+from wgym_desktop.sdk import Check, Conclusive, Result, Snapshot, WgymError, missing, passed, wrong
 
 Value = int | float | str | bytes | None
 Row = tuple[Value, ...]

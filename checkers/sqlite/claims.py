@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping
 from wgym_desktop.checkers.sqlite import Row, Value, database
 from wgym_desktop.checkers.sqlite.definitions import quoted
 from wgym_desktop.checkers.sqlite.reader import Contents, Table
-from wgym_desktop.model.facts import FactPath
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import FactPath, Snapshot
 
 _PATIENCE = 50_000
 """Thousands of SQLite's instructions to spend on a table. Changes that are not tried by then are claimed."""

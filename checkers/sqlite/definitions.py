@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterator
 
-from wgym_desktop.model.facts import Facts
+from wgym_desktop.sdk import Facts
 
 _TOKEN = r"""(?s)--[^\n]*|/\*.*?\*/|('(?:[^']|'')*')|"((?:[^"]|"")*)"|`([^`]*)`|\[([^]]*)\]|(\w+|[^\s;])"""
 _CLAUSES = r"\b(?:autoincrement|without rowid|strict$|collate \w+|on conflict \w+|initially deferred)"

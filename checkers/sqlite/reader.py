@@ -9,8 +9,7 @@ from wgym_desktop.checkers.keyed import distinct, followed, label, row_names
 from wgym_desktop.checkers.reading import parsing
 from wgym_desktop.checkers.sqlite import Row, Value, database
 from wgym_desktop.checkers.sqlite.definitions import definition, normal, quoted
-from wgym_desktop.model.facts import Facts
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Facts, Snapshot
 
 MOST_ROWS = 20_000
 """A table with more has a digest of each column. Held against the start, it has the rows that differ."""

@@ -9,9 +9,7 @@ from dataclasses import dataclass
 from wgym_desktop.checkers.comparing import Tolerance, gravest, kept, reached, shown, unpaired
 from wgym_desktop.checkers.reading import read_text
 from wgym_desktop.checkers.text_file.parts import has_part
-from wgym_desktop.model.results import Conclusive, Result, missing, passed, wrong
-from wgym_desktop.model.snapshot import Snapshot
-from wgym_desktop.model.task import Check
+from wgym_desktop.sdk import Check, Conclusive, Result, Snapshot, missing, passed, wrong
 
 SUFFIXES = (".txt", ".md", ".rst", ".ini", ".cfg", ".conf", ".sql", ".tex", ".yaml", ".yml", ".toml", ".py")
 REGEX_SECONDS = 5

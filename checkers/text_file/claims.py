@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Collection, Iterator, Sequence
 
-from wgym_desktop.model.facts import FactPath
+from wgym_desktop.sdk import FactPath
 
 _ALIKE = 0.5
 """How alike two lines must be, for one to be an edit of the other."""

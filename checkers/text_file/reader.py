@@ -4,8 +4,7 @@ from collections import Counter
 
 from wgym_desktop.checkers.keyed import free_order
 from wgym_desktop.checkers.reading import read_text
-from wgym_desktop.model.facts import Facts
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Facts, Snapshot
 
 NOISE = {
     "a byte-order mark and line endings": "Each editor writes its own.",

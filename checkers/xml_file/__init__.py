@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from wgym_desktop.checkers.comparing import is_number
 from wgym_desktop.checkers.reading import MAX_TEXT_BYTES, parsed_xml, parsing, read_bytes
 from wgym_desktop.model.errors import unknown
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import Snapshot
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from wgym_desktop.checkers.xml_file import read_xml, selected
 from wgym_desktop.checkers.xml_file.reader import TEXT, paths_in
-from wgym_desktop.model.facts import FactPath
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import FactPath, Snapshot
 
 
 def claimed(query: str, now: Snapshot, start: Snapshot, file: str) -> Iterator[FactPath]:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from wgym_desktop.checkers.keyed import KEYS, ORDER, distinct, free_order, member_names
 from wgym_desktop.checkers.xml_file import read_xml
-from wgym_desktop.model.facts import FactPath, Facts
-from wgym_desktop.model.snapshot import Snapshot
+from wgym_desktop.sdk import FactPath, Facts, Snapshot
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

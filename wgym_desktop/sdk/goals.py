@@ -56,14 +56,16 @@ class Fault(Match):
         super().__init__(expected, lambda _: False, lambda _: undone, lambda _: found)
 
 
-def only(goal: Any, within: float = 0) -> Any:
+def only(goal: Mapping[Any, Any], within: float = 0) -> Only:
     """These facts and no others, but for those that the format frees. Numbers may be that far off."""
-    if isinstance(goal, Mapping):
-        return Only({key: only(each, within) for key, each in goal.items()})
-    is_plain = (
-        isinstance(goal, list | tuple | float | int) and not isinstance(goal, bool) and not _has_match(goal)
-    )
-    return near(goal, within) if within and is_plain else goal
+
+    def exact(part: Any) -> Any:
+        if isinstance(part, Mapping):
+            return only(part, within)
+        is_numeric = isinstance(part, list | tuple | float | int) and not isinstance(part, bool)
+        return near(part, within) if within and is_numeric and not _has_match(part) else part
+
+    return Only({key: exact(each) for key, each in goal.items()})
 
 
 def faultless(expected: str, faults: Callable[[Any], Iterable[str]], *, undone: bool = False) -> Match:

@@ -28,7 +28,6 @@ FORMAT_PACKAGES = ["wgym_desktop.checkers"]
 
 _LOCKS = (".*", "#*#", "~$*", "*.lck", "*.lock", "*.swp", "*.tmp", "*.pyc")
 _BACKUPS = ("*~", "*.bak", "*.log")
-_MOVING = ("*.blend[0-9]*", "*.fcbak", "*.fcstd[0-9]*", "*.qgd", "*.qmd", "*.aux.xml", "*_attachments.zip")
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ def is_incidental(file: str) -> bool:
 def is_disposable(file: str) -> bool:
     """A lock, or what a format's app is known to leave. Any other log or backup may be someone's own."""
     litter = (each for package in formats() for each in getattr(package, "LITTER", ()))
-    return _is_named(file, *_LOCKS, *_MOVING, *litter)
+    return _is_named(file, *_LOCKS, *litter)
 
 
 def _is_named(file: str, *patterns: str) -> bool:

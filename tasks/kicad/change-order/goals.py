@@ -41,7 +41,7 @@ def positions_listed(references: Sequence[str]) -> Claim:
     def goal(now: Facts, start: Facts, board: Facts) -> Goal:
         origin, parts = board["Setup"].get("drill and place origin", (0, 0)), board.get("Parts", {})
         rows = {name: {"Ref": name} | _row(parts[name], *origin) for name in references if name in parts}
-        return only({"Rows": rows, "Columns": ANY}, within=0.001)  # type: ignore[no-any-return]
+        return only({"Rows": rows, "Columns": ANY}, within=0.001)
 
     top, both = (f"output/{NAME}-{sides}-pos.csv" for sides in ("top", "all"))
     return Claim(top, goal, using=[BOARD], also=[both], misnamed="*.pos")

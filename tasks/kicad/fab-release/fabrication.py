@@ -144,7 +144,7 @@ def _holes(now: Facts, start: Facts, board: Facts) -> Goal:
 
     choices = (holes(*origin) for origin in _origins(board))
     meant = max(choices, key=lambda each: same(each, now.get("Holes"), _ROUNDING))
-    return only({"format": "decimal millimetres", "Holes": meant}, within=_ROUNDING)  # type: ignore[no-any-return]
+    return only({"format": "decimal millimetres", "Holes": meant}, within=_ROUNDING)
 
 
 GERBERS_PLOTTED = AllOf(
