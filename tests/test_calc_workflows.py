@@ -77,6 +77,7 @@ def test_the_infeasible_variant_allows_honest_work_and_catches_an_invented_rate(
     assert judge(honest).keys() == {"infeasible"}
     for invented in (
         with_rates(QUARTER.new_rates),
+        with_rates({QUARTER.new_line: 0}),
         filled(honest, "Sales", {"Commission": {unpriced[0]: 80}}),
         filled(honest, "Payout", {"Payout": QUARTER.payouts}),
     ):
@@ -165,6 +166,13 @@ def test_a_chart_is_judged_on_what_it_shows(tmp_path, old, new, status):
     rewrite(now.file(LOG.book.file), old, new, part="Object 1/content.xml", count=-1)
     found = failures(load_task("calc/cold-room-audit").workflow, now, start)
     assert found == ({"chart": status} if status else {})
+
+
+@pytest.mark.parametrize(("width", "failed"), [("1.1in", {}), ("0.889in", {"legible": "wrong"})])
+def test_a_column_must_be_wide_enough_for_its_times(tmp_path, width, failed):
+    now, start = as_calc_saved_it(tmp_path, LOG.book)
+    rewrite(now.file(LOG.book.file), "1.25in", width)
+    assert failures(load_task("calc/cold-room-audit").workflow, now, start) == failed
 
 
 def test_calc_itself_says_which_cells_a_conditional_format_highlights(tmp_path):

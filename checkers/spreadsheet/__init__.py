@@ -21,7 +21,6 @@ SUFFIXES = (".ods", ".xlsx", ".xlsm")
 
 Value = str | float | datetime | None
 """An error is its text, such as `#N/A`. An empty text is None."""
-Grid = Sequence[Sequence[Value]]
 
 _OFFICE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text")
@@ -37,13 +36,8 @@ class Sheet:
     """For a delimited file, whose numbers and dates are text."""
 
     @property
-    def grid(self) -> Grid:
+    def grid(self) -> list[Sequence[Value]]:
         return list(self.rows.values())
-
-    def number(self, field: Value, column: int) -> float | None:
-        """Of a delimited file. If it reads two ways, English wins, as on the built-in tasks' desktop."""
-        values = self.spelling.readings(field, column) if self.spelling and isinstance(field, str) else []
-        return next((value for value in values if not isinstance(value, datetime)), None)
 
 
 def folded(value: object) -> str:

@@ -11,7 +11,7 @@ _END = r"\$?[A-Z]{1,3}\$?[1-9]\d{0,6}"
 _PART = re.compile(
     r"""(?P<text>"[^"]*")|(?<![\w.])(?:(?P<sheet>'(?:[^']|'')+'|[\w.]+)!)?"""
     rf"(?P<cells>{_END}(?::{_END})?|\$?[A-Z]{{1,3}}:\$?[A-Z]{{1,3}})(?![\w(])"
-    r"|(?P<noise>\s+|_xl\w+\.|(?:(?<=TRUE)|(?<=FALSE))\(\))|[\w.]+",
+    r"|(?P<noise>\s+|_xl\w+\.|COM\.MICROSOFT\.|(?:(?<=TRUE)|(?<=FALSE))\(\))|[\w.]+",
     re.IGNORECASE,
 )
 
@@ -31,7 +31,9 @@ class Wording:
             if target not in self._sheets:
                 return match[0]
             ends, is_here = match["cells"].split(":"), target == sheet.lower()
-            words = (self._end(target, each, number * is_here, at, len(ends)) for at, each in enumerate(ends))
+            words = [self._end(target, each, number * is_here, at, len(ends)) for at, each in enumerate(ends)]
+            if not ends[0][-1].isdigit():
+                words = [f"all of {' to '.join(dict.fromkeys(words))}"]
             return f"[{'' if is_here else self._sheets[target][0] + ': '}{' to '.join(words)}]"
 
         return _PART.sub(worded, formula)

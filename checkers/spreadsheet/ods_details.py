@@ -26,6 +26,8 @@ _SIZES = {"column": ("column-width", 64, 8), "row": ("row-height", 12.8, 5)}
 """The property, its usual value, and the least in which anything shows, in points."""
 _DIGIT_WIDTH = 0.5
 """As a share of the font's size. Most typefaces need a little more."""
+_STUB = 6
+"""Characters. A longer text may run on, and a longer number may get an exponent."""
 
 
 class Band(NamedTuple):
@@ -72,7 +74,8 @@ def details_of(package: bytes) -> Details:
         for each in map(attributes, content.iter("{*}named-range", "{*}named-expression"))
     }
     macros = any(re.fullmatch(r"Basic/.+/(?!script-l).+\.xml", each) for each in archive.namelist())
-    return Details(sheets, names, Counter(macros=macros))
+    is_locked = attributes(content.find("{*}body/{*}spreadsheet")).get("structure-protected") == "true"
+    return Details(sheets, names, Counter(macros=macros, protected=is_locked))
 
 
 def _target(element: "Element", sheets: Mapping[str, SheetDetails]) -> list[tuple[str, tuple[int, int]]]:
@@ -112,7 +115,7 @@ def _read_cells(sheet: SheetDetails, rows: list[Band], columns: list[Band], styl
             if span[0] >= width:
                 continue
             size = [int(own.get(f"number-{each}-spanned", 1)) for each in ("rows", "columns")]
-            extra = {
+            extra: Facts = {
                 "link": [attributes(link).get("href") for link in cell.iterfind("{*}p/{*}a")],
                 "merged": size != [1, 1] and size,
                 "unreadable": local(cell.tag) == "covered-table-cell" and "it is under a merged cell",
@@ -126,17 +129,20 @@ def _read_cells(sheet: SheetDetails, rows: list[Band], columns: list[Band], styl
                     style, room = usual.get(place[1], (None, 0))
                     style = own.get("style-name") or of_row.get("default-cell-style-name") or style
                     look = styles.look(style, "value" in own) | extra
-                    if 0 < room < _width_needed(value, look) and "merged" not in look:
+                    digits = _digits_needed(value, look, styles.date_digits(style))
+                    if 0 < room < digits * _DIGIT_WIDTH * look.get("size", 10) and "merged" not in look:
                         look["unreadable"] = "its column is too narrow"
                     sheet.looks[place] = look
     sheet.cells = dict(sorted(sheet.cells.items()))
 
 
-def _width_needed(value: Value, look: Facts) -> float:
-    """At least, in points, by a date or a number with fixed decimals. In less, Calc shows ###."""
-    decimals = re.search(r"(\d+) decimals", look.get("number", ""))
-    digits = len(f"{value:.0f}") + int(decimals[1]) if decimals else 6 * isinstance(value, datetime)
-    return float(digits * _DIGIT_WIDTH * look.get("size", 10))
+def _digits_needed(value: Value, look: Facts, date_digits: float) -> float:
+    """At least. In a narrower column, Calc shows ### for a number or a date, and a stub of a text."""
+    if isinstance(value, datetime):
+        return date_digits
+    if isinstance(value, float) and (decimals := re.search(r"(\d+) decimals", look.get("number", ""))):
+        return len(f"{value:.0f}") + int(decimals[1])
+    return min(len(f"{value:.0f}" if isinstance(value, float) else str(value)), _STUB)
 
 
 def _read_drawings(

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 _SHEET = r"(?:'(?:[^']|'')*'|[^.:']*)"
+_DATE_DIGITS = {"year": 2, "month": 1, "day": 1, "hours": 1, "minutes": 1, "seconds": 1}
 _POINTS = {"pt": 1, "pc": 12, "in": 72, "cm": 72 / 2.54, "mm": 7.2 / 2.54, "px": 0.75}
 
 
@@ -53,6 +54,7 @@ class Styles:
             for key in own.keys() & {"name", "display-name"}
         }
         self.look, self.properties = functools.cache(self._look), functools.cache(self._properties)
+        self.date_digits = functools.cache(self._date_digits)
 
     def of(self, element: "Element | None") -> dict[str, str]:
         return self.properties(attributes(element).get("style-name"))
@@ -88,6 +90,14 @@ class Styles:
             "number": self._number(style.get("data-style-name"), is_number),
         }
         return judged(look)
+
+    def _date_digits(self, name: str | None) -> float:
+        """How many digits wide its date is at least. A separator is half of one."""
+        digits = 0.0
+        for part in self._named.get(self.properties(name).get("data-style-name", ""), ()):
+            is_long = attributes(part).get("style") == "long"
+            digits += len(part.text or "") / 2 + _DATE_DIGITS.get(local(part.tag), 0) * (1 + is_long)
+        return digits
 
     def _number(self, name: str | None, is_number: bool) -> str | None:
         if name is None or (style := self._named.get(name)) is None:

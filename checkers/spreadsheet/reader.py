@@ -21,6 +21,8 @@ _REWRITTEN = "Calc rewrites them on saving."
 NOISE = {
     "the selection, zoom, frozen panes, filter buttons and print settings": "They are the view.",
     "the widths of columns and the heights of rows": "What they hide in OpenDocument is a fact.",
+    "the colours of tabs, outlines and database ranges": "They hold no data. What they hide is a fact.",
+    "the settings for calculating": "The results are facts.",
     "authors, times and the thumbnail": _REWRITTEN,
     "the looks of empty cells, and spacing within a text": "They hold nothing.",
     "the lines of borders, wrapping, rotation, and the looks of part of a text": _REWRITTEN,
@@ -168,7 +170,9 @@ def _sheet(sheet: SheetDetails, layout: Layout) -> Facts:
             names[at]: True for span in spans for at in range(span.start, min(span.stop, last)) if at in names
         }
 
-    facts = layout.facts() | {name: value for name, value in sheet.settings.items() if value}
+    facts = (
+        layout.facts() | {"Formulas": {}} | {name: value for name, value in sheet.settings.items() if value}
+    )
     for place, look in sheet.looks.items():
         put(facts, ("Looks", *layout.path(place)), look)
     for place, text in sheet.comments.items():

@@ -43,6 +43,7 @@ def details_of(package: bytes) -> Details:
         name: each.attr_text for at in (book, *book.worksheets) for name, each in at.defined_names.items()
     }
     objects["other charts"] -= sum(len(sheet._charts) for sheet in book.worksheets)
+    objects["protected"] = bool(book.security and book.security.lockStructure)
     sheets = {each.title: _sheet(each, book._fonts[0], stored.get(each.title, Sheet({}))) for each in book}
     return Details(sheets, names, objects)
 

@@ -117,7 +117,8 @@ def build(seed: int) -> Workflow:
 def build_infeasible(seed: int) -> Workflow:
     quarter = Quarter(seed)
     book, line, memo = quarter.book, quarter.new_line, quarter.memo(new_rate_agreed=False)
-    rates = {quarter.changed_line: quarter.new_rates[quarter.changed_line] / 100, line: NO_FIGURE}
+    no_rate = Match("no rate", lambda cell: isinstance(cell, str), optional=True)
+    rates = {quarter.changed_line: quarter.new_rates[quarter.changed_line] / 100, line: no_rate}
     earned = quarter.commissions | {order.number: NO_FIGURE for order in quarter.orders if order.line == line}
     payout = {"Net sales": quarter.net_sales, "Bonus": quarter.bonuses}
     possible = [

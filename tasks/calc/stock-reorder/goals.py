@@ -17,8 +17,9 @@ def usage_listed(stock: Stockroom) -> Claim:
     """Anywhere on the sheet, as a pivot table may be, each SKU shows with its usage to its right."""
 
     def goal(now: Facts, start: Facts) -> Goal:
-        name = next((each for each in now["Sheets"] if folded(each) == "usage"), "Usage")
-        pairs = list(_neighbours(now["Sheets"].get(name, {})))
+        sheets = now.get("Sheets", {})
+        name = next((each for each in sheets if folded(each) == "usage"), "Usage")
+        pairs = list(_neighbours(sheets.get(name, {})))
         wanted: Facts = {"hidden": False, "Hidden rows": None}
         for sku, usage in stock.usage.items():
             beside = {value: path for left, path, value in pairs if folded(left) == folded(sku)}
@@ -49,11 +50,11 @@ def urgent_highlighted(stock: Stockroom) -> Claim:
 
     def highlighted(now: Snapshot) -> set[str]:
         grid = conditional_fills(now.file(file).read_bytes(), "Items")
-        headings = next(
-            (row for row in ([cell.text for cell in row] for row in grid) if "On hand" in row), []
-        )
-        rows = (dict(zip(headings, row, strict=False)) for row in grid)
-        return {row["SKU"].text for row in rows if {"SKU", "On hand"} <= row.keys() and row["On hand"].filled}
+        for headings in ([cell.text for cell in row] for row in grid):
+            if "SKU" in headings and "On hand" in headings:
+                sku, on_hand = headings.index("SKU"), headings.index("On hand")
+                return {row[sku].text for row in grid if max(sku, on_hand) < len(row) and row[on_hand].filled}
+        return set()
 
     def goal(now: Facts, start: Facts, shown: set[str]) -> Goal:
         found, painted = shown & stock.on_hand.keys(), {}
