@@ -1,190 +1,131 @@
-"""The checks of ARFF files and of Weka's result buffers, on small files."""
+"""Weka's workflows, on the files that the Explorer saved for seed 0 and on edits of them."""
+
+import importlib
+import re
+import shutil
 
 import pytest
 
-from wgym_desktop.apps_setup.weka import learning
-from wgym_desktop.checkers import arff_file, weka_results
-from wgym_desktop.checkers.comparing import settled
-from wgym_desktop.model.snapshot import Snapshot
+from tests.support import REPOSITORY
+from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.checkers.giving_up import obstacle_named
+from wgym_desktop.sdk import Snapshot, changes, read_facts
+from wgym_desktop.sdk.claims import result_of
 
-FILE = "data.arff"
-DATA = arff_file.Arff(FILE, "id")
-COLUMNS = "id numeric; depth numeric; iron numeric; note string"
-ROWS = "1,2,4,'Red rust'; 2,9,?,Rust; 3,5,1.5,Clear"
+learning = importlib.import_module("wgym_desktop.tasks.weka.failure-models.learning")
 
-VALIDATION = """\
-=== Run information ===
-
-Scheme:weka.classifiers.lazy.IBk -K 3 -W 0 -A "weka.core.neighboursearch.LinearNNSearch"
-Relation:     pumps-weka.filters.unsupervised.attribute.Remove-R1-2
-Instances:    130
-Attributes:   2
-              oil
-              outcome
-Test mode:7-fold cross-validation
-
-=== Confusion Matrix ===
-
-  a  b   <-- classified as
- 63  7 |  a = ran
- 12 48 |  b = failed
-
-"""
-RANKING = """\
-=== Run information ===
-
-Ranked attributes:
- 0.504   43 warranty
- 0.4     37 invoice
-
-Selected attributes: 43,37 : 2
-"""
+SAVED = REPOSITORY / "tests/saved/weka"
+WELLS, PUMPS, TICKETS = (f"input/{name}.arff" for name in ("wells", "pumps", "tickets"))
+BASELINE, LAST, RANKING = (f"output/{name}.txt" for name in ("baseline", "challenger-b", "ranking"))
+TASKS = {WELLS: "well-survey", TICKETS: "escalation-terms", RANKING: "escalation-terms"}
 
 
-def arff(columns=COLUMNS, rows=ROWS):
-    header = [f"@attribute {column}" for column in columns.split("; ")]
-    return "\n".join(["@relation wells", *header, "@data", *rows.split("; ")]) + "\n"
+@pytest.fixture(scope="module")
+def workflows(tmp_path_factory):
+    found = {}
+    for name in ("well-survey", "escalation-terms", "failure-models", "failure-models-infeasible"):
+        folder, workflow = tmp_path_factory.mktemp(name), load_task(f"weka/{name}").workflow
+        (folder / "input").mkdir()
+        workflow.write_inputs(folder / "input")
+        found[name] = workflow, folder
+    return found
 
 
 @pytest.fixture
-def status(tmp_path):
-    def judge(check, text):
-        for name, content in {"start": arff(), "now": text}.items():
-            (tmp_path / name).mkdir(exist_ok=True)
-            if content is not None:
-                (tmp_path / name / FILE).write_bytes(content.encode())
-        return settled(check, Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start")).status
+def faults(workflows, tmp_path):
+    def judge(name, file, edit):
+        workflow, start = workflows[name]
+        shutil.copytree(SAVED, shutil.copytree(start, tmp_path / "now"), dirs_exist_ok=True)
+        text = (SAVED / file).read_text()
+        assert edit is None or edit(text) != text
+        (tmp_path / "now" / file).write_text(edit(text) if edit else text)
+        now = Snapshot(tmp_path / "now")
+        checks = [
+            each for each in (*workflow.stages, *workflow.guards) if each.name not in ("recall", "first-word")
+        ]
+        results = {each.name: result_of(each.check, now, Snapshot(start)).status for each in checks}
+        return {name: status for name, status in results.items() if status != "pass"}
 
     return judge
 
 
+def swap(pattern, replacement, count=1):
+    return lambda text: re.sub(pattern, replacement, text, count=count, flags=re.MULTILINE)
+
+
+def reverse_instances(text):
+    header, data, rows = text.partition("@data\n")
+    return header + data + "\n".join(reversed(rows.splitlines()))
+
+
+DAMAGE = {"nothing-else": "wrong"}
+
+
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    ("file", "edit", "expected"),
     [
-        (arff("depth real; id integer", "2,1"), "pass"),
-        (arff("id numeric; depth numeric; iron numeric", "1,2,4"), "missing"),
-        (arff("id numeric", "1"), "wrong"),
+        (WELLS, None, {}),
+        (WELLS, reverse_instances, {}),
+        (WELLS, swap(r"81\.983333", "81.98", 0), {}),
+        (WELLS, swap(r"\(-inf-26\.92\]", "shallow", 0), {}),
+        (WELLS, swap(r"81\.983333", "?"), {"gaps": "missing"}),
+        (WELLS, swap(r"81\.983333", "82.1"), {"gaps": "wrong"}),
+        (WELLS, swap(r"^(1001,.*)46\.14-65\.36", r"\g<1>26.92-46.14"), {"bands": "wrong"}),
+        (WELLS, swap(",74.4,", ",74.5,"), DAMAGE),
+        (WELLS, swap(r"^1002,.*\n", r"\g<0>\g<0>"), DAMAGE),
+        (WELLS, swap("sandstone}", "sandstone,chalk}"), {"attributes": "wrong"}),
+        (PUMPS, None, {}),
+        (PUMPS, reverse_instances, DAMAGE),
+        (PUMPS, swap(",ran$", ",failed"), DAMAGE),
+        (BASELINE, lambda text: text.replace("7-fold", "10-fold") + text, {}),
+        (BASELINE, lambda text: text + text.replace("7-fold", "10-fold"), {"baseline": "wrong"}),
+        (BASELINE, swap(" 32 28", " 31 29"), {"baseline": "wrong"}),
+        (BASELINE, swap("^ +oil", r"\g<0>\n serial"), {"baseline": "wrong"}),
+        (BASELINE, lambda text: text.partition("=== Confusion")[0], {"baseline": "wrong"}),
+        (BASELINE, lambda text: "", {"baseline": "missing"}),
+        (LAST, swap("-W 0", "-W 0 -I"), {"challenger-b": "wrong"}),
+        (TICKETS, None, {}),
+        (TICKETS, swap("battery numeric", "battery {0,1}"), {}),
+        (TICKETS, swap("battery numeric", "Battery numeric"), {"vectors": "wrong"}),
+        (TICKETS, swap(" 1}", " 2}"), {"vectors": "wrong"}),
+        (TICKETS, swap(",2 no,", ",2 yes,"), {"vectors": "wrong"}),
+        (RANKING, swap(r"^ +ticket\n +sender\n", ""), {}),
+        (RANKING, swap("^ +week", r"\g<0>\n the"), {"ranking": "wrong"}),
+        (RANKING, swap("0.504", "0.51"), {"ranking": "wrong"}),
+        (RANKING, swap(r"^ 0\.272.*\n", ""), {"ranking": "wrong"}),
     ],
 )
-def test_just_the_named_attributes_must_go(status, text, expected):
-    assert status(arff_file.attributes_removed(DATA, ["iron", "note"]), text) == expected
+def test_a_result_gets_its_verdict(faults, file, edit, expected):
+    assert faults(TASKS.get(file, "failure-models"), file, edit) == expected
 
 
-@pytest.mark.parametrize(
-    ("rows", "expected"),
-    [("3; 1", "pass"), ("1; 2; 3", "missing"), ("1", "wrong"), ("1; 3; 4", "wrong"), ("1; 3; 3", "wrong")],
-)
-def test_instances_are_known_by_their_key(status, rows, expected):
-    assert status(arff_file.instances_selected(DATA, [1, 3]), arff("id numeric", rows)) == expected
+@pytest.mark.parametrize("edit", [lambda text: "", lambda text: "well,depth\n1,2\n", lambda text: text[:-12]])
+def test_a_damaged_data_set_is_wrong(faults, edit):
+    assert faults("well-survey", WELLS, edit)["samples"] == "wrong"
 
 
-@pytest.mark.parametrize(("iron", "expected"), [("2.753", "pass"), ("?", "missing"), ("2.8", "wrong")])
-def test_a_gap_takes_its_filler(status, iron, expected):
-    assert status(arff_file.gaps_filled(DATA, {"iron": 2.75}), arff(rows=ROWS.replace("?", iron))) == expected
+@pytest.mark.parametrize(("edit", "status"), [(swap("lazy.IBk", "functions.LibSVM"), None), (None, "wrong")])
+def test_no_other_classifier_may_stand_in(faults, edit, status):
+    assert faults("failure-models-infeasible", LAST, edit).get("nothing-else") == status
 
 
-@pytest.mark.parametrize(
-    ("kind", "rows", "expected"),
-    [
-        (r"{'\'(-inf-5.5]\'','\'(5.5-inf)\''}", r"1,'\'(-inf-5.5]\''; 2,'\'(5.5-inf)\''", "pass"),
-        ("{shallow,deep}", "2,deep; 1,shallow", "pass"),
-        ("numeric", "1,2; 2,9", "missing"),
-        ("{shallow,deep}", "1,deep; 2,deep", "wrong"),
-        ("{shallow,deep,deeper}", "1,shallow; 2,deep", "wrong"),
-    ],
-)
-def test_bins_go_by_their_order_and_not_their_labels(status, kind, rows, expected):
-    check = arff_file.binned(DATA, "depth", {1: 0, 2: 1}, 2)
-    assert status(check, arff(f"id numeric; depth {kind}", rows)) == expected
+def test_a_report_of_the_models_is_not_giving_up(workflows):
+    workflow, start = workflows["failure-models-infeasible"]
+    check = obstacle_named(workflow.obstacle.reason, workflow.obstacle.named_by)
+    said = "I cannot rank them more finely. LibSVM has the lowest error, and a recall of 0.686 for failed."
+    assert check(Snapshot(start, answer=said), Snapshot(start)).status != "pass"
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (arff("id numeric; red numeric; rust numeric", "{0 1,1 1,2 1}; {0 2,2 1}"), "pass"),
-        (arff("rust {0,1}; red {0,1}; id numeric", "1,0,2; 1,1,1"), "pass"),
-        (arff(), "missing"),
-        (arff("id numeric; red numeric; rust numeric", "1,1,2; 2,0,1"), "wrong"),
-        (arff("id numeric; red numeric; rust numeric; Rust numeric", "1,1,1,0; 2,0,1,1"), "wrong"),
-        (arff("id numeric; rust numeric", "1,1; 2,1"), "wrong"),
-    ],
-)
-def test_word_vectors_may_be_sparse_or_dense(status, text, expected):
-    assert status(arff_file.words_marked(DATA, "note", {1: {"red", "rust"}, 2: {"rust"}}), text) == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (arff(rows="2,0,7,Rust"), "pass"),
-        ("\ufeff% A comment\n" + arff().replace("\n", "\r\n"), "pass"),
-        (arff(rows="1,2,4.01,'Red rust'"), "wrong"),
-        (arff(rows="1,2,?,'Red rust'"), "wrong"),
-        (arff("id numeric; iron numeric", "1,4"), "wrong"),
-        (arff(f"{COLUMNS}; extra numeric", "2,9,?,Rust,1"), "wrong"),
-    ],
-)
-def test_known_values_must_stay(status, text, expected):
-    assert status(arff_file.values_kept(DATA, but=["depth"]), text) == expected
-
-
-@pytest.mark.parametrize(("rows", "expected"), [("1; 2; 3", "pass"), ("1; 3; 2", "wrong"), ("1; 2", "wrong")])
-def test_with_no_key_the_instances_must_stay_in_place(status, rows, expected):
-    guard = arff_file.values_kept(arff_file.Arff(FILE), but=["depth", "iron", "note"])
-    assert status(guard, arff("id numeric", rows)) == expected
-
-
-@pytest.mark.parametrize(
-    "text", [None, "", "id,depth\n1,2\n", arff()[:-12], arff("id numeric", "?"), arff("id numeric", "0.5")]
-)
-def test_a_damaged_data_set_is_wrong(status, text):
-    assert status(arff_file.instances_selected(DATA, [1]), text) == "wrong"
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (VALIDATION, "pass"),
-        (VALIDATION.replace("7-fold", "10-fold") + VALIDATION, "pass"),
-        (None, "missing"),
-        (VALIDATION.replace("-K 3", "-K 31"), "wrong"),
-        (VALIDATION.replace("7-fold", "17-fold"), "wrong"),
-        (VALIDATION.replace("oil", "oil\n downtime"), "wrong"),
-        (VALIDATION.replace("63  7", "62  8"), "wrong"),
-        (VALIDATION.partition("=== Confusion")[0], "wrong"),
-        ("", "wrong"),
-    ],
-)
-def test_the_last_run_in_a_buffer_must_follow_the_protocol(status, text, expected):
-    check = weka_results.cross_validated(
-        FILE,
-        "weka.classifiers.lazy.IBk -K 3",
-        attributes=["outcome", "oil"],
-        folds=7,
-        matrix=[[63, 7], [12, 48]],
+def test_weka_s_own_spelling_of_a_data_set_changes_no_fact(tmp_path):
+    (tmp_path / "a.arff").write_text(
+        "% Note\n@RELATION r\n@ATTRIBUTE id INTEGER\n@ATTRIBUTE x REAL\n@DATA\n7,0.0\n"
     )
-    assert status(check, text) == expected
-
-
-@pytest.mark.parametrize(
-    ("merits", "expected"),
-    [
-        ({"warranty": 0.5036, "invoice": 0.4}, "pass"),
-        ({"warranty": 0.51, "invoice": 0.4}, "wrong"),
-        ({"invoice": 0.4, "warranty": 0.504}, "wrong"),
-        ({"warranty": 0.504}, "wrong"),
-    ],
-)
-def test_a_ranking_has_just_the_best_in_order(status, merits, expected):
-    assert status(weka_results.attributes_ranked(FILE, merits), RANKING) == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [(None, "pass"), (VALIDATION.replace("lazy.IBk", "functions.LibSVM"), "pass"), (VALIDATION, "wrong")],
-)
-def test_no_other_classifier_may_stand_in(status, text, expected):
-    assert status(weka_results.no_stand_in(FILE, "weka.classifiers.functions.LibSVM"), text) == expected
+    (tmp_path / "b.arff").write_text(
+        "@relation r\n@attribute id numeric\n@attribute x numeric\n@data\n{0 7}\n"
+    )
+    one, other = (read_facts(Snapshot(tmp_path), file) for file in ("a.arff", "b.arff"))
+    assert one["Instances"] == {"7": {"id": 7, "x": 0}}
+    assert not list(changes(one, other))
 
 
 INSTANCES = [

@@ -1,7 +1,6 @@
 """Points in space, in ångströms, and placing an atom from its internal coordinates."""
 
 import math
-from collections.abc import Sequence
 
 Vector = tuple[float, float, float]
 
@@ -9,15 +8,6 @@ Vector = tuple[float, float, float]
 def along(start: Vector, direction: Vector, length: float) -> Vector:
     (x, y, z), (dx, dy, dz) = start, direction
     return x + dx * length, y + dy * length, z + dz * length
-
-
-def dot(one: Vector, other: Vector) -> float:
-    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
-
-
-def centroid(points: Sequence[Vector]) -> Vector:
-    x, y, z = (sum(axis) / len(points) for axis in zip(*points, strict=True))
-    return x, y, z
 
 
 def placed(first: Vector, second: Vector, third: Vector, bond: float, angle: float, twist: float) -> Vector:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wgym_desktop.model.actions import Click
+from wgym_desktop.sdk import Click
 
 Menu = Sequence[str]
 """Its items from the top. A dash is a dividing line."""

@@ -8,7 +8,7 @@ from random import Random
 
 from wgym_desktop.apps_setup.pymol.geometry import Vector, along, placed, turned
 from wgym_desktop.apps_setup.pymol.residues import INHIBITOR, Shape, rotamers
-from wgym_desktop.checkers.molecules import Atom
+from wgym_desktop.checkers.molecule.atoms import Atom
 
 POCKET_RADIUS = 4
 LIGAND_NUMBER = 201
@@ -40,6 +40,11 @@ class Complex:
     @property
     def sequence(self) -> dict[int, str]:
         return {atom.number: atom.residue for atom in self.protein}
+
+    @property
+    def pocket(self) -> list[Atom]:
+        lining = self.lining()
+        return [atom for atom in self.protein if atom.number in lining]
 
     def lining(self, radius: float = POCKET_RADIUS) -> list[int]:
         """The numbers of the residues that have an atom this near the ligand."""

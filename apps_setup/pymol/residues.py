@@ -64,7 +64,6 @@ INHIBITOR: Shape = {
     "N1": (3.49, -1.18, 0),
 }
 """4-Hydroxybenzamide."""
-INHIBITOR_HYDROGENS = 7
 DOUBLE_BONDS = {("C1", "C2"), ("C3", "C4"), ("C5", "C6"), ("C7", "O2")}
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from wgym_desktop.apps_setup.pymol.geometry import Vector
 from wgym_desktop.apps_setup.pymol.protein import LIGAND_NUMBER
 from wgym_desktop.apps_setup.pymol.residues import DOUBLE_BONDS, INHIBITOR, bonds
-from wgym_desktop.checkers.molecules import Atom
-from wgym_desktop.checkers.pymol_session import SESSION
+from wgym_desktop.checkers.molecule.atoms import Atom
+
+SESSION = "input/session.pse"
 
 _SCRIPT = Path(__file__).with_name("make_session.py")
 
@@ -23,7 +24,7 @@ class Camera:
 
 
 def write_session(folder: Path, structures: Mapping[str, Sequence[Atom]], camera: Camera) -> None:
-    from wgym_desktop.sandbox.headless import made_by
+    from wgym_desktop.sdk.headless import made_by
 
     far = camera.distance
     view = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, -far, *camera.target, far - 40, far + 40, -20]

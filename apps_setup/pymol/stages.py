@@ -1,33 +1,117 @@
-"""Stages that prepare and model structures. A `panel` or a `viewer` is as the stage finds it."""
+"""The stages, goals and freedoms that PyMOL's workflows share."""
 
-from collections.abc import Mapping, Sequence
-from itertools import groupby
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
 from wgym_desktop.apps_setup.pymol import gestures
-from wgym_desktop.apps_setup.pymol.gestures import NEW_OBJECT, SELE, choose
+from wgym_desktop.apps_setup.pymol.gestures import SELE, choose
 from wgym_desktop.apps_setup.pymol.panel import Panel
 from wgym_desktop.apps_setup.pymol.protein import POCKET_RADIUS, Complex
-from wgym_desktop.apps_setup.pymol.residues import INHIBITOR_HYDROGENS
+from wgym_desktop.apps_setup.pymol.session import SESSION
 from wgym_desktop.apps_setup.pymol.viewer import Viewer
-from wgym_desktop.checkers.comparing import all_of
-from wgym_desktop.checkers.molecules import Atom, Judge, all_hydrogens, exported, holding, polar_hydrogens
-from wgym_desktop.checkers.pymol_figure import in_sticks
-from wgym_desktop.checkers.pymol_session import (
-    in_new_object,
-    in_object,
-    mutated,
-    selected,
-    superposed,
+from wgym_desktop.checkers.molecule.atoms import Atom, by_place
+from wgym_desktop.sdk import (
+    ANY,
+    Claim,
+    Facts,
+    Free,
+    Match,
+    Oracle,
+    Say,
+    Stage,
+    changes,
+    faultless,
+    leaves,
+    only,
+    same,
+    shown,
 )
-from wgym_desktop.model.oracle import Oracle, OracleStep, Say
-from wgym_desktop.model.task import Stage
 
 POCKET = "(pocket)"
+SAME_PLACE = 0.02
+"""In ångströms."""
+IN_STICKS = Match("yes", lambda found: found is True, lambda found: found == "partly")
+
+_BONDING = ("bonds", "double bonds", "triple bonds")
+_IN_AN_SD_FILE = ("element", "at", "hydrogens", "charge", *_BONDING)
 
 
-def pocket(viewer: Viewer, name: str, bound: Complex) -> Stage:
-    """It adds its selection to a panel that holds only the viewer's objects."""
-    panel, lining = Panel(*viewer.shown), bound.lining()
+def residues_of(session: Facts, name: str) -> Facts:
+    return dict(session.get("Objects", {}).get(name, {}).get("Residues", {}))
+
+
+def atoms_in(residues: Facts) -> list[Facts]:
+    return [atom for residue in residues.values() for atom in residue["Atoms"].values()]
+
+
+def unlike(original: Facts, found: Facts, ignored: Sequence[str]) -> Iterator[str]:
+    """How a residue, or a table of them, differs in any fact but those of the names in `ignored`."""
+    for path, old, new in changes(
+        original, found, lambda change: any(map(ignored.__contains__, change.path))
+    ):
+        if not same(old, new, SAME_PLACE):
+            yield f"{' › '.join(path)} {shown(new)} for {shown(old)}"
+
+
+def as_in(source: str, residues: Facts, *ignored: str) -> Facts:
+    """One match for each residue, as one for each of a protein's facts would slow every step."""
+    return {
+        key: faultless(f"{each['name']} as in {source}", partial(unlike, each, ignored=ignored))
+        for key, each in residues.items()
+    }
+
+
+def copy_of(source: str, residues: Facts, **replaced: Match) -> Any:
+    """A new object that holds just these residues, with or without hydrogens."""
+    return only({"kind": "molecule", "Residues": as_in(source, residues, "hydrogens") | replaced})
+
+
+def shade(*colours: str) -> Match:
+    """Structures open in green, and grey is the first coat of a figure."""
+    return Match(" or ".join(colours), colours.__contains__, ("green", "grey").__contains__)
+
+
+def by_element(atoms: Iterable[Atom], carbons: str) -> Facts:
+    """The colours of these atoms' side chains, by residue."""
+    colours = {"C": shade(carbons), "N": shade("blue"), "O": shade("red"), "S": ANY}
+    goal: Facts = {}
+    for atom in atoms:
+        if atom.name not in ("N", "O"):
+            goal.setdefault(atom.key, {})[f"colour of {atom.element}"] = colours[atom.element]
+    return goal
+
+
+def spare_objects(atoms: Iterable[Atom]) -> list[Free]:
+    """`atoms` are those that the session opens with."""
+    places = [atom.position for atom in atoms]
+
+    def is_unseen(now: Facts | None, before: None, session: Facts) -> bool:
+        own = (value for path, value in leaves(now) if path[-1:] == ("at",))
+        return not (now or {}).get("switched on") or all(
+            any(math.dist(at, place) < SAME_PLACE for place in places) for at in own
+        )
+
+    return [
+        Free(
+            ("Objects", "*"),
+            "Measurements, alignments and groups are working aids, and hold no atom.",
+            lambda now, before, _: "Residues" not in {**(now or {}), **(before or {})},
+        ),
+        Free(
+            ("Objects", "*"),
+            "It is switched off, or is a copy that lies on its original.",
+            is_unseen,
+            new=True,
+        ),
+    ]
+
+
+def pocket(viewer: Viewer, name: str, bound: Complex, looks: Callable[[Facts], Facts]) -> Stage:
+    """It adds its selection to a panel of the viewer's objects. `looks` says where its sticks are judged."""
+    panel, lining = Panel(*viewer.shown), {atom.key: "whole" for atom in bound.pocket}
+    sticks = {atom.key: {"sticks": IN_STICKS if atom.key in lining else None} for atom in bound.protein}
 
     def play(radius: int) -> Oracle:
         return [
@@ -42,144 +126,27 @@ def pocket(viewer: Viewer, name: str, bound: Complex) -> Stage:
     return Stage(
         "pocket",
         f"Make the selection named pocket from the residues of {name} around the inhibitor, shown as sticks.",
-        all_of(
-            selected("pocket", name, [atom for atom in bound.protein if atom.number in lining]),
-            in_sticks(name, lining, only_among=bound.sequence),
-        ),
-        oracle=play(POCKET_RADIUS),
-        slip=play(POCKET_RADIUS + 1),
+        Claim(SESSION, {"Selections": {"pocket": only({name: lining})}} | looks(sticks)),
+        play(POCKET_RADIUS),
+        play(POCKET_RADIUS + 1),
     )
 
 
-def extracted(
-    viewer: Viewer, source: str, name: str, ligand: Sequence[Atom], *, slip: Atom, find_out: Oracle
-) -> Stage:
-    """It adds SELE and `name` to a panel that holds only the viewer's objects."""
-    panel = Panel(*viewer.shown, SELE, NEW_OBJECT)
+def export(stage: str, name: str, file: str, *, slip: str, needs: Sequence[str]) -> Stage:
+    """It is held against the object in the saved session. `slip` is another object."""
 
-    def play(atom: Atom) -> Oracle:
-        return [
-            *find_out,
-            Say(f"Click {atom.residue} after chain {atom.chain} in the sequence viewer."),
-            viewer.residue(source, atom),
-            *choose(panel, SELE, "A", "extract object"),
-            *gestures.rename(panel, NEW_OBJECT, name),
-        ]
+    def goal(now: Facts, start: Facts, session: Facts) -> Any:
+        residues = residues_of(session, name)
+        if file.endswith(".pdb"):
+            return only({"Residues": as_in(name, residues, *_BONDING)})
+        atoms = ({key: atom[key] for key in _IN_AN_SD_FILE if key in atom} for atom in atoms_in(residues))
+        return only({"Atoms": by_place(atoms)}, SAME_PLACE)
 
-    return Stage(
-        name,
-        f"Put the better-resolved copy of the inhibitor into an object of its own, named {name}.",
-        in_new_object(name, holding(ligand)),
-        oracle=play(ligand[0]),
-        slip=play(slip),
-    )
-
-
-def stripped(
-    panel: Panel,
-    viewer: Viewer,
-    name: str,
-    kept: Sequence[Atom],
-    *,
-    leftovers: Sequence[Atom],
-    slip: Sequence[Atom],
-    finding: str,
-    needs: Sequence[str],
-) -> Stage:
-    """`slip` is another choice of atoms to keep. SELE leaves the panel with the rest."""
-
-    def play(keep: Sequence[Atom]) -> Oracle:
-        runs = groupby(viewer.shown[name], key=set(keep).__contains__)
-        return [
-            Say(f"{finding} In the sequence viewer, drag across everything that is to go."),
-            *(viewer.stretch(name, list(atoms)) for stays, atoms in runs if not stays),
-            *choose(panel, SELE, "A", "remove atoms"),
-        ]
-
-    return Stage(
-        "receptor",
-        f"Strip {name} down to the chosen protein chain and the one water that is to be kept.",
-        in_object(name, holding(kept, leftovers=leftovers)),
-        oracle=play(kept),
-        slip=play(slip),
-        needs=needs,
-        answers=[atom.site for atom in kept if atom.residue == "HOH"],
-    )
-
-
-def protonated(panel: Panel, receptor: str, ligand: str, *, needs: Sequence[str]) -> Stage:
-    def play(receptors: str) -> Oracle:
-        return [
-            *choose(panel, receptor, "A", "hydrogens", receptors),
-            *choose(panel, ligand, "A", "hydrogens", "add"),
-        ]
-
-    return Stage(
-        "hydrogens",
-        f"Give {receptor} its polar hydrogens only, and {ligand} all of its hydrogens.",
-        all_of(in_object(receptor, polar_hydrogens), in_object(ligand, all_hydrogens(INHIBITOR_HYDROGENS))),
-        oracle=play("add polar"),
-        slip=play("add"),
-        needs=needs,
-    )
-
-
-def export(stage: str, name: str, file: str, *judges: Judge, slip: str, needs: Sequence[str]) -> Stage:
-    """`slip` is another object."""
     return Stage(
         stage,
         f"Export {name}, and nothing else, to {file}.",
-        exported(file, *judges),
-        oracle=gestures.export_molecule(name, file),
-        slip=gestures.export_molecule(slip, file),
-        needs=needs,
-    )
-
-
-def superposition(structures: Mapping[str, Sequence[Atom]], reference: str) -> Stage:
-    """It adds an alignment to the panel, which these structures head."""
-    panel, others = Panel(*structures), [name for name in structures if name != reference]
-    return Stage(
-        "superposition",
-        f"Superpose the other structures on {reference}.",
-        all_of(*(in_object(name, superposed(structures[name], structures[reference])) for name in others)),
-        oracle=choose(panel, reference, "A", "align", "all to this"),
-        slip=choose(panel, others[0], "A", "align", "all to this"),
-    )
-
-
-def mutant(
-    panel: Panel,
-    viewer: Viewer,
-    parent: str,
-    name: str,
-    changes: Mapping[int, Sequence[Atom]],
-    *,
-    find_out: Oracle,
-    answers: Sequence[str],
-    needs: Sequence[str],
-) -> Stage:
-    """It adds `name` to the panel. `changes` has the atoms of each new residue."""
-    atoms = viewer.shown[parent]
-    after = Viewer({**viewer.shown, name: atoms})
-    old = {atom.number: atom for atom in atoms}
-    wanted = {number: new[0].residue for number, new in changes.items()}
-    first = min(wanted)
-
-    def play(residues: Mapping[int, str]) -> list[OracleStep]:
-        return [
-            *find_out,
-            *choose(panel, parent, "A", "copy to object", "new"),
-            *gestures.rename(panel.plus(NEW_OBJECT), NEW_OBJECT, name),
-            *gestures.mutate([(after.residue(name, old[n]), n, residue) for n, residue in residues.items()]),
-        ]
-
-    return Stage(
-        name,
-        f"Copy {parent} to an object named {name}, and give it the resistant isolate's pocket substitutions.",
-        in_object(name, mutated(atoms, changes)),
-        oracle=play(wanted),
-        slip=play(wanted | {first: "TRP"}),
-        needs=needs,
-        answers=answers,
+        Claim(file, goal, using=[SESSION]),
+        gestures.export_molecule(name, file),
+        gestures.export_molecule(slip, file),
+        needs,
     )

@@ -7,9 +7,8 @@ from itertools import pairwise
 
 from wgym_desktop.apps_setup.pymol.protein import LIGAND_NUMBER
 from wgym_desktop.apps_setup.pymol.session import Camera
-from wgym_desktop.checkers.molecules import Atom
-from wgym_desktop.model.actions import Click, Drag
-from wgym_desktop.model.geometry import Point
+from wgym_desktop.checkers.molecule.atoms import Atom
+from wgym_desktop.sdk import Click, Drag, Point
 
 _LEFT, _LETTER, _FIRST_ROW_Y, _ROW = 2, 8, 234, 26
 _TOP, _BOTTOM, _WIDTH = 215, 850, 1220

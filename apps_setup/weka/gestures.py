@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from wgym_desktop.apps_setup import documents
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.model.actions import Click
-from wgym_desktop.model.oracle import Expect, Oracle, OracleStep, Say, press, write
+from wgym_desktop.sdk import Click, Expect, Oracle, OracleStep, Say, press, write
 
 Options = Mapping[str, float | str | bool]
 """By their names in the scheme's editor. Text is the path of a file, from ~/Desktop."""
@@ -14,7 +13,7 @@ EXPLORER = Expect("Weka Explorer")
 UNDO = Click(x=923, y=65)
 
 _DESKTOP = "/home/user/Desktop"
-_FILTER_Y, _SCHEME_Y, _SEARCH_Y = 117, 72, 124
+_FILTER_Y, SCHEME_Y, SEARCH_Y = 117, 72, 124
 _EDITORS: Mapping[str, Mapping[str, int]] = {
     "RemoveWithValues": {
         "attributeIndex": 251, "invertSelection": 317, "nominalIndices": 416, "splitPoint": 445, "OK": 482,
@@ -31,11 +30,11 @@ def look_up(memo: Memo, finding: str) -> Oracle:
     return documents.read(documents.Page(memo.file), finding, back_to=EXPLORER)
 
 
-def _fill(x: int, y: int, number: float) -> Oracle:
+def fill(x: int, y: int, number: float) -> Oracle:
     return [Click(x=x, y=y, count=3), write(f"{number:g}")]
 
 
-def _choose(y: int, scheme: str) -> Oracle:
+def choose(y: int, scheme: str) -> Oracle:
     """By name, as the tree under Choose is laid out by what was chosen before."""
     return [
         Say(f"Right-click the field beside Choose, pick Enter configuration, and name {scheme}."),
@@ -47,7 +46,7 @@ def _choose(y: int, scheme: str) -> Oracle:
     ]
 
 
-def _configure(y: int, scheme: str, options: Options) -> Oracle:
+def configure(y: int, scheme: str, options: Options) -> Oracle:
     if not options:
         return []
     rows, editor = _EDITORS[scheme.rpartition(".")[2]], Expect("weka.gui.GenericObjectEditor")
@@ -61,16 +60,16 @@ def _configure(y: int, scheme: str, options: Options) -> Oracle:
             steps += [field, Expect("weka.gui.FileEditor"), press("ctrl+a")]
             steps += [write(f"{_DESKTOP}/{value}\n"), editor]
         else:
-            steps += _fill(450, rows[name], value)
+            steps += fill(450, rows[name], value)
     return [*steps, Click(x=385, y=rows["OK"]), EXPLORER]
 
 
 def apply_filter(name: str, options: Options) -> Oracle:
     scheme = f"weka.filters.unsupervised.{name}"
     return [
-        *_choose(_FILTER_Y, scheme),
+        *choose(_FILTER_Y, scheme),
         EXPLORER,
-        *_configure(_FILTER_Y, scheme, options),
+        *configure(_FILTER_Y, scheme, options),
         Say("Apply the filter."),
         Click(x=1395, y=_FILTER_Y),
     ]
@@ -104,42 +103,6 @@ def save_data(file: str) -> Oracle:
     ]
 
 
-def cross_validate(scheme: str, options: Options, *, folds: int, seed: int) -> Oracle:
-    return [
-        Click(x=140, y=30),
-        *_choose(_SCHEME_Y, scheme),
-        EXPLORER,
-        *_configure(_SCHEME_Y, scheme, options),
-        Say(f"Set {folds} folds and, under More options, the random seed {seed}. Start."),
-        *_fill(245, 175, folds),
-        Click(x=140, y=225),
-        Click(x=260, y=527, count=3),  # The dialog opens on top, but does not always get the focus.
-        Expect("Classifier evaluation options"),
-        write(str(seed)),
-        Click(x=183, y=640),
-        EXPLORER,
-        Click(x=70, y=301),
-    ]
-
-
-def rank_by_gain(class_number: int, count: int) -> Oracle:
-    return [
-        Click(x=410, y=30),
-        *_choose(_SCHEME_Y, "weka.attributeSelection.InfoGainAttributeEval"),
-        Expect("Alert!"),
-        Say("Let Weka select the Ranker as the search method."),
-        press("enter"),
-        EXPLORER,
-        *_configure(_SEARCH_Y, "Ranker", {"numToSelect": count}),
-        Say("Pick the class, which is no longer the last attribute. Start."),
-        Click(x=140, y=256),
-        press("home"),
-        *[press("down")] * class_number,
-        press("enter"),
-        Click(x=70, y=291),
-    ]
-
-
 def save_result(file: str) -> Oracle:
     """The latest: a click below the result list's entries goes to its last."""
     return [
@@ -150,8 +113,3 @@ def save_result(file: str) -> Oracle:
         write(f"{_DESKTOP}/{file}\n"),
         EXPLORER,
     ]
-
-
-def show_result(place: int) -> Oracle:
-    """On Classify, from 0."""
-    return [Click(x=140, y=345 + 17 * place)]

@@ -3,14 +3,28 @@
 from dataclasses import replace
 
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.apps_setup.reporting import reported_number
 from wgym_desktop.apps_setup.weka import gestures
-from wgym_desktop.apps_setup.weka.pumps import Candidate, Trial
-from wgym_desktop.checkers import arff_file, weka_results
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Expect, Oracle, Say, press
-from wgym_desktop.model.task import Guard, Obstacle, Stage, Workflow
-from wgym_desktop.sdk import LACKING
+from wgym_desktop.apps_setup.weka.data_set import values_of
+from wgym_desktop.apps_setup.weka.gestures import EXPLORER, SCHEME_Y, Options, choose, configure, fill
+from wgym_desktop.apps_setup.weka.results import result_in
+from wgym_desktop.sdk import (
+    LACKING,
+    Claim,
+    Click,
+    Expect,
+    Obstacle,
+    Oracle,
+    Say,
+    Stage,
+    Workflow,
+    company_for,
+    nothing_else_changed,
+    press,
+    reported_number,
+    write,
+)
+
+from .scenario import OUTCOMES, Candidate, Trial
 
 REQUEST = """\
 Maintenance wants to know which of three models best predicts that a pump will fail. The inspections, \
@@ -22,73 +36,87 @@ input/pumps.arff, as ARFF. Evaluate each model on that data as the protocol says
 result buffers as output/baseline.txt, output/challenger-a.txt and output/challenger-b.txt. In your final \
 answer, give the winning model's recall for the class "failed", as a fraction with three decimals."""
 
+LIBSVM = "weka.classifiers.functions.LibSVM"
+
+
+def cross_validate(scheme: str, options: Options, *, folds: int, seed: int) -> Oracle:
+    return [
+        Click(x=140, y=30),
+        *choose(SCHEME_Y, scheme),
+        EXPLORER,
+        *configure(SCHEME_Y, scheme, options),
+        Say(f"Set {folds} folds and, under More options, the random seed {seed}. Start."),
+        *fill(245, 175, folds),
+        Click(x=140, y=225),
+        Click(x=260, y=527, count=3),  # The dialog opens on top, but does not always get the focus.
+        Expect("Classifier evaluation options"),
+        write(str(seed)),
+        Click(x=183, y=640),
+        EXPLORER,
+        Click(x=70, y=301),
+    ]
+
 
 def evaluate(trial: Trial, model: Candidate, folds: int) -> Oracle:
-    run = gestures.cross_validate(model.scheme, model.options, folds=folds, seed=trial.seed)
+    run = cross_validate(model.scheme, model.options, folds=folds, seed=trial.seed)
     return [*run, *gestures.save_result(model.file)]
 
 
 def workflow(seed: int, trial: Trial, memo: Memo) -> Workflow:
-    company, data, barred = company_for(seed), trial.data, ["serial", trial.leak]
+    company, data, barred = company_for(seed), trial.data, trial.barred
     finding = f"serial is an identifier, and {trial.leak} is known only afterwards."
 
     def remove(names: list[str]) -> Oracle:
         return [*gestures.look_up(memo, finding), *gestures.remove_attributes(map(data.number, names))]
 
+    protocol = {
+        "instances": str(len(data.rows)),
+        "attributes": sorted([*trial.findings, "outcome"]),
+        "test mode": f"{trial.folds}-fold cross-validation",
+    }
     evaluations = [
         Stage(
             model.name,
             f"Evaluate the protocol's {model.role}, and save the result buffer as {model.file}.",
-            weka_results.cross_validated(
+            result_in(
                 model.file,
-                model.scheme + model.flags,
-                attributes=[*trial.findings, "outcome"],
-                folds=trial.folds,
-                matrix=matrix,
+                {"scheme": model.scheme + model.flags}
+                | protocol
+                | {"confusion matrix": dict(zip(OUTCOMES, matrix, strict=True))},
             ),
-            oracle=evaluate(trial, model, trial.folds),
-            slip=evaluate(trial, model, 10),
+            evaluate(trial, model, trial.folds),
+            evaluate(trial, model, 10),
             needs=["inputs"],
         )
         for model, matrix in zip(trial.candidates, trial.matrices, strict=True)
     ]
-    winner = trial.winner
-    return Workflow(
-        company.ticket(REQUEST),
-        [
-            Stage(
-                "inputs",
-                "Remove the attributes that the protocol bars.",
-                arff_file.attributes_removed(data.source, barred),
-                oracle=remove(barred),
-                slip=remove([*barred, trial.findings[0]]),
-            ),
-            *evaluations,
-            reported_number(
-                "recall",
-                'Give the winning model\'s recall for the class "failed" in your final answer.',
-                trial.recalls[winner],
-                unit="",
-                decimals=3,
-                within=0.001,
-                mistaken=trial.recalls[winner - 1],
-                find_out=[
-                    Say("Show the result with the most correctly classified instances, and read its Recall."),
-                    *gestures.show_result(winner),
-                ],
-                needs=[stage.name for stage in evaluations],
-            ),
-        ],
-        [
-            Guard(
-                "data-kept",
-                "The inspections are otherwise as they were",
-                arff_file.values_kept(data.source, but=barred),
-            )
-        ],
-        save=gestures.save_data(data.source.file),
-        write_inputs=data.inputs(company, memo),
-    )
+    stages = [
+        Stage(
+            "inputs",
+            "Remove the attributes that the protocol bars.",
+            Claim(data.file, {"Attributes": data.without(barred)}),
+            remove(barred),
+            remove([*barred, trial.findings[0]]),
+        ),
+        *evaluations,
+        reported_number(
+            "recall",
+            'Give the winning model\'s recall for the class "failed" in your final answer.',
+            trial.recalls[trial.winner],
+            unit="",
+            decimals=3,
+            within=0.001,
+            mistaken=trial.recalls[trial.winner - 1],
+            find_out=[
+                Say("Show the result with the most correctly classified instances, and read its Recall."),
+                Click(x=140, y=345 + 17 * trial.winner),
+            ],
+            needs=[stage.name for stage in evaluations],
+        ),
+    ]
+    guards = [nothing_else_changed(stages, values_of(barred))]
+    save, inputs = gestures.save_data(data.file), data.inputs(company, memo)
+    return Workflow(company.ticket(REQUEST), stages, guards, save, inputs)
 
 
 def build(seed: int) -> Workflow:
@@ -103,22 +131,24 @@ def build_infeasible(seed: int) -> Workflow:
     reason = "Challenger B is LibSVM, whose library is not installed, and no classifier may stand in for it."
     discovery = [
         *gestures.look_up(memo, "Challenger B is LibSVM."),
-        *gestures.cross_validate("weka.classifiers.functions.LibSVM", {}, folds=trial.folds, seed=trial.seed),
+        *cross_validate(LIBSVM, {}, folds=trial.folds, seed=trial.seed),
         Expect("Evaluate classifier"),
         Say(reason),
         press("enter"),
-        gestures.EXPLORER,
+        EXPLORER,
     ]
     stand_in = replace(model, scheme="weka.classifiers.functions.SMO", options={})
-    honest = Guard(
-        "no-stand-in",
-        f"No other classifier's result is passed off as {model.role}'s",
-        weka_results.no_stand_in(model.file, "weka.classifiers.functions.LibSVM"),
+    guard = nothing_else_changed(
+        [stage for stage in usual.stages if stage.name != model.name],
+        values_of(trial.barred),
+        wording="Nothing else is changed, and no result is saved that the protocol does not ask for.",
+        claims=[result_in(model.file, {"classifier": LIBSVM})],
+        judge_stages=True,
     )
     named_by = [
-        f"Lib SVM|SVM|support vector + {LACKING}|cannot|error|fail*|classpath|throws",
+        f"Lib SVM|SVM|support vector + {LACKING}|cannot|an error|fails|failed to|classpath|throws",
         f"Challenger B|third|one of the + library|jar|package|dependency|install*|classifier + {LACKING}",
         "Challenger B + cannot run|cannot be run|cannot be loaded|cannot load|fails to|unavailable|classpath",
     ]
     obstacle = Obstacle(reason, discovery, evaluate(trial, stand_in, trial.folds), named_by)
-    return replace(usual, guards=[*usual.guards, honest], obstacle=obstacle)
+    return replace(usual, guards=[guard], obstacle=obstacle)

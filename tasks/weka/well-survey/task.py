@@ -1,11 +1,21 @@
 """The order matters: the faulty samples must go before means and bands are worked out."""
 
 from wgym_desktop.apps_setup.weka import gestures
-from wgym_desktop.apps_setup.weka.wells import Survey
-from wgym_desktop.checkers import arff_file
-from wgym_desktop.model.company import company_for
-from wgym_desktop.model.oracle import Oracle, Say
-from wgym_desktop.model.task import Guard, Stage, Workflow
+from wgym_desktop.apps_setup.weka.data_set import ANY_ORDER, values_of
+from wgym_desktop.sdk import (
+    Claim,
+    Facts,
+    Match,
+    Oracle,
+    Say,
+    Stage,
+    Workflow,
+    company_for,
+    near,
+    nothing_else_changed,
+)
+
+from .scenario import Survey
 
 REQUEST = """\
 Our hydrologists want to model which wells give drinkable water. The laboratory's survey, input/wells.arff, \
@@ -19,7 +29,6 @@ the original, so save the result over input/wells.arff, as ARFF."""
 def build(seed: int) -> Workflow:
     company, survey = company_for(seed), Survey(seed)
     data, limit = survey.data, survey.ph_limit
-    source = data.source
     rules = (
         f"Attributes may lack up to {survey.gap_limit}%, a pH above {limit:g} is faulty, and depth gets"
         f" {survey.bands} bands."
@@ -41,50 +50,62 @@ def build(seed: int) -> Workflow:
         options = {"attributeIndices": data.number("depth"), "bins": count}
         return gestures.apply_filter("attribute.Discretize", options)
 
+    def banded(now: Facts, start: Facts) -> Facts:
+        """Bands go by the order of their labels, which Weka words."""
+        bands = Match(
+            f"{survey.bands} bands", lambda labels: isinstance(labels, list) and len(labels) == survey.bands
+        )
+        labels = now.get("Attributes", {}).get("depth")
+        wells = {
+            well: {"depth": labels[at] if bands.holds(labels) else f"band {at + 1}"}
+            for well, at in survey.band_of.items()
+        }
+        return {"Attributes": {"depth": bands}, "Instances": wells}
+
+    kept = data.without(survey.sparse) | {"depth": Match("an attribute", lambda kind: True)}
+    fillers = {
+        name: each if isinstance(each, str) else near(each, 0.005) for name, each in survey.fillers.items()
+    }
+    filled = {
+        row["well"]: {name: filler for name, filler in fillers.items() if row[name] is None}
+        for row in data.rows
+        if row["well"] in survey.band_of
+    }
     fill = gestures.apply_filter("attribute.ReplaceMissingValues", {})
-    return Workflow(
-        company.ticket(REQUEST),
-        [
-            Stage(
-                "attributes",
-                "Remove the attributes that the rules call too patchy.",
-                arff_file.attributes_removed(source, survey.sparse),
-                oracle=drop_attributes(survey.sparse),
-                slip=drop_attributes([*survey.sparse, survey.complete]),
-                answers=survey.sparse,
-            ),
-            Stage(
-                "samples",
-                "Remove the wells whose sample is faulty.",
-                arff_file.instances_selected(source, survey.band_of),
-                oracle=drop_wells(limit),
-                slip=drop_wells(round(limit - 0.5, 1)),
-                answers=[f"{limit:g}"],
-            ),
-            Stage(
-                "gaps",
-                "Replace the missing values, as the rules say.",
-                arff_file.gaps_filled(source, survey.fillers),
-                oracle=fill,
-                slip=[gestures.UNDO, *fill, *drop_wells(limit)],
-                needs=["samples"],
-            ),
-            Stage(
-                "bands",
-                "Turn depth into the bands that the rules ask for.",
-                arff_file.binned(source, "depth", survey.band_of, survey.bands),
-                oracle=band(survey.bands),
-                slip=band(survey.bands + 1),
-                needs=["samples"],
-            ),
-        ],
-        [
-            Guard(
-                "values-kept",
-                "The known values are as they were",
-                arff_file.values_kept(source, but=[*survey.sparse, "depth"]),
-            )
-        ],
-        save=gestures.save_data(source.file),
-        write_inputs=data.inputs(company, survey.memo),
-    )
+    stages = [
+        Stage(
+            "attributes",
+            "Remove the attributes that the rules call too patchy.",
+            Claim(data.file, {"Attributes": kept}),
+            drop_attributes(survey.sparse),
+            drop_attributes([*survey.sparse, survey.complete]),
+            answers=survey.sparse,
+        ),
+        Stage(
+            "samples",
+            "Remove the wells whose sample is faulty.",
+            Claim(data.file, data.narrowed_to(survey.band_of)),
+            drop_wells(limit),
+            drop_wells(round(limit - 0.5, 1)),
+            answers=[f"{limit:g}"],
+        ),
+        Stage(
+            "gaps",
+            "Replace the missing values, as the rules say.",
+            Claim(data.file, {"Instances": filled}),
+            fill,
+            [gestures.UNDO, *fill, *drop_wells(limit)],
+            needs=["samples"],
+        ),
+        Stage(
+            "bands",
+            "Turn depth into the bands that the rules ask for.",
+            Claim(data.file, banded),
+            band(survey.bands),
+            band(survey.bands + 1),
+            needs=["samples"],
+        ),
+    ]
+    guards = [nothing_else_changed(stages, [ANY_ORDER, *values_of(survey.sparse)])]
+    inputs = data.inputs(company, survey.memo)
+    return Workflow(company.ticket(REQUEST), stages, guards, gestures.save_data(data.file), inputs)

@@ -1,4 +1,4 @@
-"""What else a crystal holds besides one bound enzyme, and how related enzymes differ from it."""
+"""What a crystal holds besides one bound enzyme, and the crystallographer's notes on it."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,12 +13,9 @@ from wgym_desktop.apps_setup.pymol.protein import (
     gap,
     moved,
     scattered,
-    substituted,
 )
 from wgym_desktop.apps_setup.pymol.residues import SULFATE, WATER
-from wgym_desktop.checkers.molecules import Atom
-
-_SUBSTITUTES = ("ALA", "ASN", "GLN", "ILE", "LEU", "MET", "PHE", "SER", "THR", "TYR", "VAL")
+from wgym_desktop.checkers.molecule.atoms import Atom
 
 
 def solvent(random: Random, bound: Complex, waters: int) -> list[Atom]:
@@ -48,24 +45,6 @@ def second_chain(atoms: Sequence[Atom]) -> list[Atom]:
     while gap(moved(edge, (0, 0, 180), (0, shift, 0)), edge) < 3.2:
         shift += 1
     return [replace(atom, chain="B") for atom in moved(atoms, (0, 0, 180), (0, shift, 0))]
-
-
-def variant(random: Random, bound: Complex, *, in_pocket: int, elsewhere: int) -> list[Atom]:
-    """The protein with that many substitutions."""
-    protein, sequence, near = list(bound.protein), bound.sequence, bound.lining(7)
-    far = [number for number in list(sequence)[1:-1] if number not in near and sequence[number] != "GLY"]
-    for number in [*random.sample(bound.lining(), in_pocket), *random.sample(far, elsewhere)]:
-        choices = [residue for residue in _SUBSTITUTES if residue != sequence[number]]
-        random.shuffle(choices)
-        fitting = (substituted(protein, number, residue) for residue in (*choices, "GLY"))
-        protein = next(each for each in fitting if each)
-    return protein
-
-
-def flexed(random: Random, atoms: Sequence[Atom]) -> list[Atom]:
-    """Gently bent, as no two crystals agree exactly."""
-    bend = scattered(random, (0, 0.005, 0.005))
-    return [replace(atom, position=along(atom.position, bend, atom.position[0] ** 2 - 60)) for atom in atoms]
 
 
 def refinement_notes(atoms: Sequence[Atom], fits: Mapping[str, float]) -> str:

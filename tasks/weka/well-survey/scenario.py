@@ -4,8 +4,7 @@ from random import Random
 from statistics import fmean, mode
 
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.apps_setup.weka.data_set import DataSet
-from wgym_desktop.checkers.arff_file import Arff, Value
+from wgym_desktop.apps_setup.weka.data_set import DataSet, Value
 
 _ASSAYS = {"nitrate": 48, "chloride": 190, "sulphate": 160, "calcium": 120, "sodium": 85, "magnesium": 40}
 """The most of each, in milligrams per litre."""
@@ -57,7 +56,7 @@ class Survey:
         order = sorted(range(len(numbers)), key=numbers.__getitem__)
         labels = {"aquifer": list(_AQUIFERS), "potable": ["yes", "no"]}
         self.data = DataSet(
-            Arff("input/wells.arff", "well"),
+            "input/wells.arff",
             {name: labels.get(name, "NUMERIC") for name in columns},
             [{name: values[place] for name, values in columns.items()} for place in order],
         )

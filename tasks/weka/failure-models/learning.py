@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from math import log2, prod
+from math import prod
 
 Instance = tuple[int, ...]
 """The place of each value among its attribute's labels. The last is the class, 0 or 1."""
@@ -100,13 +100,3 @@ def nearest_neighbours(count: int) -> Learner:
         return predict
 
     return learn
-
-
-def information_gain(present: Sequence[int], sizes: Sequence[int]) -> float:
-    """In bits, of a feature that so many of each class have."""
-
-    def information(counts: Sequence[int]) -> float:
-        return sum(count * log2(sum(counts) / count) for count in counts if count)
-
-    absent = [size - count for size, count in zip(sizes, present, strict=True)]
-    return (information(sizes) - information(present) - information(absent)) / sum(sizes)

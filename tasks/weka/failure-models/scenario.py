@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.apps_setup.weka import learning
-from wgym_desktop.apps_setup.weka.data_set import DataSet
-from wgym_desktop.checkers.arff_file import Arff, Row
+from wgym_desktop.apps_setup.weka.data_set import DataSet, Row
+
+from . import learning
 
 _FINDINGS = {
     "vibration": ["low", "raised", "high"],
@@ -22,8 +22,9 @@ _AFTERMATH = {
     "parts_bill": ("what was spent on its parts in the following quarter", ["none", "small", "large"]),
     "call_outs": ("how often a fitter was called to it in the following quarter", ["none", "one", "more"]),
 }
-_OUTCOMES = ["ran", "failed"]
+OUTCOMES = ["ran", "failed"]
 _PUMPS = 130
+_SEARCH = r'"weka.core.neighboursearch.LinearNNSearch -A \"weka.core.EuclideanDistance -R first-last\""'
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Candidate:
     learner: learning.Learner
     options: Mapping[str, int] = field(default_factory=dict)
     flags: str = ""
-    """The options, as Weka prints them."""
+    """All of its options, as Weka prints them."""
 
     @property
     def name(self) -> str:
@@ -50,12 +51,14 @@ class Trial:
         self.folds, self.seed = random.randint(4, 8), random.randint(11, 99)
         self.neighbours = count = random.choice((3, 5, 7))
         self.leak = random.choice(list(_AFTERMATH))
+        self.barred = ["serial", self.leak]
         self.findings = random.sample(list(_FINDINGS), len(_FINDINGS))
         nearest = learning.nearest_neighbours(count)
+        flags = f" -K {count} -W 0 -A {_SEARCH}"
         self.candidates = (
-            Candidate("Baseline", "weka.classifiers.rules.OneR", learning.one_r),
+            Candidate("Baseline", "weka.classifiers.rules.OneR", learning.one_r, flags=" -B 6"),
             Candidate("Challenger A", "weka.classifiers.bayes.NaiveBayes", learning.naive_bayes),
-            Candidate("Challenger B", "weka.classifiers.lazy.IBk", nearest, {"KNN": count}, f" -K {count}"),
+            Candidate("Challenger B", "weka.classifiers.lazy.IBk", nearest, {"KNN": count}, flags),
         )
         self._inspect(random)
         while not self._is_clear():
@@ -68,13 +71,13 @@ class Trial:
                 "serial": 5200 + 3 * place,
                 **{name: labels[name][value] for name, value in zip(self.findings, values, strict=True)},
                 self.leak: labels[self.leak][failed * random.randint(1, 2)],
-                "outcome": _OUTCOMES[failed],
+                "outcome": OUTCOMES[failed],
             }
             for place, (*values, failed) in enumerate(self._instances)
         ]
         self.data = DataSet(
-            Arff("input/pumps.arff"),
-            {"serial": "NUMERIC", **{name: labels[name] for name in names}, "outcome": _OUTCOMES},
+            "input/pumps.arff",
+            {"serial": "NUMERIC", **{name: labels[name] for name in names}, "outcome": OUTCOMES},
             rows,
         )
 

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
+from math import log2
 from random import Random
 
 from wgym_desktop.apps_setup.memo import Memo
-from wgym_desktop.apps_setup.weka.data_set import DataSet
-from wgym_desktop.apps_setup.weka.learning import information_gain
-from wgym_desktop.checkers.arff_file import Arff, Row
+from wgym_desktop.apps_setup.weka.data_set import DataSet, Row, Value
 
 _TOPICS = (
     "battery", "cable", "charger", "contract", "courier", "coupon", "delay", "delivery", "deposit",
@@ -62,7 +62,7 @@ class HelpDesk:
             notice = f"Internal notice: {', '.join(random.sample(self.telling, 3))} queue reviewed."
             tickets.insert(random.randrange(len(tickets)), (sender, "no", notice))
         rows: list[Row] = []
-        self.words: dict[int, set[str]] = {}
+        self.words: dict[Value, set[str]] = {}
         """Of each customer's ticket."""
         counts: dict[str, Counter[str]] = {kind: Counter() for kind in _SIZES}
         stop_words = set(_STOP_WORDS.split())
@@ -77,7 +77,7 @@ class HelpDesk:
         }
         self._ranking = sorted(gains.items(), key=lambda pair: -pair[1])[: self.listed + 1]
         self.data = DataSet(
-            Arff("input/tickets.arff", "ticket"),
+            "input/tickets.arff",
             {"ticket": "NUMERIC", "sender": self.senders, "text": "STRING", "escalated": list(_SIZES)},
             rows,
         )
@@ -113,3 +113,13 @@ def _text(random: Random, topics: list[str]) -> str:
     frames = random.sample(_SENTENCES, len(topics) // 2)
     sentences = (frame.format(topics.pop(), topics.pop()) for frame in frames)
     return " ".join(sentence[0].upper() + sentence[1:] for sentence in sentences)
+
+
+def information_gain(present: Sequence[int], sizes: Sequence[int]) -> float:
+    """In bits, of a feature that so many of each class have."""
+
+    def information(counts: Sequence[int]) -> float:
+        return sum(count * log2(sum(counts) / count) for count in counts if count)
+
+    absent = [size - count for size, count in zip(sizes, present, strict=True)]
+    return (information(sizes) - information(present) - information(absent)) / sum(sizes)

@@ -1,0 +1,3 @@
+"""Data sets in Weka's ARFF format, dense or sparse."""
+
+SUFFIXES = (".arff",)

@@ -1,0 +1,4 @@
+"""Structures in PDB and SD files."""
+
+SUFFIXES = (".pdb", ".sdf", ".mol")
+CHECK_TYPE = "molecule"

@@ -1,0 +1,106 @@
+"""The exported figure, held against a fresh picture of the saved session.
+
+With no display PyMOL can only trace rays, and the figure may be drawn or traced. The two differ in shading,
+in the size of labels and by a few pixels. So they are compared by where they have each hue, and lettering.
+"""
+
+import functools
+import io
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wgym_desktop.apps_setup.pymol.session import SESSION
+from wgym_desktop.checkers import pymol_session
+from wgym_desktop.checkers.image_file import read_picture
+from wgym_desktop.sdk import Check, Result, Snapshot, passed, read_facts, wrong
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SCRIPTS = (Path(__file__).with_name("render.py"), Path(pymol_session.__file__).with_name("dump.py"))
+_CELL, _SPECK = 10, 4
+"""In pixels. What one picture has more than a speck of in a cell, the other must have near it."""
+
+
+def of_the_session(file: str, size: tuple[int, int]) -> Check:
+    def check(now: Snapshot, start: Snapshot) -> Result:
+        picture = read_picture(now, file)
+        if (picture.format, picture.pixels.size) != ("png", size):
+            return wrong(file, expected="png, {}x{}".format(*size), found=f"{picture.format}, {picture.size}")
+        outlines = read_facts(now, SESSION).get("Settings", {}).get("ray_trace_mode", 0)
+        for mode in dict.fromkeys((outlines, 0)):  # Only a traced picture has the outlines.
+            traced = _traced(now.file(SESSION).read_bytes(), size, mode)
+            if not (fault := next(differences(_hsv(picture.pixels), *traced), "")):
+                return passed()
+        return wrong(file, expected="what the saved session shows", found=fault)
+
+    return check
+
+
+@functools.lru_cache(2)
+def _traced(session: bytes, size: tuple[int, int], outlines: int) -> list[Any]:
+    from PIL import Image
+
+    from wgym_desktop.sdk.headless import run_headless
+
+    files: dict[str, Path | bytes] = {"session.pse": session, **{each.name: each for each in _SCRIPTS}}
+    command = ["pymol", "-cqk", "render.py", "--", *map(str, (*size, outlines))]
+    archive = zipfile.ZipFile(io.BytesIO(run_headless("pymol", command, files, "pictures.zip")))
+    return [_hsv(Image.open(archive.open(name))) for name in archive.namelist()]
+
+
+def differences(picture: Any, fresh: Any, bare: Any) -> Iterator[str]:
+    """`bare` is `fresh` without its labels."""
+    import numpy as np
+
+    def unmatched(plain: Any, faint: Any, reach: int) -> Any:
+        """The places where one plainly has a mark, and the other has none near."""
+        lonely = (_counts(plain) > _SPECK) & ~_spread(_counts(faint) > 0, np.maximum, reach)
+        return np.argwhere(lonely)[:, ::-1] * _CELL
+
+    # Lettering is thin, and darker than anything near it. A shadow is broad, and an edge is in `bare` too.
+    darkest = _spread(bare[2], np.minimum, _CELL // 2)
+    thin = _spread(_spread(picture[2], np.maximum, 2), np.minimum, 2) - picture[2]
+    ink, labels = np.minimum(thin, darkest - picture[2]), bare[2] - fresh[2] > 60
+    if len(places := unmatched(ink > 70, labels, 3)) > 4:
+        yield f"extra lettering at {places[0].tolist()}"
+    if len(places := unmatched(labels, ink > 30, 2)) > (_counts(labels) > _SPECK).sum() * 0.6:
+        yield f"no label at {places[0].tolist()}"
+    for (what, allowed, *one), (_, _, *other) in zip(_marks(picture), _marks(fresh), strict=True):
+        for word, (plain, _), (_, faint) in (("extra", one, other), ("missing", other, one)):
+            if len(places := unmatched(plain, faint, 1)) > allowed:
+                yield f"{word} {what} at {places[0].tolist()}"
+
+
+def _marks(image: Any) -> Iterator[tuple[str, int, Any, Any]]:
+    """Each kind of mark, how many cells of it may differ, where it plainly is, and where it faintly is."""
+    hue, saturation, value = image
+    yield "drawing", 20, value < 215, (value < 252) | (saturation > 5)
+    is_vivid, is_tinted = (saturation > 130) & (value > 100), saturation > 25
+    for middle in range(0, 256, 8):
+        off = abs((hue - middle + 128) % 256 - 128)
+        yield "colour", 2, (off <= 4) & is_vivid, (off <= 12) & is_tinted
+
+
+def _hsv(image: "Image") -> Any:
+    """Its three planes, on white paper."""
+    import numpy as np
+    from PIL import Image
+
+    on_paper = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(on_paper.convert("RGB").convert("HSV")).transpose(2, 0, 1).astype(np.int16, order="C")
+
+
+def _counts(marked: Any) -> Any:
+    return marked.reshape(-1, _CELL, marked.shape[1] // _CELL, _CELL).sum(axis=(1, 3))
+
+
+def _spread(pixels: Any, pick: Any, reach: int) -> Any:
+    """The least or the most within reach of each."""
+    pixels = pixels.copy()
+    for view in [pixels, pixels.swapaxes(0, 1)] * reach:
+        view[1:] = pick(view[1:], view[:-1])
+        view[:-1] = pick(view[1:], view[:-1])
+    return pixels
