@@ -139,7 +139,8 @@ def _facts(book: Details, layouts: Layouts, worded: dict[tuple[FactPath, str], s
     sheets = {}
     for title, (name, layout) in layouts.items():
         sheet = book.sheets[title]
-        sheets[name] = facts = {"name": title} | _sheet(sheet, layout)
+        facts: Facts = {"name": title, **_sheet(sheet, layout)}
+        sheets[name] = facts
         for place, formula in sheet.formulas.items():
             put(facts, path := layout.path(place), fact(sheet.results[place]))
             put(facts, ("Formulas", *path), word(path, formula, title, place[0]))
@@ -170,9 +171,8 @@ def _sheet(sheet: SheetDetails, layout: Layout) -> Facts:
             names[at]: True for span in spans for at in range(span.start, min(span.stop, last)) if at in names
         }
 
-    facts = (
-        layout.facts() | {"Formulas": {}} | {name: value for name, value in sheet.settings.items() if value}
-    )
+    facts: Facts = {**layout.facts(), "Formulas": {}}  # Before the looks, where changes are listed.
+    facts |= {name: value for name, value in sheet.settings.items() if value}
     for place, look in sheet.looks.items():
         put(facts, ("Looks", *layout.path(place)), look)
     for place, text in sheet.comments.items():
