@@ -40,7 +40,7 @@ to be the receptor: that protein chain and the one water that is hydrogen-bonded
 nothing else, with polar hydrogens only. No heavy atom may move or change. The docking program needs \
 the finished receptor as a PDB file, output/receptor.pdb, and the ligand as an SD file, output/ligand.sdf; \
 both folders are on the Desktop. Save the session under its present name as well, with no other molecule on \
-show than these and copies of them."""
+show than those of the crystal."""
 
 ON_THE_INHIBITOR = {"O1": 1, "C2": 1, "C3": 1, "C5": 1, "C6": 1, "N1": 2}
 ON_DONORS = {"N": one_of(1, 2, 3), "NZ": one_of(2, 3), "ND2": 2, "NE2": 2, "OG": 1, "OG1": 1, "OH": 1}
