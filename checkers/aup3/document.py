@@ -34,8 +34,9 @@ class Element:
     values: dict[str, Any] = field(default_factory=dict)
     children: list["Element"] = field(default_factory=list)
 
-    def all(self, tag: str) -> list["Element"]:
-        return [child for child in self.children if child.tag == tag]
+    def all(self, tag: str, *below: str) -> list["Element"]:
+        children = [child for child in self.children if child.tag == tag]
+        return [each for child in children for each in child.all(*below)] if below else children
 
 
 def decoded(document: bytes) -> Element:

@@ -62,7 +62,7 @@ def _played(clip: Element, rate: float, blocks: Blocks) -> tuple[int, Samples]:
         raise ValueError(f"one of more than {MAX_SECONDS} seconds")
     if len(samples):
         [samples] = resampled(samples[None], round(rate))
-    if points := [point.values for each in clip.all("envelope") for point in each.all("controlpoint")]:
+    if points := [point.values for point in clip.all("envelope", "controlpoint")]:
         times, gains = [point["t"] for point in points], np.log([point["val"] for point in points])
         samples = samples * np.exp(np.interp(np.arange(len(samples)) / RATE, times, gains))
     head = round(max(clip.values.get("trimLeft", 0), -offset) * RATE)

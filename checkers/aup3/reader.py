@@ -21,16 +21,9 @@ NOISE = {
     "sound above 8 kHz": "It is not in the mix. It is in each clip's digest.",
 }
 
-_UNSAID = (
-    "name",
-    "isSelected",
-    "colorindex",
-    "height",
-    "height1",
-    "minimized",
-    "sampleformat",
-    "rawAudioTempo",
-)
+_VIEW = ("isSelected", "colorindex", "height", "height1", "minimized")
+_UNSAID = (*_VIEW, "name", "sampleformat", "rawAudioTempo")
+_PARTS = ("wavetrack", "labeltrack", "tags", "effects")
 _ONE_BY_DEFAULT = ("gain", "clipStretchRatio")
 
 
@@ -49,40 +42,33 @@ def read_project(snapshot: Snapshot, file: str) -> tuple[Facts, Mix]:
 @functools.lru_cache(4)
 def _project(document: bytes, rows: tuple[tuple[int, int, bytes], ...]) -> tuple[Facts, Mix]:
     project, blocks = decoded(document), {key: (form, data) for key, form, data in rows}
-    mix, tracks = mixed(project, blocks), project.all("wavetrack")
     heard = [project, *(track for track, _ in audible(project))]
-    labels = [label.values for track in project.all("labeltrack") for label in track.all("label")]
-    others = [
-        each for each in project.children if each.tag not in ("wavetrack", "labeltrack", "tags", "effects")
-    ]
     facts = {
-        "Tracks": numbered((track.values["name"], _track(track, blocks)) for track in tracks),
-        "Labels": numbered(
-            (each["title"].strip() or "no title", {"span": [each["t"], each["t1"]]}) for each in labels
-        ),
+        "Tracks": numbered(_track(track, blocks) for track in project.all("wavetrack")),
+        "Labels": numbered(map(_label, project.all("labeltrack", "label"))),
         "Real-time effects": numbered((each.values.get("name", "Master"), _effects(each)) for each in heard),
-        "Tags": {
-            tag.values["name"].lower(): tag.values["value"]
-            for each in project.all("tags")
-            for tag in each.children
+        "Tags": {tag.values["name"].lower(): tag.values["value"] for tag in project.all("tags", "tag")},
+        "Other": {
+            each.tag: _digest(repr(each).encode()) for each in project.children if each.tag not in _PARTS
         },
-        "Other": numbered((each.tag, _digest(repr(each).encode())) for each in others),
     }
+    mix = mixed(project, blocks)
     return facts | mix.facts(), mix
 
 
-def _track(track: Element, blocks: Blocks) -> Facts:
+def _label(label: Element) -> tuple[str, Facts]:
+    return label.values["title"].strip() or "no title", {"span": [label.values["t"], label.values["t1"]]}
+
+
+def _track(track: Element, blocks: Blocks) -> tuple[str, Facts]:
     clips = sorted(track.all("waveclip"), key=lambda clip: clip.values["offset"])
-    return _settings(track) | {
-        "Clips": numbered((clip.values["name"], _clip(clip, blocks)) for clip in clips)
-    }
+    return track.values["name"], _settings(track) | {"Clips": numbered(_clip(clip, blocks) for clip in clips)}
 
 
-def _clip(clip: Element, blocks: Blocks) -> Facts:
-    points = [
-        [point.values["t"], point.values["val"]] for each in clip.all("envelope") for point in each.children
-    ]
-    return _settings(clip) | {"envelope": points or None, "digest": _digest(stored(clip, blocks).tobytes())}
+def _clip(clip: Element, blocks: Blocks) -> tuple[str, Facts]:
+    points = [[point.values["t"], point.values["val"]] for point in clip.all("envelope", "controlpoint")]
+    sound = {"envelope": points or None, "digest": _digest(stored(clip, blocks).tobytes())}
+    return clip.values["name"], _settings(clip) | sound
 
 
 def _settings(element: Element) -> Facts:
@@ -95,13 +81,8 @@ def _settings(element: Element) -> Facts:
 
 def _effects(owner: Element) -> list[str] | None:
     """What Audacity works out as it plays, and so is not in the mix."""
-    stacks = [stack for stack in owner.all("effects") if stack.values["active"]]
-    names = [
-        each.values["id"].rpartition(": ")[2]
-        for stack in stacks
-        for each in stack.all("effect")
-        if each.values["active"]
-    ]
+    stack = [effect for each in owner.all("effects") if each.values["active"] for effect in each.children]
+    names = [each.values["id"].rpartition(": ")[2] for each in stack if each.values["active"]]
     shifts = [clip.values.get("centShift") for clip in owner.all("waveclip")]
     return names + [f"a pitch shift of {cents} cents" for cents in shifts if cents] or None
 

@@ -35,13 +35,14 @@ def faded_out(bed: Heard) -> Faults:
 
 
 def _between(times: Samples, gains: Samples, lowest: Samples, highest: Samples) -> Faults:
-    off = (gains < lowest) | (gains > highest)
-    if not off.any():
+    off = np.maximum(lowest - gains, gains - highest)
+    if off.max(initial=0) <= 0:
         return {}
     at = off.argmax()
     expected = (
         f"{highest[at]:+.1f} dB or less" if gains[at] > highest[at] else f"{lowest[at]:+.1f} dB or more"
     )
+    before_end = times < FADE[1] - _SLACK
     # It is undone if nothing was lowered, or if only the end is still to be trimmed off.
-    undone = all(abs(gains[times < FADE[1] - _SLACK]) < 0.2) or times[at] > FADE[1] - _SLACK
+    undone = all(abs(gains[before_end]) < 0.2) or all(off[before_end] <= 0)
     return {f"the music at {times[at]:.1f} s": Fault(expected, f"{gains[at]:+z.1f} dB", undone=undone)}
