@@ -1,21 +1,18 @@
-"""Each format that a query can be put to, as plain data with none of the app's own ids."""
+"""Which type of declared check suits a file, and the plain data that a JMESPath query is put to."""
 
 import importlib
-from collections.abc import Callable
 from pathlib import PurePosixPath
+from types import ModuleType
 from typing import Any
 
-from wgym_desktop.checkers.reading import parsing, read_json
+from wgym_desktop.checkers.reading import parsing
 from wgym_desktop.checkers.tables import WORKBOOKS
 from wgym_desktop.sdk import Snapshot
 from wgym_desktop.sdk.readers import format_of, formats
 
-Document = dict[str, Any]
-
 _SUFFIXES = {
     "sqlite": (".db", ".db3", ".sqlite", ".sqlite3"),
     "table": (".csv", ".tsv", *WORKBOOKS),
-    "json": (".json", ".ipynb"),
     "xml": (".xml", ".svg", ".kml", ".gpx", ".drawio"),
     "image": (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
     "gltf": (".gltf",),
@@ -36,19 +33,17 @@ def kind_of(snapshot: Snapshot, file: str) -> str:
     return "xml" if head.startswith(b"<?xml") else "file" if b"\0" in head else "text"
 
 
-_READERS: dict[str, Callable[[Snapshot, str], Any]] = {
-    "json": read_json,
-}
-DOCUMENT_KINDS = tuple(
-    sorted({*_READERS, *(each.CHECK_TYPE for each in formats() if hasattr(each, "CHECK_TYPE"))})
-)
+DOCUMENT_KINDS = tuple(sorted({each.CHECK_TYPE for each in formats() if hasattr(each, "CHECK_TYPE")}))
+
+
+def package_for(file: str, kind: str) -> ModuleType:
+    """The format whose `CHECK_TYPE` is that kind. Of several, the file's own."""
+    return next(
+        each for each in (format_of(file), *formats()) if each and getattr(each, "CHECK_TYPE", "") == kind
+    )
 
 
 def read_document(snapshot: Snapshot, file: str, kind: str) -> Any:
-    """By the `document.py` of a format whose `CHECK_TYPE` is that kind: of several, the file's own."""
-    packages = [
-        each for each in (format_of(file), *formats()) if each and getattr(each, "CHECK_TYPE", "") == kind
-    ]
-    read = importlib.import_module(f"{packages[0].__name__}.document").read if packages else _READERS[kind]
+    document = importlib.import_module(f"{package_for(file, kind).__name__}.document")
     with parsing(file, "a file that can be read"):
-        return read(snapshot, file)
+        return document.read(snapshot, file)

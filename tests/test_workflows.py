@@ -1,5 +1,6 @@
 """What holds of every built-in workflow, and needs no app to see."""
 
+import re
 import runpy
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -13,6 +14,7 @@ from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.model.actions import Done, Drag
 from wgym_desktop.model.company import company_for
 from wgym_desktop.model.task import EFFORT, Skill
+from wgym_desktop.validation.mutations import closed_world
 from wgym_desktop.validation.wording import READINGS
 
 DOMAINS = {"finance", "data analysis", "engineering", "geography", "multimedia", "science"}
@@ -45,6 +47,20 @@ def test_the_catalogue_is_wide():
     assert having(Drag) >= 4 and having(Done) >= 6
 
 
+def test_built_in_tasks_apps_and_readers_import_nothing_of_the_core_but_the_sdk():
+    root = Path(__file__).parents[1]
+    readers = (path for path in root.glob("checkers/*/*.py") if path.name != "__init__.py")
+    imported = {
+        module
+        for path in (*root.glob("tasks/**/*.py"), *root.glob("apps_setup/**/*.py"), *readers)
+        for module in re.findall(r"(?m)^ *(?:from|import) wgym_desktop\.([\w.]+)", path.read_text())
+    }
+    assert {name for name in imported if not name.startswith(("checkers", "apps_setup"))} == {
+        "sdk",
+        "sdk.headless",
+    }
+
+
 def test_the_catalogue_page_is_current():
     script = runpy.run_path(str(Path(__file__).parents[1] / "scripts/catalogue.py"))
     assert script["PAGE"].read_text() == script["page"](), "run `make catalogue`"
@@ -56,7 +72,7 @@ def test_the_catalogue_page_is_current():
 def test_a_workflow_is_whole_and_is_graded_with_no_model(name):
     task = load_task(name)
     stages = task.workflow.stages
-    assert all([task.summary, task.subdomain, task.difficulty, task.skills, task.workflow.guards])
+    assert all([task.summary, task.subdomain, task.difficulty, task.skills, closed_world(task)])
     assert 4 <= len(stages) <= 8
     assert all(
         stage.check and stage.wording and stage.slip and stage.slip != stage.oracle for stage in stages

@@ -2,4 +2,5 @@
 
 SUFFIXES = (".fcstd", ".step", ".stp")
 CHECK_TYPE = "freecad"
+LIMITED_AS = {".fcstd": "archive"}
 LITTER = ("*.FCBak", "*.FCStd[0-9]*")

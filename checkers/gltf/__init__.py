@@ -3,3 +3,4 @@
 SUFFIXES = (".glb",)
 """Not .gltf, whose vertices are in other files."""
 CHECK_TYPE = "gltf"
+LIMITED_AS = {".gltf": "json", ".glb": "archive"}

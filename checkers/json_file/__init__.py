@@ -1,3 +1,4 @@
 """JSON files."""
 
 SUFFIXES = (".json", ".ipynb")
+CHECK_TYPE = "json"

@@ -2,3 +2,4 @@
 
 SUFFIXES = (".pdb", ".sdf", ".mol")
 CHECK_TYPE = "molecule"
+LIMITED_AS = dict.fromkeys(SUFFIXES, "text")

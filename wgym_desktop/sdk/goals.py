@@ -56,16 +56,12 @@ class Fault(Match):
         super().__init__(expected, lambda _: False, lambda _: undone, lambda _: found)
 
 
-def only(goal: Mapping[Any, Any], within: float = 0) -> Only:
+def only(goal: Any, within: float = 0) -> Mapping[Any, Any] | Any:
     """These facts and no others, but for those that the format frees. Numbers may be that far off."""
-
-    def exact(part: Any) -> Any:
-        if isinstance(part, Mapping):
-            return only(part, within)
-        is_numeric = isinstance(part, list | tuple | float | int) and not isinstance(part, bool)
-        return near(part, within) if within and is_numeric and not _has_match(part) else part
-
-    return Only({key: exact(each) for key, each in goal.items()})
+    if isinstance(goal, Mapping):
+        return Only({key: only(each, within) for key, each in goal.items()})
+    is_numeric = isinstance(goal, list | tuple | float | int) and not isinstance(goal, bool)
+    return near(goal, within) if within and is_numeric and not _has_match(goal) else goal
 
 
 def faultless(expected: str, faults: Callable[[Any], Iterable[str]], *, undone: bool = False) -> Match:

@@ -20,6 +20,7 @@ from wgym_desktop.model.errors import InputError, field_problems, unknown, wordi
 from wgym_desktop.model.results import Result
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
+from wgym_desktop.sdk.readers import format_of
 
 _AnyCheck = (
     SqliteCheck | TableCheck | DocumentCheck | XmlCheck | TextCheck | ImageCheck | FileCheck | AnswerCheck
@@ -31,7 +32,6 @@ _TYPES: dict[str, type[CheckSpec]] = {
 _ALSO_CALLED = {
     "table": ("csv", "tsv", "spreadsheet", "ods", "xlsx"),
     "xml": ("svg",),
-    "layers": ("geojson", "geopackage", "gpkg"),
 }
 
 Place = tuple[str | int, ...]
@@ -64,6 +64,7 @@ def _spec(entry: object, guard: bool, problems: list[tuple[Place, str]]) -> Chec
         return None
     if (spec := _TYPES.get(name := str(entry.get("type")))) is None:
         meant = [kind for kind, names in _ALSO_CALLED.items() if name.lower() in names]
+        meant += filter(None, [getattr(format_of(f".{name}"), "CHECK_TYPE", None)])
         why = f"use {meant[0]!r} for {name}" if meant else unknown("type", name, _TYPES)
         problems.append(
             (("type",), why if "type" in entry else f"is required; choose from {', '.join(_TYPES)}")

@@ -12,7 +12,7 @@ from wgym_desktop.catalog.checks import sizes
 from wgym_desktop.catalog.checks.base import FileSpec, Setting, Tolerant, refusing
 from wgym_desktop.catalog.checks.claiming import Edit
 from wgym_desktop.checkers import documents, xml_file
-from wgym_desktop.checkers.formats import DOCUMENT_KINDS, read_document
+from wgym_desktop.checkers.formats import DOCUMENT_KINDS, package_for, read_document
 from wgym_desktop.model.facts import FactPath
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
@@ -50,15 +50,16 @@ class DocumentCheck(Tolerant, FileSpec):
         return claimed(self.query, edit.after, edit.before)
 
     def _excess(self, path: Path, setting: Setting) -> str | None:
-        suffix = path.suffix.lower()
         if self.type == "json" and self.query == "@" and self.equals is not None:
             return None
-        if self.type == "json" or suffix in (".gltf", ".geojson"):
-            return sizes.text_excess(path, b",[{", "values")
-        if self.type == "molecule":
-            return sizes.text_excess(path, b"", "")
-        if self.type in ("qgis", "gltf") or suffix == ".fcstd":
-            return sizes.package_excess(path)
+        limited_as = getattr(package_for(self.file, self.type), "LIMITED_AS", {})
+        match "json" if self.type == "json" else limited_as.get(path.suffix.lower()):
+            case "json":
+                return sizes.text_excess(path, b",[{", "values")
+            case "text":
+                return sizes.text_excess(path, b"", "")
+            case "archive":
+                return sizes.package_excess(path)
         return super()._excess(path, setting)
 
     def _vet_guard(self, setting: Setting) -> None:
