@@ -4,6 +4,7 @@ import gzip
 import runpy
 import shutil
 import sqlite3
+import wave
 from contextlib import closing
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,7 @@ from wgym_desktop.apps_setup.audacity.project import Clip, write_project
 from wgym_desktop.apps_setup.audacity.sounds import EFFECTS, MUSIC, SPEECH, Sound, recording
 from wgym_desktop.catalog.tasks import defining_folder, load_task
 from wgym_desktop.checkers.audio.mix import RATE, amplitude
-from wgym_desktop.checkers.audio.reader import read_audio
+from wgym_desktop.checkers.audio.reader import read_mix
 from wgym_desktop.checkers.aup3.document import Element, decoded
 from wgym_desktop.checkers.aup3.reader import read_project
 from wgym_desktop.model.folder_imports import run_module
@@ -108,7 +109,7 @@ def test_edits_are_facts(saved):
 
 def test_the_mix_is_what_audacity_exports(saved):
     """It has a pan, a volume, a trim, an envelope, a stereo track, a muted one and one at another rate."""
-    facts, export = read_audio(saved, "edited.wav")
+    facts, export = read_facts(saved, "edited.wav"), read_mix(saved, "edited.wav")
     assert (facts["encoding"], facts["rate"], facts["channels"]) == ("16-bit WAV", 22050, 2)
     assert read_project(saved, "edited.aup3")[1].excerpt(export) == ((0, 1.6), None)
     assert read_project(saved, "unedited.aup3")[1].excerpt(export)[1] is not None
@@ -125,6 +126,13 @@ def test_a_damaged_file_is_wrong(saved, file, keep):
     with pytest.raises(Conclusive) as conclusion:
         read_facts(saved, file)
     assert conclusion.value.result.status == "wrong"
+
+
+def test_a_long_recording_still_has_facts(tmp_path):
+    with wave.open(str(tmp_path / "a.wav"), "wb") as file:
+        file.setparams((1, 1, 4000, 0, "NONE", ""))
+        file.writeframes(bytes(4000 * 700))
+    assert read_facts(Snapshot(tmp_path), "a.wav")["Sound"]["seconds"] == 700
 
 
 def test_a_clip_hours_away_is_not_mixed(tmp_path):

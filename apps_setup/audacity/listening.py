@@ -8,7 +8,7 @@ import numpy as np
 
 from wgym_desktop.apps_setup.audacity.sounds import Delivery, Sound
 from wgym_desktop.checkers.audio.mix import EVERY_PITCH, Band, Heard, Mix, Span
-from wgym_desktop.checkers.audio.reader import read_audio
+from wgym_desktop.checkers.audio.reader import read_mix
 from wgym_desktop.checkers.aup3.reader import read_project
 from wgym_desktop.sdk import ANY, Claim, Conclusive, Facts, Fault, Free, Goal, Match, Snapshot, missing
 
@@ -50,7 +50,7 @@ def exported(
         form = {"encoding": delivery.encoding, "rate": delivery.rate, "channels": delivery.channels}
         return form | {"Tags": {"title": delivery.title or ANY}} | _sound(faults)
 
-    return Claim(file, goal, using=[mix_of(project), lambda now: read_audio(now, file)[1]])
+    return Claim(file, goal, using=[mix_of(project), lambda now: read_mix(now, file)])
 
 
 def _sound(faults: Faults) -> Facts:

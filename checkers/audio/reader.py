@@ -1,6 +1,7 @@
 """A sound file as facts: its format, its tags and its sound."""
 
 import functools
+import hashlib
 from io import BytesIO
 
 import av
@@ -8,11 +9,12 @@ import numpy as np
 
 from wgym_desktop.checkers.audio.mix import MAX_SECONDS, RATE, Mix
 from wgym_desktop.checkers.reading import parsing, read_bytes
-from wgym_desktop.sdk import Facts, Snapshot
+from wgym_desktop.sdk import Conclusive, Facts, Snapshot, wrong
 
 NOISE = {
     "the encoder's name and level of compression": "They are how the same sound is stored.",
     "sound above 8 kHz": "It is not read.",
+    "the peak and balance of a sound of over ten minutes": "Its digest stands for them.",
 }
 
 _ENCODINGS = {
@@ -26,10 +28,16 @@ _CONTAINERS = "wav,flac,mp3,ogg,aiff"
 
 
 def read(snapshot: Snapshot, file: str) -> Facts:
-    return read_audio(snapshot, file)[0]
+    return _read(snapshot, file)[0]
 
 
-def read_audio(snapshot: Snapshot, file: str) -> tuple[Facts, Mix]:
+def read_mix(snapshot: Snapshot, file: str) -> Mix:
+    if (mix := _read(snapshot, file)[1]) is None:
+        raise Conclusive(wrong(file, expected="a shorter sound", found=f"more than {MAX_SECONDS} seconds"))
+    return mix
+
+
+def _read(snapshot: Snapshot, file: str) -> tuple[Facts, Mix | None]:
     with parsing(file, "audio"):
         try:
             return _decoded(read_bytes(snapshot, file))
@@ -38,7 +46,7 @@ def read_audio(snapshot: Snapshot, file: str) -> tuple[Facts, Mix]:
 
 
 @functools.lru_cache(4)
-def _decoded(data: bytes) -> tuple[Facts, Mix]:
+def _decoded(data: bytes) -> tuple[Facts, Mix | None]:
     with av.open(BytesIO(data), "r", container_options={"format_whitelist": _CONTAINERS}) as container:
         stream, kind = container.streams.audio[0], container.format.name
         encoding = _ENCODINGS.get((kind, str(stream.name), stream.format.name), f"{stream.name} in {kind}")
@@ -53,6 +61,7 @@ def _decoded(data: bytes) -> tuple[Facts, Mix]:
         for frame in container.decode(stream):
             parts += resampler.resample(frame)
             if len(parts) > MAX_SECONDS:
-                raise ValueError(f"more than {MAX_SECONDS} seconds")
+                seconds, digest = (container.duration or 0) / av.time_base, hashlib.sha256(data).hexdigest()
+                return facts | {"Sound": {"seconds": round(seconds, 3), "digest": digest[:16]}}, None
         mix = Mix(np.hstack([part.to_ndarray() for part in parts + resampler.resample(None)]))
     return facts | mix.facts(), mix

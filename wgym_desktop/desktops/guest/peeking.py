@@ -6,6 +6,7 @@ of its own, at the path that the document has under ~/Desktop.
 
 import contextlib
 import os
+import signal
 import socket
 import traceback
 from collections.abc import Callable, Iterable
@@ -45,6 +46,8 @@ class Peeks:
         # A pipe that is already closed belongs to a request that wgym gave up on. It may be acting again.
         with contextlib.suppress(BlockingIOError, BrokenPipeError):
             _, [pipe], _, _ = socket.recv_fds(self._socket, 16, 1)
+            # The Python inside Blender or FreeCAD does not ignore this, so a closed pipe would kill the app.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPIPE])
             with os.fdopen(pipe, "wb", buffering=0) as reply:
                 reply.write(b".")
                 if self._took(take):

@@ -3,7 +3,6 @@
 import ctypes
 import os
 import runpy
-import signal
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -77,8 +76,6 @@ class Copier:
 def register() -> None:
     if "WGYM_PEEK" not in os.environ or bpy.app.background:
         return
-    # Other Pythons do this. Without it, answering a peek that wgym has given up on would kill Blender.
-    signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     copier, handlers = Copier(runpy.run_path(os.environ["WGYM_PEEK"])["Peeks"]()), bpy.app.handlers
     hooks: list[tuple[Any, Callable[..., None]]] = [
         (handlers.depsgraph_update_post, lambda *_: copier.updated()),
