@@ -1,6 +1,6 @@
 """The claims that QGIS workflows share, and what they leave free."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from wgym_desktop.apps_setup.qgis.geopackage import Feature
 from wgym_desktop.apps_setup.qgis.project import PROJECT
 from wgym_desktop.apps_setup.qgis.projection import UTM, WGS84
-from wgym_desktop.sdk import Claim, Facts, Free, Goal, Match, shown
+from wgym_desktop.sdk import Claim, FactPath, Facts, Free, Goal, Match, shown
 
 SHARE = 0.01
 """How far a value that is worked out may be off. It covers areas taken on the ellipsoid."""
@@ -22,18 +22,33 @@ else: keep its coordinate system and its own layers, with their names and styles
 them."""
 
 _AIDS = ("hidden", "Labels", "Joins", "Virtual fields")
-_FIELDS = (("Layers", "*", "Fields"), ("Layers", "*", "Features", "*", "*"), ("Columns",), ("Rows", "*", "*"))
-FREE = (
+_FREE = (
     Free(("Layers", "*"), "QGIS adds each tool's result to the project.", file=PROJECT, new=True),
     Free(("order from the top",), "The ticket lets layers be reordered."),
     *(Free(("Layers", "*", part), "It leaves the data and its style alone.", file=PROJECT) for part in _AIDS),
     *(Free((part,), "It does not show on the map.") for part in ("title", "Layouts", "projectModels")),
-    *(Free(path, "Tools add fields. The stage says which features.", file="output/*") for path in _FIELDS),
+    *(
+        Free(path, "The rows are judged.", file="output/*")
+        for path in (("Layers", "*", "Fields"), ("Columns",))
+    ),
     Free(("separator",), "The ticket names none.", file="output/*"),
 )
 
 _SAME_PLACE = {UTM: 0.1, WGS84: 1e-6}
 """A decimetre, in each system's unit."""
+
+
+def free_beside(asked: Mapping[str, Collection[str]]) -> list[Free]:
+    """All that may change, given the fields that each result must have."""
+
+    def extra(file: str) -> Free:
+        def is_extra(path: FactPath, now: Facts, before: Facts) -> bool:
+            return path[-1].lower() not in asked[file]
+
+        rows = ("Rows",) if file.endswith(".csv") else ("Layers", "*", "Features")
+        return Free((*rows, "*", "*"), "Tools add fields of their own.", file=file, where=is_extra)
+
+    return [*_FREE, *map(extra, asked)]
 
 
 def about(value: float, share: float = SHARE) -> Match:

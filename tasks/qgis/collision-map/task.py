@@ -3,7 +3,7 @@
 from shapely import Point
 
 from wgym_desktop.apps_setup.qgis import gestures, tools
-from wgym_desktop.apps_setup.qgis.claims import FREE, KEEP_SOURCES, SHARE, about, holds
+from wgym_desktop.apps_setup.qgis.claims import KEEP_SOURCES, SHARE, about, free_beside, holds
 from wgym_desktop.apps_setup.qgis.project import PROJECT
 from wgym_desktop.apps_setup.qgis.projection import UTM, WGS84
 from wgym_desktop.sdk import (
@@ -108,5 +108,7 @@ def build(seed: int) -> Workflow:
             needs=["rates"],
         ),
     ]
-    guards = [nothing_else_changed(stages, FREE)]
+    guards = [
+        nothing_else_changed(stages, free_beside({POINTS: points[0], COUNTS: counted[0], RATES: rated[0]}))
+    ]
     return Workflow(company_for(seed).ticket(REQUEST), stages, guards, gestures.SAVE, audit.write_inputs)

@@ -1,7 +1,7 @@
 """A flood loss assessment: pick and reproject the design flood, clip the parcels, price them, sum by use."""
 
 from wgym_desktop.apps_setup.qgis import gestures, tools
-from wgym_desktop.apps_setup.qgis.claims import FREE, KEEP_SOURCES, SHARE, about, holds
+from wgym_desktop.apps_setup.qgis.claims import KEEP_SOURCES, SHARE, about, free_beside, holds
 from wgym_desktop.apps_setup.qgis.projection import UTM
 from wgym_desktop.sdk import Oracle, Stage, Workflow, company_for, nothing_else_changed
 
@@ -83,5 +83,6 @@ def build(seed: int) -> Workflow:
             needs=["losses"],
         ),
     ]
-    guards = [nothing_else_changed(stages, FREE)]
+    free = free_beside({FLOOD: flood.design, PIECES: flood.pieces[0] | priced[0], SUMMARY: totals[0]})
+    guards = [nothing_else_changed(stages, free)]
     return Workflow(company_for(seed).ticket(REQUEST), stages, guards, gestures.SAVE, flood.write_inputs)

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from shapely import from_wkt
 
 from wgym_desktop.apps_setup.qgis import gestures, tools
-from wgym_desktop.apps_setup.qgis.claims import FREE, KEEP_SOURCES, holds
+from wgym_desktop.apps_setup.qgis.claims import KEEP_SOURCES, free_beside, holds
 from wgym_desktop.apps_setup.qgis.projection import UTM
 from wgym_desktop.sdk import (
     LACKING,
@@ -27,6 +27,9 @@ from .scenario import BYLAW, OUTLINE_METRES, Works, planned_works
 
 ROUTE, AREA, LIST = "output/route.gpkg", "output/notice_area.geojson", "output/mailing_list.csv"
 COLUMNS = ("parcel_id", "address", "owner")
+FREE = free_beside(
+    {ROUTE: ("order_no", "section", "kind", "hours", "geometry"), AREA: ("geometry",), LIST: COLUMNS}
+)
 
 REQUEST = f"""\
 We are the contractor for works order {{order}}, and must give notice to its neighbours as input/{BYLAW} \
