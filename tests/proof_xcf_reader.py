@@ -114,7 +114,7 @@ BANNER = {
     "fill(layer('Logo'), 'red', 130, 25, 8, 8)": {"logo"},
     "layer('Logo').transform_flip_simple(Gimp.OrientationType.HORIZONTAL, True, 0)": {"logo"},
     "image.reorder_item(layer('Logo'), None, 9)": {"logo"},
-    "new('Spare').set_composite_mode(Gimp.LayerCompositeMode.CLIP_TO_LAYER)": {ELSE},
+    "new('Spare').set_composite_mode(Gimp.LayerCompositeMode.CLIP_TO_LAYER)": {"export", ELSE},
     "filtered(layer('Background'), 'gegl:gaussian-blur')": {ELSE},
     "fill(new('Sketch'), 'red', 300, 100, 3, 3)": {ELSE},
 }
