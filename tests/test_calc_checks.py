@@ -127,6 +127,27 @@ def test_any_formatting_will_do_that_leaves_the_data_readable(now, start, old, n
     assert claims.legible(BOOK).check(now, start).status == status
 
 
+@pytest.mark.parametrize(
+    ("kind", "value", "shown_as", "status"),
+    [
+        ("money", 12.25, "currency, 2 decimals", "pass"),
+        ("money", 12, "currency, 0 decimals", "pass"),
+        ("money", 12.25, "currency, 0 decimals", "wrong"),
+        ("hundredths", 12.25, "currency, 2 decimals", "wrong"),
+        ("percent", 0.045, "percent, 1 decimals", "pass"),
+        ("percent", 0.045, "percent, 0 decimals", "wrong"),
+    ],
+)
+def test_a_number_format_may_not_mislead(now, start, kind, value, shown_as, status):
+    looks = {"Rows": {"Bolt": {"Count": {"number": shown_as}}}}
+    facts = {FILE: {"Sheets": {"Parts": {"Rows": {"Bolt": {"Count": value}}, "Looks": looks}}}}
+    guard = claims.legible(Book(FILE, [Sheet("Parts", {"Part": "", "Count": kind}, [])]))
+    assert (
+        guard.check(Snapshot(now.folder, facts=facts), Snapshot(start.folder, facts={FILE: {}})).status
+        == status
+    )
+
+
 def test_repeated_cells_are_expanded_and_a_sheets_empty_million_rows_are_not(now):
     blank = '<table:table-cell table:number-columns-repeated="16384"/>'
     rows = f'<table:table-row table:number-rows-repeated="1048000">{blank}</table:table-row>'

@@ -92,6 +92,17 @@ def test_side_damage_to_a_finished_part(failures):
     assert failures(whole | {"volume": whole["volume"] - 200})["profile"] == "wrong"
 
 
+@pytest.mark.parametrize(
+    ("mm", "formula", "is_free"),
+    [(32, "=32 mm", True), (32, "=wall_pitch + 1", False), (20, "=2 * E1", True)],
+)
+def test_a_size_that_stays_may_not_be_tied_to_another(mm, formula, is_free):
+    free = run_module(defining_folder("freecad/bracket-change-order") / "task.py").FREE[0]
+    rows = {"mm": mm, "mm formula": formula}, {"mm": 32}
+    now, before = ({"Sheets": {"Parameters": {"foot_pitch": row}}} for row in rows)
+    assert free.where(("Sheets", "Parameters", "foot_pitch", "mm formula"), now, before) == is_free
+
+
 def test_the_volume_of_a_known_shaft():
     known = shaft.Shaft("", "C45", (30, 40, 30, 25), (30, 50, 30, 50), 10, 40, 40)
     slices = [(12.5**2 - (step / 1000 - 3.9995) ** 2) ** 0.5 - 8.5 for step in range(8000)]

@@ -121,6 +121,10 @@ RECONCILIATIONS = {
         {},
     ),
     "a mistake reversed, and both left open": (RECONCILE + post(PLUG, UNPLUG), {}),
+    "an entry from the account to itself": (
+        RECONCILE + post(replace(PLUG, splits=((CHECKING, Decimal(9)), (CHECKING, Decimal(-9))))),
+        {"nothing-else": "wrong"},
+    ),
     "only cleared": (PREPARE + tick(LISTED, state="c"), UNRECONCILED),
     "one item of two": (CORRECT + post(FEE), UNRECONCILED | {"bank-items": "missing"}),
     "an item twice": (PREPARE + post(FEE), UNRECONCILED | {"bank-items": "wrong"}),

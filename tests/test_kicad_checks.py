@@ -84,6 +84,7 @@ def test_saving_changes_no_fact_but_the_work(judge):
         ("(unheard_of (size 1))", [], "wrong"),
         ("", [(BOARD, '(property "Reference" "J1"', '(property "Reference" "J1" (hide yes)')], "wrong"),
         ("", [(BOARD, '(property "Reference" "J1"', '(property "Reference" "J1" (at 1 4 90)')], "pass"),
+        ("", [(BOARD, '(property "Reference" "J1"', '(property "Reference" "J1" (at 0 0 90)')], "wrong"),
         (
             "",
             [(BOARD, "(setup", '(setup (stackup (layer "F.Cu" (type "copper") (thickness 0.035)))')],

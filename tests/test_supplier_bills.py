@@ -198,6 +198,9 @@ VALID = {
         "addr_addr3 = addr_addr2, addr_addr2 = addr_addr1, addr_addr1 = name"
     ),
     "a contact": edit_newcomer("addr_name = 'Accounts department'"),
+    "an old vendor's dialog confirmed": """insert into slots (obj_guid, name, slot_type, guid_val)
+        select guid, 'last-posted-to-acct', 5, (select guid from accounts where name = 'Accounts Payable')
+        from vendors""",
     "billing id and notes": f"update invoices set billing_id = id, notes = 'x' where id = '{FIRST.number}'",
     "other fractions": f"""update entries set quantity_num = quantity_num * 100, quantity_denom = 100
         where bill = {bill("guid")}""",
@@ -244,6 +247,10 @@ PARTIAL = {
 @pytest.mark.parametrize(("stage", "sql"), PARTIAL.values(), ids=PARTIAL)
 def test_partial_work_is_missing(desk: Desk, stage: str, sql: str) -> None:
     assert statuses(desk.work(sql, payments=[])) == {stage: "missing", "payments": "missing"}
+
+
+def test_an_address_may_not_name_another_payee(desk: Desk) -> None:
+    assert statuses(desk.work(edit_newcomer(f"addr_name = '{FIRST.supplier.name}'"))) == {"vendor": "wrong"}
 
 
 def test_one_payment_of_two_is_missing(desk: Desk) -> None:

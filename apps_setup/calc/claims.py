@@ -1,5 +1,6 @@
 """Claims on the lists of a workbook, whose rows are found by key, and what else may change in one."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -133,7 +134,7 @@ def working(book: Book) -> list[Free]:
 
 
 def legible(book: Book) -> Guard:
-    """In the columns that the workbook came with. An amount that is shown as a percentage misleads."""
+    """In the columns that the workbook came with."""
 
     def goal(now: Facts, start: Facts) -> Goal:
         faults: Facts = {}
@@ -141,9 +142,21 @@ def legible(book: Book) -> Guard:
             looks = "Sheets", sheet.name, "Looks"
             for path, value in leaves(get(now, looks) or {}):
                 column = path[1] if path[0] == "Columns" else path[-2]
-                misleads = "percent" in str(value) and sheet.columns.get(column) != "percent"
+                cell = get(now, ("Sheets", sheet.name, *path[:-1]))
+                misleads = path[-1] == "number" and _misleads(value, sheet.columns.get(column), cell)
                 if column in sheet.columns and (misleads or path[-1] in ("unreadable", "struck out")):
                     put(faults, (*looks, *path), None)
         return faults
 
     return Guard("legible", "The workbook's data can all be read.", Claim(book.file, goal))
+
+
+def _misleads(shown_as: str, kind: str | None, value: Any) -> bool:
+    """A number format that gives the wrong unit, or rounds away an amount's cents or part of a rate."""
+    if ("percent" in shown_as and kind != "percent") or ("currency" in shown_as and kind != "money"):
+        return True
+    decimals = re.search(r"(\d+) decimals", shown_as)
+    if not (decimals and kind in ("money", "percent") and isinstance(value, int | float)):
+        return False
+    number = value * 100 if "percent" in shown_as else value
+    return int(decimals[1]) < 2 and abs(round(number, int(decimals[1])) - number) > 0.005

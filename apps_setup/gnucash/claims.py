@@ -75,12 +75,17 @@ def book_otherwise_unchanged(
 
 
 def new_splits(now: Facts, start: Facts) -> list[Split]:
+    """An entry from an account to itself is left out, so that nothing claims it."""
     return [
         Split(name, key, transaction.get("date", "no date"), account_of(key), split)
         for name, transaction in now.get("Transactions", {}).items()
-        if name not in start["Transactions"]
+        if name not in start["Transactions"] and not _is_circular(transaction.get("splits", {}))
         for key, split in transaction.get("splits", {}).items()
     ]
+
+
+def _is_circular(splits: Facts) -> bool:
+    return len({account_of(name) for name, split in splits.items() if split.get("amount")}) == 1
 
 
 def at_splits(goals: Iterable[tuple[Split, Goal]]) -> Facts:

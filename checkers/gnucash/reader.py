@@ -20,7 +20,7 @@ NOISE = {
     "enter_date date_entered": "When it was typed.",
     "date-posted date_posted post_acc post_lot title trans-txn-type": "Copies of other facts.",
     "refcount is_closed": "Caches.",
-    "counters last-num payment reconcile-info": "What a dialog will offer next time.",
+    "counters last-num last-posted-to-acct payment reconcile-info": "What a dialog will offer next time.",
     "features remove-color-not-set-slots gnclock versions sqlite_sequence": "Notes on the file itself.",
     "blank-rows": "Dialogs leave vendors, bills, lines, entries and lots with no name and no total.",
 }

@@ -8,10 +8,11 @@ from math import hypot
 import sexpdata
 import shapely
 
-from wgym_desktop.checkers.kicad_pcb.geometry import COPPER, Point, spot
+from wgym_desktop.checkers.kicad_pcb.geometry import COPPER, Point, placed, spot
 from wgym_desktop.checkers.kicad_pcb.nodes import Node
+from wgym_desktop.checkers.kicad_pcb.shapes import pads
 from wgym_desktop.checkers.reading import parsing, read_text
-from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
+from wgym_desktop.sdk import FactPath, Facts, Free, Snapshot, numbered
 
 NOISE = {
     "version, generator, uuid and the numbers of nets": "KiCad writes them as it saves.",
@@ -23,6 +24,19 @@ NOISE = {
     "how tracks and the outline are split into segments": "The copper and the cut are the same.",
     "the outline's width and fill": "A board is cut along the middle of the line.",
 }
+
+
+def _is_off_pads(path: FactPath, board: Facts, before: Facts) -> bool:
+    """Silkscreen is not printed on a pad. A label is taken as a disc that is as high as its letters."""
+    part = board.get("Parts", {}).get(path[1], {})
+    label = part.get("Labels", {}).get(path[3], {})
+    if "at" not in label or not label.get("layer", "").endswith(".SilkS"):
+        return True
+    middle, side = shapely.Point(placed(label["at"], part["at"], part["angle"])), label["layer"][0]
+    reach = (min(label.get("size", [0])) + label.get("thickness", 0)) / 2
+    return not any(f"{side}.Cu" in pad.layers and pad.shape.dwithin(middle, reach) for pad in pads(board))
+
+
 FREE = [
     Free(("Setup", "grid origin"), "It only helps to draw."),
     Free(("Setup", "Layers", "*User*"), "A user layer is not manufactured.", new=True),
@@ -30,8 +44,9 @@ FREE = [
     Free(("Parts", "*", "Labels", "*", "angle"), "A label may be turned, to be read."),
     Free(
         ("Parts", "*", "Labels", "*", "at"),
-        "A label may be moved, as long as it stays by its part.",
+        "A label may be moved, as long as it stays by its part and off the pads.",
         lambda now, before, board: bool(now and before) and hypot(*now) <= hypot(*before) + 5,
+        where=_is_off_pads,
     ),
     Free(("Drawings", "*User*", "*"), "Notes and guides on a user layer are not manufactured.", new=True),
 ]

@@ -1,5 +1,6 @@
 """A spreadsheet drives a bracket. Of two change orders, the approved one is applied, logged and released."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from wgym_desktop.apps_setup.freecad.clearances import CLEARANCES
 from wgym_desktop.checkers.freecad.surfaces import named
 from wgym_desktop.sdk import (
     Claim,
+    FactPath,
     Facts,
     Free,
     Goal,
@@ -41,8 +43,20 @@ like the earlier ones, which stay as they are. The supplier needs the revised br
 file, /home/user/Desktop/output/{part}-X.step, with the new revision's letter in place of X. Save the \
 document where it is, with the bracket showing, {tidy}."""
 
+
+def _ties_no_kept_size(path: FactPath, now: Facts, before: Facts) -> bool:
+    """A size that stays may be typed again, but may not start to follow another cell."""
+    new, old = (each.get("Sheets", {}).get("Parameters", {}).get(path[2], {}) for each in (now, before))
+    names_a_cell = re.search(r"\b(?![cm]?m\b)[A-Za-z]", new.get("mm formula", ""))
+    return new.get("mm") != old.get("mm") or not names_a_cell
+
+
 FREE = [
-    Free(("Sheets", "Parameters", "*", "mm formula"), "A size may be entered as a sum."),
+    Free(
+        ("Sheets", "Parameters", "*", "mm formula"),
+        "A size may be entered as a sum.",
+        where=_ties_no_kept_size,
+    ),
     Free(("Objects", "Bracket", "Label*"), "The body gives its name to the part in the STEP file."),
 ]
 _PARAMETERS_ROW, _REVISIONS_ROW, _BRACKET_ROW = 1, 2, 3

@@ -14,6 +14,8 @@ NEW_TERMS = Free(
     lambda now, before, book: before is None,
 )
 
+_DEPARTMENTS = "attn accounts accounting receivable payable billing invoices sales department dept team"
+
 
 def vendor_added(supplier: Supplier) -> Claim:
     vendor = {"address": _address(supplier), "email": like(supplier.email)}
@@ -55,13 +57,15 @@ def bills_paid(payments: Sequence[Payment]) -> Claim:
 
 
 def _address(supplier: Supplier) -> Match:
-    """How it is broken into lines is a matter of taste, and some put a name first."""
+    """How it is broken into lines is a matter of taste, and some put its name or a department first."""
 
     def words(*lines: str) -> str:
         return "".join(f"{word} " for word in re.findall(r"\w+", " ".join(lines).casefold()))
 
     def readings(lines: list[str]) -> list[str]:
-        return [words(*lines).removeprefix(words(supplier.name)), words(*lines[1:]), words(*lines[2:])]
+        known = set(words(supplier.name, supplier.email, _DEPARTMENTS).split())
+        rests = (words(*lines[count:]) for count in (1, 2) if set(words(*lines[:count]).split()) <= known)
+        return [words(*lines).removeprefix(words(supplier.name)), *rests]
 
     wanted = words(supplier.street, supplier.town)
     return Match(

@@ -34,7 +34,8 @@ show the board from above, the same way up.
 Following the drawing and its notes, to within 0.05 mm, give the board its outline, place the mounting \
 holes H1 to H4 and the terminal blocks J1 and J2, which are parked beside it, and add a rule area, on the \
 back copper layer only, that protects exactly the patch under the clip. Change nothing else, and leave \
-nothing stray on the board; someone else will finish the routing. Save the board where it is.
+nothing stray on the board, though guides on a user layer may stay. Someone else will finish the routing. \
+Save the board where it is.
 
 For a quotation, give the area inside the outline in mm², with nothing taken off for holes, \
 in your final answer."""
