@@ -101,6 +101,7 @@ BANNER = {
     "words.resize(400, 40)": {"headline"},
     "words.set_markup('Fill <span size=\"20480\">it</span> up')": {"headline"},
     "words.set_markup('Fill <span foreground=\"#ffff00\">it</span> up')": {"headline"},
+    "words.set_markup('Fill <s>it</s> up')": {"headline"},
     "words.set_offsets(400, 309)": {"headline"},
     "fill(words, 'white', 30, 320, 4, 4)": {"headline", ELSE},
     "image.reorder_item(layer('Band'), None, 0)": {"band"},

@@ -317,8 +317,9 @@ def test_a_rebuilt_table_may_refer_to_its_parents_key_without_naming_it(job: Job
     assert job.failures(solution() + rebuilt) == {}
 
 
-def test_a_link_to_another_table_is_not_the_foreign_key(job: Job) -> None:
-    script = SOLUTION["region-links"].replace("references regions", "references products")
+@pytest.mark.parametrize("parent", ["products (id)", "regions (id) on delete cascade"])
+def test_another_link_is_not_the_foreign_key(job: Job, parent: str) -> None:
+    script = SOLUTION["region-links"].replace("regions (id)", parent)
     assert job.statuses(solution({"region-links": script})) == {
         "region-links": "missing",
         "nothing-else": "wrong",

@@ -115,7 +115,7 @@ def test_a_split_is_judged_by_each_categorys_share(started, tmp_path):
 @pytest.mark.parametrize(
     ("path", "edit", "failed"),
     [
-        (POLICY, {"wording": "Liability", "weekend": 2}, {}),
+        (POLICY, {"wording": "Liability", "weekend": 2, "tags": "insurance"}, {}),
         (POLICY, {"flags": 4}, {"insurance": "missing"}),
         (POLICY, {"flags": 128}, {"insurance": "missing"}),
         (POLICY, {"unit": 1}, {"insurance": "wrong"}),

@@ -29,6 +29,10 @@ def edited(name, pattern, replacement):
     return text
 
 
+def quarter_turn(box):
+    return f'x="{384 + int(box[1])}" y="192" width="{box[2]}" height="{box[1]}" rotation="90"'
+
+
 class Job:
     def __init__(self, task, folders, result):
         self._workflow, self._result = load_task(f"tiled/{task}").workflow, result
@@ -129,6 +133,10 @@ def test_the_tileset_that_a_map_uses_may_not_change(river):
         ('name="ambush" ', "", {"ambush": "missing"}),
         ('type="trigger"', 'type="Trigger"', {"ambush": "wrong"}),
         ('type="trigger"', 'type="trigger" rotation="20"', ELSE),
+        ('type="trigger"', 'type="trigger" rotation="90"', {"ambush": "wrong"}),
+        (r'x="384" y="192" width="(\d+)" height="(\d+)"', quarter_turn, {}),
+        ('type="route"', 'type="route" rotation="0.2"', {}),
+        ('type="route"', 'type="route" rotation="20"', {"patrol": "wrong"}),
         ("224,64 256,320", "256,320 224,64", {"patrol": "wrong"}),
         ('type="int" value="2"', 'type="int" value="0"', {"properties": "missing"}),
         ('type="int" value="2"', 'value="2"', {"properties": "wrong"}),

@@ -1,5 +1,7 @@
 """A map or a tileset as facts. A tile goes by its class, and whatever is not modelled keeps Tiled's name."""
 
+import cmath
+import math
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -105,15 +107,29 @@ class _Map:
         x, y, width, height = (thing.get(key, 0) for key in _PLACING)
         x, y = x + offset[0], y + offset[1]
         shape = next((each for each in _SHAPES if each in thing), "tile" if "gid" in thing else "rectangle")
-        facts = {"class": thing.get("type") or None, "shape": shape}
+        facts: Facts = {"class": thing.get("type") or None, "shape": shape}
         if shape == "tile":  # It stands on its origin.
             facts |= {"tile": self.tile(thing["gid"]), "points": [[x, y - height], [x + width, y]]}
         elif shape.startswith("poly"):
             facts["points"] = [[x + each["x"], y + each["y"]] for each in thing[shape]]
         else:
             facts["points"] = [[x, y], [x + width, y + height]]
+        if (turn := thing.get("rotation")) and (points := _turned(shape, facts["points"], (x, y), turn)):
+            facts["points"], thing = points, thing | {"rotation": 0}
         hidden = {"hidden": not thing.get("visible", True) or None}
         return facts | hidden | _rest(thing, "type", "gid", "visible", *_PLACING, *_SHAPES[:-1])
+
+
+def _turned(
+    shape: str, points: list[list[float]], origin: tuple[float, float], degrees: float
+) -> list[list[float]] | None:
+    """The points of the same outline with no rotation, if there is one."""
+    pivot, turn = complex(*origin), cmath.rect(1, math.radians(degrees))
+    moved = [pivot + (complex(*each) - pivot) * turn for each in points]
+    points = [[round(each.real, 6), round(each.imag, 6)] for each in moved]
+    if shape in ("rectangle", "ellipse") and degrees % 90 == 0:
+        return [list(map(end, *points)) for end in (min, max)]
+    return points if shape.startswith("poly") else None
 
 
 def _document(snapshot: Snapshot, file: str) -> Any:

@@ -88,6 +88,7 @@ def _layer(layer: Facts, alone: Image.Image, covered: Image.Image, dpi: float) -
             "sizes": sorted({round(size, 1) for words, size in runs if words.strip()}),
             "font": text["font"],
             "cut off": is_cut_off or None,
+            "struck through": "<s>" in (text["markup"] or "") or None,
         }
     return facts
 

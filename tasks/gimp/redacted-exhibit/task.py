@@ -15,7 +15,7 @@ The incident report in input/scan.xcf, which is open in GIMP, is to be released 
 in input/release.pdf, which the Documents button on the taskbar shows. The image should be upright, cropped \
 to the paper to within 3 pixels on each side, and in greyscale mode. Each withheld entry must be \
 wholly under a solid black bar that stays inside the entry's box. The print size must be as those rules \
-say, to half a millimetre.
+say, to half a millimetre. Under the rules, an address or a telephone number counts only as a contact detail.
 
 Do not resample the scan or change anything else on the form. Save the image in place, and export \
 it as {EXHIBIT}, a greyscale PNG that carries that print size."""

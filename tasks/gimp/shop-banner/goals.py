@@ -151,6 +151,7 @@ def headline(brief: Campaign) -> Goal:
         "sizes": near([brief.headline_size], 0.5),
         "font": Match("one with letters", lambda name: not name.startswith(("D050000L", "Standard Symbols"))),
         "cut off": False,
+        "struck through": False,
     }
     shows = {"box": Match(f"within {list(room)}", fits), "pixels": Match("white", is_white), "opacity": 100}
     new = New("the headline", lambda layer: "text" in layer and "shows" in layer)

@@ -42,6 +42,9 @@ When you finish, report by how much our spending from January 1 to March 31, 202
 those months, over all expense categories together and with the payments and budgets that you entered. Give \
 it as a positive amount in dollars and cents."""
 
+TAGS = {"tags": ANY}
+"""Nothing in this workflow goes by them, so a new entry may have any."""
+
 
 def overdue_payments(review: Review) -> Stage:
     """The slip posts February's phone bill a second time."""
@@ -55,7 +58,7 @@ def overdue_payments(review: Review) -> Stage:
             *gestures.settle(LANDLORD.name, "Post"),
         ]
 
-    coded = transactions({line: coding(line) for line in review.unposted})
+    coded = transactions({line: coding(line) | TAGS for line in review.unposted})
     moved_on = {"Schedules": {each.payee: {"next date": each.day} for each in review.caught_up}}
     return Stage(
         "overdue",
@@ -102,7 +105,7 @@ def scheduled_policy(policy: Schedule) -> Stage:
     return Stage(
         "insurance",
         "Schedule the installments of the new insurance policy.",
-        Claim(BOOK, {"Schedules": {any_new_one: coding(policy) | terms | REMARKS}}),
+        Claim(BOOK, {"Schedules": {any_new_one: coding(policy) | terms | REMARKS | TAGS}}),
         oracle=play(policy),
         slip=play(replace(policy, months_apart=4)),
         answers=[str(-policy.amount)],

@@ -16,7 +16,10 @@ _INDEX = (
 )
 _ON_EMAIL = Match("a unique index on email alone", lambda sql: bool(re.fullmatch(_INDEX, sql)))
 _REFERENCE = "region_id references regions (id)"
-_LINK = Match(_REFERENCE, lambda key: key.startswith(_REFERENCE))
+_LINK = Match(
+    f"{_REFERENCE}, with no cascading delete",
+    lambda key: key.startswith(_REFERENCE) and not key.endswith("on delete cascade"),
+)
 
 FREE = [
     Free(("Tables", "*", "Columns", "id", "not null"), "An integer primary key is never null anyway."),
