@@ -48,3 +48,18 @@ def test_every_rim_is_sharp_and_has_room_for_its_bevel():
         slopes = [math.degrees(math.atan2(rise, run)) for run, rise in edges]
         assert min(abs(after - before) for before, after in itertools.pairwise(slopes)) > 40
         assert min(math.hypot(*edge) for edge in edges) > 3 * prop.tier.bevel_mm / 1000
+
+
+@pytest.mark.parametrize(
+    ("light", "scale", "fits"),
+    [
+        ({"size": 3}, -1, True),
+        ({"size": 1, "size y": 9}, 1, True),
+        ({"size": 1, "size y": 9, "shape": "RECTANGLE"}, 1, False),
+        ({"size": 420}, 1, False),
+        ({"size": 1}, -4, False),
+    ],
+)
+def test_a_fill_is_as_wide_as_its_size_and_scale_make_it(light, scale, fits):
+    fill = {"light": light, "scale": [scale] * 3}
+    assert (PACKSHOT.too_wide({"Objects": {"Fill": fill}}) is None) == fits

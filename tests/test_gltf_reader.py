@@ -1,7 +1,10 @@
 """The glTF reader, on a model that Blender exported."""
 
+import pytest
+
 from tests.support import REPOSITORY
 from wgym_desktop.checkers.formats import read_document
+from wgym_desktop.checkers.gltf.document import chunks
 from wgym_desktop.sdk import Claim, Snapshot, read_facts, same
 from wgym_desktop.sdk.claims import result_of
 
@@ -20,6 +23,19 @@ def test_declared_checks_get_bounds_and_a_list_of_materials():
     prop = read_document(SAVED, FILE, "gltf")["nodes"]["SM_MarketPlanter"]
     assert same(prop["bounds"], [[-0.38, 0, -0.38], [0.38, 1, 0.38]], within=1e-6)
     assert same(prop["materials"], [PRIMER | {"name": "M_Primer"}], within=1e-6)
+
+
+@pytest.mark.parametrize(("turned", "found"), [(0, None), (1, True), (12, True)])
+def test_faces_that_are_turned_inwards_are_a_fact(tmp_path, turned, found):
+    data = bytearray(SAVED.file(FILE).read_bytes())
+    model, buffer = chunks(bytes(data))
+    indices = model["accessors"][model["meshes"][1]["primitives"][0]["indices"]]
+    first = len(data) - len(buffer) + model["bufferViews"][indices["bufferView"]]["byteOffset"]
+    for at in range(first, first + 6 * turned, 6):
+        data[at : at + 4] = data[at + 2 : at + 4] + data[at : at + 2]
+    (tmp_path / "a.glb").write_bytes(data)
+    objects = read_facts(Snapshot(tmp_path), "a.glb")["Objects"].values()
+    assert [each.get("faces turned inwards") for each in objects] == [None, found]
 
 
 def test_a_truncated_model_is_wrong(tmp_path):

@@ -299,6 +299,13 @@ def test_saving_changes_no_fact_of_the_supplied_project(audit):
         ('fieldName="name"', """fieldName="'name'" """, "wrong"),
         ('textOpacity="1"', 'textOpacity="0"', "wrong"),
         ('fontSize="10"', 'fontSize="1"', "wrong"),
+        ('fieldName="name"', """fieldName="name + ' (' || round(rate, 2) || ')'" """, "pass"),
+        ('fieldName="name"', 'fieldName="name + rate"', "wrong"),
+        ('fieldName="name"', 'fieldName="name, rate"', "wrong"),
+        ('textColor="50,50,50', 'textColor="255,255,255', "wrong"),
+        ('textColor="50,50,50(.*?)bufferDraw="0"', r'textColor="255,255,255\1bufferDraw="1"', "pass"),
+        (r'label="0\.4[^"]*', 'label="Class 1: under 0.8 per 1,000', "pass"),
+        (r'label="0\.4[^"]*', 'label="0.81 - 1.19', "wrong"),
     ],
 )
 def test_the_map_is_shaded_and_labelled_legibly(audit, old, new, status):

@@ -116,13 +116,16 @@ def test_a_burn_assessed_from_the_protocol_alone_passes(tmp_path, seed):
         assert desk.failing(answer) == {"reseed": "wrong"}
 
 
-@pytest.mark.parametrize(("no_data", "status"), [(0, "pass"), (1, "wrong"), (255, "wrong")])
-def test_a_mask_of_bytes_may_keep_zero_as_its_mark_for_no_data(tmp_path, no_data, status):
+@pytest.mark.parametrize(
+    ("kind", "no_data", "status"),
+    [("<u1", 0, "pass"), ("<u1", 1, "wrong"), ("<u1", 255, "wrong"), ("<f4", 0, "wrong")],
+)
+def test_a_mask_of_bytes_may_keep_zero_as_its_mark_for_no_data(tmp_path, kind, no_data, status):
     desk = Desk(tmp_path, "burn-severity")
     infrared, shortwave = (desk.read(band) - 1000 for band in ("B8A", "B12"))
     drop = desk.read("nbr_before") - (infrared - shortwave) / (infrared + shortwave)
     reseed = (drop >= desk.figure("high from #")) & (desk.read("SCL") < 6)
-    desk.save("reseed", np.where(reseed, 1, no_data), "<u1", NODATA_VALUE=no_data)
+    desk.save("reseed", np.where(reseed, 1, no_data), kind, NODATA_VALUE=no_data)
     assert desk.results()["reseed"].status == status
 
 
@@ -155,6 +158,15 @@ def test_what_saga_saves_passes_while_the_project_has_the_inputs_whole(tmp_path,
     (desk.now / "input/work.sprj").write_text(re.sub(old, new, project))
     results = desk.results()
     assert (results["reseed"].status, results["nothing-else"].status) == ("pass", status)
+
+
+@pytest.mark.parametrize(
+    ("unit", "status"), [("m", "pass"), ("Metres AOD", "pass"), ("ft", "wrong"), ("mm", "wrong")]
+)
+def test_a_result_may_name_its_unit_but_no_other(tmp_path, unit, status):
+    desk = Desk(tmp_path, "cut-and-fill")
+    desk.save("depth", desk.read("ground"), UNIT=unit)
+    assert desk.results()["nothing-else"].status == status
 
 
 def test_a_result_may_not_be_given_a_coordinate_system(tmp_path):

@@ -1,5 +1,6 @@
 """The claims and stages that SAGA's workflows share."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from wgym_desktop.apps_setup.saga import gestures
@@ -13,11 +14,20 @@ DELIVERY = (
     "Leave the input files as they are. If you save the project, keep the input grids in it, unchanged."
 )
 
+_OTHER_UNIT = re.compile(r"(?i)\b(ft|feet|foot|inch|yd|yards|[mck]m\b|(milli|centi|kilo)met|rad|per ?cent)|%")
+"""The tickets ask only for metres, degrees and plain numbers."""
+
 FREE = (
     Free(("Data", "*"), "A project that is saved lists the results too.", new=True),
     *(
         Free((part,), "A result is known by its file's name, and judged by its cells.", file="output/*")
-        for part in ("name", "description", "unit", "zero is no data")
+        for part in ("name", "description", "zero is no data")
+    ),
+    Free(
+        ("unit",),
+        "A result may name its unit, but not another.",
+        file="output/*",
+        when=lambda now, *_: not _OTHER_UNIT.search(now or ""),
     ),
 )
 

@@ -2,12 +2,14 @@
 
 Objects › NAME › translation, rotation, scale, children, triangles
                › vertices    Each place once
+               › faces turned inwards    Of a closed mesh
                › materials › NAME › colour, metallic, roughness
                › data        A digest of each list of its mesh, such as NORMAL
 Whatever else an object, a material or the model has is a fact under the format's own name.
 """
 
 import hashlib
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,7 @@ NOISE = {
 _STORAGE = ("asset", "accessors", "buffers", "bufferViews", "extensionsUsed", "extensionsRequired")
 _FACTORS = ("baseColorFactor", "metallicFactor", "roughnessFactor")
 _FLOAT = 5126
+_INDEX_TYPES = {5121: "u1", 5123: "<u2", 5125: "<u4"}
 
 
 def read(snapshot: Snapshot, file: str) -> Facts:
@@ -55,7 +58,16 @@ def _object(model: Facts, buffer: bytes, node: Facts, names: list[str]) -> Facts
         found = np.ndarray((own["count"], 3), "<f4", stored(accessor), own.get("byteOffset", 0), strides)
         return list((found.astype(float).round(5) + 0).tolist())
 
+    def corners(part: Facts) -> list[list[float]]:
+        points = places(part["attributes"]["POSITION"])
+        if not points or "indices" not in part:
+            return points
+        own = model["accessors"][part["indices"]]
+        kind, offset = _INDEX_TYPES[own["componentType"]], own.get("byteOffset", 0)
+        return [points[at] for at in np.frombuffer(stored(part["indices"]), kind, own["count"], offset)]
+
     parts = parts_of(model, node)
+    triangles = [tuple(place) for part in parts if part.get("mode", 4) == 4 for place in corners(part)]
     vertices = {tuple(place) for part in parts for place in places(part["attributes"]["POSITION"])}
     lists = [
         (name, hashlib.sha256(stored(at)).hexdigest()[:12])
@@ -69,10 +81,19 @@ def _object(model: Facts, buffer: bytes, node: Facts, names: list[str]) -> Facts
         **_but(summary(model, node), "bounds"),
         "children": sorted(names[at] for at in node.get("children", [])) or None,
         "vertices": sorted(vertices) or None,
+        "faces turned inwards": _faces_inwards(triangles) or None,
         "materials": {each.get("name", "unnamed"): _material(each) for each in materials},
         "data": numbered(lists),
         "parts": numbered(("part", _but(part, "attributes", "indices", "material")) for part in parts),
     }
+
+
+def _faces_inwards(corners: list[tuple[float, ...]]) -> bool:
+    """Faces that agree run along the edge between them in opposite ways. An open mesh has no inside."""
+    edges = Counter((corner, corners[at - 1 if at % 3 else at + 2]) for at, corner in enumerate(corners))
+    if any(count + edges[end, start] != 2 for (start, end), count in edges.items()):
+        return False
+    return 2 in edges.values() or bool(np.linalg.det(np.reshape(corners, (-1, 3, 3))).sum() < 0)
 
 
 def _material(material: Facts) -> Facts:

@@ -16,7 +16,7 @@ NOISE = {
         "They change neither the data nor how a layer is drawn, and QGIS writes its defaults on any save."
     ),
     "the settings for elevation, time, GPS and QGIS Server": "So too, until a view or a server uses them.",
-    "a label's font and placement": "Its text, its size and whatever hides it are facts.",
+    "a label's font and placement": "Its text, size and colour and whatever hides it are facts.",
 }
 FREE = (
     Free(("Bookmarks",), "A bookmark shows nowhere.", new=True),
@@ -147,10 +147,13 @@ def _label(style: Element) -> Facts:
     is_off = style.find("../rendering[@drawLabels='0']") is not None or any(
         each.get("active") == "0" for each in rules
     )
+    behind = style.xpath("*[@bufferDraw='1' or @shapeDraw='1' or @shadowDraw='1']")
     scaled = style.find("../rendering[@scaleVisibility='1']")
     return {
         "size": float(style.get("fontSize", 10)),
         "unit": style.get("fontSizeUnit"),
+        "colour": _colour(style.get("textColor", "0,0,0,255"))[:3],
+        "backed": bool(behind) or None,
         "hidden": is_clear or is_off or None,
         "filter": " and ".join(filter(None, (each.get("filter") for each in rules))) or None,
         "scales": None if scaled is None else [scaled.get("scaleMax"), scaled.get("scaleMin")],

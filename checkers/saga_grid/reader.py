@@ -36,10 +36,11 @@ def read(snapshot: Snapshot, file: str) -> Facts:
         marks = [float(limit) for limit in header["NODATA_VALUE"].split(";")]
         factor, offset = float(header.get("Z_FACTOR", 1)), float(header.get("Z_OFFSET", 0))
         values = np.where((marks[0] <= stored) & (stored <= marks[-1]), np.nan, stored * factor + offset)
+    is_small = header["DATAFORMAT"] in ("BIT", "BYTE_UNSIGNED")  # For these, SAGA itself makes 0 the mark.
     return {key.lower(): header.get(key) or None for key in ("NAME", "DESCRIPTION", "UNIT")} | {
         "crs": parts.get("prj", b"").decode("latin-1").strip() or None,
         "System": vars(system),
-        "zero is no data": not any((*marks, offset)) or None,
+        "zero is no data": (is_small and not any((*marks, offset))) or None,
         "Rows": _rows(system, values),
     }
 

@@ -9,6 +9,8 @@ from wgym_desktop.sdk import (
     ANY,
     Claim,
     Click,
+    Facts,
+    Fault,
     Free,
     Match,
     Say,
@@ -23,7 +25,7 @@ from wgym_desktop.sdk import (
 from .studio import CAMERA, KEY, PRODUCT, Studio
 
 FILE, SHEET, FILL = "input/packshot.blend", "shot-sheet.txt", "Fill"
-AIM_DEGREES = 15
+AIM_DEGREES, WIDEST = 15, 3
 
 REQUEST = f"""\
 Please set up shot {{shot}} of our catalogue in {FILE}, which is open in Blender. Its particulars are in \
@@ -31,9 +33,10 @@ input/{SHEET}, which the Documents button on the taskbar shows.
 
 {PRODUCT} must stand on the centre of the top of the shot's plinth. {CAMERA} needs the shot's lens, and \
 depth of field at the shot's aperture with {PRODUCT} as its focus object. The set also lacks a fill: a plain \
-white area light named {FILL}, at the same Y and Z as {KEY}, and as far to one side of the placed {PRODUCT} \
-in X as {KEY} is to the other. It must point at the base of {PRODUCT}, to within {AIM_DEGREES} degrees, and \
-have the power that the shot's lighting ratio calls for. Positions must be right to 2 mm.
+white area light named {FILL}, at most {WIDEST} m wide, at the same Y and Z as {KEY}, and as far to one side \
+of the placed {PRODUCT} in X as {KEY} is to the other. It must point at the base of {PRODUCT}, to within \
+{AIM_DEGREES} degrees, and have the power that the shot's lighting ratio calls for. Positions must be right \
+to 2 mm.
 
 The rendered image must have exactly the pixels that the printer needs, and the output path must be \
 {{path}}. There is no need to render: the farm does that. {CAMERA} and {KEY} turn to follow {PRODUCT} by \
@@ -42,7 +45,7 @@ themselves. Change nothing else, leave nothing hidden and no other new object, a
 FREE = [
     *(Free(("Objects", name, "rotation"), f"It follows {PRODUCT}.") for name in (CAMERA, KEY)),
     *(
-        Free(("Objects", FILL, *path), "The ticket leaves open its size, and how it is aimed.")
+        Free(("Objects", FILL, *path), "The ticket leaves open its shape, and how it is aimed.")
         for path in (
             ["rotation"],
             ["scale"],
@@ -54,11 +57,22 @@ FREE = [
     ),
 ]
 
+_DEFAULT_SIZE = 0.25
 _LIGHT_OR_CAMERA_TAB = Click(x=1206, y=619)
 _DEPTH_OF_FIELD = Click(x=1254, y=745)
 _LENS_PANEL = Click(x=1270, y=416)
 _FOCUS_OBJECT = Click(x=1335, y=581)
 _OUTPUT_PATH = Click(x=1320, y=783)
+
+
+def too_wide(now: Facts) -> Fault | None:
+    """A light that is far larger than the set spends its power elsewhere."""
+    fill = now.get("Objects", {}).get(FILL, {})
+    light, (x, y, _) = fill.get("light", {}), fill.get("scale", (1, 1, 1))
+    size = light.get("size", _DEFAULT_SIZE)
+    depth = light.get("size y", _DEFAULT_SIZE) if light.get("shape") in ("RECTANGLE", "ELLIPSE") else size
+    width = max(abs(size * x), abs(depth * y))
+    return Fault(f"at most {WIDEST} m", f"{width:g} m") if width > WIDEST + 0.002 else None
 
 
 def build(seed: int) -> Workflow:
@@ -155,7 +169,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "fill",
             f"Add the area light {FILL} opposite {KEY}, aimed at {PRODUCT}, at the shot's ratio.",
-            Claim(FILE, {"Objects": {FILL: fill}}),
+            Claim(FILE, lambda now, _: {"Objects": {FILL: fill | {"width": too_wide(now)}}}),
             oracle=copy_key(power),
             slip=copy_key(key.power * shot.key_to_fill),
             needs=["placing"],

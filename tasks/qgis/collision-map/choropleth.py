@@ -14,6 +14,9 @@ _TINT = 1 / 3
 """The opacity up to which a fill only tints what is under it."""
 _ALIKE = 8
 """Colours whose red, green and blue are all as close as this cannot be told apart."""
+_FAINT = 24
+"""So too for a label and the shade under it, as thin strokes need more contrast."""
+_NUMBERS = {"rate", "collisions", "ward_no", "round"}
 _SMALLEST = {"Point": 4, "Pixel": 5, "MM": 1.4}
 """The least size of a label that can be read, by its unit."""
 
@@ -36,12 +39,17 @@ class Choropleth:
         stored = [value for path, value in leaves(data) if path[2::2] == ("Features", "rate")]
         kind = Match(_GRADUATED, lambda found: found == _GRADUATED, lambda found: found == "singleSymbol")
         classes = faultless(f"{self.classes} classes of equal width", lambda _: self._faults(layer, stored))
+        shades = [
+            _shade(layer, each)
+            for each in layer.get("style", {}).get("Classes", {}).values()
+            if "range" in each and any(each["range"][0] <= float(rate) <= each["range"][1] for rate in stored)
+        ]
         wanted = {
             "crs": f"EPSG:{UTM}",
             "filter": None,
             "scales": None,
             "style": {"kind": kind, "field": "rate", "Classes": classes},
-            "Labels": Match("the wards' names, always legible", _names_wards),
+            "Labels": Match("the wards' names, always legible", lambda found: _names_wards(found, shades)),
         }
         goal: Facts = {"Layers": {name: wanted}}
         covers = [each for each in above if _covers(layers[each])]
@@ -60,10 +68,21 @@ class Choropleth:
         for rate in map(float, stored):
             if not any(start - 1e-9 <= rate <= end + 1e-9 for start, end in ranges):
                 yield f"none for the rate {rate:.6g}"
-        fills = (_fill(layer, each.get("symbol", {})) for each in classes)
-        seen = [[255 + (part - 255) * opacity for part in colour] for *colour, opacity in fills]
+        seen = [_shade(layer, each) for each in classes]
         if any(same(one, other, _ALIKE) for one, other in combinations(seen, 2)):
             yield "two that look alike"
+        for legend, each in layer["style"]["Classes"].items():
+            for figure, decimals in re.findall(r"(\d+\.(\d+))", legend) if "range" in each else ():
+                if all(
+                    abs(float(figure) - end) > 1.5 / 10 ** len(decimals) + width / 20 for end in each["range"]
+                ):
+                    yield f"{figure} in the legend of {shown([round(end, 2) for end in each['range']])}"
+
+
+def _shade(layer: Facts, entry: Facts) -> list[float]:
+    """As it looks on white."""
+    *colour, opacity = _fill(layer, entry.get("symbol", {}))
+    return [255 + (part - 255) * opacity for part in colour]
 
 
 def _fill(layer: Facts, symbol: Facts) -> list[float]:
@@ -90,9 +109,20 @@ def _covers(layer: Facts) -> bool:
     return "file" in layer and any(_fill(layer, symbol)[3] > _TINT for symbol in symbols)
 
 
-def _names_wards(labels: Facts) -> bool:
+def _is_broken(expression: str) -> bool:
+    """QGIS draws nothing for a stray bracket, comma or operator, or for a number that is added to a name."""
+    outline, count = re.sub(r"'[^']*'", "text", expression).replace('"', ""), 1
+    while count:
+        outline, count = re.subn(r"\([^()]*\)", "", outline)
+    terms = {term.strip() for term in outline.split("+")}
+    return bool(re.search(r"[(',)]|[|+]\s*$", outline) or terms & _NUMBERS)
+
+
+def _names_wards(labels: Facts, shades: Sequence[list[float]]) -> bool:
     return any(
         re.search(r"\bname\b", re.sub(r"'[^']*'", "", text))
+        and not _is_broken(text)
+        and ("backed" in label or not any(same(label["colour"], each, _FAINT) for each in shades))
         and label["size"] >= _SMALLEST.get(label.get("unit"), 0)
         and not label.keys() & {"hidden", "filter", "scales"}
         for text, label in labels.items()
