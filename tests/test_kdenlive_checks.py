@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
+from lxml import etree
 
 from wgym_desktop.apps_setup.kdenlive.footage import SIZE
 from wgym_desktop.apps_setup.kdenlive.project_file import project
@@ -96,6 +97,20 @@ def test_whatever_else_is_in_the_film_is_a_fact(read):
         ("Master", "Compositions", "wipe"),
         ("no track compositing",),
     }
+
+
+@pytest.mark.parametrize(
+    ("level", "turn", "count"), [("0", "0", 0), ("-0", "0", 0), ("-0.5", "0", 1), ("0", "90", 1)]
+)
+def test_a_setting_that_is_back_at_nothing_is_no_change(read, level, turn, count):
+    before = saved("interview.kdenlive")
+    root = etree.fromstring(before)
+    fader = root.xpath("tractor/filter[property='volume']")[-1]
+    fader.find("property[@name='disable']").text = "0"
+    etree.SubElement(fader, "property", name="level").text = level
+    for source in root.xpath("*[property[@name='resource'][contains(., 'A002.mp4')]]"):
+        etree.SubElement(source, "property", name="rotate").text = turn
+    assert len(list(changes(read(before), read(etree.tostring(root))))) == count
 
 
 def test_a_fade_that_is_not_at_the_end_is_another_effect(read):

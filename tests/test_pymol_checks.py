@@ -3,12 +3,15 @@
 import importlib
 from random import Random
 
+import numpy as np
 import pytest
 
 from tests.support import REPOSITORY
 from wgym_desktop.apps_setup.pymol.protein import bound_enzyme, gap
 from wgym_desktop.apps_setup.pymol.residues import bonds
+from wgym_desktop.catalog.tasks import defining_folder
 from wgym_desktop.checkers.formats import read_document
+from wgym_desktop.model.folder_imports import run_module
 from wgym_desktop.sdk import Conclusive, Snapshot, changes, read_facts
 
 docking, resistance = (
@@ -79,3 +82,13 @@ def test_a_file_in_the_other_format_is_wrong(tmp_path, source, name):
     with pytest.raises(Conclusive) as settled:
         read_facts(Snapshot(tmp_path), name)
     assert settled.value.result.status == "wrong"
+
+
+def test_black_dashes_must_be_in_the_picture():
+    differences = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture.differences
+    paper = np.zeros((3, 100, 100), np.int16)
+    paper[2] = 255
+    traced, drawn = paper.copy(), paper.copy()
+    traced[2, 20:80:2, 50:56] = drawn[2, 22:82:2, 54:56] = 0
+    assert list(differences(drawn, traced, traced, paper)) == []
+    assert list(differences(paper, traced, traced, paper)) == ["no dashes at [50, 20]"]

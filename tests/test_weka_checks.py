@@ -82,6 +82,7 @@ DAMAGE = {"nothing-else": "wrong"}
         (BASELINE, swap(" 32 28", " 31 29"), {"baseline": "wrong"}),
         (BASELINE, swap("^ +oil", r"\g<0>\n serial"), {"baseline": "wrong"}),
         (BASELINE, lambda text: text.partition("=== Confusion")[0], {"baseline": "wrong"}),
+        (BASELINE, swap("^=== Detailed[^=]+===[^=]+", ""), {"baseline": "wrong"}),
         (BASELINE, lambda text: "", {"baseline": "missing"}),
         (LAST, swap("-W 0", "-W 0 -I"), {"challenger-b": "wrong"}),
         (TICKETS, None, {}),

@@ -19,6 +19,7 @@ def last_run(lines: Sequence[str]) -> Facts:
     return {key.lower(): value for key, value in re.findall(rf"(?m)^({_FIELDS}): *(.*)", text)} | {
         "classifier": "".join(re.findall(r"(?m)^Scheme: *(\S+)", text)),
         "attributes": sorted("".join(names).split()),
+        "accuracy by class": "\n=== Detailed Accuracy By Class ===" in text,
         "ranking": [[name, float(merit)] for merit, name in ranks],
         "confusion matrix": {name: list(map(int, counts.split())) for counts, name in rows},
     }

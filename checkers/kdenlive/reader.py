@@ -17,6 +17,7 @@ NOISE = {
     "what MLT notes about a source": "It follows from the file.",
     "a cut with nothing taken out": "The two parts play as one clip.",
     "effects that are switched off, and tracks with no clips": "They are in no film.",
+    "a fader at 0 dB, and a rotation of 0": "They stay behind when a change is taken back by hand.",
     "a fade's settings": "Each goes evenly to nothing. The only choice is of black or transparent.",
     "effects in the bin, and other sequences' contents": "They count once the clip is on the timeline.",
     "the compositions that Kdenlive adds to each track": "Whether they are switched off is a fact.",
@@ -159,9 +160,15 @@ def _unfaded(clip: Facts) -> Facts:
 
 
 def _filters(part: _Element) -> list[_Element]:
-    """Those that are switched on, less the mixer's meters. A link, such as a time remap, is one too."""
-    filters = part.iterchildren("filter", "link")
-    return [each for each in filters if _property(each, "disable") != "1" and _kind(each) != "audiolevel"]
+    """Those that do something. A link, such as a time remap, is one too."""
+    return [each for each in part.iterchildren("filter", "link") if not _is_idle(each)]
+
+
+def _is_idle(effect: _Element) -> bool:
+    is_fader = _kind(effect) == "volume" and bool(_property(effect, "internal_added"))
+    if is_fader and re.fullmatch(r"-?0(\.00\d*)?", _property(effect, "level")):
+        return True
+    return _property(effect, "disable") == "1" or _kind(effect) == "audiolevel"
 
 
 def _kind(effect: _Element) -> str:
@@ -170,7 +177,11 @@ def _kind(effect: _Element) -> str:
 
 def _settings(part: _Element) -> Facts:
     texts = {each.get("name", ""): each.text for each in part.findall("property")}
-    return {name: text for name, text in texts.items() if not _NOTED.fullmatch(name)}
+    return {
+        name: text
+        for name, text in texts.items()
+        if not _NOTED.fullmatch(name) and (name, text) != ("rotate", "0")
+    }
 
 
 def _property(part: _Element, name: str) -> str:

@@ -51,8 +51,8 @@ def _traced(session: bytes, size: tuple[int, int], outlines: int) -> list[Any]:
     return [_hsv(Image.open(archive.open(name))) for name in archive.namelist()]
 
 
-def differences(picture: Any, fresh: Any, bare: Any) -> Iterator[str]:
-    """`bare` is `fresh` without its labels."""
+def differences(picture: Any, fresh: Any, bare: Any, undashed: Any) -> Iterator[str]:
+    """`bare` is `fresh` without its labels, and `undashed` is that without its dashes."""
     import numpy as np
 
     def unmatched(plain: Any, faint: Any, reach: int) -> Any:
@@ -68,6 +68,11 @@ def differences(picture: Any, fresh: Any, bare: Any) -> Iterator[str]:
         yield f"extra lettering at {places[0].tolist()}"
     if len(places := unmatched(labels, ink > 30, 2)) > (_counts(labels) > _SPECK).sum() * 0.6:
         yield f"no label at {places[0].tolist()}"
+    # Black or grey dashes have no hue to be found by.
+    dashes = (undashed[2] - bare[2] > 60) & (bare[1] < 60)
+    places = unmatched(dashes, _spread(undashed[2], np.minimum, 2) - picture[2] > 30, 1)
+    if len(places) > max(1, (_counts(dashes) > _SPECK).sum() * 0.6):
+        yield f"no dashes at {places[0].tolist()}"
     for (what, allowed, *one), (_, _, *other) in zip(_marks(picture), _marks(fresh), strict=True):
         for word, (plain, _), (_, faint) in (("extra", one, other), ("missing", other, one)):
             if len(places := unmatched(plain, faint, 1)) > allowed:

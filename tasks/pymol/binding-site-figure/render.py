@@ -1,4 +1,4 @@
-"""Runs inside PyMOL, beside the reader's dump.py: traces session.pse with its labels and without."""
+"""Runs inside PyMOL, beside the reader's dump.py: traces session.pse, then without labels, then dashes."""
 
 import runpy
 import sys
@@ -17,7 +17,8 @@ for name in cmd.get_object_list("enabled"):
         cmd.hide(rep, f"%{name} within 0.01 of (({earlier}) and rep {rep})")
     earlier += f" or %{name}"
 with zipfile.ZipFile("pictures.zip", "w") as archive:
-    for file in ("fresh.png", "bare.png"):
+    for file, hidden in {"fresh.png": "", "bare.png": "labels", "undashed.png": "dashes"}.items():
+        if hidden:
+            cmd.hide(hidden)
         cmd.png(file, width, height, ray=1)
         archive.write(file)
-        cmd.hide("labels")

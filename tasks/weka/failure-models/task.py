@@ -73,6 +73,7 @@ def workflow(seed: int, trial: Trial, memo: Memo) -> Workflow:
         "instances": str(len(data.rows)),
         "attributes": sorted([*trial.findings, "outcome"]),
         "test mode": f"{trial.folds}-fold cross-validation",
+        "accuracy by class": True,
     }
     evaluations = [
         Stage(
