@@ -123,7 +123,7 @@ def shown(value: Any) -> str:
     elif isinstance(value, list):
         text = f"[{', '.join(map(shown, value[:60]))}]"
     elif isinstance(value, float):
-        text = f"{value:.12g}"
+        text = f"{value + 0:.12g}"
     elif isinstance(value, str):
         text = json.dumps(value[: _SHOWN + 1], ensure_ascii=False).encode(errors="replace").decode()
     else:

@@ -66,7 +66,9 @@ def differing(differences: Sequence[Difference]) -> Result:
     if not ordered:
         return passed()
     first = ordered[0]
-    result = _difference(first.status, first.subject, first.expected, first.found)
+    # A bare `name` or `size` says little without its file.
+    subject = path_text((first.file, *first.path)) if len(first.path) == 1 else first.subject
+    result = _difference(first.status, subject, first.expected, first.found)
     return result.model_copy(update={"differences": tuple(ordered)})
 
 
