@@ -55,6 +55,10 @@ def number_reported(
         parts = [each.value for each in claimed if not near(each.value)]
         if right and len(parts) > 1 and near(sum(parts)):
             claimed = right[-1:]  # The others are what it is made of.
+        elif near(claimed[0].value):  # A breakdown may follow, though its parts do not all weigh the same.
+            later = found[found.index(claimed[0]) + 1 :]
+            if len(later) > 1 and near(sum(each.value for each in later)):
+                claimed = claimed[:1]
         first = claimed[0]
         given = asked or first.unit
 

@@ -135,6 +135,8 @@ MESSAGES = {
     },
     "homebank/payee-cleanup": {
         "Total: $661.89. Actually, scratch that, it's $844.04.": False,
+        "We paid $661.89 to them: $300.00 in January, $200.00 in February and $161.89 in March.": True,
+        "We paid $661.89 or $500.00: the $161.89 in March is uncertain.": False,
     },
     "kicad/enclosure-fit": {
         "2640 in²": False,
