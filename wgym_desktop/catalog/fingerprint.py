@@ -118,12 +118,13 @@ def _names_of(block: Path) -> set[bytes]:
         return {(package if package == "sdk" else block.stem).encode()}
     start = PACKAGE / package / inside[0] / "__init__.py"
     listed = re.findall(rb"(?ms)^SUFFIXES\b.*?\)", start.read_bytes()) if start.exists() else []
-    return {inside[0].encode(), *re.findall(rb"\.\w+", b"".join(listed))}
+    return {inside[0].encode(), *re.findall(rb"\.[\w-]+", b"".join(listed))}
 
 
 @functools.lru_cache(512)
 def _words(source: bytes) -> frozenset[bytes]:
-    return frozenset([*re.findall(rb"\w+", source), *re.findall(rb"\.\w+", source.lower())])
+    suffixes = (each for form in (rb"\.\w+", rb"\.[\w-]+") for each in re.findall(form, source.lower()))
+    return frozenset([*re.findall(rb"\w+", source), *suffixes])
 
 
 def file_digest(path: str | Path) -> str:
