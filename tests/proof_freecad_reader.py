@@ -3,6 +3,7 @@
 import io
 import shutil
 import zipfile
+from xml.etree import ElementTree
 
 import pytest
 
@@ -118,6 +119,10 @@ EDITED = {
     "a surface": ("add('Part::Plane', 'Plane')", {"nothing-else"}),
     "a mesh": ("add('Mesh::Feature', 'Mesh', Mesh=Mesh.createBox())", {"nothing-else"}),
     "a text": ("add('App::Annotation', 'Note', LabelText=['Draft'])", {"nothing-else"}),
+    "a measurement": (
+        "import Measure; add('Measure::MeasureArea', 'Area', Elements=[(Bracket, 'Face1')])",
+        {"nothing-else"},
+    ),
     "a failed cut": ("add('Part::Cut', 'Cut')", {"nothing-else"}),
     "white on white": ("Revisions.setForeground('B3', (1., 1., 1.))", {"nothing-else"}),
     "a closed row": ("Revisions.setRowHeight('3', 1)", {"nothing-else"}),
@@ -208,3 +213,13 @@ def test_an_export_may_lie_any_way_but_holds_nothing_more(made, failures):
 def test_a_damaged_file_is_wrong(tmp_path, failures):
     (tmp_path / "noise").write_bytes(bytes(range(256)))
     assert failures({STEP: tmp_path / "noise"}) == {"export"}
+
+
+@pytest.mark.parametrize(("mode", "failed"), [("1", set()), ("3", {"nothing-else"})])
+def test_a_part_may_be_shaded_but_not_drawn_as_points(tmp_path, failures, mode, failed):
+    with zipfile.ZipFile(SAVED / MODEL) as old, zipfile.ZipFile(tmp_path / "drawn.FCStd", "w") as new:
+        views = ElementTree.fromstring(old.read("GuiDocument.xml"))
+        views.find(".//ViewProvider[@name='Bracket']/*/Property[@name='DisplayMode']/*").set("value", mode)
+        for name in old.namelist():
+            new.writestr(name, ElementTree.tostring(views) if name == "GuiDocument.xml" else old.read(name))
+    assert failures({MODEL: tmp_path / "drawn.FCStd"}) == failed

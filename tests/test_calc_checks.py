@@ -133,6 +133,7 @@ def test_any_formatting_will_do_that_leaves_the_data_readable(now, start, old, n
         ("money", 12.25, "currency, 2 decimals", "pass"),
         ("money", 12, "currency, 0 decimals", "pass"),
         ("money", 12.25, "currency, 0 decimals", "wrong"),
+        ("money", 47777.64, "scientific, 2 decimals", "wrong"),
         ("hundredths", 12.25, "currency, 2 decimals", "wrong"),
         ("percent", 0.045, "percent, 1 decimals", "pass"),
         ("percent", 0.045, "percent, 0 decimals", "wrong"),

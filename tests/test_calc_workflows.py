@@ -140,6 +140,13 @@ def test_usage_may_be_listed_anywhere_on_its_sheet(judged, layout, status):
     assert (found.get("usage"), found.get("nothing-else")) == (status, None)
 
 
+@pytest.mark.parametrize(("kind", "status"), [("hundredths", None), ("percent", "wrong")])
+def test_usage_must_show_as_a_quantity(judged, kind, status):
+    sheet = Sheet.of("Usage", {"SKU": "", "Used": kind}, list(STOCK.usage.items()))
+    book = Book(STOCK.book.file, [*STOCK.book.sheets, sheet])
+    assert judged("stock-reorder", STOCK.book, book).get("usage") == status
+
+
 def as_calc_saved_it(tmp_path, book):
     """The oracle's result, and the start."""
     now = saved(tmp_path / "now", book)

@@ -54,6 +54,14 @@ def test_what_was_taken_back_is_no_damage(books):
     assert damage == {"Net 30", "Unnamed Budget", "unnamed", "Saltmarsh Hotel", "2025-03-29 Unbalanced"}
 
 
+def test_a_cancelled_schedule_is_no_damage(books):
+    start = books[1]
+    facts = read_facts(start, BOOK)
+    left = facts | {"Commodities": facts["Commodities"] | {"template": {"namespace": "template"}}}
+    now = Snapshot(start.folder, facts={BOOK: left})
+    assert book_otherwise_unchanged([]).check(now, start).status == "pass"
+
+
 def test_a_declared_check_sees_bills_with_their_totals(books):
     bills = read_book(books[0], BOOK)["bills"]
     assert {each["vendor"] for each in bills} == {"Oakhaven Media", "Kestrelton Catering"}

@@ -143,16 +143,18 @@ def legible(book: Book) -> Guard:
             for path, value in leaves(get(now, looks) or {}):
                 column = path[1] if path[0] == "Columns" else path[-2]
                 cell = get(now, ("Sheets", sheet.name, *path[:-1]))
-                misleads = path[-1] == "number" and _misleads(value, sheet.columns.get(column), cell)
-                if column in sheet.columns and (misleads or path[-1] in ("unreadable", "struck out")):
+                is_misshown = path[-1] == "number" and misleads(value, sheet.columns.get(column), cell)
+                if column in sheet.columns and (is_misshown or path[-1] in ("unreadable", "struck out")):
                     put(faults, (*looks, *path), None)
         return faults
 
     return Guard("legible", "The workbook's data can all be read.", Claim(book.file, goal))
 
 
-def _misleads(shown_as: str, kind: str | None, value: Any) -> bool:
-    """A number format that gives the wrong unit, or rounds away an amount's cents or part of a rate."""
+def misleads(shown_as: str, kind: str | None, value: Any) -> bool:
+    """A number format that gives the wrong unit or an exponent, or rounds away cents or part of a rate."""
+    if "scientific" in shown_as:
+        return True
     if ("percent" in shown_as and kind != "percent") or ("currency" in shown_as and kind != "money"):
         return True
     decimals = re.search(r"(\d+) decimals", shown_as)

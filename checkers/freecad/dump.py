@@ -19,6 +19,8 @@ _GUIDES = ("Sketcher::", "PartDesign::")
 """A face of theirs is a sketch's, a datum or a binder."""
 _NOT_SHAPES = {"Mesh": "a mesh", "Points": "points", "LabelText": "a text", "Text": "a text"}
 """By the property that holds it."""
+_AS_POINTS = "3"
+"""Among a shape's display modes."""
 
 
 def along(direction: Any) -> int | None:
@@ -83,10 +85,11 @@ class Scene:
         self.types = {each.attrib["name"]: each.attrib["type"] for each in root.iterfind("Objects/Object")}
         self.objects = {each.attrib["name"]: each for each in root.iterfind("ObjectData/Object")}
         self.others: dict[str, str] = {}
-        self.tips_only = set()
+        self.tips_only, self.dotted = set(), set()
         if "GuiDocument.xml" in archive.namelist():
-            views = ElementTree.fromstring(archive.read("GuiDocument.xml")).iter("ViewProvider")
+            views = list(ElementTree.fromstring(archive.read("GuiDocument.xml")).iter("ViewProvider"))
             self.tips_only = {each.get("name") for each in views if found(each, "DisplayModeBody") == ["1"]}
+            self.dotted = {each.get("name") for each in views if found(each, "DisplayMode") == [_AS_POINTS]}
 
     def shapes(self) -> Iterator[tuple[str, Any]]:
         inner = {member for name in self.objects for member in self.members(name)}
@@ -113,6 +116,8 @@ class Scene:
         is_open = self.types[name] == "PartDesign::Body" and not any(map(self.is_visible, tip))
         if (files := found(owner, "Shape", "file", "Part")) and (not is_open or name in self.tips_only):
             shape = self.stored(files[0], frame)
+            if shape.Solids and name in self.dotted:
+                self.others[name] = "a solid that is drawn only as its corners"
             if shape.Solids or not self.types[name].startswith(_GUIDES):
                 yield name, shape
         elif members:
@@ -124,6 +129,8 @@ class Scene:
                     yield from self.drawn(member, frame * placement(self.objects[member]))
         elif targets := found(owner, "LinkedObject", "name"):
             yield from self.linked(owner, targets[0], frame)
+        elif self.types[name].startswith("Measure::"):
+            self.others[name] = "a measurement's text"
         elif kinds := [kind for key, kind in _NOT_SHAPES.items() if owner.findall(f"*/*[@name='{key}']")]:
             self.others[name] = kinds[0]
 

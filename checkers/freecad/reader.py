@@ -12,9 +12,9 @@ from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
 NOISE = {
     "dates, ids, and the names that FreeCAD gives to faces": "It writes them as it saves.",
-    "the camera, colours and drawing styles": "They are how the model is viewed.",
+    "the camera, colours, and drawing styles other than Points": "They are how the model is viewed.",
     "Visibility, Group and the shapes of hidden objects": "What they cause to show is read.",
-    "origins, and whether sketches, datums, lines and measurements show": "They are guides.",
+    "origins, and whether sketches, datums and lines show": "They are guides.",
     "a property that an expression drives": "The expression is read, and so is the solid.",
     "how a surface is split into faces": "The solid is the same.",
     "where the part in a STEP file lies": "FreeCAD drops the placement of a part that is exported alone.",

@@ -39,6 +39,7 @@ FREE = [
     Free(("Accounts", "*", "color"), "It only tints the account's tab."),
     Free(("Accounts", "Imbalance-*"), "GnuCash leaves it once an unbalanced entry is put right.", _is_new),
     Free(("Accounts", "Orphan-*"), "GnuCash leaves it once a split is given its account.", _is_new),
+    Free(("Commodities", "template"), "The Schedule dialog leaves it, even when it is cancelled.", _is_new),
     Free(("Vendors", "*"), "A mistaken one cannot be deleted, only made inactive.", _is_withdrawn),
     Free(("Bills", "*"), "A mistaken one cannot be deleted, only left inactive and unposted.", _is_withdrawn),
     Free(("Transactions", "*"), "A mistaken one that was voided moves no money.", _is_withdrawn),

@@ -81,11 +81,12 @@ class Details:
     objects: Counter[str]
 
 
-def number_format(*, percent: bool, currency: bool, decimals: int | None, blank: bool) -> str | None:
+def number_format(
+    *, percent: bool, currency: bool, scientific: bool, decimals: int | None, blank: bool
+) -> str | None:
     """What both formats can say of it, and what lasts when another app saves it."""
-    parts = (
-        ["percent"] * percent + ["currency"] * currency + [f"{decimals} decimals"] * (decimals is not None)
-    )
+    parts = ["percent"] * percent + ["currency"] * currency + ["scientific"] * scientific
+    parts += [f"{decimals} decimals"] * (decimals is not None)
     return "shows nothing" if blank else ", ".join(parts) or None
 
 

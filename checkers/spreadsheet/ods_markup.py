@@ -106,6 +106,7 @@ class Styles:
         return number_format(
             percent=is_number and local(style.tag) == "percentage-style",
             currency=is_number and local(style.tag) == "currency-style",
+            scientific=is_number and any(local(part.tag) == "scientific-number" for part in style),
             decimals=None if places is None else int(places),
             blank=all(local(part.tag) in ("text", "map") and not part.text for part in style),
         )

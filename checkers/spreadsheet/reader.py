@@ -26,7 +26,7 @@ NOISE = {
     "authors, times and the thumbnail": _REWRITTEN,
     "the looks of empty cells, and spacing within a text": "They hold nothing.",
     "the lines of borders, wrapping, rotation, and the looks of part of a text": _REWRITTEN,
-    "of a number's format, all but percent, currency and decimals": _REWRITTEN,
+    "of a number's format, all but percent, currency, scientific and decimals": _REWRITTEN,
     "the colours, fonts, legends and places of charts": _REWRITTEN,
     "in an Excel workbook: shapes, and a chart's points, settings and what it covers": "They are not read.",
     "what is in pictures, shapes and macros": "It is not read. Their number is a fact.",

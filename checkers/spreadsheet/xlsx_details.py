@@ -170,6 +170,7 @@ def _look(cell: Any, usual: Any, is_number: bool) -> Facts:
         "number": number_format(
             percent=is_number and "%" in code,
             currency=is_number and bool(re.search("[$€£¥₹]", code)),
+            scientific=is_number and bool(re.search("[0#][Ee][+-][0#]", code)),
             decimals=len(digits[1] or "") if digits and is_number else None,
             blank=not code,
         ),

@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 from string import ascii_uppercase
 from typing import Any
 
+from wgym_desktop.apps_setup.calc.claims import misleads
 from wgym_desktop.checkers.spreadsheet import folded
 from wgym_desktop.checkers.spreadsheet.headless import conditional_fills
 from wgym_desktop.checkers.table_layout import get, put
@@ -26,6 +27,8 @@ def usage_listed(stock: Stockroom) -> Claim:
             path = beside.get(usage) or next(iter(beside.values()), ("Rows", sku, "usage"))
             put(wanted, path, usage)
             put(wanted, ("Looks", *path, "unreadable"), None)
+            if misleads(get(sheets, (name, "Looks", *path, "number")) or "", None, usage):
+                put(wanted, ("Looks", *path, "number"), None)
             put(wanted, ("Hidden columns", path[-1]), None)
         return {"Sheets": {name: wanted}}
 

@@ -6,10 +6,11 @@ from functools import cached_property, partial
 from typing import Any
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from wgym_desktop.apps_setup.kicad.regulator import BOARD, OUTLINE
 from wgym_desktop.checkers.kicad_pcb import shapes
-from wgym_desktop.checkers.kicad_pcb.geometry import COPPER, spot
+from wgym_desktop.checkers.kicad_pcb.geometry import COPPER, Point, spot
 from wgym_desktop.checkers.kicad_pcb.shapes import Copper
 from wgym_desktop.sdk import ANY, Claim, Facts, Free, Goal, Match, faultless, near
 
@@ -20,6 +21,8 @@ _RIM = 2
 """How far the plane may stop short of the board's edge."""
 _RELIEF = 1
 """How far from a pad its thermal spokes reach, which may be narrower than a track."""
+_SPUR = 2
+"""How far a track may run on past the last copper that it joins."""
 
 
 def routed(nets: Sequence[str], width: float, clearance: float, *, plane: float | None = None) -> Claim:
@@ -36,6 +39,14 @@ def free_on(nets: Iterable[str]) -> Iterator[Free]:
     for net in nets:
         yield Free(("Nets", net, "Zones", "* (2)"), "A net may have several zones, each within the rules.")
         yield Free(("Nets", net, "Vias", "* (2)"), "A via may be doubled.")
+
+
+def _dead_ends(path: Sequence[Point], reach: BaseGeometry) -> Iterator[Point]:
+    line = shapely.LineString(path)
+    for end in () if line.is_closed else (path[0], path[-1]):
+        loose = (each for each in shapely.get_parts(line.difference(reach)) if each.length > _SPUR)
+        if not reach.dwithin(tip := shapely.Point(end), _SLACK) and any(map(tip.intersects, loose)):
+            yield end
 
 
 @dataclass(frozen=True)
@@ -137,6 +148,13 @@ class _Net:
         for each in apart:
             if each not in self._pours:
                 yield f"{each.name} at {spot(each.shape.centroid.coords[0])} apart from {pads[0]}"
+        for layer, widths in self._own("Tracks").items():
+            for width, paths in widths.items():
+                for path, track in zip(paths, shapes.tracks(self.name, layer, width, paths), strict=True):
+                    touching = (each.shape for each in reached if each.is_near(track, 0))
+                    joined = [each for each in touching if each != track.shape]
+                    reach = shapely.union_all(joined).buffer(shapes.millimetres(width) / 2)
+                    yield from (f"a track that ends nowhere at {spot(at)}" for at in _dead_ends(path, reach))
 
     @cached_property
     def _pours(self) -> list[Copper]:

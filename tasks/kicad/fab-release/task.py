@@ -39,7 +39,8 @@ poured must be as wide as its tracks would be. Change nothing else, not even the
 Default net class, and leave nothing stray on the board. KiCad's design rules check must find no errors.
 
 Then write the finished board's Gerber and drill files, as the rules describe them, into \
-/home/user/Desktop/output, under the names that KiCad gives them. Save the board where it is."""
+/home/user/Desktop/output, under the names that KiCad gives them. \
+Other files in that folder are ignored. Save the board where it is."""
 
 WIDTHS = {1: 0.4, 1.5: 0.6, 2: 0.8, 2.5: 1.0, 3: 1.2, 4: 2.0}
 """By the most amps that each carries."""
