@@ -156,7 +156,7 @@ CASES = [
     ("prop", "box.active_material = prop.active_material; export(); box.hide_set(True)", ""),
     ("prop", "export(export_texcoords=False, will_save_settings=True)", ""),
     ("prop", f"prop.scale.x = 1.1; {APPLY}", "pose=wrong"),
-    ("prop", f"prop.scale.x = -1; {APPLY}", "pose=wrong"),
+    ("prop", f"prop.scale.x = -1; {APPLY}", "pose=wrong export=wrong"),
     ("prop", f"prop.rotation_euler.x = math.pi; prop.location.z = 1; {APPLY}", "pose=wrong"),
     ("prop", "prop.name = 'SM_Typo'", "pose=wrong export=wrong"),
     ("prop", "prop.modifiers[0].profile = 0.7; export()", "bevel=wrong"),

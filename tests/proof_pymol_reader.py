@@ -104,7 +104,7 @@ CASES = {
         MODEL.format(
             "mutate 49, ALA; alter mutant and resi 49, resn='SER'; util.cbao mutant and resi 49", ""
         ),
-        {"mutant": "wrong"},
+        {"mutant": "wrong", "display": "missing"},
     ),
     "isolate bent": (
         RESISTANCE,

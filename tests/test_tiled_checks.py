@@ -154,6 +154,7 @@ def test_an_edit_to_the_camp(camp, pattern, replacement, failures):
     ("pattern", "replacement", "failures"),
     [
         ('x="1.98142"', 'name="solid" x="1"', {}),
+        ('source="', 'source="../../Desktop/input/', {}),
         ('x="1.98142"', 'x="0"', {"collision": "wrong"}),
         ('(<object id="1" x="1.98142".*?/>)', r"\1\1", {"collision": "wrong"}),
         (' margin="2"', "", {"slicing": "missing"}),

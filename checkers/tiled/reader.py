@@ -37,6 +37,7 @@ _DEFAULTS = {
     "draworder": "topdown",
     "probability": 1,
 }
+_DESKTOP = "/home/user/Desktop"
 _PLACING = ("x", "y", "width", "height")
 _INHERITED = ("visible", "offsetx", "offsety", "opacity", "parallaxx", "parallaxy", "tintcolor")
 _SHAPES = ("point", "ellipse", "polygon", "polyline", "text")
@@ -133,10 +134,25 @@ def _turned(
 
 
 def _document(snapshot: Snapshot, file: str) -> Any:
+    folder = posixpath.join(_DESKTOP, posixpath.dirname(file))
     if not file.lower().endswith("x"):
-        return read_json(snapshot, file)
+        return _shortened(read_json(snapshot, file), folder)
     root = read_xml(snapshot, file)
-    return as_json(root) | {"type": root.tag}
+    return _shortened(as_json(root) | {"type": root.tag}, folder)
+
+
+def _shortened(node: Any, folder: str) -> Any:
+    """With each path to another file as short as it can be. A copy of unsaved work goes a long way round."""
+    if isinstance(node, list) and node and isinstance(node[0], dict):
+        return [_shortened(each, folder) for each in node]
+    if not isinstance(node, dict):
+        return node
+    return {
+        key: posixpath.relpath(posixpath.join(folder, each), folder)
+        if key in ("source", "image", "template") and each and isinstance(each, str)
+        else _shortened(each, folder)
+        for key, each in node.items()
+    }
 
 
 def _flattened(group: Node, around: tuple[Node, ...]) -> Iterator[tuple[Node, ...]]:
