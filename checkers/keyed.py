@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from wgym_desktop.sdk import Facts, Free
+from wgym_desktop.sdk import Facts, Free, numbered
 
 K = TypeVar("K", bound=Hashable)
 
@@ -18,15 +18,8 @@ _PATIENCE = 250_000
 
 def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     """The second of two alike is `name (2)`."""
-    used, uses, result = set(taken), Counter[str](), []
-    for name in names:
-        free = name
-        while free in used:
-            uses[name] += 1
-            free = f"{name} ({uses[name] + 1})"
-        used.add(free)
-        result.append(free)
-    return result
+    before = dict.fromkeys(taken)
+    return list(numbered((name, None) for name in (*before, *names)))[len(before) :]
 
 
 def label(value: object) -> str:

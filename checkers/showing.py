@@ -1,6 +1,5 @@
 """What a check sees of a file, for an author who is writing one."""
 
-import re
 import sqlite3
 from typing import Any
 
@@ -8,7 +7,7 @@ from wgym_desktop.checkers import documents, formats, image_file, sqlite, tables
 from wgym_desktop.checkers.comparing import EXACT
 from wgym_desktop.checkers.spreadsheet import Sheet
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.facts import value_at
+from wgym_desktop.model.facts import parse_path, value_at
 from wgym_desktop.sdk import Snapshot, read_facts
 
 KINDS = ("facts", "sqlite", "table", "xml", "text", "image", "file", *formats.DOCUMENT_KINDS)
@@ -18,7 +17,7 @@ def seen(snapshot: Snapshot, file: str, kind: str, query: str | None) -> Any:
     """As plain data."""
     match kind:
         case "facts":
-            return value_at(read_facts(snapshot, file), tuple(re.split(r" [›>] ", query)) if query else ())
+            return value_at(read_facts(snapshot, file), parse_path(query) if query else ())
         case "sqlite":
             return _rows(snapshot, file, query)
         case "table":

@@ -5,6 +5,7 @@ A fact is a leaf with its path, such as `Bills › KE-2348 › Breakfast tray �
 
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
@@ -108,6 +109,11 @@ def value_at(facts: Any, path: FactPath) -> Any:
 
 def path_text(path: FactPath) -> str:
     return " › ".join(path)
+
+
+def parse_path(text: str) -> FactPath:
+    """As `path_text` writes it, or with the `>` that a keyboard has."""
+    return tuple(re.split(" [›>] ", text))
 
 
 def shown(value: Any) -> str:

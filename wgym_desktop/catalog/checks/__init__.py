@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args
 from pydantic import Field, PlainValidator, ValidationError
 from pydantic_core import InitErrorDetails, PydanticCustomError
 
-from wgym_desktop.catalog.checks.base import CheckSpec, Mistake, Setting
+from wgym_desktop.catalog.checks.base import CheckSpec, FileSpec, Mistake, Setting
 from wgym_desktop.catalog.checks.closed_world import NothingElseCheck
 from wgym_desktop.catalog.checks.facts import FactsCheck
 from wgym_desktop.catalog.checks.others import AnswerCheck, FileCheck, ImageCheck, PythonCheck, TextCheck
@@ -100,7 +100,7 @@ GuardChecks = Annotated[
 
 def is_claimed_by(kind: str, reader: ModuleType) -> bool:
     """Whether a check of this type can say which of the reader's facts it is about."""
-    return reader.__name__.split(".")[-2] in getattr(_TYPES[kind], "formats", ())
+    return issubclass(spec := _TYPES[kind], FileSpec) and spec.has_format_of(reader)
 
 
 def answer_labels(specs: Sequence[CheckSpec]) -> list[str]:

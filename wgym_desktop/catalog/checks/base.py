@@ -150,9 +150,13 @@ class FileSpec(CheckSpec):
         elif setting.told and there:
             self._vet_names(path, setting.told)
 
+    @classmethod
+    def has_format_of(cls, reader: ModuleType) -> bool:
+        return reader.__name__.split(".")[-2] in cls.formats
+
     def is_read_by(self, reader: ModuleType) -> bool:
         """Whether it can say which of this reader's facts it is about."""
-        return reader.__name__.split(".")[-2] in self.formats
+        return self.has_format_of(reader)
 
     def claims(self, edit: Edit) -> Iterable[FactPath]:
         """The facts that a stage with this check may change."""

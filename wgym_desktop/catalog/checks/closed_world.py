@@ -13,9 +13,8 @@ from pydantic import AfterValidator, BeforeValidator
 
 from wgym_desktop.catalog.checks.base import CheckSpec, FileSpec, Mistake, Setting, one_or_more, under_desktop
 from wgym_desktop.catalog.checks.claiming import Edit
-from wgym_desktop.catalog.checks.facts import BETWEEN
 from wgym_desktop.checkers.formats import kind_of
-from wgym_desktop.model.facts import Change, FactPath, shown
+from wgym_desktop.model.facts import Change, FactPath, parse_path, shown
 from wgym_desktop.model.results import Conclusive, Difference
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.sdk.claims import Judgement
@@ -24,7 +23,7 @@ from wgym_desktop.sdk.readers import Free, reader_for
 
 
 def _free(text: str) -> Free:
-    file, *path = (name if at else name.strip() for at, name in enumerate(BETWEEN.split(text)))
+    file, *path = (name if at else name.strip() for at, name in enumerate(parse_path(text)))
     return Free(tuple(path), "The task lists it.", file=under_desktop(file))
 
 

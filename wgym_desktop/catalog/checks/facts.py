@@ -1,6 +1,5 @@
 """The check that names facts by their paths, for any format that has a reader."""
 
-import re
 from collections.abc import Iterable
 from types import ModuleType
 from typing import Any, Literal
@@ -8,12 +7,10 @@ from typing import Any, Literal
 from wgym_desktop.catalog.checks.base import FileSpec, Mistake, Setting, Texts, Tolerant
 from wgym_desktop.catalog.checks.claiming import Edit
 from wgym_desktop.catalog.checks.queries import Expected
-from wgym_desktop.model.facts import FactPath
+from wgym_desktop.model.facts import FactPath, parse_path
 from wgym_desktop.sdk.claims import Claim
 from wgym_desktop.sdk.goals import Match, New
 from wgym_desktop.sdk.readers import fits, reader_for
-
-BETWEEN = re.compile(r" [›>] ")
 
 
 class FactsCheck(Tolerant, FileSpec):
@@ -47,7 +44,7 @@ class FactsCheck(Tolerant, FileSpec):
     def _claim(self) -> Claim:
         tree: dict[str, Any] = {}
         for text, value in (*(self.equals or {}).items(), *((each, None) for each in self.gone)):
-            *parents, name = BETWEEN.split(text)
+            *parents, name = parse_path(text)
             table = tree
             for parent in parents:
                 inner = table.get(parent)
