@@ -164,7 +164,7 @@ def test_the_order_of_the_work_is_free(job: Job) -> None:
         (
             "region-links",
             FILL_REGIONS
-            + "alter table customers add link text references regions (id);"
+            + "alter table customers add link numeric references regions (id);"
             + SET_LINKS.replace("region_id", "link")
             + DROP_REGION
             + "alter table customers rename link to region_id;",
@@ -252,6 +252,8 @@ def test_partial_work_is_missing(job: Job, stage: str, script: str) -> None:
             + "update customers set region_id = region_id % 5 + 1 where id = {other};",
             "{other} › region_id",
         ),
+        ("region-links", SOLUTION["region-links"].replace("integer", "text"), "as an integer"),
+        ("region-links", SOLUTION["region-links"].replace("integer", "real"), "as an integer"),
         ("unique-email", "create index i on customers (email);", "create index"),
         ("unique-email", "create unique index i on customers (name);", "( name )"),
         ("unique-email", SOLUTION["unique-email"] + "create unique index i on customers (name);", "( name )"),

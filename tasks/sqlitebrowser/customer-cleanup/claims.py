@@ -43,11 +43,14 @@ def phone(now: Facts, start: Facts) -> Goal:
 
 
 def region_links(now: Facts, start: Facts) -> Goal:
-    """A link may be text, as it is when the old column is reused."""
+    """A column of any type will do if it keeps integers. One of text turns them into text."""
     names = {key: under(row, "name") for key, row in under(now, "Tables", "regions", "Rows").items()}
 
     def link(region: str) -> Match:
-        return Match(f"the id of {region}", lambda found: names.get(str(found)) == region)
+        return Match(
+            f"the id of {region}, as an integer",
+            lambda key: isinstance(key, int) and names.get(str(key)) == region,
+        )
 
     definition = dict.fromkeys(("type", "not null", "default"), ANY)
     customers = _replaced(now, start, "region", "region_id", definition, link)

@@ -30,10 +30,10 @@ should remain, just as it is, with the orders of both.
 
 The CRM also expects another structure. The column customers.tel must be called phone. Regions belong in a \
 table regions with just two columns, id (INTEGER, the primary key) and name (TEXT), and one row, with any \
-id, for each region that customers are in. In place of customers.region there must be a column region_id, \
-declared as a foreign key to regions (id) with no cascading delete, and every customer must keep its region. \
-And a unique index of any name, or a UNIQUE constraint, on customers.email alone must stop an address from \
-being entered twice.
+id, for each region that customers are in. In place of customers.region there must be a column region_id \
+of integers, declared as a foreign key to regions (id) with no cascading delete, and every customer must \
+keep its region. And a unique index of any name, or a UNIQUE constraint, on customers.email alone must stop \
+an address from being entered twice.
 
 Leave all other data, ids, column definitions and foreign keys as they are, and leave no extra tables, \
 columns, views, triggers, constraints or unique indexes behind. Write the changes to the same file."""
