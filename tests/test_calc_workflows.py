@@ -120,6 +120,8 @@ def test_stock_passes_as_plain_values_and_a_sort_of_one_column_does_not(judged):
     costs = sorted(item.cost for item in STOCK.items)
     torn = filled(book, "Items", {"Unit cost": dict(zip(STOCK.usage, costs, strict=True))})
     assert judge(torn)["nothing-else"] == "wrong"
+    twice = edited(book, "Items", rows=[*book["Items"].rows, book["Items"].rows[0]])
+    assert judge(twice)["nothing-else"] == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -128,6 +130,12 @@ def test_stock_passes_as_plain_values_and_a_sort_of_one_column_does_not(judged):
         (lambda rows: [("Filter",), (), ("SKU", "Sum"), *rows, ("Total Result", 1)], None),
         (lambda rows: [(None, None, *row) for row in rows], None),
         (lambda rows: [rows[0], *((*row, 1, 2) for row in rows[1:])], None),
+        (lambda rows: [(*row, *other) for row, other in zip(rows, rows[::-1], strict=True)], None),
+        (lambda rows: [(*row, rows[0][0], 7) for row in rows], None),
+        (lambda rows: [*rows, rows[0]], "wrong"),
+        (lambda rows: [("SKU", "Sum"), *rows, rows[3]], "wrong"),
+        (lambda rows: [("SKU", "Sum"), (rows[3][0], 7), *rows], "wrong"),
+        (lambda rows: [("SKU", "Sum"), *rows, rows[3][:1]], "wrong"),
         (lambda rows: rows[1:], "missing"),
         (lambda rows: [(sku, 1, usage) for sku, usage in rows], "wrong"),
     ],

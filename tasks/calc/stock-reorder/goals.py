@@ -1,8 +1,8 @@
 """What the list of usage, and the highlighting of urgent items, must be."""
 
 from collections.abc import Iterator, Mapping
-from itertools import groupby, pairwise
-from string import ascii_uppercase
+from itertools import groupby
+from string import ascii_uppercase, digits
 from typing import Any
 
 from wgym_desktop.apps_setup.calc.claims import misleads
@@ -13,19 +13,28 @@ from wgym_desktop.sdk import Claim, FactPath, Facts, Fault, Goal, Snapshot, leav
 
 from .scenario import Stockroom
 
+Cell = tuple[FactPath, Any]
+
 
 def usage_listed(stock: Stockroom) -> Claim:
-    """Anywhere on the sheet, as a pivot table may be, each SKU shows with its usage to its right."""
+    """Anywhere on the sheet, as a pivot table may be, each SKU shows with its usage to its right.
+
+    It is in its column once. Other columns may repeat it, for working.
+    """
 
     def goal(now: Facts, start: Facts) -> Goal:
         sheets = now.get("Sheets", {})
         name = next((each for each in sheets if folded(each) == "usage"), "Usage")
-        pairs = list(_neighbours(sheets.get(name, {})))
+        cells = list(_neighbours(sheets.get(name, {})))
         wanted: Facts = {"hidden": False, "Hidden rows": None}
         for sku, usage in stock.usage.items():
-            beside = {value: path for left, path, value in pairs if folded(left) == folded(sku)}
-            path = beside.get(usage) or next(iter(beside.values()), ("Rows", sku, "usage"))
+            listings = {at: right for (at, left), right in cells if folded(left) == folded(sku)}
+            beside = {right[1]: (at, right[0]) for at, right in listings.items() if right}
+            own, path = beside.get(usage) or next(iter(beside.values()), ((), ("Rows", sku, "usage")))
             put(wanted, path, usage)
+            for at in listings:
+                if own and at != own and _column(at) == _column(own):
+                    put(wanted, at, Fault(f"{sku} once", "it again"))
             put(wanted, ("Looks", *path, "unreadable"), None)
             if misleads(get(sheets, (name, "Looks", *path, "number")) or "", None, usage):
                 put(wanted, ("Looks", *path, "number"), None)
@@ -35,17 +44,22 @@ def usage_listed(stock: Stockroom) -> Claim:
     return Claim(stock.book.file, goal)
 
 
-def _neighbours(sheet: Mapping[str, Any]) -> Iterator[tuple[Any, FactPath, Any]]:
-    """Each value, with the path and the value of the next cell in its row."""
+def _column(path: FactPath) -> str:
+    return path[2] if path[0] == "Rows" else path[1].rstrip(digits) if path[0] == "Cells" else path[1]
 
-    def row(cell: tuple[FactPath, Any]) -> FactPath:
+
+def _neighbours(sheet: Mapping[str, Any]) -> Iterator[tuple[Cell, Cell | None]]:
+    """Each cell, with the next one in its row."""
+
+    def row(cell: Cell) -> FactPath:
         part, name, *_ = cell[0]
         return part, {"Cells": name.lstrip(ascii_uppercase), "Rows": name}.get(part, "")
 
     for _, cells in groupby(
         leaves({part: sheet.get(part, {}) for part in ("Cells", "Columns", "Rows")}), row
     ):
-        yield from ((left, *right) for (_, left), right in pairwise(cells))
+        filled = list(cells)
+        yield from zip(filled, [*filled[1:], None], strict=True)
 
 
 def urgent_highlighted(stock: Stockroom) -> Claim:

@@ -15,9 +15,9 @@ ORDERS = "output/orders.csv"
 REQUEST = f"""\
 It is time for the stockroom's yearly review, by the rules in input/policy.pdf, which the Documents button \
 on the taskbar shows. In input/stockroom.ods, which is open in Calc, Issues holds the last year's \
-movements. We want a new sheet named Usage that lists every SKU with its usage in the cell to its right, \
-as a pivot table or otherwise. On Items, every item should have its Usage value (to the cent), Class (the \
-letter), Reorder point and Order quantity, with the rows sorted by Usage value, highest first. A \
+movements. We want a new sheet named Usage that lists every SKU once, with its usage in the cell to its \
+right, as a pivot table or otherwise. On Items, every item should have its Usage value (to the cent), Class \
+(the letter), Reorder point and Order quantity, with the rows sorted by Usage value, highest first. A \
 conditional format should give a coloured background to the On hand cells of the urgent items. No other \
 On hand cell may have one.
 
