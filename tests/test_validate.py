@@ -38,14 +38,15 @@ def test_a_killed_validation_resumes_and_only_what_changed_is_played_again(ledge
         first.kill()
     resumed = validate(ledger)
     assert (resumed["oracle"]["basis"], resumed["noop"]["basis"]) == ("unchanged", "unchanged")
-    mistakes = {f"oracle:{kind}={stage}" for kind in ("skip", "slip") for stage in ("rent", "tax", "total")}
-    assert played(resumed) >= {*mistakes, "oracle at level 1 on tax"}
-    assert "give up" in resumed
+    mistakes = {"oracle:skip=tax", "oracle:slip=rent", "oracle:slip=tax"}
+    assert played(resumed) == {*mistakes, "oracle at level 1 on tax"}
+    last_words = ("give up", "oracle:skip=total", "oracle:slip=total")
+    assert {resumed[name]["basis"] for name in last_words} == {"regraded"}
 
-    edit(ledger, "mistaken=rent", "mistaken=tax")
-    changed = validate(ledger, "--only", "total")
-    assert played(changed) == {"oracle:slip=total"}
-    assert changed["oracle:skip=total"]["basis"] == "regraded"
+    edit(ledger, "(value, value + 1)", "(value, value + 2)")
+    changed = validate(ledger, "--only", "=tax")
+    assert played(changed) == {"oracle:slip=tax"}
+    assert changed["oracle:skip=tax"]["basis"] == "regraded"
     assert played(validate(ledger, "--only", "noop", "--fresh")) == {"noop"}
     edit(ledger, "lease.txt", "contract.txt")
     assert played(validate(ledger, "--only", "noop")) == {"noop"}
@@ -67,6 +68,7 @@ def test_a_check_made_lenient_is_caught_though_the_trial_held_before(ledger):
         ('f"Enter the {name}."', 'f"Enter {value}."', "instruction", "the wording of rent gives away '700'"),
         ("seed % 5", "0", "guide", "gives away one such as '40'"),
         ("return missing(name, expected=value)", "return passed()", "give up", "rent should be missing"),
+        ("mistaken=rent", "mistaken=rent + tax", "slip=total", "total should be wrong and is pass"),
         ('if "forged" in typed(now)', 'if "701" in typed(now) or "700" in typed(now)', "oracle,", "honest"),
     ],
 )

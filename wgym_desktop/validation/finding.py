@@ -12,7 +12,10 @@ class Finding:
     trial: str
     problem: str | None
     basis: Basis = "read"
-    """`regraded` is an earlier play under changed checks. `model` and `advice` fail nothing."""
+    """`regraded` is an earlier play under changed checks or last words.
+
+    `model` and `advice` fail nothing.
+    """
     seconds: float = 0
     """What the trial took when it was played."""
     run: str | None = None

@@ -39,12 +39,17 @@ def plan(
         if only in name and reading.applies(task)
     ]
     planned = list(trials(task, [each.seed for each in seeded]))
-    jobs += [functools.partial(prover.prove, trial) for trial in planned if only in trial.label]
+    plays: dict[str, Trial] = {}
+    for trial in planned:
+        twin = plays.setdefault(trial.work(task), trial)
+        if only in trial.label:
+            own = functools.partial(prover.prove, trial)
+            jobs.append(own if twin is trial else functools.partial(prover.prove_from, twin, trial, task))
     if task.feasible and closed_world(task):
         # These come after the plays whose files they read.
         spoilers = {
             _MUTATIONS: [planned[0]],
-            _STALE: [planned[0], *(each for each in planned if ":slip=" in each.agent)],
+            _STALE: [planned[0], *(each for each in plays.values() if ":slip=" in each.agent)],
         }
         jobs += [
             functools.partial(_spoil, task, name, needed, Prover(judge=judge))

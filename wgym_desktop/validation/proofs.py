@@ -16,6 +16,7 @@ from wgym_desktop.episode.verdict import grade
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.settings import load_settings
+from wgym_desktop.model.task import Task
 from wgym_desktop.runner.fingerprints import check_fingerprint, play_fingerprint
 from wgym_desktop.runner.loop import play
 from wgym_desktop.runner.setup import Setup
@@ -88,6 +89,19 @@ class Prover:
             )
             kept = str(episode.run.folder) if problem else None
             return replace(finding, problem=problem, basis="played", seconds=seconds, run=kept)
+
+    def prove_from(self, twin: Trial, trial: Trial, task: Task) -> Finding:
+        """`twin` does the same work, so its play serves for both. Only a trial that fails gets its own."""
+        if not replace(self, fresh=False).prove(twin).problem:
+            run = Run.open(proof_folder(twin) / "run")
+            assert run.ended
+            ended = trial.ending(task, run.ended.snapshot)
+            retold = Run(
+                run.folder, run.header, [ended if each is run.ended else each for each in run.events]
+            )
+            if not trial.problem(grade(retold, task, make_judge(self.judge, task)), ended):
+                return Finding(task.id, trial.label, None, "regraded")
+        return self.prove(trial)
 
 
 def proof_folder(trial: Trial) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wgym_desktop.agents.oracle import OracleAgent, oracle_agent
 from wgym_desktop.diagnosis.history import History, same
-from wgym_desktop.model.actions import Infeasible
+from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import Ended
 from wgym_desktop.model.results import Status, Verdict
@@ -59,6 +59,19 @@ class Trial:
         return OracleAgent(
             [("giving up", [Infeasible(reason="Giving up at once.")])] * (self.agent != "noop")
         )
+
+    def work(self, task: Task) -> str:
+        """Two trials with the same leave the same files, and differ only in what they say at the end."""
+        steps = [step for step in self.player(task).script if not isinstance(step, Done | Infeasible)]
+        return repr((self.seed, self.stage, steps))
+
+    def ending(self, task: Task, snapshot: str | None) -> Ended:
+        """What its play would end in, having left those files."""
+        steps = self.player(task).script
+        if reasons := [step.reason for step in steps if isinstance(step, Infeasible)]:
+            return Ended(reason="infeasible", detail=reasons[-1], snapshot=snapshot)
+        answers = (step.answer for step in steps if isinstance(step, Done) and step.answer)
+        return Ended(reason="done", answer="; ".join(answers) or None, snapshot=snapshot)
 
     def problem(self, verdict: Verdict, ended: Ended) -> str | None:
         endings = ("done", "infeasible", *["agent_crashed"] * bool(self.redone))
