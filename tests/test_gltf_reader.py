@@ -1,5 +1,6 @@
 """The glTF reader, on a model that Blender exported."""
 
+import numpy as np
 import pytest
 
 from tests.support import REPOSITORY
@@ -36,6 +37,22 @@ def test_faces_that_are_turned_inwards_are_a_fact(tmp_path, turned, found):
     (tmp_path / "a.glb").write_bytes(data)
     objects = read_facts(Snapshot(tmp_path), "a.glb")["Objects"].values()
     assert [each.get("faces turned inwards") for each in objects] == [None, found]
+
+
+@pytest.mark.parametrize(
+    ("change", "found"),
+    [(np.positive, "flat"), (np.negative, "turned inwards"), (lambda each: each * 0.9 + 0.05, "smooth")],
+)
+def test_normals_are_held_against_their_faces(tmp_path, change, found):
+    data = bytearray(SAVED.file(FILE).read_bytes())
+    model, buffer = chunks(bytes(data))
+    stored = model["accessors"][model["meshes"][0]["primitives"][0]["attributes"]["NORMAL"]]
+    first = len(data) - len(buffer) + model["bufferViews"][stored["bufferView"]]["byteOffset"]
+    normals = np.frombuffer(data, "<f4", 3 * stored["count"], first)
+    normals[:] = change(normals)
+    (tmp_path / "a.glb").write_bytes(data)
+    objects = read_facts(Snapshot(tmp_path), "a.glb")["Objects"].values()
+    assert [each["normals"] for each in objects] == [found, "flat"]
 
 
 def test_a_truncated_model_is_wrong(tmp_path):

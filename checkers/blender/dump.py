@@ -297,6 +297,8 @@ def geometry(thing: Any) -> dict[str, Any]:
     bmesh.ops.recalc_face_normals(shape, faces=shape.faces)
     modified = thing.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.vertices[:MAX_VERTICES]
     layers = {each.name: bulk(each.data) for each in data.attributes if not each.is_internal}
+    if data.has_custom_normals:
+        layers["custom normals"] = bulk(data.corner_normals)
     weights = [(each.group, plain(each.weight)) for vertex in data.vertices for each in vertex.groups]
     return {
         "edges and faces": digest(sorted(sorted(each.vertices) for each in (*data.edges, *data.polygons))),

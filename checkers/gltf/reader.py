@@ -3,6 +3,7 @@
 Objects › NAME › translation, rotation, scale, children, triangles
                › vertices    Each place once
                › faces turned inwards    Of a closed mesh
+               › normals     flat, smooth or turned inwards, if every part has them
                › materials › NAME › colour, metallic, roughness
                › data        A digest of each list of its mesh, such as NORMAL
 Whatever else an object, a material or the model has is a fact under the format's own name.
@@ -26,6 +27,8 @@ NOISE = {
 _STORAGE = ("asset", "accessors", "buffers", "bufferViews", "extensionsUsed", "extensionsRequired")
 _FACTORS = ("baseColorFactor", "metallicFactor", "roughnessFactor")
 _FLOAT = 5126
+_FLAT, _SLIVER = 0.99, 1e-6
+"""A cosine, and square metres."""
 _INDEX_TYPES = {5121: "u1", 5123: "<u2", 5125: "<u4"}
 
 
@@ -58,8 +61,8 @@ def _object(model: Facts, buffer: bytes, node: Facts, names: list[str]) -> Facts
         found = np.ndarray((own["count"], 3), "<f4", stored(accessor), own.get("byteOffset", 0), strides)
         return list((found.astype(float).round(5) + 0).tolist())
 
-    def corners(part: Facts) -> list[list[float]]:
-        points = places(part["attributes"]["POSITION"])
+    def corners(part: Facts, name: str) -> list[list[float]]:
+        points = places(part["attributes"][name]) if name in part["attributes"] else []
         if not points or "indices" not in part:
             return points
         own = model["accessors"][part["indices"]]
@@ -67,7 +70,10 @@ def _object(model: Facts, buffer: bytes, node: Facts, names: list[str]) -> Facts
         return [points[at] for at in np.frombuffer(stored(part["indices"]), kind, own["count"], offset)]
 
     parts = parts_of(model, node)
-    triangles = [tuple(place) for part in parts if part.get("mode", 4) == 4 for place in corners(part)]
+    triangles, normals = (
+        [tuple(each) for part in parts if part.get("mode", 4) == 4 for each in corners(part, name)]
+        for name in ("POSITION", "NORMAL")
+    )
     vertices = {tuple(place) for part in parts for place in places(part["attributes"]["POSITION"])}
     lists = [
         (name, hashlib.sha256(stored(at)).hexdigest()[:12])
@@ -82,6 +88,7 @@ def _object(model: Facts, buffer: bytes, node: Facts, names: list[str]) -> Facts
         "children": sorted(names[at] for at in node.get("children", [])) or None,
         "vertices": sorted(vertices) or None,
         "faces turned inwards": _faces_inwards(triangles) or None,
+        "normals": _shading(triangles, normals) if normals and len(normals) == len(triangles) else None,
         "materials": {each.get("name", "unnamed"): _material(each) for each in materials},
         "data": numbered(lists),
         "parts": numbered(("part", _but(part, "attributes", "indices", "material")) for part in parts),
@@ -94,6 +101,16 @@ def _faces_inwards(corners: list[tuple[float, ...]]) -> bool:
     if any(count + edges[end, start] != 2 for (start, end), count in edges.items()):
         return False
     return 2 in edges.values() or bool(np.linalg.det(np.reshape(corners, (-1, 3, 3))).sum() < 0)
+
+
+def _shading(corners: list[tuple[float, ...]], normals: list[tuple[float, ...]]) -> str:
+    """By the normal that leans furthest from its face's. A sliver's own is lost in rounding."""
+    first, second, third = np.reshape(corners, (-1, 3, 3)).swapaxes(0, 1)
+    faces = np.cross(second - first, third - first)
+    sizes = np.linalg.norm(faces, axis=1)
+    along = np.einsum("fcx,fx->fc", np.reshape(normals, (-1, 3, 3)), faces).min(axis=1)
+    least = (along[sizes > _SLIVER] / sizes[sizes > _SLIVER]).min(initial=1)
+    return "flat" if least > _FLAT else "smooth" if least > 0 else "turned inwards"
 
 
 def _material(material: Facts) -> Facts:

@@ -85,9 +85,9 @@ def boxed(prop: Prop) -> Goal:
 
 
 def exported(prop: Prop, source: Facts) -> Any:
-    """The shapes are those of the saved source."""
+    """The shapes and the prop's shading are those of the saved source. A collider is never drawn."""
 
-    def copy_of(name: str, materials: Goal) -> Facts:
+    def copy_of(name: str, materials: Goal, normals: Goal) -> Facts:
         thing = source.get("Objects", {}).get(name, {})
         saved = [[x, z, -y] for x, y, z in thing.get("modified vertices") or thing.get("vertices", ())]
 
@@ -100,14 +100,17 @@ def exported(prop: Prop, source: Facts) -> Any:
         return {fact: near(value, 0.002) for fact, value in PLACEMENT.items()} | {
             "vertices": faultless(f"those of {name} as it is saved, with its modifiers and Y up", faults),
             "triangles": thing.get("triangles"),
+            "normals": normals,
             "materials": materials,
             "data": ANY,
         }
 
     surface = prop.surface
     material = {"colour": surface.colour, "metallic": surface.metallic, "roughness": surface.roughness}
+    materials = {surface.name: only(material | {"doubleSided": ANY}, 0.002)}
+    is_flat = "sharp_face" in source.get("Objects", {}).get(prop.name, {}).get("attributes", ())
     objects = {
-        prop.name: copy_of(prop.name, {surface.name: only(material | {"doubleSided": ANY}, 0.002)}),
-        prop.collider: copy_of(prop.collider, ANY),
+        prop.name: copy_of(prop.name, materials, "flat" if is_flat else "smooth"),
+        prop.collider: copy_of(prop.collider, ANY, one_of("flat", "smooth", None)),
     }
     return only({"Objects": objects, "Scenes": [sorted(objects)]})

@@ -37,8 +37,9 @@ prop's bounds to within 1 cm, and is named UCX_ followed by the prop's object na
 with no parent, location and rotation 0, scale 1, and their faces pointing outwards.
 
 Deliver those two objects, as you finally save them, and nothing else as binary glTF, Y up, with the bevel \
-in the exported geometry, in /home/user/Desktop/{{export}}. Change nothing else about the prop or the scene, \
-leave no other new object, and nothing hidden but perhaps the collider. Save the Blender file in place."""
+and the prop's normals in the exported geometry, in /home/user/Desktop/{{export}}. Change nothing else about \
+the prop or the scene, leave no other new object, and nothing hidden but perhaps the collider. Save the \
+Blender file in place."""
 
 FREE = [
     Free(("Objects", "*", "materials", "M_*", name), "With nodes, it is only for the viewport.")
