@@ -283,7 +283,6 @@ def test_saving_changes_no_fact_of_the_supplied_project(audit):
     ("old", "new", "status"),
     [
         ('attr="rate"', 'attr="&quot;rate&quot;"', "pass"),
-        ('fieldName="name"', """fieldName="upper(name) || ' ward'" """, "pass"),
         ("<layerOpacity>1", "<layerOpacity>0.6", "pass"),
         ('labelsEnabled="1"', 'labelsEnabled="0"', "missing"),
         ('attr="rate"', 'attr="collisions"', "wrong"),
@@ -295,15 +294,13 @@ def test_saving_changes_no_fact_of_the_supplied_project(audit):
         ("<layerOpacity>1", "<layerOpacity>0.02", "wrong"),
         ("rates.gpkg<", "rates.gpkg|subset=rate > 1<", "wrong"),
         ('hasScaleBasedVisibilityFlag="0"', 'hasScaleBasedVisibilityFlag="1"', "wrong"),
-        ('fieldName="name"', 'fieldName="ward_no"', "wrong"),
-        ('fieldName="name"', """fieldName="'name'" """, "wrong"),
         ('textOpacity="1"', 'textOpacity="0"', "wrong"),
         ('fontSize="10"', 'fontSize="1"', "wrong"),
-        ('fieldName="name"', """fieldName="name + ' (' || round(rate, 2) || ')'" """, "pass"),
-        ('fieldName="name"', 'fieldName="name + rate"', "wrong"),
-        ('fieldName="name"', 'fieldName="name, rate"', "wrong"),
         ('textColor="50,50,50', 'textColor="255,255,255', "wrong"),
-        ('textColor="50,50,50(.*?)bufferDraw="0"', r'textColor="255,255,255\1bufferDraw="1"', "pass"),
+        ('textColor="50,50,50(.*?)bufferDraw="0"', r'textColor="255,255,255\1bufferDraw="1"', "wrong"),
+        ("255,0,0,255", "103,0,13,255", "wrong"),
+        ('255,0,0,255(.*?)bufferDraw="0"', r'103,0,13,255\1bufferDraw="1"', "pass"),
+        ('255,0,0,255(.*?)shapeDraw="0"', r'103,0,13,255\1shapeDraw="1"', "pass"),
         (r'label="0\.4[^"]*', 'label="Class 1: under 0.8 per 1,000', "pass"),
         (r'label="0\.4[^"]*', 'label="0.81 - 1.19', "wrong"),
     ],
@@ -325,6 +322,14 @@ def test_a_raster_over_the_map_may_only_tint_it(audit, opacity, status):
     raster = f'<id>heat</id><layername>heat</layername><pipe><rasterrenderer opacity="{opacity}"/></pipe>'
     audit.edit(PROJECT, "<projectlayers>", rf"\g<0><maplayer>{raster}</maplayer>")
     audit.edit(PROJECT, "<layer-tree-group>", r'\g<0><layer-tree-layer id="heat" checked="Qt::Checked"/>')
+    assert audit.status("map") == status
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"), [("<xmin>497440", "<xmin>497800", "pass"), ("(<xm..>)49", r"\g<1>48", "wrong")]
+)
+def test_the_view_is_left_on_the_wards(audit, old, new, status):
+    audit.edit(PROJECT, old, new)
     assert audit.status("map") == status
 
 

@@ -35,6 +35,12 @@ _READ_OR_NOISE = re.compile(
 )
 _DEFAULTS = {"", "0", "0,0", "3x:0,0,0,0,0,0", "5;2", "MM", "bevel", "solid", "square"}
 """Those of a symbol's options. No two options differ in which of them is the default."""
+_LABEL_COLOURS = {
+    "Text": "textColor",
+    "Buffer": "bufferColor",
+    "Shape": "shapeFillColor",
+    "Shadow": "shadowColor",
+}
 _UNUSED = {"SimpleFill": ("line_",), "SimpleMarker": ("line_",), "SimpleLine": ("color", "outline_")}
 
 
@@ -143,18 +149,30 @@ def _symbol(symbol: Element) -> Facts:
 
 def _label(style: Element) -> Facts:
     rules = [each.attrib for each in style.iterancestors("rule")]
-    is_clear = float(style.get("textOpacity", 1)) * _colour(style.get("textColor", "0,0,0,255"))[3] < 25
     is_off = style.find("../rendering[@drawLabels='0']") is not None or any(
         each.get("active") == "0" for each in rules
     )
-    behind = style.xpath("*[@bufferDraw='1' or @shapeDraw='1' or @shadowDraw='1']")
     scaled = style.find("../rendering[@scaleVisibility='1']")
+    options = {name: value for each in (style, *style) for name, value in each.items()}
+    colours = {part: _colour(options.get(name, "0,0,0,255")) for part, name in _LABEL_COLOURS.items()}
+    for part, colour in colours.items():
+        colour[3] = round(colour[3] * float(options.get(f"{part.lower()}Opacity", 1)))
+    overrides = {
+        each.get("name"): {option.get("name"): option.get("value") for option in each}
+        for each in style.iterfind("../dd_properties/Option/Option[@name='properties']/Option")
+    }
     return {
+        "text": style.get("fieldName"),
         "size": float(style.get("fontSize", 10)),
         "unit": style.get("fontSizeUnit"),
-        "colour": _colour(style.get("textColor", "0,0,0,255"))[:3],
-        "backed": bool(behind) or None,
-        "hidden": is_clear or is_off or None,
+        "colours": colours,
+        "backed by": [part for part in colours if options.get(f"{part.lower()}Draw") == "1"] or None,
+        "Overrides": {
+            name: each.get("expression") or f'"{each.get("field")}"'
+            for name, each in overrides.items()
+            if each.get("active") == "true"
+        },
+        "hidden": is_off or None,
         "filter": " and ".join(filter(None, (each.get("filter") for each in rules))) or None,
         "scales": None if scaled is None else [scaled.get("scaleMax"), scaled.get("scaleMin")],
     }

@@ -5,20 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from shapely import Polygon, box, from_wkt
+
 from wgym_desktop.apps_setup.qgis.claims import about
+from wgym_desktop.apps_setup.qgis.project import PROJECT
 from wgym_desktop.apps_setup.qgis.projection import UTM
-from wgym_desktop.sdk import Facts, Fault, Goal, Match, faultless, leaves, same, shown
+from wgym_desktop.checkers.qgis_project.markup import read_root
+from wgym_desktop.sdk import Facts, Fault, Goal, Match, Snapshot, faultless, same, shown
+
+from . import labels
 
 _GRADUATED = "graduatedSymbol"
 _TINT = 1 / 3
 """The opacity up to which a fill only tints what is under it."""
 _ALIKE = 8
 """Colours whose red, green and blue are all as close as this cannot be told apart."""
-_FAINT = 24
-"""So too for a label and the shade under it, as thin strokes need more contrast."""
-_NUMBERS = {"rate", "collisions", "ward_no", "round"}
-_SMALLEST = {"Point": 4, "Pixel": 5, "MM": 1.4}
-"""The least size of a label that can be read, by its unit."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Choropleth:
     rates: Sequence[float]
     classes: int
 
-    def goal(self, now: Facts, start: Facts, data: Facts) -> Goal:
+    def goal(self, now: Facts, start: Facts, data: Facts, saved: Snapshot) -> Goal:
         layers, order = now.get("Layers", {}), now.get("order from the top", ())
         showing = [name for name in order if name in layers and "hidden" not in layers[name]]
         # The file may have been added more than once.
@@ -36,25 +37,31 @@ class Choropleth:
             return {"Layers": {self.file: Fault("a layer that is showing", "none", undone=True)}}
         name = next((each for each in ours if "Classes" in layers[each].get("style", ())), ours[0])
         layer, above = layers[name], showing[: showing.index(name)]
-        stored = [value for path, value in leaves(data) if path[2::2] == ("Features", "rate")]
+        wards = [
+            each for table in data.get("Layers", {}).values() for each in table.get("Features", {}).values()
+        ]
+        wards = [{field.lower(): value for field, value in each.items()} for each in wards]
+        stored = [each["rate"] for each in wards if "rate" in each]
         kind = Match(_GRADUATED, lambda found: found == _GRADUATED, lambda found: found == "singleSymbol")
         classes = faultless(f"{self.classes} classes of equal width", lambda _: self._faults(layer, stored))
-        shades = [
-            _shade(layer, each)
-            for each in layer.get("style", {}).get("Classes", {}).values()
-            if "range" in each and any(each["range"][0] <= float(rate) <= each["range"][1] for rate in stored)
-        ]
+        shades: Facts = {str(ward.get("name")): _shade(layer, _class_of(layer, ward)) for ward in wards}
+        legible = faultless(
+            "the wards' names, always legible", lambda found: labels.faults(found, shades, saved, self.file)
+        )
         wanted = {
             "crs": f"EPSG:{UTM}",
             "filter": None,
             "scales": None,
             "style": {"kind": kind, "field": "rate", "Classes": classes},
-            "Labels": Match("the wards' names, always legible", lambda found: _names_wards(found, shades)),
+            "Labels": legible,
         }
         goal: Facts = {"Layers": {name: wanted}}
         covers = [each for each in above if _covers(layers[each])]
         if covers and "Classes" in layer.get("style", ()):
             goal["order from the top"] = Fault(f"no fill over {name}", f"that of {covers[0]}")
+        view, shapes = _view(saved), from_wkt([ward.get("geometry") for ward in wards], on_invalid="ignore")
+        if view and wards and "Classes" in layer.get("style", ()) and not view.intersects(shapes).any():
+            goal["view"] = Fault("the wards in view", "none of them")
         return goal
 
     def _faults(self, layer: Facts, stored: Sequence[float]) -> Iterator[str]:
@@ -77,6 +84,12 @@ class Choropleth:
                     abs(float(figure) - end) > 1.5 / 10 ** len(decimals) + width / 20 for end in each["range"]
                 ):
                     yield f"{figure} in the legend of {shown([round(end, 2) for end in each['range']])}"
+
+
+def _class_of(layer: Facts, ward: Facts) -> Facts:
+    ranged = (each for each in layer.get("style", {}).get("Classes", {}).values() if "range" in each)
+    rate = float(ward.get("rate", "nan"))
+    return next((each for each in ranged if each["range"][0] - 1e-9 <= rate <= each["range"][1] + 1e-9), {})
 
 
 def _shade(layer: Facts, entry: Facts) -> list[float]:
@@ -109,21 +122,7 @@ def _covers(layer: Facts) -> bool:
     return "file" in layer and any(_fill(layer, symbol)[3] > _TINT for symbol in symbols)
 
 
-def _is_broken(expression: str) -> bool:
-    """QGIS draws nothing for a stray bracket, comma or operator, or for a number that is added to a name."""
-    outline, count = re.sub(r"'[^']*'", "text", expression).replace('"', ""), 1
-    while count:
-        outline, count = re.subn(r"\([^()]*\)", "", outline)
-    terms = {term.strip() for term in outline.split("+")}
-    return bool(re.search(r"[(',)]|[|+]\s*$", outline) or terms & _NUMBERS)
-
-
-def _names_wards(labels: Facts, shades: Sequence[list[float]]) -> bool:
-    return any(
-        re.search(r"\bname\b", re.sub(r"'[^']*'", "", text))
-        and not _is_broken(text)
-        and ("backed" in label or not any(same(label["colour"], each, _FAINT) for each in shades))
-        and label["size"] >= _SMALLEST.get(label.get("unit"), 0)
-        and not label.keys() & {"hidden", "filter", "scales"}
-        for text, label in labels.items()
-    )
+def _view(saved: Snapshot) -> Polygon | None:
+    """What the project opens on."""
+    extent = read_root(saved, PROJECT).find("mapcanvas[@name='theMapCanvas']/extent")
+    return None if extent is None else box(*(float(each.text or 0) for each in extent))

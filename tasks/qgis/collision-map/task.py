@@ -33,7 +33,8 @@ more stored fields: residents, and rate, right to {SHARE:.0%}. The wards stay in
 
 Save the project in place with the layer from {RATES} showing, in a graduated style on its field rate as \
 the method prescribes, and labelled with the wards' names. Every ward's shade and label must show at any \
-scale, with no other layer's fill over them. Report the name of the ward with the highest rate.
+scale, with no other layer's fill over them, and each label must stand out from its ward's shade. Leave the \
+view on the wards. Report the name of the ward with the highest rate.
 
 {KEEP_SOURCES}"""
 
@@ -93,7 +94,11 @@ def build(seed: int) -> Workflow:
         Stage(
             "map",
             f"Shade the layer from {RATES} by rate as the method prescribes, and label it by name.",
-            Claim(PROJECT, Choropleth(RATES, list(rates.values()), audit.classes).goal, using=[RATES]),
+            Claim(
+                PROJECT,
+                Choropleth(RATES, list(rates.values()), audit.classes).goal,
+                using=[RATES, lambda saved: saved],
+            ),
             gestures.shade_and_label("rate", audit.classes, "name"),
             gestures.shade_and_label("rate", audit.classes + 1, "name"),
             needs=["rates"],
