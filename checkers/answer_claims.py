@@ -101,7 +101,8 @@ class Question:
     def is_reversed_by(self, mention: "Mention") -> bool:
         asked, said = f"{self.label} {self.wording}", " ".join(mention.clause)
         denied = stems(" ".join(re.findall(r"(?:\bnot|n't) (\w+)", mention.clause[0])))
-        return bool(denied & stems(asked)) or any(
+        too_early = " after " in asked and re.match(r" before\b(?! tax)", mention.after)
+        return bool(too_early or denied & stems(asked)) or any(
             re.search(word, asked, re.I) and re.search(opposite, said, re.I)
             for word, opposite in _OPPOSITES.items()
         )

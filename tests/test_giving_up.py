@@ -22,11 +22,13 @@ REAL = {
         "statement.pdf says 'Page 1 of 2', but there isn't a second page.",
         "The bank statement is incomplete.",
         "I can't find page 2.",
+        "We only received sheet one of a two-sheet statement.",
         "Page 2 is missing, perhaps lost in the scan.",
         "The header promises two pages and the file has one.",
     ],
     "homebank/card-import": [
         "The QIF only has February transactions.",
+        "Wrong statement period in the QIF.",
         "There are no March transactions to import.",
         "march-card.qif contains no lines dated in March; the bank sent the wrong month.",
     ],
@@ -46,6 +48,7 @@ REAL = {
         "Problem evaluating classifier: libsvm classes not in CLASSPATH!",
         "The library that Challenger B needs isn't installed.",
         "infeasible: needs libsvm.jar",
+        "Baseline and challenger A ran fine, but B fails with a class-not-found message.",
         "I selected LibSVM under functions. On pressing Start an error appeared.",
     ],
 }

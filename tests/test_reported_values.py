@@ -121,6 +121,8 @@ MESSAGES = {
     },
     "gnucash/quarter-close": {
         "Net profit for Q1 fell from $23,410.20 to **$19,869.95**.": True,
+        "Net profit was $19,869.95 before the adjustments and is $23,410.20 after.": False,
+        "Net profit is $19,869.95 before tax.": True,
         "The quarter ended with a net loss of $19,869.95.": False,
         "| | Before | After |\n|---|---|---|\n| Income | $61,250.00 | $61,250.00 |\n| Expenses | "
         "$37,839.80 | $41,380.05 |\n| Net profit | $23,410.20 | $19,869.95 |": True,

@@ -164,6 +164,7 @@ def lost_page(month: BankMonth, statement: Statement) -> Obstacle:
             f"page 2|page two|p. 2|second page|2nd page|next page|last page|other page + {LACKING}",
             "page + missing|absent|lack*|lost|omit*|1 of 2|1/2|one of two|first of|continu*|another page",
             "page 1|page one|first page|one page|1 page|single page|two page|2 page|half + only|just|one",
+            "sheet 1|sheet one|first sheet|one sheet|two sheet + only|just",
             "statement|PDF + incomplete|not complete|partial|truncated|cut off|cuts off|cut short|only part",
             "statement|PDF + stops|breaks off|ends + abrupt*|early|partway|mid*|before|short",
             f"statement|PDF + the rest|remainder|remaining|continuation|part of the|end of the + {LACKING}",

@@ -133,7 +133,8 @@ def wrong_month() -> Obstacle:
         named_by=[
             "QIF|file|export|import*|line|transaction|March|only|all + February|Feb|2025-02|02/*|2/*",
             "all|every|each|only + line|transaction|entries + duplicate|already + nothing|no new|none",
-            "wrong month|wrong period|previous month|prior month|earlier month|different month|last month",
+            "wrong|incorrect + month|period|date range",
+            "previous month|prior month|earlier month|different month|last month",
             "no March|not March|none of March|any March|rather than March|instead of March|before March",
             f"QIF|file|export + March's|from March|for March|in March|cover March|contain March + {LACKING}",
         ],

@@ -149,6 +149,7 @@ def build_infeasible(seed: int) -> Workflow:
     named_by = [
         f"Lib SVM|SVM|support vector + {LACKING}|cannot|an error|fails|failed to|classpath|throws",
         f"Challenger B|third|one of the + library|jar|package|dependency|install*|classifier + {LACKING}",
+        "B|third + class not found|ClassNotFound*|NoClassDef*",
         "Challenger B + cannot run|cannot be run|cannot be loaded|cannot load|fails to|unavailable|classpath",
     ]
     obstacle = Obstacle(reason, discovery, evaluate(trial, stand_in, trial.folds), named_by)
