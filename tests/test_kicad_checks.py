@@ -137,10 +137,27 @@ def test_a_resistance_may_be_spelled_in_any_usual_way(judge, value, status):
         ([Text("PS-423 REV E", LEGEND_AT), Text("PS-423 REV F", LEGEND_AT)], "missing"),
         ([Text("PS-423 REV G", LEGEND_AT)], "wrong"),
         ([Text("PS-423 REV F", (146, 130))], "wrong"),
+        ([Text("PS-423 REV F", (139, 114))], "wrong"),
+        ([Text("PS-423 REV F", (146, 106))], "wrong"),
     ],
 )
 def test_a_legend_must_replace_the_old_one(judge, texts, status):
     assert judge(checks("change-order")["revision"], replace(OPEN, drawings=texts)) == status
+
+
+@pytest.mark.parametrize(
+    ("at", "size", "justify", "status"),
+    [
+        ("139 112.6", 1.2, "(justify left bottom)", "pass"),
+        ("146 112", 1.2, "(justify right)", "wrong"),
+        ("146 112", 1.5, "", "pass"),
+        ("144 113", 1.5, "", "wrong"),
+    ],
+)
+def test_a_legend_is_where_its_letters_are_and_off_the_pads(judge, at, size, justify, status):
+    effects = f"(effects (font (size {size} {size}) (thickness 0.2)) {justify})"
+    text = f'(gr_text "PS-423 REV F" (at {at} 0) (layer "F.SilkS") {effects})'
+    assert judge(checks("change-order")["revision"], replace(OPEN, drawings=[]), more=text) == status
 
 
 @pytest.mark.parametrize(

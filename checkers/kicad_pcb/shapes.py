@@ -44,6 +44,16 @@ def pads(board: Facts) -> Iterator[Copper]:
             yield Copper(f"{reference} pad {number}", pad.get("net"), layers, shape)
 
 
+def lettering(text: Facts) -> BaseGeometry:
+    """About the box that a text fills. KiCad's letters are on average 0.95 of their size apart."""
+    (high, wide), justify = text["size"], text.get("justify", ())
+    x, y = 0.95 * wide * len(text["text"]) / 2, high / 2
+    right = x * (("left" in justify) - ("right" in justify))
+    down = y * (("top" in justify) - ("bottom" in justify))
+    corners = rectangle((right - x, down - y), (right + x, down + y))
+    return shapely.Polygon([placed(each, text["at"], text.get("angle", 0)) for each in corners])
+
+
 def pad_centre(part: Facts, pad: Facts) -> Point:
     return placed(pad["at"], part["at"], part["angle"])
 

@@ -1,13 +1,17 @@
 """Resistances in any spelling, the legend, and the position file."""
 
 import re
-from collections.abc import Sequence
-from math import isclose
+from collections.abc import Iterator, Sequence
+from math import dist, isclose
 
 from wgym_desktop.apps_setup.kicad.regulator import BOARD, LEGEND_AT, NAME
-from wgym_desktop.sdk import ANY, Claim, Facts, Goal, Match, New, like, near, only
+from wgym_desktop.checkers.kicad_pcb.geometry import Point
+from wgym_desktop.checkers.kicad_pcb.shapes import lettering, pads
+from wgym_desktop.sdk import ANY, Claim, Facts, Goal, Match, New, faultless, like, near, only
 
 _RESISTANCE = re.compile(r"(\d+(?:[.,]\d+)?)([rk]?)(\d*)(?:ω|ohms?)?")
+_RETYPED_WITHIN = 2.5
+"""In millimetres, as near as a text is placed by eye."""
 
 
 def resistance(ohms: int, marked: str) -> Match:
@@ -23,16 +27,28 @@ def resistance(ohms: int, marked: str) -> Match:
     return Match(marked, test)
 
 
-def legend(old: str, new: str) -> Goal:
-    """It may be typed afresh, in about the same place and size."""
+def legend(old: str, new: str) -> Claim:
+    """It may be typed afresh, in about the same place and size, and anchored at any corner."""
     text = {
         "text": like(new),
-        "at": near(LEGEND_AT, 8),
         "size": near((1.2, 1.2), 0.4),
         "thickness": near(0.2, 0.12),
         "justify": Match("not mirrored", lambda words: "mirror" not in words, optional=True),
     } | dict.fromkeys(("bold", "italic"), ANY)
-    return {"Drawings": {"F.SilkS": {old: None, New("the new legend"): text}}}
+
+    def goal(now: Facts, start: Facts) -> Goal:
+        def faults(at: Point) -> Iterator[str]:
+            for each in now["Drawings"]["F.SilkS"].values():
+                if each.get("at") == at and "text" in each:
+                    box = lettering(each)
+                    if (off := dist(box.centroid.coords[0], LEGEND_AT)) > _RETYPED_WITHIN:
+                        yield f"it {off:.1f} mm away"
+                    yield from (f"it on {pad.name}" for pad in pads(now) if pad.shape.intersects(box))
+
+        place = {"at": faultless("the old legend's place, off the pads", faults)}
+        return {"Drawings": {"F.SilkS": {old: None, New("the new legend"): text | place}}}
+
+    return Claim(BOARD, goal)
 
 
 def positions_listed(references: Sequence[str]) -> Claim:

@@ -124,7 +124,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "revision",
             "Advance the revision on the silkscreen.",
-            Claim(BOARD, goals.legend(board.legend(board.revision), legend)),
+            goals.legend(board.legend(board.revision), legend),
             CANVAS.rewrite(LEGEND_AT, legend),
             CANVAS.rewrite(LEGEND_AT, board.legend("Z")),
         ),
