@@ -35,6 +35,11 @@ def at(x, y=0, z=0, turn=0):
 def box(**more):
     return add("Part::Box", "Box", Length=1, Width=2, Height=3, Placement=at(10), **more)
 
+def loft(top=10, lean=0, **more):
+    ends = [add("Part::Circle", "End", True, Radius=10, Placement=at(3, 4))]
+    ends.append(add("Part::Circle", "End", True, Radius=top, Placement=at(3 + lean, 4, 30)))
+    return add("Part::Loft", "Loft", Sections=ends, Solid=True, **more)
+
 with zipfile.ZipFile("all.zip", "w") as archive:
     for name, (start, code) in CASES.items():
         document = FreeCAD.openDocument(start) if start else FreeCAD.newDocument()
@@ -92,6 +97,18 @@ PLACED = {
         " PlacementList=[at(0), at(7)])",
         [(0, 0, 0, 1, 2, 3), (7, 0, 0, 8, 2, 3)],
     ),
+}
+ROD = "Ø20 cylinder at (3, 4), from z = 0 to 30"
+LOFTED = {
+    "a loft": ("loft()", [ROD]),
+    "a ruled loft": ("loft(Ruled=True)", [ROD]),
+    "a lofted hole": (
+        "block = add('Part::Box', 'B', True, Length=40, Width=40, Height=30, Placement=at(-20, -20));"
+        "add('Part::Cut', 'Cut', Base=block, Tool=loft(hidden=True))",
+        [ROD.replace("cylinder", "hole")],
+    ),
+    "a tapered loft": ("loft(top=10.02)", []),
+    "a leaning loft": ("loft(lean=0.02)", []),
 }
 EDITED = {
     "saved again": ("", set()),
@@ -151,7 +168,7 @@ EDITED = {
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
-    cases = {name: ("", code) for name, (code, _) in PLACED.items()}
+    cases = {name: ("", code) for name, (code, _) in (PLACED | LOFTED).items()}
     cases |= {name: (MODEL, code) for name, (code, _) in EDITED.items()}
     files = {"make.py": f"CASES = {cases!a}\n{MAKE}".encode(), MODEL: SAVED / MODEL}
     archive = run_headless("freecad", ["freecadcmd", "make.py"], files, "all.zip")
@@ -198,6 +215,14 @@ def test_a_solid_is_where_its_parts_and_links_put_it(made, name):
     assert [tuple(round(each, 4) for each in solid["low"] + solid["high"]) for solid in solids] == PLACED[
         name
     ][1]
+
+
+@pytest.mark.parametrize("name", LOFTED)
+def test_a_cylinder_is_known_by_its_shape_however_it_is_stored(made, name):
+    solid = read_facts(Snapshot(made), f"{name}.FCStd")["Solid"]
+    assert [face for face in solid["Faces"] if "Ø" in face] == LOFTED[name][1]
+    if LOFTED[name][1]:
+        assert solid["volume"] == pytest.approx(48000 - 9424.8 if "hole" in name else 9424.8, abs=0.5)
 
 
 @pytest.mark.parametrize("name", EDITED)

@@ -21,10 +21,29 @@ _NOT_SHAPES = {"Mesh": "a mesh", "Points": "points", "LabelText": "a text", "Tex
 """By the property that holds it."""
 _AS_POINTS = "3"
 """Among a shape's display modes."""
+_SHARES = [step / 11 for step in range(12)]
+_ROUND_WITHIN = 0.002
+"""In millimetres."""
 
 
 def along(direction: Any) -> int | None:
     return next((axis for axis in range(3) if abs(direction[axis]) > 1 - 1e-9), None)
+
+
+def section(face: Any) -> Any:
+    """The circle that it is when seen along an axis, if any. A loft stores a cylinder as a spline."""
+    u0, u1, v0, v1 = face.ParameterRange
+    grid = [face.valueAt(u0 + (u1 - u0) * u, v0 + (v1 - v0) * v) for u in _SHARES for v in _SHARES]
+    for axis in range(3):
+        seen = [FreeCAD.Vector(*(each[at] * (at != axis) for at in range(3))) for each in grid]
+        first = seen[0]
+        second = max(seen, key=first.distanceToPoint)
+        bulge, third = max(((second - first).cross(each - first).Length, at) for at, each in enumerate(seen))
+        if bulge > _ROUND_WITHIN * first.distanceToPoint(second):
+            circle = Part.Circle(first, second, seen[third])
+            if all(abs(circle.Center.distanceToPoint(each) - circle.Radius) < _ROUND_WITHIN for each in seen):
+                return circle
+    return None
 
 
 def described_face(face: Any) -> dict[str, Any]:
@@ -37,12 +56,13 @@ def described_face(face: Any) -> dict[str, Any]:
     surface, normal = face.Surface, face.normalAt(*middle)
     if surface.isPlanar() and (axis := along(normal)) is not None:
         return facts | {"axis": axis, "facing": round(normal[axis])}
-    if isinstance(surface, Part.Cylinder) and (axis := along(surface.Axis)) is not None:
+    circle = surface if isinstance(surface, Part.Cylinder) else section(face)
+    if circle is not None and (axis := along(circle.Axis)) is not None:
         return facts | {
             "axis": axis,
-            "facing": 1 if normal.dot(face.valueAt(*middle) - surface.Center) > 0 else -1,
-            "diameter": 2 * surface.Radius,
-            "centre": [surface.Center[other] for other in range(3) if other != axis],
+            "facing": 1 if normal.dot(face.valueAt(*middle) - circle.Center) > 0 else -1,
+            "diameter": round(2 * circle.Radius, 5),
+            "centre": [round(circle.Center[other], 5) for other in range(3) if other != axis],
         }
     return facts
 
