@@ -183,6 +183,13 @@ def test_a_chart_is_judged_on_what_it_shows(tmp_path, old, new, status):
     assert found == ({"chart": status} if status else {})
 
 
+@pytest.mark.parametrize("sheet", ["Readings", "Probes"])
+def test_the_chart_must_be_left_in_front(tmp_path, sheet):
+    now, start = as_calc_saved_it(tmp_path, LOG.book)
+    rewrite(now.file(LOG.book.file), ">Summary<", f">{sheet}<", part="settings.xml")
+    assert failures(load_task("calc/cold-room-audit").workflow, now, start) == {"chart": "missing"}
+
+
 @pytest.mark.parametrize(("width", "failed"), [("1.1in", {}), ("0.889in", {"legible": "wrong"})])
 def test_a_column_must_be_wide_enough_for_its_times(tmp_path, width, failed):
     now, start = as_calc_saved_it(tmp_path, LOG.book)

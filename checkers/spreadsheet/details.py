@@ -79,6 +79,8 @@ class Details:
     names: dict[str, str]
     """Named ranges and formulas."""
     objects: Counter[str]
+    front: str | None
+    """The sheet that it opens on, if it says."""
 
 
 def number_format(

@@ -75,7 +75,10 @@ def details_of(package: bytes) -> Details:
     }
     macros = any(re.fullmatch(r"Basic/.+/(?!script-l).+\.xml", each) for each in archive.namelist())
     is_locked = attributes(content.find("{*}body/{*}spreadsheet")).get("structure-protected") == "true"
-    return Details(sheets, names, Counter(macros=macros, protected=is_locked))
+    views = [parsed_xml(archive.read("settings.xml"))] if "settings.xml" in archive.namelist() else []
+    items = (item for each in views for item in each.iter("{*}config-item"))
+    front = next((each.text for each in items if attributes(each).get("name") == "ActiveTable"), None)
+    return Details(sheets, names, Counter(macros=macros, protected=is_locked), front)
 
 
 def _target(element: "Element", sheets: Mapping[str, SheetDetails]) -> list[tuple[str, tuple[int, int]]]:

@@ -64,6 +64,7 @@ def _of_cells(*group: str, why: str, where: Callable[[FactPath, Facts, Facts], b
 
 FREE = (
     free_order("order of sheets"),
+    Free(("sheet in front",), "It is the view."),
     free_order("Sheets", "*", "order of rows"),
     free_order("Sheets", "*", "order of columns"),
     free_headings("Sheets", "*"),
@@ -158,6 +159,7 @@ def _facts(book: Details, layouts: Layouts, worded: dict[tuple[FactPath, str], s
             put(facts, (each.group, label), {key: value for key, value in own.items() if value})
     return {
         "order of sheets": list(sheets),
+        "sheet in front": layouts[book.front].name if book.front in layouts else next(iter(sheets), None),
         "Sheets": sheets,
         "Names": {name: word((name,), formula) for name, formula in book.names.items()},
         **{kind: int(count) for kind, count in book.objects.items() if count},

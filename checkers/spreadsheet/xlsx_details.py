@@ -45,7 +45,7 @@ def details_of(package: bytes) -> Details:
     objects["other charts"] -= sum(len(sheet._charts) for sheet in book.worksheets)
     objects["protected"] = bool(book.security and book.security.lockStructure)
     sheets = {each.title: _sheet(each, book._fonts[0], stored.get(each.title, Sheet({}))) for each in book}
-    return Details(sheets, names, objects)
+    return Details(sheets, names, objects, getattr(book.active, "title", None))
 
 
 def _sheet(sheet: Any, usual: Any, stored: Sheet) -> SheetDetails:

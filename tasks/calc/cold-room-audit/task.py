@@ -29,7 +29,7 @@ in Calc, has to be prepared as input/procedure.pdf lays down. The Documents butt
 The Readings sheet should end up with the corrected temperature under Celsius, and with the rows of repeats \
 and of faults deleted, not just hidden or emptied. The Summary sheet should give each room's Minimum, \
 Maximum and Mean, and have one column or bar chart of the rooms' means alone, with the title "{TITLE}" and \
-the value axis titled "{AXIS}". Leave that chart showing.
+the value axis titled "{AXIS}". Leave that chart showing: Summary must be the sheet in front when you save.
 
 Temperatures must be right to within {WITHIN} degrees. {claims.TERMS}"""
 
@@ -73,7 +73,10 @@ def charted(log: Log) -> Work:
         "covers": Match("none of the summary", set(sheet.columns).isdisjoint, optional=True),
         **dict.fromkeys(("source", "subtitle", "category axis title", "variant"), ANY),
     }
-    goal = {"Sheets": {"Summary": {"Charts": {New("a chart", bool): only(chart)}}}}
+    goal = {
+        "Sheets": {"Summary": {"Charts": {New("a chart", bool): only(chart)}}},
+        "sheet in front": Match("Summary", lambda name: name == "Summary", unfinished=lambda name: True),
+    }
     return Work(
         Claim(log.book.file, goal),
         gestures.column_chart(sheet, "Mean", title=TITLE, value_axis=AXIS),
@@ -116,7 +119,7 @@ def build(seed: int) -> Workflow:
         ),
         charted(log).stage(
             "chart",
-            "Add a column chart of the rooms' means to Summary, with its two titles.",
+            "Add a column chart of the rooms' means to Summary, with its two titles, and leave it showing.",
             needs=["summary"],
             rubric=f'A chart with one bar for each of five rooms, the title "{TITLE}" and a value'
             f' axis titled "{AXIS}".',
