@@ -138,7 +138,19 @@ def test_a_long_recording_still_has_facts(tmp_path):
 def test_a_clip_hours_away_is_not_mixed(tmp_path):
     write_project(tmp_path / "a.aup3", {"A": [VOICE[0]._replace(start=1e9)]})
     with pytest.raises(Conclusive, match="more than 600 seconds"):
-        read_facts(Snapshot(tmp_path), "a.aup3")
+        read_project(Snapshot(tmp_path), "a.aup3")
+
+
+def test_a_long_project_still_has_facts(tmp_path):
+    def facts(name, track, start, **settings):
+        write_project(tmp_path / name, {track: [VOICE[0]._replace(start=start)]})
+        edit(tmp_path / name, lambda root: root.all("wavetrack")[0].values.update(settings))
+        return read_facts(Snapshot(tmp_path), name)
+
+    short, long = facts("short.aup3", "A", 0)["Sound"], facts("long.aup3", "A", 7200)["Sound"]
+    assert long["seconds"] == pytest.approx(7200 + short["seconds"], abs=0.002)
+    assert facts("renamed.aup3", "B", 7200)["Sound"] == long
+    assert facts("quieter.aup3", "A", 7200, gain=0.5)["Sound"] != long
 
 
 def test_an_edit_that_is_only_autosaved_counts_in_a_peek_and_not_in_the_file(tmp_path):

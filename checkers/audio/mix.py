@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from wgym_desktop.sdk import Facts
+from wgym_desktop.sdk import Conclusive, Facts, wrong
 
 Samples = NDArray[np.floating[Any]]
 Band = tuple[int, int]
@@ -22,6 +22,7 @@ Span = tuple[float, float]
 RATE = 16_000
 """Everything is brought to this rate before it is judged."""
 MAX_SECONDS = 600
+"""Of a mix. A longer sound has facts all the same."""
 EVERY_PITCH = (0, RATE)
 
 _FLOOR = 1e-6
@@ -109,6 +110,13 @@ class Mix:
         allowed = 0.06 * _rms(spectra, EVERY_PITCH) + amplitude(-60)
         begins = (start - length - 1) / RATE
         return (begins, begins + part.seconds), _first(_rms(part._spectra - spectra, EVERY_PITCH) > allowed)
+
+
+def heard_whole(mix: Mix | None, file: str) -> Mix:
+    """For a check that listens. A reader gives no mix for a sound that is too long."""
+    if mix is None:
+        raise Conclusive(wrong(file, expected="a shorter sound", found=f"more than {MAX_SECONDS} seconds"))
+    return mix
 
 
 def decibels(level: Any) -> Samples:

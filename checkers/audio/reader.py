@@ -7,9 +7,9 @@ from io import BytesIO
 import av
 import numpy as np
 
-from wgym_desktop.checkers.audio.mix import MAX_SECONDS, RATE, Mix
+from wgym_desktop.checkers.audio.mix import MAX_SECONDS, RATE, Mix, heard_whole
 from wgym_desktop.checkers.reading import parsing, read_bytes
-from wgym_desktop.sdk import Conclusive, Facts, Snapshot, wrong
+from wgym_desktop.sdk import Facts, Snapshot
 
 NOISE = {
     "the encoder's name and level of compression": "They are how the same sound is stored.",
@@ -32,9 +32,7 @@ def read(snapshot: Snapshot, file: str) -> Facts:
 
 
 def read_mix(snapshot: Snapshot, file: str) -> Mix:
-    if (mix := _read(snapshot, file)[1]) is None:
-        raise Conclusive(wrong(file, expected="a shorter sound", found=f"more than {MAX_SECONDS} seconds"))
-    return mix
+    return heard_whole(_read(snapshot, file)[1], file)
 
 
 def _read(snapshot: Snapshot, file: str) -> tuple[Facts, Mix | None]:

@@ -1,6 +1,7 @@
 """Playing a project: with trims, envelopes, volume, pan, mute and solo."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,16 +16,44 @@ _SAMPLES = {INT16: ("<i2", 2**15), 0x40001: ("<i4", 2**23), 0x4000F: ("<f4", 1)}
 _HIGHEST_RATE = 384_000
 
 
-def mixed(project: Element, blocks: Blocks) -> Mix:
-    speakers = np.zeros((2, 0), np.float32)
+class Playing(NamedTuple):
+    """A clip that is heard."""
+
+    clip: Element
+    rate: float
+    volumes: Samples
+
+    @property
+    def length(self) -> int:
+        """Of its samples, with those that are trimmed off."""
+        return int(self.clip.all("sequence")[0].values["numsamples"])
+
+    @property
+    def end(self) -> float:
+        values = self.clip.values
+        return float(values["offset"] + self.length / self.rate - values.get("trimRight", 0))
+
+    @property
+    def is_short(self) -> bool:
+        seconds = max(0, self.clip.values["offset"]) + self.length / min(self.rate, _HIGHEST_RATE)
+        return bool(seconds <= MAX_SECONDS)
+
+
+def playing(project: Element) -> Iterator[Playing]:
     for track, volumes in audible(project):
         for clip in track.all("waveclip"):
             stretch = clip.values.get("clipStretchRatio", 1)
             if tempo := clip.values.get("rawAudioTempo"):
                 stretch *= tempo / project.values["time_signature_tempo"]
-            first, samples = _played(clip, track.values["rate"] / stretch, blocks)
-            speakers = np.pad(speakers, [(0, 0), (0, max(0, first + len(samples) - speakers.shape[1]))])
-            speakers[:, first : first + len(samples)] += np.outer(volumes, samples)
+            yield Playing(clip, track.values["rate"] / stretch, volumes)
+
+
+def mixed(clips: Iterable[Playing], blocks: Blocks) -> Mix:
+    speakers = np.zeros((2, 0), np.float32)
+    for each in clips:
+        first, samples = _played(each, blocks)
+        speakers = np.pad(speakers, [(0, 0), (0, max(0, first + len(samples) - speakers.shape[1]))])
+        speakers[:, first : first + len(samples)] += np.outer(each.volumes, samples)
     return Mix(speakers)
 
 
@@ -41,27 +70,23 @@ def audible(project: Element) -> Iterator[tuple[Element, Samples]]:
         is_right = is_left
 
 
-def stored(clip: Element, blocks: Blocks) -> Samples:
-    """All of its samples, with those that are trimmed off."""
-    [sequence] = clip.all("sequence")
-    if (count := sequence.values["numsamples"]) > MAX_SECONDS * _HIGHEST_RATE:
-        raise ValueError(f"one of more than {MAX_SECONDS} seconds")
-    samples = np.zeros(count, np.float32)
-    for block in sequence.all("waveblock"):
+def stored(clip: Element, blocks: Blocks) -> Iterator[tuple[int, Samples]]:
+    """Its samples, a block at a time, and where each block starts."""
+    for block in clip.all("sequence", "waveblock"):
         if (key := block.values["blockid"]) > 0:  # The others are silence.
             form, data = blocks[key]
-            part = np.frombuffer(data, _SAMPLES[form][0]) / _SAMPLES[form][1]
-            samples[block.values["start"] :][: len(part)] = part
-    return samples
+            kind, scale = _SAMPLES[form]
+            yield block.values["start"], np.frombuffer(data, kind).astype(np.float32) / scale
 
 
-def _played(clip: Element, rate: float, blocks: Blocks) -> tuple[int, Samples]:
+def _played(heard: Playing, blocks: Blocks) -> tuple[int, Samples]:
     """Where in the mix the clip starts, and its samples. A stretched one changes pitch here."""
-    samples, offset = stored(clip, blocks), clip.values["offset"]
-    if max(0, offset) + len(samples) / rate > MAX_SECONDS:
-        raise ValueError(f"one of more than {MAX_SECONDS} seconds")
+    clip, offset = heard.clip, heard.clip.values["offset"]
+    samples: Samples = np.zeros(heard.length, np.float32)
+    for start, part in stored(clip, blocks):
+        samples[start:][: len(part)] = part
     if len(samples):
-        [samples] = resampled(samples[None], round(rate))
+        [samples] = resampled(samples[None], round(heard.rate))
     if points := [point.values for point in clip.all("envelope", "controlpoint")]:
         times, gains = [point["t"] for point in points], np.log([point["val"] for point in points])
         samples = samples * np.exp(np.interp(np.arange(len(samples)) / RATE, times, gains))
