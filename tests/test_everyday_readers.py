@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageDraw
 
+from tests.calc_support import rewrite
 from tests.check_support import Desk, picture
 from wgym_desktop.model.facts import path_text
 from wgym_desktop.sdk import changes, nothing_else_changed, read_facts, shown
@@ -93,6 +94,39 @@ def test_a_workbook_that_calc_saved(tmp_path, suffix):
         "Rows › Cog",
         "Looks › Rows › Bolt › Part",
     }
+
+
+CHART, DRAWING = "xl/charts/chart1.xml", "xl/drawings/drawing1.xml"
+TREND = '<c:trendline><c:trendlineType val="linear"/></c:trendline>'
+CATEGORIES = "<c:cat><c:strRef><c:f>Parts!$A$3:$A$7</c:f></c:strRef></c:cat>"
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new", "changed"),
+    [
+        (CHART, '"clustered"', '"percentStacked"', "in percent"),
+        (CHART, '"col"', '"bar"', "variant"),
+        (CHART, '<c:delete val="0"/>', '<c:delete val="1"/>', "unlabelled"),
+        (CHART, '"33110350"/><c:scaling>', '"33110350"/><c:scaling><c:min val="0"/>', "value axis"),
+        (CHART, '<c:showVal val="0"/>', '<c:showVal val="1"/>', "series with data labels"),
+        (CHART, "<c:val>", f"{CATEGORIES}<c:val>", "other ranges"),
+        (CHART, "<c:val>", f"{TREND}<c:val>", "other settings"),
+        (CHART, "minMax", "maxMin", "other settings"),
+        (CHART, "D9D9D9", "FF0000", None),
+        (DRAWING, "<xdr:col>16<", "<xdr:col>9<", "tiny"),
+        (
+            DRAWING,
+            ">9</xdr:col><xdr:colOff>0</xdr:colOff><xdr:row>11<",
+            ">0</xdr:col><xdr:colOff>0</xdr:colOff><xdr:row>0<",
+            "covers",
+        ),
+    ],
+)
+def test_what_changes_a_chart_in_excel(tmp_path, part, old, new, changed):
+    (book := tmp_path / "a.xlsx").write_bytes(before := (SAVED / "parts-saved.xlsx").read_bytes())
+    rewrite(book, old, new, part)
+    found = damage(tmp_path, "a.xlsx", before, book.read_bytes())
+    assert found == [f"Sheets › Parts › Charts › untitled › {changed}"] * bool(changed)
 
 
 def test_a_table_that_db_browser_rebuilt_differs_only_in_what_was_edited(tmp_path):

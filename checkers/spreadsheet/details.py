@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
+from wgym_desktop.checkers.keyed import distinct, label
 from wgym_desktop.checkers.spreadsheet import Value
 from wgym_desktop.checkers.tables import Place
 from wgym_desktop.sdk import Facts
@@ -15,6 +17,8 @@ FORMULA = "="
 _FAINT = 0.15
 """Text that differs from its background by less than this share of white's brightness cannot be read."""
 SMALLEST_POINTS = 4
+SMALLEST_CHART = 72
+"""In points. A chart with a shorter side has no room for its labels."""
 SIDES = ("top", "right", "bottom", "left")
 
 
@@ -40,6 +44,8 @@ class Derived:
     sources: Sequence[str]
     facts: Facts
     covered: Collection[Place] = ()
+    other_ranges: Sequence[str] = ()
+    """Such as those of its categories and of the names of its series."""
 
 
 @dataclass
@@ -81,6 +87,19 @@ class Details:
     objects: Counter[str]
     front: str | None
     """The sheet that it opens on, if it says."""
+
+
+def plotted(found: Sequence[tuple[tuple[Value, Value], float]]) -> Facts:
+    """Each point by its category, by its series, or by both: by as much as tells it from the others."""
+    telling = [at for at in (0, 1) if len({names[at] for names, _ in found}) > 1] or [0]
+    labels = distinct(", ".join(label(names[at] or "unnamed") for at in telling) for names, _ in found)
+    return dict(zip(labels, (value for _, value in found), strict=True))
+
+
+def beneath(sizes: Mapping[int, float], start: float, length: float) -> list[int]:
+    """The rows or columns whose middle a drawing covers."""
+    edges = zip(sizes.items(), accumulate(sizes.values()), strict=True)
+    return [at for (at, size), edge in edges if start < edge - size / 2 < start + length]
 
 
 def number_format(

@@ -4,18 +4,14 @@ import math
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from wgym_desktop.checkers.keyed import distinct, label
 from wgym_desktop.checkers.spreadsheet import sheet_in, text_in
-from wgym_desktop.checkers.spreadsheet.details import Derived
+from wgym_desktop.checkers.spreadsheet.details import SMALLEST_CHART, Derived, plotted
 from wgym_desktop.checkers.spreadsheet.ods_markup import Styles, as_in_excel, attributes, points
 from wgym_desktop.checkers.tables import Place
 from wgym_desktop.sdk import Facts
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
-
-_SMALLEST_POINTS = 72
-"""A chart with a shorter side has no room for its labels."""
 
 
 def chart_in(document: "Element", frame: "Element", covered: Collection[Place]) -> Derived:
@@ -38,7 +34,7 @@ def chart_in(document: "Element", frame: "Element", covered: Collection[Place]) 
         "variant": [
             each for each in ("vertical", "stacked", "three-dimensional") if area.get(each) == "true"
         ],
-        "tiny": min(points(attributes(frame).get(side)) for side in ("width", "height")) < _SMALLEST_POINTS,
+        "tiny": min(points(attributes(frame).get(side)) for side in ("width", "height")) < SMALLEST_CHART,
         "points": _plotted(chart.find("{*}table")),
     }
     ranges = (attributes(each).get("values-cell-range-address", "") for each in chart.iter("{*}series"))
@@ -47,7 +43,6 @@ def chart_in(document: "Element", frame: "Element", covered: Collection[Place]) 
 
 
 def _plotted(table: "Element | None") -> Facts:
-    """Each by its category, by its series, or by both: by as much as tells it from the others."""
     rows = {} if table is None else dict(sheet_in(table).rows)
     series = dict(enumerate(rows.pop(1, ())))
     found = [
@@ -56,9 +51,7 @@ def _plotted(table: "Element | None") -> Facts:
         for at, value in enumerate(row)
         if at and isinstance(value, float) and not math.isnan(value)  # An empty cell is stored as NaN.
     ]
-    telling = [at for at in (0, 1) if len({names[at] for names, _ in found}) > 1] or [0]
-    labels = distinct(", ".join(label(names[at] or "unnamed") for at in telling) for names, _ in found)
-    return dict(zip(labels, (value for _, value in found), strict=True))
+    return plotted(found)
 
 
 def pivot_table(table: "Element") -> Derived:

@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from itertools import accumulate, product
+from itertools import product
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 from zipfile import ZipFile
 
 from wgym_desktop.checkers.reading import opened_zip, parsed_xml
 from wgym_desktop.checkers.spreadsheet import Value, placed_sheets, repeats, sheet_elements, text_in
-from wgym_desktop.checkers.spreadsheet.details import Details, Rule, SheetDetails
+from wgym_desktop.checkers.spreadsheet.details import Details, Rule, SheetDetails, beneath
 from wgym_desktop.checkers.spreadsheet.ods_charts import chart_in, pivot_table
 from wgym_desktop.checkers.spreadsheet.ods_markup import Styles, as_in_excel, attributes, corners, points
 from wgym_desktop.checkers.xml_file import local
@@ -175,9 +175,7 @@ def _read_drawings(
 def _beneath(bands: list[Band], end: int, anchor: int, offset: float, length: float) -> list[int]:
     """The rows or columns before `end` whose middle a drawing covers."""
     sizes = {at: size for span, _, size in bands for at in range(span.start, min(span.stop, end))}
-    start = offset + sum(size for at, size in sizes.items() if at < anchor)
-    edges = zip(sizes.items(), accumulate(sizes.values()), strict=True)
-    return [at for (at, size), edge in edges if start < edge - size / 2 < start + length]
+    return beneath(sizes, offset + sum(size for at, size in sizes.items() if at < anchor), length)
 
 
 def _conditional_formats(table: "Element", styles: Styles) -> Iterator[Rule]:

@@ -28,7 +28,8 @@ NOISE = {
     "the lines of borders, wrapping, rotation, and the looks of part of a text": _REWRITTEN,
     "of a number's format, all but percent, currency, scientific and decimals": _REWRITTEN,
     "the colours, fonts, legends and places of charts": _REWRITTEN,
-    "in an Excel workbook: shapes, and a chart's points, settings and what it covers": "They are not read.",
+    "the markers, gaps, grid lines, ticks, smoothing, angles and number formats of charts": _REWRITTEN,
+    "which values a chart's data labels give, and how it plots empty and hidden cells": _REWRITTEN,
     "what is in pictures, shapes and macros": "It is not read. Their number is a fact.",
     "the rows that a conditional format or a validation covers": "Moving rows splits them.",
 }
@@ -71,6 +72,11 @@ FREE = (
     Free(("Sheets", "*", "name"), "The cells of a new sheet are judged.", where=_is_new_and_filled),
     Free(("Sheets", "*", "Empty rows above"), "They hold nothing."),
     Free(("Sheets", "*", "Charts", "*", "points"), "They follow from its source.", where=_has_source),
+    Free(
+        ("Sheets", "*", "Charts", "*", "covers"),
+        "It hides no more than it did.",
+        lambda now, before, _: set(now or ()) <= set(before or ()),
+    ),
     *_of_cells(why="It follows from the cells that its formula reads.", where=_has_same_formula),
     *_of_cells("Formulas", why="The cell's new value is judged.", where=_has_other_value),
     *_of_cells("Looks", why="The looks of an empty cell are not read.", where=_is_filled_or_emptied),
@@ -154,6 +160,7 @@ def _facts(book: Details, layouts: Layouts, worded: dict[tuple[FactPath, str], s
         for each, label in zip(sheet.derived, distinct(each.name for each in sheet.derived), strict=True):
             own = each.facts | {
                 "source": [word((label,), source, title) for source in each.sources],
+                "other ranges": [word((label,), source, title) for source in each.other_ranges],
                 "covers": sorted({layout.column(at) for _, at in each.covered}),
             }
             put(facts, (each.group, label), {key: value for key, value in own.items() if value})

@@ -20,15 +20,12 @@ from wgym_desktop.checkers.spreadsheet.details import (
     number_format,
 )
 from wgym_desktop.checkers.spreadsheet.xlsx import as_values, stored_sheets
+from wgym_desktop.checkers.spreadsheet.xlsx_charts import drawings, read_drawings
 from wgym_desktop.sdk import Facts
 
 _NAMELESS = "Cambria"
 """What Calc saves for a font that has no name."""
-_OBJECTS = {
-    "other charts": r"xl/charts/chart\d+\.xml",
-    "pictures": r"xl/media/.+",
-    "macros": r"xl/vbaProject\.bin",
-}
+_OBJECTS = {"pictures": r"xl/media/.+", "macros": r"xl/vbaProject\.bin"}
 
 
 def details_of(package: bytes) -> Details:
@@ -37,14 +34,17 @@ def details_of(package: bytes) -> Details:
     stored = stored_sheets(package) or {}  # It refuses one that is over the limits.
     with warnings.catch_warnings(action="ignore"):
         book: Any = openpyxl.load_workbook(io.BytesIO(package), keep_links=False)
-    parts = opened_zip(package).namelist()
+    archive = opened_zip(package)
+    parts = archive.namelist()
     objects = Counter(kind for part in parts for kind, name in _OBJECTS.items() if re.fullmatch(name, part))
     names = {
         name: each.attr_text for at in (book, *book.worksheets) for name, each in at.defined_names.items()
     }
-    objects["other charts"] -= sum(len(sheet._charts) for sheet in book.worksheets)
     objects["protected"] = bool(book.security and book.security.lockStructure)
     sheets = {each.title: _sheet(each, book._fonts[0], stored.get(each.title, Sheet({}))) for each in book}
+    sheets = {name: sheets.get(name) or SheetDetails() for name in book.sheetnames}  # Some hold only a chart.
+    for name, part in drawings(archive).items():
+        read_drawings(sheets[name], book[name], archive, part)
     return Details(sheets, names, objects, getattr(book.active, "title", None))
 
 
@@ -84,7 +84,7 @@ def _sheet(sheet: Any, usual: Any, stored: Sheet) -> SheetDetails:
             if conditions := _conditions(column):
                 details.filters[left - 1 + column.colId] = conditions
     details.rules = list(_rules(sheet))
-    details.derived = [*map(_chart, sheet._charts), *map(_pivot_table, sheet._pivots)]
+    details.derived = list(map(_pivot_table, sheet._pivots))
     details.settings = {"hidden": sheet.sheet_state != "visible", "protected": bool(sheet.protection.sheet)}
     return details
 
@@ -111,23 +111,6 @@ def _rules(sheet: Any) -> Iterator[Rule]:
             formulas = [rule.formula1, rule.formula2][: 1 + operator.endswith("etween")]
             test = f"{rule.type} {operator}".strip()
             yield Rule("Validation", test, list(filter(None, formulas)), *where(rule.sqref))
-
-
-def _chart(chart: Any) -> Derived:
-    def text(owner: Any) -> str:
-        title = getattr(owner, "title", None)
-        paragraphs = title.tx.rich.p if title and title.tx and title.tx.rich else ()
-        return " ".join("".join(run.t or "" for run in each.r or ()) for each in paragraphs).strip()
-
-    data = (each.val or each.yVal for plot in chart._charts for each in plot.series)
-    facts = {
-        "type": chart.tagname.removesuffix("Chart"),
-        "title": text(chart),
-        "value axis title": text(getattr(chart, "y_axis", None)),
-        "category axis title": text(getattr(chart, "x_axis", None)),
-    }
-    sources = [each.numRef.f for each in data if each and each.numRef]
-    return Derived("Charts", facts["title"] or "untitled", sources, facts)
 
 
 def _pivot_table(table: Any) -> Derived:
