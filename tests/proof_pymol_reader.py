@@ -117,10 +117,18 @@ CASES = {
 PICTURES = {
     "other shades": ("color tv_orange, pocket and elem C; set label_size, 20", "pass"),
     "copy beneath": ("create lig, organic, zoom=0; color green, lig", "pass"),
+    "spares out of sight": (
+        "create old, pocket, zoom=0; group g, old; disable g; distance no, name O1, name C7, 1, zoom=0",
+        "pass",
+    ),
     "turned": ("turn y, 10", "wrong"),
     "no labels": ("hide labels", "wrong"),
     "all labelled": ("label name CA, resn + resi", "wrong"),
     "no distance": ("disable measure01", "wrong"),
+    "a covered label brought forward": ("set label_position, (0, 0, 12), resi 78", "wrong"),
+    "a label out of the picture": ("set label_position, (0, 30, 2), resi 78", "wrong"),
+    "length hidden": ("hide labels, measure01", "wrong"),
+    "length covered": ("set label_position, (1.5, -3, -6), measure01", "wrong"),
     "recoloured": ("util.cbam organic", "wrong"),
 }
 """What is done to the session after its picture was drawn."""

@@ -84,6 +84,32 @@ def test_a_file_in_the_other_format_is_wrong(tmp_path, source, name):
     assert settled.value.result.status == "wrong"
 
 
+def test_each_label_must_be_in_sight_and_in_the_picture():
+    picture = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture
+    paper = np.zeros((3, 100, 100), np.int16)
+    paper[2] = 255
+    names = ("the distance", "one", "another")
+    letters = [(name, (np.full(20, 20 + 20 * at), np.arange(10, 30))) for at, name in enumerate(names)]
+    dashed = paper.copy()
+    dashed[1, 80:90, 80:90] = 255
+
+    def showing(*shown):
+        image = dashed.copy()
+        for name in shown:
+            image[2][dict(letters)[name]] = 0
+        return image
+
+    def unseen(letters, *shown):
+        return list(picture.out_of_sight(letters, showing(*shown), dashed, paper))
+
+    stale = picture.differences(showing(*names[:2]), showing(*names), dashed, paper, letters)
+    assert list(stale) == ["nothing for another"]
+    assert unseen(letters, *names[:2]) == []
+    assert unseen(letters, *names[1:]) == ["the distance or its dashes hidden"]
+    assert unseen(letters, names[0]) == ["most labels covered"]
+    assert unseen([*letters, ("a third", ([], []))], *names) == ["a third out of the picture"]
+
+
 def test_black_dashes_must_be_in_the_picture():
     differences = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture.differences
     paper = np.zeros((3, 100, 100), np.int16)

@@ -7,8 +7,9 @@ in the size of labels and by a few pixels. So they are compared by where they ha
 import functools
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from wgym_desktop.apps_setup.pymol.session import SESSION
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 _SCRIPTS = (Path(__file__).with_name("render.py"), Path(pymol_session.__file__).with_name("dump.py"))
 _CELL, _SPECK = 10, 4
 """In pixels. What one picture has more than a speck of in a cell, the other must have near it."""
+_DISTANCE = "the distance"
+
+Letters = Sequence[tuple[str, Any]]
+"""Each label, with the rows and the columns of its pixels if nothing covered it."""
 
 
 def of_the_session(file: str, size: tuple[int, int]) -> Check:
@@ -31,8 +36,10 @@ def of_the_session(file: str, size: tuple[int, int]) -> Check:
             return wrong(file, expected="png, {}x{}".format(*size), found=f"{picture.format}, {picture.size}")
         outlines = read_facts(now, SESSION).get("Settings", {}).get("ray_trace_mode", 0)
         for mode in dict.fromkeys((outlines, 0)):  # Only a traced picture has the outlines.
-            traced = _traced(now.file(SESSION).read_bytes(), size, mode)
-            if not (fault := next(differences(_hsv(picture.pixels), *traced), "")):
+            traced, letters = _traced(now.file(SESSION).read_bytes(), size, mode)
+            if fault := next(out_of_sight(letters, *traced), ""):
+                return wrong(file, expected="the labels and the distance in sight", found=fault)
+            if not (fault := next(differences(_hsv(picture.pixels), *traced, letters), "")):
                 return passed()
         return wrong(file, expected="what the saved session shows", found=fault)
 
@@ -40,7 +47,8 @@ def of_the_session(file: str, size: tuple[int, int]) -> Check:
 
 
 @functools.lru_cache(2)
-def _traced(session: bytes, size: tuple[int, int], outlines: int) -> list[Any]:
+def _traced(session: bytes, size: tuple[int, int], outlines: int) -> tuple[list[Any], Letters]:
+    import numpy as np
     from PIL import Image
 
     from wgym_desktop.sdk.headless import run_headless
@@ -48,10 +56,34 @@ def _traced(session: bytes, size: tuple[int, int], outlines: int) -> list[Any]:
     files: dict[str, Path | bytes] = {"session.pse": session, **{each.name: each for each in _SCRIPTS}}
     command = ["pymol", "-cqk", "render.py", "--", *map(str, (*size, outlines))]
     archive = zipfile.ZipFile(io.BytesIO(run_headless("pymol", command, files, "pictures.zip")))
-    return [_hsv(Image.open(archive.open(name))) for name in archive.namelist()]
+    images = [(Path(name).name, Image.open(archive.open(name))) for name in archive.namelist()]
+    letters = [
+        (name, np.nonzero(np.asarray(image.convert("RGBA"))[..., 3] > 60)) for name, image in images[3:]
+    ]
+    letters = [(name, at) for name, at in letters if len(at[0]) or name != _DISTANCE]  # One may be empty.
+    return [_hsv(image) for _, image in images[:3]], letters
 
 
-def differences(picture: Any, fresh: Any, bare: Any, undashed: Any) -> Iterator[str]:
+def out_of_sight(letters: Letters, fresh: Any, bare: Any, undashed: Any) -> Iterator[str]:
+    """From any side some of a pocket lies behind the cartoon, so residues' labels may be partly covered."""
+    usual = median([len(rows) for _, (rows, _) in letters] or [0])
+    lettered, (height, width) = (fresh != bare).any(axis=0), fresh[0].shape
+    distances: list[float] = []
+    residues: list[float] = []
+    for name, (rows, columns) in letters:
+        # A drawn label is smaller, and may fit where a traced one just runs over the edge.
+        is_at_edge = {0, height - 1} & set(rows) or {0, width - 1} & set(columns)
+        if not len(rows) or (is_at_edge and len(rows) < usual * 0.6):
+            yield f"{name} out of the picture"
+        else:
+            (distances if name == _DISTANCE else residues).append(lettered[rows, columns].mean())
+    if max(distances, default=0) < 0.5 or (bare != undashed).any(axis=0).sum() < _CELL * _SPECK:
+        yield f"{_DISTANCE} or its dashes hidden"
+    if sum(residues) < len(residues) / 5:
+        yield "most labels covered"
+
+
+def differences(picture: Any, fresh: Any, bare: Any, undashed: Any, letters: Letters = ()) -> Iterator[str]:
     """`bare` is `fresh` without its labels, and `undashed` is that without its dashes."""
     import numpy as np
 
@@ -60,14 +92,22 @@ def differences(picture: Any, fresh: Any, bare: Any, undashed: Any) -> Iterator[
         lonely = (_counts(plain) > _SPECK) & ~_spread(_counts(faint) > 0, np.maximum, reach)
         return np.argwhere(lonely)[:, ::-1] * _CELL
 
-    # Lettering is thin, and darker than anything near it. A shadow is broad, and an edge is in `bare` too.
-    darkest = _spread(bare[2], np.minimum, _CELL // 2)
-    thin = _spread(_spread(picture[2], np.maximum, 2), np.minimum, 2) - picture[2]
-    ink, labels = np.minimum(thin, darkest - picture[2]), bare[2] - fresh[2] > 60
-    if len(places := unmatched(ink > 70, labels, 3)) > 4:
+    def ink_in(image: Any, darkest: Any) -> Any:
+        """Lettering is thin, and darker than all near it. A shadow is broad, and an edge is in `bare` too."""
+        return np.minimum(_spread(_spread(image[2], np.maximum, 2), np.minimum, 2), darkest) - image[2]
+
+    ink = ink_in(picture, _spread(bare[2], np.minimum, _CELL // 2))
+    if len(places := unmatched(ink > 70, bare[2] - fresh[2] > 60, 3)) > 4:
         yield f"extra lettering at {places[0].tolist()}"
-    if len(places := unmatched(labels, ink > 30, 2)) > (_counts(labels) > _SPECK).sum() * 0.6:
-        yield f"no label at {places[0].tolist()}"
+    # A length lies among its dashes, and is told from them by having no colour of its own.
+    darkest, vividest = _spread(undashed[2], np.minimum, 3), _spread(undashed[1], np.maximum, 3)
+    drawn, due = (ink_in(each, darkest) * (each[1] < vividest + 60) for each in (picture, fresh))
+    for name, (rows, columns) in letters:
+        # A drawn label takes up only the middle of a traced one.
+        middle = abs(columns - columns.mean()) <= np.ptp(columns) / 4
+        found = drawn[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] > 30
+        if (due[rows, columns][middle] > 60).mean() > 0.4 and found.sum() <= _SPECK:
+            yield f"nothing for {name}"
     # Black or grey dashes have no hue to be found by.
     dashes = (undashed[2] - bare[2] > 60) & (bare[1] < 60)
     places = unmatched(dashes, _spread(undashed[2], np.minimum, 2) - picture[2] > 30, 1)

@@ -45,7 +45,8 @@ their name and number; the inhibitor stays as sticks and the whole protein as a 
 hydroxyl oxygen makes one hydrogen bond, to the nearest nitrogen or oxygen of the protein: show that as a \
 measured distance between the two atoms. Nothing else is to be drawn. Zoom in on the pocket, so that the \
 view is at most {goals.HEIGHT} Å high, is centred within {goals.OFF_CENTRE} Å of the inhibitor, and takes in \
-all of it and some of every pocket residue.
+all of it, some of every pocket residue and every label. The distance and its length must be in plain \
+sight, and the labels must not be mostly hidden.
 
 Save the figure as {PICTURE}, on the Desktop (its background may be transparent), and save the session \
 under its present name, showing just what the figure shows. Do not move, change or remove any atom, and add \
