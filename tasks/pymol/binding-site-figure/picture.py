@@ -36,10 +36,10 @@ def of_the_session(file: str, size: tuple[int, int]) -> Check:
             return wrong(file, expected="png, {}x{}".format(*size), found=f"{picture.format}, {picture.size}")
         outlines = read_facts(now, SESSION).get("Settings", {}).get("ray_trace_mode", 0)
         for mode in dict.fromkeys((outlines, 0)):  # Only a traced picture has the outlines.
-            traced, letters = _traced(now.file(SESSION).read_bytes(), size, mode)
-            if fault := next(out_of_sight(letters, *traced), ""):
+            (fresh, bare, undashed), letters = _traced(now.file(SESSION).read_bytes(), size, mode)
+            if fault := next(out_of_sight(letters, fresh, bare, undashed), ""):
                 return wrong(file, expected="the labels and the distance in sight", found=fault)
-            if not (fault := next(differences(_hsv(picture.pixels), *traced, letters), "")):
+            if not (fault := next(differences(_hsv(picture.pixels), fresh, bare, undashed, letters), "")):
                 return passed()
         return wrong(file, expected="what the saved session shows", found=fault)
 

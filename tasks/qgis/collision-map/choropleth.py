@@ -88,8 +88,8 @@ class Choropleth:
 
 def _class_of(layer: Facts, ward: Facts) -> Facts:
     ranged = (each for each in layer.get("style", {}).get("Classes", {}).values() if "range" in each)
-    rate = float(ward.get("rate", "nan"))
-    return next((each for each in ranged if each["range"][0] - 1e-9 <= rate <= each["range"][1] + 1e-9), {})
+    rate = ward.get("rate", "nan")
+    return next((it for it in ranged if it["range"][0] - 1e-9 <= float(rate) <= it["range"][1] + 1e-9), {})
 
 
 def _shade(layer: Facts, entry: Facts) -> list[float]:
@@ -125,4 +125,7 @@ def _covers(layer: Facts) -> bool:
 def _view(saved: Snapshot) -> Polygon | None:
     """What the project opens on."""
     extent = read_root(saved, PROJECT).find("mapcanvas[@name='theMapCanvas']/extent")
-    return None if extent is None else box(*(float(each.text or 0) for each in extent))
+    if extent is None:
+        return None
+    west, south, east, north = (float(each.text or 0) for each in extent)
+    return box(west, south, east, north)

@@ -65,7 +65,7 @@ def _evaluated(asked: str, *given: tuple[str, bytes]) -> Facts:
 
 
 def _is_legible(label: Facts, row: Facts, shade: Sequence[float]) -> bool:
-    own = {name: row[text] for name, text in _overrides(label).items() if row.get(text) is not None}
+    own: Facts = {name: row[text] for name, text in _overrides(label).items() if row.get(text) is not None}
     colours, backing, ground = dict(label["colours"]), label.get("backed by", ()), shade
     for part in colours:
         if colour := own.get(f"{part}Color"):
