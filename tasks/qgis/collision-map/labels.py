@@ -77,7 +77,7 @@ def _is_legible(label: Facts, row: Facts, shade: Sequence[float]) -> bool:
     ink = _light(_over(ground, colours["Text"]))
     return bool(
         own.get("Show", True)
-        and own.get("Size", label["size"]) >= _SMALLEST.get(label.get("unit", ""), 0)
+        and own.get("Size", float(label["size"])) >= _SMALLEST.get(label.get("unit", ""), 0)
         and any(max(ink / each, each / ink) >= _CONTRAST for each in map(_light, grounds))
     )
 
