@@ -10,7 +10,7 @@ from wgym_desktop.apps_setup.calc import claims
 from wgym_desktop.apps_setup.calc.workbook import Book, Sheet
 from wgym_desktop.checkers.delimited.claims import rows_exported
 from wgym_desktop.checkers.spreadsheet import headless, read_workbook
-from wgym_desktop.sdk import Claim, Snapshot, Stage, nothing_else_changed, read_facts
+from wgym_desktop.sdk import Claim, Snapshot, Stage, changes, nothing_else_changed, read_facts
 
 SAVED = Snapshot(Path(__file__).parent / "saved/calc")
 FILE = "input/parts.ods"
@@ -53,6 +53,19 @@ def test_what_a_chart_covers_is_a_fact(tmp_path, left, covers):
     rewrite(shutil.copy(SAVED.file("cold-rooms.ods"), tmp_path), 'svg:x="5.0398in"', f'svg:x="{left}"')
     [chart] = read_facts(Snapshot(tmp_path), "cold-rooms.ods")["Sheets"]["Summary"]["Charts"].values()
     assert chart.get("covers") == covers
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        ("Summary.A2:Summary.A6", "Summary.B2:Summary.B6", "other ranges"),
+        ("</chart:series>", "<chart:regression-curve/></chart:series>", "other settings"),
+    ],
+)
+def test_a_charts_categories_and_trend_lines_are_facts(tmp_path, old, new, changed):
+    rewrite(shutil.copy(SAVED.file("cold-rooms.ods"), tmp_path), old, new, part="Object 1/content.xml")
+    before, after = (read_facts(each, "cold-rooms.ods") for each in (SAVED, Snapshot(tmp_path)))
+    assert [each.path[-1] for each in changes(before, after)] == [changed]
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,14 @@
 """The charts and pivot tables of an OpenDocument workbook."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from wgym_desktop.checkers.spreadsheet import sheet_in, text_in
 from wgym_desktop.checkers.spreadsheet.details import SMALLEST_CHART, Derived, plotted
 from wgym_desktop.checkers.spreadsheet.ods_markup import Styles, as_in_excel, attributes, points
 from wgym_desktop.checkers.tables import Place
+from wgym_desktop.checkers.xml_file import local
 from wgym_desktop.sdk import Facts
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ def chart_in(document: "Element", frame: "Element", covered: Collection[Place]) 
     axes = {attributes(each).get("dimension"): each for each in reversed(chart.findall(".//{*}axis"))}
     area, x, y = map(styles.of, (chart.find("{*}plot-area"), axes.get("x"), axes.get("y")))
     titles = {name: text_in(each.find("{*}title")) for name, each in axes.items()}
+    series = chart.findall(".//{*}series")
     facts: Facts = {
         "type": attributes(chart).get("class", "").rpartition(":")[2],
         "title": text_in(chart.find("{*}title")),
@@ -36,10 +38,26 @@ def chart_in(document: "Element", frame: "Element", covered: Collection[Place]) 
         ],
         "tiny": min(points(attributes(frame).get(side)) for side in ("width", "height")) < SMALLEST_CHART,
         "points": _plotted(chart.find("{*}table")),
+        "other settings": [
+            f"series {at} {local(each.tag)} {styles.of(each).get('regression-type', '')}".strip()
+            for at, owner in enumerate(series, start=1)
+            for each in owner.iter("{*}regression-curve", "{*}mean-value", "{*}error-indicator")
+        ],
+        "series with data labels": [
+            at
+            for at, each in enumerate(series, start=1)
+            if styles.of(each).get("data-label-number", "none") != "none"
+        ],
     }
-    ranges = (attributes(each).get("values-cell-range-address", "") for each in chart.iter("{*}series"))
-    sources = [as_in_excel(f"[{each}]") for each in ranges if each and not each.startswith("local-table")]
-    return Derived("Charts", facts["title"] or "untitled", sources, facts, covered)
+    sources = _ranges(series, "values-cell-range-address")
+    others = _ranges(series, "label-cell-address")
+    others += _ranges(chart.iter("{*}categories", "{*}domain"), "cell-range-address")
+    return Derived("Charts", facts["title"] or "untitled", sources, facts, covered, others)
+
+
+def _ranges(owners: Iterable["Element"], attribute: str) -> list[str]:
+    ranges = (attributes(each).get(attribute, "") for each in owners)
+    return [as_in_excel(f"[{each}]") for each in ranges if each and not each.startswith("local-table")]
 
 
 def _plotted(table: "Element | None") -> Facts:

@@ -72,6 +72,7 @@ def charted(log: Log) -> Work:
         },
         "covers": Match("none of the summary", set(sheet.columns).isdisjoint, optional=True),
         **dict.fromkeys(("source", "subtitle", "category axis title", "variant"), ANY),
+        **dict.fromkeys(("other ranges", "other settings", "series with data labels"), ANY),
     }
     goal = {
         "Sheets": {"Summary": {"Charts": {New("a chart", bool): only(chart)}}},
