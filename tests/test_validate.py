@@ -32,6 +32,13 @@ def test_a_peek_that_shows_nothing_fails_the_oracles_trial(notepad):
     )
 
 
+def test_only_the_oracles_trial_takes_peeks(notepad):
+    edit(notepad, "found == [str(value)]", "False")
+    failed = (validate(notepad, "--only", only, status=1) for only in ("oracle,", "skip=tax"))
+    runs = [Run.open(Path(trial["run"])) for each in failed for trial in each.values()]
+    assert [any(step.peek for step in run.steps) for run in runs] == [True, False]
+
+
 def test_a_killed_validation_resumes_and_only_what_changed_is_played_again(ledger):
     with subprocess.Popen([*WGYM, "validate", ledger, "--seeds", "1"], stdout=subprocess.PIPE) as first:
         next(line for line in first.stdout if b"noop" in line)

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from wgym_desktop.agents import make_judge
 from wgym_desktop.episode.verdict import grade
+from wgym_desktop.model.app import App
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.settings import load_settings
@@ -75,6 +76,8 @@ class Prover:
             record.unlink(missing_ok=True)
             shutil.rmtree(folder / "run", ignore_errors=True)
             began = time.monotonic()
+            if trial.agent != "oracle":
+                task = replace(task, app=_without_peeks(task.app))
             episode = setup.episode(task, setup.place(task))
             verdict = play(episode, player)
             assert episode.ending
@@ -112,6 +115,13 @@ def proof_folder(trial: Trial) -> Path:
         folder /= f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def _without_peeks(app: App) -> App:
+    """For a trial of which only the verdict counts. Each peek would have every check run again."""
+    if app.pair:
+        return App.paired(*map(_without_peeks, app.pair))
+    return replace(app, spec=app.spec.model_copy(update={"live": None})) if app.spec.live == "peek" else app
 
 
 def _read(record: Path) -> _Proof | None:
