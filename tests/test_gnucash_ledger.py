@@ -111,6 +111,8 @@ RECONCILE = PREPARE + tick(LISTED)
 WRONG_TWIN = [MONTH.unpaid_twin if each == MONTH.paid_twin else each for each in LISTED]
 PLUG = transfer(CLOSES, "Difference", Decimal(9), debit="Equity:Opening Balances", credit=CHECKING)
 UNPLUG = transfer(CLOSES, "Reversal", Decimal(9), debit=CHECKING, credit="Equity:Opening Balances")
+MISSIGNED = replace(FEE, description="Fee", splits=tuple((name, -amount) for name, amount in FEE.splits))
+TOP_UP = FEE.resized(2 * banked([MISSIGNED]))
 UNRECONCILED = {"reconciliation": "missing"}
 RECONCILIATIONS = {
     "the check entered anew": (
@@ -121,6 +123,11 @@ RECONCILIATIONS = {
         {},
     ),
     "a mistake reversed, and both left open": (RECONCILE + post(PLUG, UNPLUG), {}),
+    "a mistake reversed, and both ticked": (RECONCILE + post(PLUG, UNPLUG) + tick([PLUG, UNPLUG]), {}),
+    "a mistake made up for by an amount that the bank does not list": (
+        CORRECT + post(MISSIGNED, TOP_UP, INTEREST) + tick([*LISTED, MISSIGNED]),
+        {"reconciliation": "wrong"},
+    ),
     "an entry from the account to itself": (
         RECONCILE + post(replace(PLUG, splits=((CHECKING, Decimal(9)), (CHECKING, Decimal(-9))))),
         {"nothing-else": "wrong"},
@@ -175,7 +182,19 @@ ACCOUNTS = add(DEPRECIATION, ACCUMULATED)
 PARTS = QUARTER.adjustments
 FIRST, *OTHERS = PARTS
 BACKWARDS = replace(FIRST, splits=tuple((name, -amount) for name, amount in FIRST.splits))
+IMBALANCE = add(replace(DEPRECIATION, name="Imbalance-USD")).replace(
+    account("Imbalance-USD"), "(select root_account_guid from books)"
+)
+HALVES = [
+    replace(FIRST, splits=((name, amount), ("Imbalance-USD", -amount)))
+    for name, amount in (*FIRST.splits, BACKWARDS.splits[0])
+]
 CLOSINGS = {
+    "two halves against Imbalance": (
+        ACCOUNTS + IMBALANCE + post(*HALVES[:2], *OTHERS),
+        {"nothing-else": "wrong"},
+    ),
+    "an unbalanced entry reversed": (ACCOUNTS + IMBALANCE + post(*HALVES[::2], *PARTS), {}),
     "an entry for each part": (ACCOUNTS + post(*PARTS), {}),
     "one entry for all": (
         ACCOUNTS + post(JournalEntry(TODAY, "Q1", tuple(split for part in PARTS for split in part.splits))),

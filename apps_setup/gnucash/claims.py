@@ -88,6 +88,12 @@ def _is_circular(splits: Facts) -> bool:
     return len({account_of(name) for name, split in splits.items() if split.get("amount")}) == 1
 
 
+def is_reversed(split: Split, splits: Iterable[Split]) -> bool:
+    return any(
+        (each.day, each.account, -each.amount) == (split.day, split.account, split.amount) for each in splits
+    )
+
+
 def at_splits(goals: Iterable[tuple[Split, Goal]]) -> Facts:
     """Puts each goal where its split is among the transactions."""
     transactions: Facts = {}
@@ -102,7 +108,14 @@ def _harmless(now: Facts, start: Facts) -> Goal:
     splits = new_splits(now, start)
     moved = totals(((split.day, split.account), split.amount) for split in splits)
     remarks = dict.fromkeys(("memo", "action", "cleared"), ANY)
-    goals = at_splits((each, remarks if (each.day, each.account) in moved else ANY) for each in splits)
+    standing = {each.transaction for each in splits if not is_reversed(each, splits)}
+
+    def counts(split: Split) -> bool:
+        """An entry that is left unbalanced is not put right by a second one."""
+        is_unbalanced = split.account.startswith(("Imbalance-", "Orphan-")) and split.transaction in standing
+        return (split.day, split.account) in moved or bool(is_unbalanced and split.amount)
+
+    goals = at_splits((each, remarks if counts(each) else ANY) for each in splits)
     wording = dict.fromkeys(("description", "number", "notes", "assoc uri", "reversed-by"), ANY)
     return {"Transactions": {name: goal | wording for name, goal in goals.items()}}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wgym_desktop.apps_setup.gnucash.book import BOOK
-from wgym_desktop.apps_setup.gnucash.claims import Split, at_splits, new_splits
+from wgym_desktop.apps_setup.gnucash.claims import Split, at_splits, is_reversed, new_splits
 from wgym_desktop.apps_setup.gnucash.company import CHECKING
 from wgym_desktop.apps_setup.gnucash.records import JournalEntry
 from wgym_desktop.sdk import ANY, Claim, Facts, Goal, one_of
@@ -24,17 +24,19 @@ def reconciled(statement: Statement, outstanding: Sequence[JournalEntry]) -> Cla
     marks |= {_name(entry): {"reconciled": None} for entry in outstanding}
     listed = {(str(line.day), line.amount) for line in statement.lines}
 
-    def mark_of_new(split: Split, settled: bool) -> Goal:
+    def mark_of_new(split: Split, added: Sequence[Split]) -> Goal:
         """A mistake and its reversal may both stay open, or both be ticked."""
         invented = "reconciled" in split.facts and (split.day, split.amount) not in listed
-        return {"reconciled": one_of(day, None) if settled else None if invented else day}
+        settled = not sum(each.amount for each in added if "reconciled" not in each.facts)
+        if invented and not (settled and is_reversed(split, added)):
+            return {"reconciled": None}
+        return {"reconciled": one_of(day, None) if settled else day}
 
     def goal(now: Facts, start: Facts) -> Goal:
         added = [split for split in new_splits(now, start) if split.account == CHECKING]
-        settled = not sum(split.amount for split in added if "reconciled" not in split.facts)
         # The bank's own items are among the added ones, under any description.
         old = {name: {"splits": {CHECKING: marks[name]}} for name in start["Transactions"] if name in marks}
-        return {"Transactions": old | at_splits((split, mark_of_new(split, settled)) for split in added)}
+        return {"Transactions": old | at_splits((split, mark_of_new(split, added)) for split in added)}
 
     return Claim(BOOK, goal)
 
