@@ -74,6 +74,7 @@ NEW_WEIGHT = text("net wt 14 oz (397g)", (9, 53), 4.2, "#000000").replace("DejaV
         ({'<rect\\s+x="83.15.*?/>': ""}, "barcode=wrong"),
         ({"397": "0", END: NEW_WEIGHT}, "weight=missing"),
         ({WEIGHT: NEW_WEIGHT.replace("#000000", "#f6ecd4")}, "weight=wrong"),
+        ({WEIGHT: NEW_WEIGHT.replace("#000000", "#5f6e2c")}, "weight=wrong"),
         ({END: box((60, 30, 80, 42), CREAM)}, "panel=wrong"),
         ({END: box((7, 57, 30, 60), CREAM)}, DAMAGE),
         ({END: text("s", (90, 30), 4)}, DAMAGE),
@@ -86,7 +87,7 @@ NEW_WEIGHT = text("net wt 14 oz (397g)", (9, 53), 4.2, "#000000").replace("DejaV
         ({END: two_lines((-30, 20), "Note", (-30, 30), "for the printer")}, DAMAGE),
         ({END: two_lines((-30, 20), "Note", (-30, 30), "to us")}, ""),
     ],
-    ids=range(24),
+    ids=range(25),
 )
 def test_the_label(failures, edits, expected):
     label, saved = LABEL.JarLabel(0), (REPOSITORY / "tests/saved/label.svg").read_text()
@@ -121,6 +122,17 @@ def plan_failures(failures, paths, edits):
         ({"M 212,44 V 65 Q 210,67 208,67 H 194 V 117 H 227": f"{END_ARROW};stroke-dasharray:2,1"}, ""),
         ({"M 225,117 H 194 V 67 H 210 V 46": "marker-start:url(#arrow);stroke-linecap:round"}, ""),
         ({"M 210,46 V 67 H 194": END_ARROW, "M 194,67 V 117 H 225": END_ARROW}, ""),
+        ({ROUTE: f"{END_ARROW};marker-mid:url(#arrow)"}, ""),
+        (
+            {"M 225,117 H 194 V 67 H 210 V 46": "marker-start:url(#arrow);marker-mid:url(#arrow)"},
+            "style=wrong",
+        ),
+        (
+            {"M 210,46 V 67": "", "M 194,67 H 210": END_ARROW, "M 194,67 V 117 H 225": END_ARROW},
+            "style=wrong",
+        ),
+        ({"M 210,46 V 67 H 194 V 90": "", "M 194,92 V 117 H 225": END_ARROW}, ""),
+        ({"M 210,46 V 67 H 194 V 88": "", "M 194,96 V 117 H 225": END_ARROW}, "route=missing"),
         ({"M 210,46 V 67 H 194": ""}, "route=missing style=missing"),
         ({"M 210,46 225,117": END_ARROW}, "route=wrong"),
         ({ROUTE: f"{END_ARROW};marker-start:url(#arrow)"}, "style=wrong"),

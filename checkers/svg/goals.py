@@ -15,7 +15,14 @@ Goals = dict[str, Any]
 _ROUNDING = 0.005
 _TEXT_REACH = 10
 """Millimetres within which a new text takes the place of an old one."""
-DARK = Match("a dark colour", lambda fill: len(fill) == 7 and max(bytes.fromhex(fill[1:])) < 160)
+
+
+def _is_ink(fill: str) -> bool:
+    levels = bytes.fromhex(fill[1:])
+    return len(levels) == 3 and max(levels) < min(100, min(levels) + 24)
+
+
+DARK = Match("black or dark grey", _is_ink)
 
 
 def of_objects(file: str, *goals: Callable[[Facts, Facts], Goals]) -> Claim:
