@@ -10,7 +10,7 @@ import shapely
 
 from wgym_desktop.checkers.kicad_pcb.geometry import COPPER, Point, placed, spot
 from wgym_desktop.checkers.kicad_pcb.nodes import Node
-from wgym_desktop.checkers.kicad_pcb.shapes import pads
+from wgym_desktop.checkers.kicad_pcb.shapes import courtyards, pads
 from wgym_desktop.checkers.reading import parsing, read_text
 from wgym_desktop.sdk import FactPath, Facts, Free, Snapshot, numbered
 
@@ -26,15 +26,16 @@ NOISE = {
 }
 
 
-def _is_off_pads(path: FactPath, board: Facts, before: Facts) -> bool:
-    """Silkscreen is not printed on a pad. A label is taken as a disc that is as high as its letters."""
+def _is_legible(path: FactPath, board: Facts, before: Facts) -> bool:
+    """Silkscreen is lost on a pad and under a part. A label is taken as a disc as high as its letters."""
     part = board.get("Parts", {}).get(path[1], {})
     label = part.get("Labels", {}).get(path[3], {})
     if "at" not in label or not label.get("layer", "").endswith(".SilkS"):
         return True
     middle, side = shapely.Point(placed(label["at"], part["at"], part["angle"])), label["layer"][0]
     reach = (min(label.get("size", [0])) + label.get("thickness", 0)) / 2
-    return not any(f"{side}.Cu" in pad.layers and pad.shape.dwithin(middle, reach) for pad in pads(board))
+    is_on_pad = any(f"{side}.Cu" in pad.layers and pad.shape.dwithin(middle, reach) for pad in pads(board))
+    return not is_on_pad and not any(each.buffer(-reach).contains(middle) for each in courtyards(board, side))
 
 
 FREE = [
@@ -44,9 +45,9 @@ FREE = [
     Free(("Parts", "*", "Labels", "*", "angle"), "A label may be turned, to be read."),
     Free(
         ("Parts", "*", "Labels", "*", "at"),
-        "A label may be moved, as long as it stays by its part and off the pads.",
+        "A label may be moved, as long as it stays by its part and can be read.",
         lambda now, before, board: bool(now and before) and hypot(*now) <= hypot(*before) + 5,
-        where=_is_off_pads,
+        where=_is_legible,
     ),
     Free(("Drawings", "*User*", "*"), "Notes and guides on a user layer are not manufactured.", new=True),
 ]

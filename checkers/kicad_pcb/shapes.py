@@ -44,6 +44,13 @@ def pads(board: Facts) -> Iterator[Copper]:
             yield Copper(f"{reference} pad {number}", pad.get("net"), layers, shape)
 
 
+def courtyards(board: Facts, side: str) -> Iterator[BaseGeometry]:
+    for part in board.get("Parts", {}).values():
+        edges = part.get("Drawings", {}).get(f"{side}.CrtYd", {}).values()
+        corners = [placed(at, part["at"], part["angle"]) for edge in edges for at in edge.get("points", ())]
+        yield shapely.MultiPoint(corners).convex_hull
+
+
 def lettering(text: Facts) -> BaseGeometry:
     """About the box that a text fills. KiCad's letters are on average 0.95 of their size apart."""
     (high, wide), justify = text["size"], text.get("justify", ())

@@ -148,6 +148,13 @@ class _Net:
         for each in apart:
             if each not in self._pours:
                 yield f"{each.name} at {spot(each.shape.centroid.coords[0])} apart from {pads[0]}"
+        vias = [each for each in reached if each.name.startswith("a via")]
+        for via in vias:
+            sides = {
+                side for each in reached if each not in vias and each.is_near(via, 0) for side in each.layers
+            }
+            if len(sides) < len(COPPER):
+                reached.remove(via)  # It leads nowhere, so neither does a track to it.
         for layer, widths in self._own("Tracks").items():
             for width, paths in widths.items():
                 for path, track in zip(paths, shapes.tracks(self.name, layer, width, paths), strict=True):
