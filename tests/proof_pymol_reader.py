@@ -67,6 +67,7 @@ CASES = {
     "every atom labelled": (FIGURE, "label pocket, resn + resi", {"close-up": "wrong"}),
     "inhibitor labelled": (FIGURE, "label organic and name C1, resn", DAMAGE),
     "white labels": (FIGURE, "set label_color, white", {"close-up": "missing"}),
+    "pale labels": (FIGURE, "set label_color, gray90", {"close-up": "missing"}),
     "dashes hidden": (FIGURE, "hide dashes", {"hydrogen-bond": "missing"}),
     "second distance": (FIGURE, "distance d, name C1, name C7, zoom=0", {"hydrogen-bond": "wrong"}),
     "an angle": (FIGURE, "angle a, name O1, name C1, name C2, zoom=0", DAMAGE),
@@ -112,6 +113,11 @@ CASES = {
         {"superposition": "wrong"},
     ),
     "wild type changed": (RESISTANCE, MODEL.format("alter wild_type and resi 60, b=50", ""), DAMAGE),
+    "under a nearly opaque surface": (
+        RESISTANCE,
+        MODEL.format("", "show surface, mutant; set transparency, 0.2"),
+        {"display": "wrong"},
+    ),
     "cartoon hidden": (RESISTANCE, MODEL.format("hide cartoon, mutant", ""), {"display": "missing"}),
 }
 PICTURES = {

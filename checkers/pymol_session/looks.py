@@ -12,8 +12,10 @@ REPS = {name: 1 << bit for bit, name in enumerate(_REP_NAMES.split())}
 
 _HUES = {"red": 16, "orange": 46, "yellow": 75, "green": 160, "cyan": 200, "blue": 270, "magenta": 335}
 """Each name holds up to that many degrees."""
-_SEE_THROUGH, _INVISIBLE = 0.2, 0.9
+_SEE_THROUGH, _INVISIBLE = 0.3, 0.9
 """Transparencies."""
+_PALE = 0.78
+"""The brightness from which lettering cannot be read on white."""
 
 
 def colour_name(colour: Sequence[float]) -> str:
@@ -40,7 +42,10 @@ def _drawn(row: Facts, background: str) -> set[str]:
     idle = {"dashes", *(("nonbonded", "nb_spheres") if is_bonded else ())}
     idle |= set() if look["guide"] else {"cartoon", "ribbon"}
     idle |= {rep for rep in REPS if look.get(f"{rep} transparency", 0) >= _INVISIBLE}
-    if look["labels colour"] and colour_name(look["labels colour"]) == background:
+    ink = look["labels colour"]
+    if ink and (
+        colorsys.rgb_to_yiq(*ink)[0] > _PALE if background == "white" else colour_name(ink) == background
+    ):
         idle.add("labels")
     drawn = {rep for rep, bit in REPS.items() if look["reps"] & bit} - idle
     if "surface" in drawn and look["surface transparency"] >= _SEE_THROUGH:
