@@ -241,6 +241,8 @@ def test_partial_work_is_missing(job: Job, stage: str, script: str) -> None:
         ("phone", "alter table customers drop tel;", "found nothing"),
         ("phone", "alter table customers add phone text; alter table customers drop tel;", "found nothing"),
         ("regions", "create table regions (id integer primary key, name integer);", 'found "integer"'),
+        ("regions", CREATE_REGIONS.replace("key", "key references customers"), "id references customers"),
+        ("regions", CREATE_REGIONS.replace("text", "text check (id < 6)"), "check ( id < 6 )"),
         ("regions", "create table regions (id integer primary key, name text, code text);", "code"),
         ("region-links", "insert into regions (name) select region from customers;", "expected nothing"),
         ("region-links", FILL_REGIONS + "insert into regions (name) values ('Atlantis');", "Atlantis"),

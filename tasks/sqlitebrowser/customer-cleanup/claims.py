@@ -20,6 +20,12 @@ _LINK = Match(
     f"{_REFERENCE}, with no cascading delete",
     lambda key: key.startswith(_REFERENCE) and not key.endswith("on delete cascade"),
 )
+_UNBOUND = Match(
+    "no foreign key or check",
+    lambda constraints: not any(re.search(r"^check | references ", each) for each in constraints),
+    show=", ".join,
+    optional=True,
+)
 
 FREE = [
     Free(("Tables", "*", "Columns", "id", "not null"), "An integer primary key is never null anyway."),
@@ -32,7 +38,7 @@ _COLUMNS = {
 }
 REGIONS = {
     "Tables": {
-        like("regions"): {"kind": "table", "Columns": only(_COLUMNS), "Constraints": ANY, "Indexes": ANY}
+        like("regions"): {"kind": "table", "Columns": only(_COLUMNS), "Constraints": _UNBOUND, "Indexes": ANY}
     }
 }
 
