@@ -66,6 +66,14 @@ def test_any_view_of_the_nouns_will_do_but_verbs_spelt_alike_must_stay_out(tmp_p
     ("script", "view", "guard"),
     [
         ("create view nouns as {}; create view noun_counts as select * from nouns", None, None),
+        (
+            'create view "All nouns" as {}; create view b as select * from [all nouns];'
+            "create view noun_counts as select * from B",
+            None,
+            None,
+        ),
+        ("create view nouns as {}", "missing", None),
+        ("create view noun_count as {0} limit 3; create view noun_counts as {0}", None, "wrong"),
         ("create view noun_counts as {} limit 3", "wrong", None),
         ("create view noun_counts as select lemma from tokens", "wrong", None),
         ("create table noun_counts as {}", "missing", "wrong"),

@@ -19,6 +19,7 @@ from wgym_desktop.sdk import (
     Claim,
     Click,
     Expect,
+    FactPath,
     Facts,
     Fault,
     Find,
@@ -70,6 +71,15 @@ def listed(snapshot: Snapshot) -> list[Row] | str:
         return read_rows(snapshot, DATABASE, f"select lemma, complaints, reviews from {VIEW}")
     except (Absent, sqlite3.OperationalError) as error:
         return str(error)
+
+
+def serves_list(path: FactPath, now: Facts, before: Facts) -> bool:
+    """Whether the list draws on this view, however indirectly. Until there is a list, any may."""
+    views = {name.lower(): view["definition"] for name, view in now.get("Views", {}).items()}
+    used = [VIEW]
+    for user in used:
+        used += [name for name in views if name not in used and f" {name} " in f"{views.get(user)} "]
+    return VIEW not in views or path[-1].lower() in used
 
 
 def counted(corpus: Corpus) -> Work:
@@ -162,7 +172,10 @@ def build(seed: int) -> Workflow:
             "ranking", "Sort the sheet Keywords by Log ratio, highest first.", needs=["keyness"]
         ),
     ]
-    free = [PLAIN_INDEX, Free(("Views", "*"), "The list may be built on other views.", new=True)]
+    free = [
+        PLAIN_INDEX,
+        Free(("Views", "*"), "The list may be built on other views.", new=True, where=serves_list),
+    ]
     return Workflow(
         company.ticket(REQUEST),
         steps,
