@@ -92,7 +92,7 @@ BANNER = {
     "rescaled('NOHALO', 148.5)": set(),
     "words.resize(400, 70); words.set_markup('<span size=\"47104\"><b>Fill</b></span> it up')": set(),
     "export(quality=0.3, **{'sub-sampling': 'sub-sampling-2x2'})": set(),
-    "export(quality=0.05)": {"export"},
+    "export(quality=0.2)": {"export"},
     "export(); layer('Logo').set_offsets(23, 21)": {"export"},
     "words.set_text('Fill it op'); export(); words.set_text('Fill it up')": {"export"},
     "old = layer('Band').get_opacity(); layer('Band').set_opacity(old - 10); export()"

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from tests.calc_support import rewrite
 from tests.check_support import Desk, picture
+from wgym_desktop.checkers.image_file import read_picture
 from wgym_desktop.model.facts import path_text
 from wgym_desktop.sdk import changes, nothing_else_changed, read_facts, shown
 
@@ -61,6 +62,11 @@ def photo(words="", **options):
 )
 def test_a_large_jpeg_may_be_saved_again_but_not_marked_or_resized_for_print(tmp_path, edit, changed):
     assert damage(tmp_path, "a.jpg", photo(), photo(**edit)) == changed
+
+
+@pytest.mark.parametrize(("quality", "is_coarse"), [(90, False), (30, False), (25, True), (5, True)])
+def test_a_jpeg_of_low_quality_is_coarse(tmp_path, quality, is_coarse):
+    assert read_picture(Desk(tmp_path, {"a.jpg": photo(quality=quality)}).start, "a.jpg").coarse == is_coarse
 
 
 def test_a_new_picture_is_one_change_that_is_shown_whole(tmp_path):

@@ -37,6 +37,8 @@ class Picture:
     dpi: tuple[float, ...] | None = None
     greyscale: bool = False
     """Whether it is stored so."""
+    coarse: bool = False
+    """Whether it is a JPEG of a quality below about 30, at which a gradient breaks into bands."""
 
     @property
     def size(self) -> str:
@@ -78,7 +80,8 @@ def read_picture(snapshot: Snapshot, file: str) -> Picture:
             frames = getattr(image, "n_frames", 1) if kind in ("gif", "png", "webp") else 1
             dpi = tuple(map(float, image.info.get("dpi", ())))
             stated = dpi if dpi and all(each > 0 for each in dpi) else None
-            return Picture(kind, upright.convert("RGBA"), frames, stated, grey)
+            coarse = sum(getattr(image, "quantization", {}).get(0, ())) / 64 > 100
+            return Picture(kind, upright.convert("RGBA"), frames, stated, grey, coarse)
 
 
 def hex_colour(colour: Sequence[int] | None) -> str:

@@ -158,8 +158,9 @@ def headline(brief: Campaign) -> Goal:
     return {"Layers": {new: {"text": text, "shows": shows} | _PLAIN}}
 
 
-def export(now: Facts, start: Facts, source: Facts) -> Goal:
-    return {"format": "jpeg", "size": CANVAS, "Areas": areas_like(source["picture"], IMAGE, lossy=True)}
+def export(now: Facts, start: Facts, source: Facts, is_coarse: bool) -> Goal:
+    kind = Fault("a JPEG in good quality", "one of a quality below 30") if is_coarse else "jpeg"
+    return {"format": kind, "size": CANVAS, "Areas": areas_like(source["picture"], IMAGE, lossy=True)}
 
 
 def _size(box: Box) -> list[int]:

@@ -4,6 +4,7 @@ from functools import partial
 
 from wgym_desktop.apps_setup.gimp import gestures
 from wgym_desktop.apps_setup.gimp.gestures import Canvas, Steps
+from wgym_desktop.checkers.image_file import read_picture
 from wgym_desktop.sdk import Claim, Free, Say, Stage, Workflow, company_for, nothing_else_changed
 
 from . import goals
@@ -118,7 +119,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "export",
             f"Export the banner at full size as the JPEG {BANNER}.",
-            Claim(BANNER, goals.export, using=[IMAGE]),
+            Claim(BANNER, goals.export, using=[IMAGE, lambda now: read_picture(now, BANNER).coarse]),
             oracle=gestures.export(BANNER),
             slip=[gestures.TOP_LAYER_EYE, *gestures.export(BANNER), gestures.TOP_LAYER_EYE],
             needs=["mask", "logo", "band", "headline"],
