@@ -1,5 +1,7 @@
 """`wgym validate`: what it proves, what it catches, and what it need not play again."""
 
+import contextlib
+import functools
 import subprocess
 from pathlib import Path
 
@@ -7,6 +9,9 @@ import pytest
 
 from tests.services import Says
 from tests.support import WGYM, wgym, wgym_json
+from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.grading.checks import Checks, reusing_workers
+from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.runs.run import Run
 
 
@@ -57,6 +62,17 @@ def test_a_killed_validation_resumes_and_only_what_changed_is_played_again(ledge
     assert played(validate(ledger, "--only", "noop", "--fresh")) == {"noop"}
     edit(ledger, "lease.txt", "contract.txt")
     assert played(validate(ledger, "--only", "noop")) == {"noop"}
+
+
+def test_trials_share_a_worker_until_the_checks_change(ledger, tmp_path):
+    edit(ledger, "expected=value)", "expected=__import__('os').getpid())")
+
+    def worker(version):
+        load = functools.partial(load_task, str(ledger))
+        with reusing_workers(version), contextlib.closing(Checks(load)) as checks:
+            return checks.run(["rent"], Snapshot(tmp_path), Snapshot(tmp_path))[0].expected
+
+    assert worker("1") == worker("1") != worker("2")
 
 
 def test_a_check_made_lenient_is_caught_though_the_trial_held_before(ledger):

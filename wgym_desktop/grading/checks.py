@@ -1,12 +1,15 @@
 """Every check of a task, each with its own result whatever happens to the others."""
 
+import atexit
 import contextlib
 import os
 import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from typing import IO
 
 from wgym_desktop.grading.worker import Fits, Job
@@ -16,6 +19,22 @@ from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Task
 
 CHECK_SECONDS = 120
+_MAX_IDLE = 4
+
+_Worker = tuple["subprocess.Popen[bytes]", IO[bytes]]
+_version: ContextVar[str | None] = ContextVar("version", default=None)
+_idle: list[tuple[bytes, _Worker]] = []
+_idle_lock = threading.Lock()
+
+
+@contextlib.contextmanager
+def reusing_workers(version: str) -> Iterator[None]:
+    """For many runs of one task, as a worker takes seconds to start. `version` is that of the checks."""
+    token = _version.set(version)
+    try:
+        yield
+    finally:
+        _version.reset(token)
 
 
 class Checks:
@@ -24,7 +43,8 @@ class Checks:
     def __init__(self, load_task: Callable[[], Task], fits: Fits | None = None) -> None:
         """Both must be picklable."""
         self._load_task, self._fits = load_task, fits
-        self._worker: tuple[subprocess.Popen[bytes], IO[bytes]] | None = None
+        self._worker: _Worker | None = None
+        self._key = pickle.dumps((load_task, fits, version)) if (version := _version.get()) else None
         self.fatal: dict[str, NamedResult] = {}
         """The last result of each check that has killed a worker."""
 
@@ -32,7 +52,7 @@ class Checks:
         """`names` are of stages and guards."""
         results: list[NamedResult] = []
         while remaining := names[len(results) :]:
-            worker, _ = self._worker = self._worker or _start_worker()
+            worker, _ = self._worker = self._worker or _idle_worker(self._key) or _start_worker()
             assert worker.stdin and worker.stdout
             try:
                 job = Job(self._load_task, self._fits, now, start, remaining, CHECK_SECONDS)
@@ -41,29 +61,47 @@ class Checks:
                 for name in remaining:
                     results.append(NamedResult(name=name, **pickle.load(worker.stdout)))
             except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-                name, cause = names[len(results)], _cause_of_death(*self._stop_worker())
+                name, cause = names[len(results)], _cause_of_death(*_stop(self._worker))
+                self._worker = None
                 self.fatal[name] = NamedResult(name=name, status="error", detail=cause)
                 results.append(self.fatal[name])
         return results
 
     def close(self) -> None:
-        if self._worker:
-            self._stop_worker()
-
-    def _stop_worker(self) -> tuple[int, bytes]:
-        """Its exit status, and the end of what it printed."""
-        assert self._worker
-        (worker, log), self._worker = self._worker, None
-        with log:
-            with contextlib.suppress(BrokenPipeError), worker:
-                assert worker.stdin
-                # Closing the pipe is not enough, as a fork of this process may hold it open.
-                worker.stdin.write(pickle.dumps(None))
-            log.seek(max(0, log.seek(0, os.SEEK_END) - 2**16))
-            return worker.wait(), log.read()
+        worker, self._worker = self._worker, None
+        if worker and self._key:
+            with _idle_lock:
+                _idle.append((self._key, worker))
+            _stop_idle(_MAX_IDLE)
+        elif worker:
+            _stop(worker)
 
 
-def _start_worker() -> tuple["subprocess.Popen[bytes]", IO[bytes]]:
+def _idle_worker(key: bytes | None) -> _Worker | None:
+    with _idle_lock:
+        return next((_idle.pop(at)[1] for at, (each, _) in enumerate(_idle) if each == key), None)
+
+
+@atexit.register
+def _stop_idle(kept: int = 0) -> None:
+    with _idle_lock:
+        while len(_idle) > kept:
+            _stop(_idle.pop(0)[1])
+
+
+def _stop(started: _Worker) -> tuple[int, bytes]:
+    """Its exit status, and the end of what it printed."""
+    worker, log = started
+    with log:
+        with contextlib.suppress(BrokenPipeError), worker:
+            assert worker.stdin
+            # Closing the pipe is not enough, as a fork of this process may hold it open.
+            worker.stdin.write(pickle.dumps(None))
+        log.seek(max(0, log.seek(0, os.SEEK_END) - 2**16))
+        return worker.wait(), log.read()
+
+
+def _start_worker() -> _Worker:
     log = tempfile.TemporaryFile()  # noqa: SIM115
     worker = subprocess.Popen(
         [sys.executable, "-P", "-m", "wgym_desktop.grading.worker"],

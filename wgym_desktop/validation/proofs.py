@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from wgym_desktop.agents import make_judge
 from wgym_desktop.episode.verdict import grade
+from wgym_desktop.grading.checks import reusing_workers
 from wgym_desktop.model.app import App
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, WgymError
@@ -53,10 +54,10 @@ class Prover:
             judge=self.judge,
             out=folder / "run",
         )
-        with filelock.FileLock(folder / "lock"):
-            task = setup.load_task()
+        task = setup.load_task()
+        with filelock.FileLock(folder / "lock"), reusing_workers(checks := check_fingerprint(task)):
             player = trial.player(task)
-            played, checks = play_fingerprint(task, player), check_fingerprint(task)
+            played = play_fingerprint(task, player)
             judge = make_judge(self.judge, task)
             checks += f" {self.judge or load_settings().judge}" if judge else ""
             finding = Finding(task.id, trial.label, None)
@@ -102,7 +103,9 @@ class Prover:
             retold = Run(
                 run.folder, run.header, [ended if each is run.ended else each for each in run.events]
             )
-            if not trial.problem(grade(retold, task, make_judge(self.judge, task)), ended):
+            with reusing_workers(check_fingerprint(task)):
+                verdict = grade(retold, task, make_judge(self.judge, task))
+            if not trial.problem(verdict, ended):
                 return Finding(task.id, trial.label, None, "regraded")
         return self.prove(trial)
 
