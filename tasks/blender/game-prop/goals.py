@@ -87,7 +87,7 @@ def boxed(prop: Prop) -> Goal:
 def exported(prop: Prop, source: Facts) -> Any:
     """The shapes and the prop's shading are those of the saved source. A collider is never drawn."""
 
-    def copy_of(name: str, materials: Goal, normals: Goal) -> Facts:
+    def copy_of(name: str, materials: Goal, normals: Goal | str) -> Facts:
         thing = source.get("Objects", {}).get(name, {})
         saved = [[x, z, -y] for x, y, z in thing.get("modified vertices") or thing.get("vertices", ())]
 
