@@ -12,6 +12,7 @@ from wgym_desktop.agents.models.calls import MAX_SOURCE, LiteralCall, parse_call
 from wgym_desktop.agents.models.hands import Hands, translated, unquoted
 from wgym_desktop.model.actions import Action, Done, Infeasible, Invalid, Key, Type, Wait
 from wgym_desktop.model.errors import ActionError, unknown
+from wgym_desktop.model.python_syntax import parse_python
 
 _WORDS: dict[str, Action] = {"WAIT": Wait(seconds=2), "DONE": Done(), "FAIL": Infeasible()}
 _FUNCTIONS = {
@@ -83,7 +84,7 @@ def _without_asides(code: str) -> str:
     if len(code) > MAX_SOURCE:
         return code
     with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(textwrap.dedent(code) if code[:1].isspace() else code)
+        tree = parse_python(textwrap.dedent(code) if code[:1].isspace() else code)
     kept = []
     for statement in tree.body:
         match statement:

@@ -12,13 +12,14 @@ from pydantic_core import core_schema
 from wgym_desktop.catalog.task_file import TaskFile, VariantFile
 from wgym_desktop.model.app import AppSpec
 from wgym_desktop.model.data import Spec
+from wgym_desktop.model.python_syntax import parse_python
 
 
 def _docstrings(model: type) -> Iterator[tuple[str, str]]:
     """Of its fields. Pydantic's own setting for this would read the source on every start."""
     for base in reversed(model.__mro__):
         if issubclass(base, Spec):
-            (definition,) = ast.parse(inspect.getsource(base)).body
+            (definition,) = parse_python(inspect.getsource(base)).body
             for pair in itertools.pairwise(ast.iter_child_nodes(definition)):
                 match pair:
                     case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):

@@ -3,6 +3,7 @@
 import ast
 
 from wgym_desktop.model.files import read_text
+from wgym_desktop.model.python_syntax import parse_python
 from wgym_desktop.model.task import Task
 
 
@@ -11,7 +12,7 @@ def varies_with_seed(task: Task) -> bool:
     path = task.folder / "task.py"
     if task.builtin or task.staging or not path.exists():
         return task.builtin
-    for node in ast.parse(read_text(path)).body:
+    for node in parse_python(read_text(path)).body:
         if isinstance(node, ast.FunctionDef) and node.name == "build" and node.args.args:
             seed = node.args.args[0].arg
             return any(isinstance(each, ast.Name) and each.id == seed for each in ast.walk(node))

@@ -7,6 +7,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
+from wgym_desktop.model.python_syntax import parse_python
 from wgym_desktop.model.secrets import remember, without_credentials
 from wgym_desktop.model.sources import SCRIPT_SUFFIXES
 
@@ -77,7 +78,8 @@ def _command(command: str) -> tuple[str, _Hidden]:
 def _call(reference: str) -> tuple[str, _Hidden]:
     target, bracket, rest = reference.partition("(")
     try:
-        call = ast.parse(f"f({rest if bracket else ')'}", mode="eval").body
+        [statement] = parse_python(f"f({rest if bracket else ')'}").body
+        call = statement.value if isinstance(statement, ast.Expr) else None
     except (SyntaxError, ValueError, RecursionError):
         call = None
     if not isinstance(call, ast.Call):

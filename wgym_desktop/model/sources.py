@@ -12,6 +12,7 @@ from pathlib import Path
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.files import read_table, read_text
 from wgym_desktop.model.folder_imports import imported_folder
+from wgym_desktop.model.python_syntax import parse_python
 
 SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".lua", ".scm", ".r", ".jar")
 
@@ -48,7 +49,7 @@ def imported_afresh(entry: Path) -> dict[Path, list[ast.AST]]:
     while unread:
         if (path := unread.pop()) not in found:
             with contextlib.suppress(InputError, SyntaxError):  # It is reported when it runs.
-                found[path] = list(ast.walk(ast.parse(read_text(path))))
+                found[path] = list(ast.walk(parse_python(read_text(path))))
                 for module, level in _imports(found[path]):
                     unread += _relative_files(module, level, path) if level else _pack_files(module)
     return found
@@ -57,7 +58,7 @@ def imported_afresh(entry: Path) -> dict[Path, list[ast.AST]]:
 def _named_in(path: Path, roots: list[Path]) -> Iterator[Path]:
     folders = list(dict.fromkeys([path.parent, *roots]))
     if path.suffix == ".py":
-        nodes = list(ast.walk(ast.parse(read_text(path))))
+        nodes = list(ast.walk(parse_python(read_text(path))))
         names = set(map(_text_of, nodes))
         # Its code may put a folder that it names, or one above it, on the import path.
         places = [*folders, *(folder / name for folder in folders for name in names if name.isidentifier())]

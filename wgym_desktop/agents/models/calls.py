@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wgym_desktop.model.errors import ActionError
+from wgym_desktop.model.python_syntax import parse_python
 
 MAX_SOURCE = 200_000
 
@@ -27,7 +28,7 @@ def parse_calls(source: str) -> list[LiteralCall]:
         raise ActionError(f"the code is longer than {MAX_SOURCE:,} characters")
     try:
         with warnings.catch_warnings(action="ignore"):  # Models write "C:\data".
-            statements = ast.parse(textwrap.dedent(source) if source[:1].isspace() else source).body
+            statements = parse_python(textwrap.dedent(source) if source[:1].isspace() else source).body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise ActionError(f"the code cannot be parsed: {error}") from None
     calls = []

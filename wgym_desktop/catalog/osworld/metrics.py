@@ -11,6 +11,7 @@ from typing import Any
 
 from wgym_desktop.catalog.osworld.guest import Refused
 from wgym_desktop.model.errors import InputError, unknown
+from wgym_desktop.model.python_syntax import parse_python
 
 _PACKAGE = "desktop_env.evaluators.metrics"
 _FOLDER = Path(*_PACKAGE.split("."))
@@ -81,7 +82,7 @@ class Metrics:
     def _statements(self, module: str) -> list[ast.stmt]:
         path = self._root() / _FOLDER / f"{module}.py"
         try:
-            return ast.parse(path.read_bytes(), path).body
+            return parse_python(path.read_bytes(), path).body
         except (OSError, SyntaxError, ValueError) as error:
             raise Refused(f"cannot read {path}: {error}") from None
 
