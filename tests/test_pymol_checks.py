@@ -110,6 +110,20 @@ def test_each_label_must_be_in_sight_and_in_the_picture():
     assert unseen([*letters, ("a third", ([], []))], *names) == ["a third out of the picture"]
 
 
+@pytest.mark.parametrize(("length", "faults"), [(45, []), (25, ["shorter labels"])])
+def test_a_picture_with_half_of_each_labels_text_is_stale(length, faults):
+    differences = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture.differences
+    paper = np.zeros((3, 100, 100), np.int16)
+    paper[2] = 255
+    traced, drawn, letters = paper.copy(), paper.copy(), []
+    for top in (10, 50):
+        alone = np.zeros((100, 100), bool)
+        alone[top : top + 14, 20:81:4] = True
+        traced[2][alone] = drawn[2, top + 2 : top + 12, 50 - length // 2 : 51 + length // 2 : 4] = 0
+        letters.append((f"a label at {top}", np.nonzero(alone)))
+    assert list(differences(drawn, traced, paper, paper, letters)) == faults
+
+
 def test_black_dashes_must_be_in_the_picture():
     differences = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture.differences
     paper = np.zeros((3, 100, 100), np.int16)

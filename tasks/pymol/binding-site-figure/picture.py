@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _SCRIPTS = (Path(__file__).with_name("render.py"), Path(pymol_session.__file__).with_name("dump.py"))
 _CELL, _SPECK = 10, 4
 """In pixels. What one picture has more than a speck of in a cell, the other must have near it."""
+_MEASURABLE = 8
+"""The height from which lettering's proportions tell whether a part of its text is left out."""
 _DISTANCE = "the distance"
 
 Letters = Sequence[tuple[str, Any]]
@@ -102,12 +104,19 @@ def differences(picture: Any, fresh: Any, bare: Any, undashed: Any, letters: Let
     # A length lies among its dashes, and is told from them by having no colour of its own.
     darkest, vividest = _spread(undashed[2], np.minimum, 3), _spread(undashed[1], np.maximum, 3)
     drawn, due = (ink_in(each, darkest) * (each[1] < vividest + 60) for each in (picture, fresh))
+    scales = []
     for name, (rows, columns) in letters:
         # A drawn label takes up only the middle of a traced one.
         middle = abs(columns - columns.mean()) <= np.ptp(columns) / 4
         found = drawn[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] > 30
         if (due[rows, columns][middle] > 60).mean() > 0.4 and found.sum() <= _SPECK:
             yield f"nothing for {name}"
+        elif name != _DISTANCE and found.any() and (due[rows, columns] > 60).mean() > 0.6:
+            high, wide = (np.ptp(each) + 1 for each in np.nonzero(found))
+            if high >= _MEASURABLE:
+                scales.append((high / (np.ptp(rows) + 1), wide / (np.ptp(columns) + 1)))
+    if len(scales) > 1 and max(wide for _, wide in scales) < 0.75 * median(high for high, _ in scales):
+        yield "shorter labels"
     # Black or grey dashes have no hue to be found by.
     dashes = (undashed[2] - bare[2] > 60) & (bare[1] < 60)
     places = unmatched(dashes, _spread(undashed[2], np.minimum, 2) - picture[2] > 30, 1)
