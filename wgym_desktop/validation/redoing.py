@@ -7,7 +7,8 @@ from typing import Any
 
 from wgym_desktop.episode.verdict import grade
 from wgym_desktop.model.actions import Done
-from wgym_desktop.model.facts import Change, FactPath, leaves, path_text, shown
+from wgym_desktop.model.facts import Change, FactPath, changes, leaves, path_text, shown, value_at
+from wgym_desktop.model.results import Difference
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
@@ -74,8 +75,15 @@ def _differences(
             path for each in (now, right) if not strictly for path in world.judged(file, each, start).unjudged
         }
         due, found, before = (facts_if_any(each, file) for each in (right, now, start))
-        for change in world.unexcused(file, due, found, unjudged, before or {}):
-            yield change._replace(path=(file, *change.path))
+        left = [*world.unexcused(file, due, found, unjudged, before or {})]
+        if strictly:  # What is free elsewhere still counts where a stage asks for it.
+            for path in (each.path for each in _unmet(world, file, now, start)):
+                left += changes(value_at(due, path), value_at(found, path), path=path)
+        yield from (change._replace(path=(file, *change.path)) for change in left)
+
+
+def _unmet(world: ClosedWorld, file: str, now: Snapshot, start: Snapshot) -> list[Difference]:
+    return replace(world, optional=world.claims).judged(file, now, start).differences
 
 
 def _values(parts: Iterable[tuple[FactPath, Any]]) -> Counter[tuple[str, str]]:
