@@ -36,7 +36,7 @@ class Trial:
     scripts: tuple[Path, ...] = ()
     """Played after the oracle's stages and before it saves or, in an attempt of their own, by themselves."""
     redone: str | None = None
-    """A stage that slips and is then played right, with nothing undone. The oracle may get stuck on that."""
+    """A stage that slips and is then played right, with nothing undone. The oracle or app may fail."""
 
     @property
     def label(self) -> str:
@@ -74,7 +74,7 @@ class Trial:
         return Ended(reason="done", answer="; ".join(answers) or None, snapshot=snapshot)
 
     def problem(self, verdict: Verdict, ended: Ended) -> str | None:
-        endings = ("done", "infeasible", *["agent_crashed"] * bool(self.redone))
+        endings = ("done", "infeasible", *["agent_crashed", "app_crashed"] * bool(self.redone))
         problems = [ended.summary] * (ended.reason not in endings)
         problems += [
             f"{result.name} should be {self.expected.get(result.name, 'judged')} and is {result.status}"
