@@ -3,6 +3,7 @@
 import atexit
 import hashlib
 import json
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,8 @@ _KEPT = 8
 _residents: dict[Path, "Resident"] = {}
 _read: dict[tuple[object, ...], bytes] = {}
 """Each of a task's checks reads the same few files. The latest to be used is last."""
+_in_use = threading.Lock()
+"""Validation reads from several threads, and an app reads one file at a time."""
 
 
 def read_with(
@@ -32,18 +35,19 @@ def read_with(
     files = {name: snapshot.file(name)}
     files |= {each: snapshot.folder / each for each in also if (snapshot.folder / each).is_file()}
     key = (script, *((each, hashlib.sha256(path.read_bytes()).digest()) for each, path in files.items()))
-    if key not in _read:
-        if script not in _residents:
-            _residents[script] = Resident(app, command, script)
-        try:
-            _read[key] = _residents[script].read(name, files)
-        except WgymError:
-            _residents.pop(script).close()
-            raise
-    _read[key] = _read.pop(key)
-    if len(_read) > _KEPT:
-        del _read[next(iter(_read))]
-    content = json.loads(_read[key])
+    with _in_use:
+        if key not in _read:
+            if script not in _residents:
+                _residents[script] = Resident(app, command, script)
+            try:
+                _read[key] = _residents[script].read(name, files)
+            except WgymError:
+                _residents.pop(script).close()
+                raise
+        _read[key] = _read.pop(key)
+        if len(_read) > _KEPT:
+            del _read[next(iter(_read))]
+        content = json.loads(_read[key])
     if isinstance(content, dict) and "unreadable" in content:
         raise Conclusive(wrong(name, expected="a file that opens", found=content["unreadable"]))
     return content
