@@ -41,6 +41,7 @@ and the prop's normals in the exported geometry, in /home/user/Desktop/{{export}
 the prop or the scene, leave no other new object, and nothing hidden but perhaps the collider. Save the \
 Blender file in place."""
 
+UNLIT = Free(("Objects", "UCX_*", "normals"), "A collider is never drawn.", file="*.glb")
 FREE = [
     Free(("Objects", "*", "materials", "M_*", name), "With nodes, it is only for the viewport.")
     for name in ("diffuse color", "metallic", "roughness")
@@ -198,7 +199,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         delivery.company.ticket(REQUEST.format(asset=prop.id, imported=prop.imported_as, export=export)),
         stages,
-        [nothing_else_changed(stages, FREE)],
+        [nothing_else_changed(stages, [*FREE, UNLIT])],
         save=gestures.SAVE,
         write_inputs=inputs(FILE, delivery.things, SHEET, delivery.sheet),
     )
