@@ -175,6 +175,16 @@ def test_the_focus_does_not_stay_on_a_viewer_that_the_app_covers(probe):
     assert probe.do("click 1398 9").window == "Documents", "the app is minimised"
 
 
+def test_the_focus_does_not_stay_on_nothing(probe):
+    display = probe.episode._desktop._display
+    (nowhere,) = display._numbers(display._root, "_NET_SUPPORTING_WM_CHECK")
+    display._core.SetInputFocus(xproto.InputFocus.Parent, nowhere, xproto.Time.CurrentTime)
+    wait_until(lambda: not display.active_window())
+    assert probe.do("wait 0.1").window == "Probe"
+    probe.do("type here")
+    assert probe.text() == "here"
+
+
 def test_an_app_that_was_quit_can_be_reopened(probe):
     assert probe.do("key f4").window == ""
     assert probe.do("click 1400 885").window == "Probe"

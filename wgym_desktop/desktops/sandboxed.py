@@ -97,10 +97,11 @@ class SandboxDesktop(Desktop):
 
     def _capture(self, quiet: float, deadline: float, enough: Callable[[], bool] = never) -> Frame:
         frame = super()._capture(quiet, deadline, enough)
-        # As dialogs close, Openbox may pass over their app and focus the viewer, out of sight behind it.
-        if frame.window.endswith(_VIEWER_TITLE) and (
-            front := self._display.covering(self._display.active_window())
-        ):
+        # As dialogs close, Openbox may pass over their app and focus nothing, or the viewer behind it.
+        is_astray = frame.window.endswith(_VIEWER_TITLE) or not (
+            frame.window or self._display.active_window()
+        )
+        if is_astray and (front := self._display.covering(self._display.active_window())):
             self._display.activate(front)
             return super()._capture(quiet, deadline, enough)
         return frame
