@@ -16,6 +16,7 @@ from wgym_desktop.sdk import (
     Claim,
     Click,
     ClickOn,
+    Expect,
     Find,
     Free,
     Oracle,
@@ -66,6 +67,20 @@ Sizes in pixels, width x height (PNG)
   Single column     {} x {}
   Double column     2100 x 1400
 """
+
+
+LEGIBLE_LABELS: Oracle = [
+    Say("In Setting > Edit All, bring the labels out in front of the cartoon, and make them 0.6 Å high."),
+    *gestures.menu("Setting", "Edit All..."),
+    Expect("PyMOL Advanced Settings"),
+    Click(x=250, y=42),
+    write("^label_(position|size)"),
+    Click(x=350, y=75),
+    write("[1.2, 0, 6]\n"),
+    Click(x=350, y=105),
+    write("-0.6\n"),
+    Click(x=390, y=9),
+]
 
 
 def draw(width: int, height: int) -> Oracle:
@@ -128,6 +143,7 @@ def build(seed: int) -> Workflow:
     def zoom(background: str) -> Oracle:
         return [
             *choose(panel, POCKET, "L", "residues"),
+            *LEGIBLE_LABELS,
             *choose(panel, POCKET, "A", "zoom"),
             Say("Change the background."),
             *gestures.menu("Display", "Background", background),
