@@ -106,12 +106,15 @@ def test_each_label_must_be_in_sight_and_in_the_picture():
     assert list(stale) == ["nothing for another"]
     assert unseen(letters, *names[:2]) == []
     assert unseen(letters, *names[1:]) == ["the distance or its dashes hidden"]
-    assert unseen(letters, names[0]) == ["most labels covered"]
+    assert unseen([*letters, letters[2]], *names[:2]) == ["most labels covered"]
     assert unseen([*letters, ("a third", ([], []))], *names) == ["a third out of the picture"]
 
 
-@pytest.mark.parametrize(("length", "faults"), [(45, []), (25, ["shorter labels"])])
-def test_a_picture_with_half_of_each_labels_text_is_stale(length, faults):
+@pytest.mark.parametrize(
+    ("high", "length", "faults"),
+    [(10, 45, []), (10, 25, ["shorter labels"]), (6, 25, []), (6, 13, ["shorter labels"])],
+)
+def test_a_picture_with_half_of_each_labels_text_is_stale(high, length, faults):
     differences = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture.differences
     paper = np.zeros((3, 100, 100), np.int16)
     paper[2] = 255
@@ -119,7 +122,7 @@ def test_a_picture_with_half_of_each_labels_text_is_stale(length, faults):
     for top in (10, 50):
         alone = np.zeros((100, 100), bool)
         alone[top : top + 14, 20:81:4] = True
-        traced[2][alone] = drawn[2, top + 2 : top + 12, 50 - length // 2 : 51 + length // 2 : 4] = 0
+        traced[2][alone] = drawn[2, top + 2 : top + 2 + high, 50 - length // 2 : 51 + length // 2 : 4] = 0
         letters.append((f"a label at {top}", np.nonzero(alone)))
     assert list(differences(drawn, traced, paper, paper, letters)) == faults
 

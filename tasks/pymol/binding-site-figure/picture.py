@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 _SCRIPTS = (Path(__file__).with_name("render.py"), Path(pymol_session.__file__).with_name("dump.py"))
 _CELL, _SPECK = 10, 4
 """In pixels. What one picture has more than a speck of in a cell, the other must have near it."""
-_MEASURABLE = 8
-"""The height from which lettering's proportions tell whether a part of its text is left out."""
 _DISTANCE = "the distance"
 
 Letters = Sequence[tuple[str, Any]]
@@ -81,7 +79,7 @@ def out_of_sight(letters: Letters, fresh: Any, bare: Any, undashed: Any) -> Iter
             (distances if name == _DISTANCE else residues).append(lettered[rows, columns].mean())
     if max(distances, default=0) < 0.5 or (bare != undashed).any(axis=0).sum() < _CELL * _SPECK:
         yield f"{_DISTANCE} or its dashes hidden"
-    if sum(residues) < len(residues) / 5:
+    if sum(residues) < len(residues) * 0.4:  # Not a half, since more shows of a smaller, drawn label.
         yield "most labels covered"
 
 
@@ -113,8 +111,8 @@ def differences(picture: Any, fresh: Any, bare: Any, undashed: Any, letters: Let
             yield f"nothing for {name}"
         elif name != _DISTANCE and found.any() and (due[rows, columns] > 60).mean() > 0.6:
             high, wide = (np.ptp(each) + 1 for each in np.nonzero(found))
-            if high >= _MEASURABLE:
-                scales.append((high / (np.ptp(rows) + 1), wide / (np.ptp(columns) + 1)))
+            # Smoothing adds a row, which is much of a small label.
+            scales.append(((high - 1) / (np.ptp(rows) + 1), wide / (np.ptp(columns) + 1)))
     if len(scales) > 1 and max(wide for _, wide in scales) < 0.75 * median(high for high, _ in scales):
         yield "shorter labels"
     # Black or grey dashes have no hue to be found by.
