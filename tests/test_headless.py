@@ -2,6 +2,7 @@
 
 import socket
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -54,6 +55,22 @@ def test_a_reader_sees_a_copy_of_its_file_and_nothing_of_the_host(base_root, tmp
     with pytest.raises(Conclusive) as conclusion:
         read("torn")
     assert (conclusion.value.result.status, conclusion.value.result.found) == ("wrong", "it is torn")
+    close_readers()
+
+
+def test_threads_that_share_a_reader_each_get_their_own_files_facts(base_root, tmp_path):
+    script = tmp_path / "reader.py"
+    script.write_text("def read(name):\n    return open(name).read()\n")
+
+    def read(text):
+        (tmp_path / text).mkdir()
+        (tmp_path / text / "model.txt").write_text(text)
+        return read_with(BASE, ["python3"], script, Snapshot(tmp_path / text), "model.txt")
+
+    assert read("first") == "first"  # The threads then find the app up.
+    texts = list("abcdefgh")
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(read, texts)) == texts
     close_readers()
 
 
