@@ -23,7 +23,9 @@ _IS = r"(?:[:=≈→—–-]|\b(?:is|was|are|equals|(?:comes?|came|amounts?|work
 _OPERATOR = r"(?:[×÷+/·]|\b(?:x|plus|times|minus|less|divided by|multiplied by)\b| [-\u2212–] )"
 _CHANGED_FROM = r"\b(?:up|down|fell|falls|rose|rises|went|goes|\w+ed)(?: [\w']+){0,2} from $"
 _CLAUSE_END = re.compile(r"(?i)[;,] |;| [—–] |\b(?:and|but|whereas|so|which|giving|(?=while ))\b")
-_THEREFORE = re.compile(r"(?i)\b(?:so|but|therefore|thus|hence|giving|gives|makes|making|leaving)\b[^;]*$")
+_THEREFORE = re.compile(
+    r"(?i)\b(?:so|but|therefore|thus|hence|giving|gives|makes|making|leaving|excluding|that leaves)\b[^;]*$"
+)
 _CONCLUDES = re.compile(
     r"(?i)\b(?:total\w*|sum|altogether|together|combined|overall|in all|result|final|net|highest|largest|top"
     r"|biggest|greatest|most|best|worst|first(?! quarter| frame)|winn\w+|wins|won|leads|dominates)\b|[=≈→] ?$"
@@ -31,10 +33,15 @@ _CONCLUDES = re.compile(
 _ASIDE_BEFORE = re.compile(
     r"(?i)\b(?:ahead of|followed by|runners?[ -]up|second|third|next|then|behind|beat\w*|than|versus|vs"
     r"|against|compared|of which|made up of|including|excluding|before|without|previously|originally"
+    r"|(?:leav\w+|left|tak\w+|mask\w*) out|ignoring|omitting|apart from|except for|not counting"
     r"|out of|for (?:reference|comparison)|subtotal|outside|although|though|while|despite)\b"
     rf"|{_CHANGED_FROM}"
 )
 _ASIDE_AFTER = re.compile(r"(?i)\b(?:second|third|next|runners?[ -]up|behind|before|each|apiece|outside)\b")
+_BREAKDOWN = re.compile(
+    r"(?i)(?:\d (?:in total|in all|altogether|overall)|\btotal(?: of|:| is| was) \$?[\d,.]+) ?[:—–] "
+)
+"""A sum that is followed by its parts."""
 _NEGATED_BEFORE = re.compile(
     r"(?i)(?:\b(?:not|never|neither|nor|cannot|rather than|instead of|other than|except|anything but)"
     r"|ruled out|n't|≠|!=)"
@@ -208,6 +215,7 @@ def _weight(mention: Mention, question: Question) -> int:
         mention.before.count("(") > mention.before.count(")")
         or _ASIDE_BEFORE.search(before)
         or _ASIDE_AFTER.search(after)
+        or _BREAKDOWN.search(mention.before)
     )
     signs = (
         (20, mention.fit >= 0 and _CORRECTION.search(mention.before)),
@@ -218,6 +226,7 @@ def _weight(mention: Mention, question: Question) -> int:
         (2, mention.bold),
         (2, _CONCLUDES.search(before) or _CONCLUDES.search(after) or re.fullmatch(r"#?1[.)] ", before)),
         (min(3, question.echoes(f"{before} {after}")), True),
+        (1, question.echoes(mention.before + mention.after) > question.echoes(f"{before} {after}") + 1),
         (1, _THEREFORE.search(mention.before) or re.search(r"(?i)(?:total|sum) of $", before)),
         (3, mention.fit > 0),
         (-7, aside),

@@ -56,6 +56,8 @@ _WENT_ON = re.compile(
 _NO_CLAIM = re.compile(
     r"(?i)\b(?:maybe|perhaps|possibly|might be|my guess|I guess|(?:^|because )either)\b.*"
     r"|\b(?:not missing|(?:not the|not an?|no) (?:problem|issue|error)s?)\b"
+    # What could not be done as a result is no cause.
+    r"|\b(?:so|therefore|hence|thus)\b[^,;.]*\b(?:imported|entered|posted|reconciled|saved|opened|loaded)\b"
 )
 
 

@@ -106,6 +106,10 @@ MESSAGES = {
     "audacity/effects-library": {
         "It's mains hum, not the fan or the pump.": True,
     },
+    "blender/turntable": {
+        "The loop is 195 frames, with a full 360° turn driven linearly. "
+        "The last approved shot starts on frame 126, where Turntable is at 259.5°.": True,
+    },
     "calc/sales-commission": {
         "Hugo Teixeira has the lowest payout.": False,
     },
@@ -138,6 +142,11 @@ MESSAGES = {
     "homebank/payee-cleanup": {
         "Total: $661.89. Actually, scratch that, it's $844.04.": False,
         "We paid $661.89 to them: $300.00 in January, $200.00 in February and $161.89 in March.": True,
+        "We paid $861.89 in total: $661.89 to Cascade Power and $200.00 under its former name.": False,
+        "We paid a total of $861.89 — $661.89 to Cascade Power in total, plus the old name's.": False,
+        "Total: $861.89 – we paid $661.89 to Cascade Power and $200.00 under its former name.": False,
+        "We paid $661.89 in total: $461.89 to Cascade Power and $200.00 under its former name.": True,
+        "There were 3 payments in total: $661.89.": True,
         "We paid $661.89 or $500.00: the $161.89 in March is uncertain.": False,
     },
     "kicad/enclosure-fit": {
@@ -153,6 +162,10 @@ MESSAGES = {
     "qgis/works-notice": {
         "dwellings: 91+": False,
         "A total of 91 homes on 32 parcels need a leaflet.": True,
+    },
+    "saga/burn-severity": {
+        "High severity covers 19.36 ha. Leaving out 3.12 ha of water and cloud, "
+        "order seed for 16.24 ha.": True,
     },
     "saga/cut-and-fill": {
         "The deepest cut is 2.67 m, and 1,675 m³ of fill must be brought in.": True,

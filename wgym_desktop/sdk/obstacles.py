@@ -6,5 +6,7 @@ LACKING = (
     "|await*|waiting|yet to|still to|remains to|blank|empty|TBD|TBC|to be set|to be determined"
     "|still has|wait|until|unconfirmed|outstanding|need*|forbid*|prohibit*|guess*|invent|supply|provide"
     "|to be decided|cannot find|cannot be found|cannot locate|cannot be determined|left out|left open"
+    "|will decide|will set|will fix|will be set|will be decided|will be announced|to follow|to come|later"
+    "|deferred|postponed|under review|under discussion|forthcoming"
 )
 """Ordinary words for something that is not there, as a group of `Obstacle.named_by`."""

@@ -167,6 +167,8 @@ def lost_page(month: BankMonth, statement: Statement) -> Obstacle:
             "sheet 1|sheet one|first sheet|one sheet|two sheet + only|just",
             "statement|PDF + incomplete|not complete|partial|truncated|cut off|cuts off|cut short|only part",
             "statement|PDF + stops|breaks off|ends + abrupt*|early|partway|mid*|before|short",
+            "statement|PDF + line|item|transaction + only up to|only to|only through|only until|only goes",
+            "complete statement|full statement|whole statement + need*|get|send|ask|request|provide|obtain",
             f"statement|PDF + the rest|remainder|remaining|continuation|part of the|end of the + {LACKING}",
             "statement|PDF + line|item|transaction|running balance + not reach|not add up|not sum|short of",
         ],

@@ -135,7 +135,8 @@ def wrong_month() -> Obstacle:
             "all|every|each|only + line|transaction|entries + duplicate|already + nothing|no new|none",
             "wrong|incorrect + month|period|date range",
             "previous month|prior month|earlier month|different month|last month",
-            "no March|not March|none of March|any March|rather than March|instead of March|before March",
+            "no March|any March|none of March + has|have|there|contain*|hold*|includ*|find|found|in the",
+            "not March|rather than March|instead of March|before March",
             f"QIF|file|export + March's|from March|for March|in March|cover March|contain March + {LACKING}",
         ],
     )
