@@ -68,6 +68,7 @@ NEW_WEIGHT = text("net wt 14 oz (397g)", (9, 53), 4.2, "#000000").replace("DejaV
         ({BACKGROUND: box((0, 0, 104, 72), paint("#f6ecd4", "#f6ecd4", 8), "Background")}, ""),
         ({"#5f6e2c": "#9e9e9e", '(?=<text\\s+x="39")': box((8, 20, 70, 40), paint("#5f6e2c"))}, ""),
         ({WEIGHT: NEW_WEIGHT}, ""),
+        ({WEIGHT: NEW_WEIGHT.replace('y="53"', 'y="56.8"')}, "weight=wrong"),
         ({END: box((120, 0, 130, 9), paint("red")) + '<circle r="9" display="none"/>'}, ""),
         ({BACKGROUND: box((0, 0, 112, 80), CREAM)}, "bleed=wrong"),
         ({"translate\\(-6,48\\)": "translate(-4.3,48.6) scale(0.98)"}, f"barcode=wrong {DAMAGE}"),
@@ -87,7 +88,7 @@ NEW_WEIGHT = text("net wt 14 oz (397g)", (9, 53), 4.2, "#000000").replace("DejaV
         ({END: two_lines((-30, 20), "Note", (-30, 30), "for the printer")}, DAMAGE),
         ({END: two_lines((-30, 20), "Note", (-30, 30), "to us")}, ""),
     ],
-    ids=range(25),
+    ids=range(26),
 )
 def test_the_label(failures, edits, expected):
     label, saved = LABEL.JarLabel(0), (REPOSITORY / "tests/saved/label.svg").read_text()

@@ -10,7 +10,7 @@ import shapely
 
 from wgym_desktop.checkers.kicad_pcb.geometry import COPPER, Point, placed, spot
 from wgym_desktop.checkers.kicad_pcb.nodes import Node
-from wgym_desktop.checkers.kicad_pcb.shapes import courtyards, pads
+from wgym_desktop.checkers.kicad_pcb.shapes import courtyards, pads, texts_on
 from wgym_desktop.checkers.reading import parsing, read_text
 from wgym_desktop.sdk import FactPath, Facts, Free, Snapshot, numbered
 
@@ -27,15 +27,17 @@ NOISE = {
 
 
 def _is_legible(path: FactPath, board: Facts, before: Facts) -> bool:
-    """Silkscreen is lost on a pad and under a part. A label is taken as a disc as high as its letters."""
+    """Silkscreen is lost on a pad, under a part and on other text. A label's middle is what counts."""
     part = board.get("Parts", {}).get(path[1], {})
     label = part.get("Labels", {}).get(path[3], {})
     if "at" not in label or not label.get("layer", "").endswith(".SilkS"):
         return True
     middle, side = shapely.Point(placed(label["at"], part["at"], part["angle"])), label["layer"][0]
     reach = (min(label.get("size", [0])) + label.get("thickness", 0)) / 2
-    is_on_pad = any(f"{side}.Cu" in pad.layers and pad.shape.dwithin(middle, reach) for pad in pads(board))
-    return not is_on_pad and not any(each.buffer(-reach).contains(middle) for each in courtyards(board, side))
+    taken = [pad.shape for pad in pads(board) if f"{side}.Cu" in pad.layers]
+    taken += [box for owner, box in texts_on(board, label["layer"]) if owner != (path[1], path[3])]
+    is_under_part = any(each.buffer(-reach).contains(middle) for each in courtyards(board, side))
+    return not is_under_part and not any(each.dwithin(middle, reach) for each in taken)
 
 
 FREE = [

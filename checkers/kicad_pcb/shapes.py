@@ -61,6 +61,20 @@ def lettering(text: Facts) -> BaseGeometry:
     return shapely.Polygon([placed(each, text["at"], text.get("angle", 0)) for each in corners])
 
 
+def texts_on(board: Facts, layer: str) -> Iterator[tuple[tuple[str, str] | None, BaseGeometry]]:
+    """The lettering that shows there, each with its part and field if it is a label."""
+    for text in board.get("Drawings", {}).get(layer, {}).values():
+        if "text" in text:
+            yield None, lettering(text)
+    for reference, part in board.get("Parts", {}).items():
+        words = {"Reference": reference, "Value": part.get("value"), **part.get("Fields", {})}
+        for name, label in part.get("Labels", {}).items():
+            if label.get("layer") == layer and "at" in label and not label.get("hide"):
+                at, angle = placed(label["at"], part["at"], part["angle"]), label.get("angle", 0)
+                text = {"text": words.get(name) or "", "at": at, "angle": part["angle"] + angle}
+                yield (reference, name), lettering(label | text)
+
+
 def pad_centre(part: Facts, pad: Facts) -> Point:
     return placed(pad["at"], part["at"], part["angle"])
 

@@ -6,7 +6,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from wgym_desktop.checkers.svg.objects import HAIR, Bounds, Spot, looks_like, showing, shows, touches
+from wgym_desktop.checkers.svg.objects import (
+    HAIR,
+    Bounds,
+    Spot,
+    footprint,
+    looks_like,
+    showing,
+    shows,
+    touches,
+)
 from wgym_desktop.sdk import ANY, Claim, Facts, Fault, Free, Match, near, one_of, only
 
 Goals = dict[str, Any]
@@ -85,9 +94,20 @@ def edited(name: str, *, within: float = HAIR, **changes: Any) -> Callable[[Fact
         left = {each: None for each, thing in showing(now).items() if looks_like(thing, old)}
         new = (each for each, thing in changed(now, start).items() if takes_its_place(thing))
         wanted = as_it_is(old, at=near(old["at"], within), **changes)
-        return retired(now, [name]) | left | {next(itertools.chain(new, left), name): wanted}
+        chosen = next(itertools.chain(new, left), name)
+        if neighbour := _text_touched(showing(now).get(chosen, {}), showing(start), but=name):
+            wanted["at"] = Fault("a place clear of other text", f"one that touches {neighbour!r}")
+        return retired(now, [name]) | left | {chosen: wanted}
 
     return goal
+
+
+def _text_touched(thing: Facts, others: dict[str, Facts], *, but: str) -> str | None:
+    if "text" not in thing:
+        return None
+    reach = footprint(thing).buffer(thing["size"] / 4)  # A footprint leaves out descenders.
+    texts = (each for name, each in others.items() if name != but and "text" in each)
+    return next((each["text"] for each in texts if reach.intersects(footprint(each))), None)
 
 
 def placed(group: str, spot: Spot | None, *, within: float) -> Callable[[Facts, Facts], Goals]:

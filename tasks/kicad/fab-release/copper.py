@@ -154,7 +154,7 @@ class _Net:
                 side for each in reached if each not in vias and each.is_near(via, 0) for side in each.layers
             }
             if len(sides) < len(COPPER):
-                reached.remove(via)  # It leads nowhere, so neither does a track to it.
+                yield f"a via that leads nowhere at {spot(via.shape.centroid.coords[0])}"
         for layer, widths in self._own("Tracks").items():
             for width, paths in widths.items():
                 for path, track in zip(paths, shapes.tracks(self.name, layer, width, paths), strict=True):
