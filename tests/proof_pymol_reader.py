@@ -118,6 +118,7 @@ CASES = {
         MODEL.format("", "show surface, mutant; set transparency, 0.2"),
         {"display": "wrong"},
     ),
+    "clipped away": (RESISTANCE, MODEL.format("", "clip slab, 2; clip move, 40"), {"display": "missing"}),
     "cartoon hidden": (RESISTANCE, MODEL.format("hide cartoon, mutant", ""), {"display": "missing"}),
 }
 PICTURES = {

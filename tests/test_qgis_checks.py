@@ -326,7 +326,13 @@ def test_a_raster_over_the_map_may_only_tint_it(audit, opacity, status):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "status"), [("<xmin>497440", "<xmin>497800", "pass"), ("(<xm..>)49", r"\g<1>48", "wrong")]
+    ("old", "new", "status"),
+    [
+        ("<xmin>497440", "<xmin>497800", "pass"),
+        ("(<xm..>)49", r"\g<1>48", "wrong"),
+        (r"(<xmin>497440.*?<xmax>)\d+", r"\g<1>497700", "wrong"),
+        ("<xmin>497440", "<xmin>97440", "wrong"),
+    ],
 )
 def test_the_view_is_left_on_the_wards(audit, old, new, status):
     audit.edit(PROJECT, old, new)

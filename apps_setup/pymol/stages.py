@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from operator import mul
 from typing import Any
 
 from wgym_desktop.apps_setup.pymol import gestures
@@ -150,3 +151,18 @@ def export(stage: str, name: str, file: str, *, slip: str, needs: Sequence[str])
         gestures.export_molecule(slip, file),
         needs,
     )
+
+
+def out_of_view(atoms: Sequence[Atom], view: Facts, aspect: float) -> set[str]:
+    """The residues none of whose atoms are in the frame and between the clipping planes."""
+
+    def is_seen(atom: Atom) -> bool:
+        offset = [value - centre for value, centre in zip(atom.position, view["centre"], strict=True)]
+        x, y, z = (sum(map(mul, view["rotation"][axis::3], offset)) for axis in range(3))
+        depth, (front, back) = view["distance"] - z, view["clipping planes"]
+        return bool(
+            front < depth < back
+            and max(abs(x) / aspect, abs(y)) < view["height"] / 2 * depth / view["distance"]
+        )
+
+    return {atom.site for atom in atoms} - {atom.site for atom in atoms if is_seen(atom)}

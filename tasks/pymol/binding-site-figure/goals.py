@@ -3,12 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
-from operator import mul
 from statistics import fmean
 
 from wgym_desktop.apps_setup.pymol.protein import Complex
 from wgym_desktop.apps_setup.pymol.residues import letter
-from wgym_desktop.apps_setup.pymol.stages import unlike
+from wgym_desktop.apps_setup.pymol.stages import out_of_view, unlike
 from wgym_desktop.checkers.molecule.atoms import Atom
 from wgym_desktop.sdk import Facts, Match, faultless
 
@@ -34,20 +33,11 @@ def close_up(bound: Complex, aspect: float) -> Match:
     pocket = bound.pocket
 
     def faults(view: Facts) -> Iterator[str]:
-        def is_seen(atom: Atom) -> bool:
-            offset = [value - centre for value, centre in zip(atom.position, view["centre"], strict=True)]
-            x, y, z = (sum(map(mul, view["rotation"][axis::3], offset)) for axis in range(3))
-            depth, (front, back) = view["distance"] - z, view["clipping planes"]
-            return bool(
-                front < depth < back
-                and max(abs(x) / aspect, abs(y)) < view["height"] / 2 * depth / view["distance"]
-            )
-
         away = math.dist(view["centre"], middle)
         if view["height"] > HEIGHT or away > OFF_CENTRE:
             yield f"{view['height']:.0f} Å high and {away:.0f} Å off centre"
-        cut = {atom.site for atom in pocket} - {atom.site for atom in pocket if is_seen(atom)}
-        cut |= {atom.site for atom in bound.ligand if not is_seen(atom)}
+        cut = out_of_view(pocket, view, aspect)
+        cut |= {site for atom in bound.ligand for site in out_of_view([atom], view, aspect)}
         if cut:
             yield f"{', '.join(sorted(cut))} cut off"
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from wgym_desktop.apps_setup.pymol.residues import bonds
-from wgym_desktop.apps_setup.pymol.stages import unlike
+from wgym_desktop.apps_setup.pymol.stages import out_of_view, unlike
 from wgym_desktop.checkers.molecule.atoms import Atom
 from wgym_desktop.sdk import Facts, Match, faultless
 
@@ -55,3 +55,12 @@ STILL_GREEN = Match(
     lambda look: {look.get(part) for part in ("cartoon", "ribbon", "colour of C")} - {None} == {"green"},
 )
 DRAWN = Match("drawn", lambda look: "colour of C" in look)
+
+
+def shows(atoms: Sequence[Atom]) -> Match:
+    """The window's view is about twice as wide as it is high."""
+    return faultless(
+        "the substituted residues",
+        lambda view: (f"{site} out of sight" for site in sorted(out_of_view(atoms, view, 2))),
+        undone=True,
+    )

@@ -53,9 +53,9 @@ residues get no sticks.
 The model is to be an object named mutant: a copy of wild_type, inhibitor included and in the same place, \
 that carries those of the resistant isolate's substitutions that fall in the pocket, and no others. Any \
 rotamer will do. Export the finished model alone as a PDB file, output/mutant.pdb, on the Desktop. Leave it \
-as the only structure switched on, with no part of it hidden, its substituted residues as uncovered sticks \
-coloured by element with orange carbons and its other residues still green, and save the session under its \
-present name. wild_type must not move or change, and the isolates may be moved and nothing else."""
+as the only structure switched on, with no part of it hidden, its substituted residues in view as uncovered \
+sticks coloured by element with orange carbons and its other residues still green, and save the session \
+under its present name. wild_type must not move or change, and the isolates may be moved and nothing else."""
 
 WIZARD_X = 1300
 MUTANT_MENU, APPLY = (Click(x=WIZARD_X, y=y) for y in (569, 669))
@@ -146,7 +146,7 @@ def build(seed: int) -> Workflow:
         looks |= {key: colours | uncovered for key, colours in by_element(new, "orange").items()}
         others = {name: {"switched on": False} for name in now["Objects"] if residues_of(now, name)}
         model = {"switched on": True, "Looks": looks | {bound.hydroxyl.key: goals.DRAWN}}
-        return {"Objects": others | {MUTANT: model}}
+        return {"Objects": others | {MUTANT: model}, "View": goals.shows(new)}
 
     stages = [
         pocket(Viewer(structures), WILD, bound, lambda sticks: {"Objects": {WILD: {"Looks": sticks}}}),

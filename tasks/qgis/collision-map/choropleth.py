@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from shapely import Polygon, box, from_wkt
+from shapely import Polygon, area, box, from_wkt
 
 from wgym_desktop.apps_setup.qgis.claims import about
 from wgym_desktop.apps_setup.qgis.project import PROJECT
@@ -60,8 +60,11 @@ class Choropleth:
         if covers and "Classes" in layer.get("style", ()):
             goal["order from the top"] = Fault(f"no fill over {name}", f"that of {covers[0]}")
         view, shapes = _view(saved), from_wkt([ward.get("geometry") for ward in wards], on_invalid="ignore")
-        if view and wards and "Classes" in layer.get("style", ()) and not view.intersects(shapes).any():
-            goal["view"] = Fault("the wards in view", "none of them")
+        if view and wards and "Classes" in layer.get("style", ()):
+            if (seen := view.intersects(shapes).sum()) <= len(wards) / 2:
+                goal["view"] = Fault("the wards in view", f"{seen} of {len(wards)}")
+            elif area(shapes).sum() < view.area / 100:
+                goal["view"] = Fault("the wards in view", "so far out that they fill under 1% of it")
         return goal
 
     def _faults(self, layer: Facts, stored: Sequence[float]) -> Iterator[str]:
