@@ -109,6 +109,8 @@ BANNER = {
     "fill(layer('Band'), 'red', 300, 350, 6, 6)": {"band"},
     "layer('Product').set_offsets(522, 21)": {"product"},
     "layer('Product').set_apply_mask(False)": {"mask"},
+    "mask = layer('Product').get_mask(); image.select_item(Gimp.ChannelOps.REPLACE, mask); "
+    "Gimp.Selection.grow(image, 1); mask.edit_fill(Gimp.FillType.WHITE)": {"mask"},
     "layer('Product').remove_mask(Gimp.MaskApplyMode.APPLY)": {"product", "mask"},
     "fill(masked(grouped('Product')), 'black', 560, 120, 20, 20)": {"mask"},
     "filtered(layer('Logo'), 'gegl:invert-gamma')": {"logo"},
@@ -126,6 +128,7 @@ EXHIBIT = {
     "image.resize(532, 417, 3, -3); new('Spare')": set(),
     "image.resize(536, 420, 0, 0); image.set_resolution(108.9, 108.9)": {"crop"},
     "export(phys=False)": {"export"},
+    "layer('Scan').levels(Gimp.HistogramChannel.VALUE, 0, 0.94, True, 1, 0, 1, True)": {"rest-of-form"},
     "image.convert_rgb()": {"print-setup", "export"},
     "image.set_resolution(108.1, 100)": {"print-setup", "export"},
     "fill(new('Mark'), 'black', 20, 20, 40, 9); export(); layer('Mark').set_visible(False)": {"export"},

@@ -18,8 +18,8 @@ CROP_PIXELS, PRINT_MM = 3, 0.5
 _SPILL_PIXELS = 4
 """How far a bar may run over its box."""
 _BLACK, _WRITING = 20, 150
-_SAME = 30
-"""In levels of grey. It admits the usual ways to weigh red, green and blue."""
+_ROUNDING, _WEIGHING = 4, 30
+"""In levels of grey. A colour's depends on how its red, green and blue are weighed, if they differ."""
 _SIDE = 768
 """Of the square in which pictures are matched. A scan must fit in it."""
 _LIES = ("upright", "on its side", "upside down", "on its side, the other way")
@@ -36,10 +36,11 @@ class Overlay:
     levels: "NDArray[Any]"
     """The size of the scan, and NaN where the picture does not reach."""
     scan: "NDArray[Any]"
+    leeway: "NDArray[Any]"
 
     @property
     def changed(self) -> "NDArray[Any]":
-        changed: NDArray[Any] = abs(self.levels - self.scan) > _SAME
+        changed: NDArray[Any] = abs(self.levels - self.scan) > self.leeway
         return changed
 
 
@@ -142,6 +143,8 @@ def _located(pixels: Pixels, scanned: Pixels, turns_to_upright: int) -> Overlay 
         phases: NDArray[Any] = waves / (abs(waves) + 1e-3)
         return phases
 
+    colours = np.rot90(np.asarray(scanned.image.convert("RGB"), np.int16), -turns_to_upright)
+    leeway = np.minimum(np.ptp(colours, axis=2) + _ROUNDING, _WEIGHING)
     known, writing = spectrum(scan), scan < _WRITING / 1.5
     for turns in range(4 * (min(grey.shape) > 1)):
         turned = np.rot90(grey, -turns)
@@ -151,8 +154,8 @@ def _located(pixels: Pixels, scanned: Pixels, turns_to_upright: int) -> Overlay 
         levels = np.full(scan.shape, np.nan, np.float32)
         part = turned[max(0, -top) : len(scan) - top, max(0, -left) : scan.shape[1] - left]
         levels[max(0, top) :, max(0, left) :][: len(part), : part.shape[1]] = part
-        found = Overlay(turns, (left, top, left + turned.shape[1], top + len(turned)), levels, scan)
+        found = Overlay(turns, (left, top, left + turned.shape[1], top + len(turned)), levels, scan, leeway)
         visible = writing & (levels > _BLACK)
-        if visible.sum() > 200 and found.changed[visible].mean() < 0.1:
+        if visible.sum() > 200 and (abs(levels - scan) > _WEIGHING)[visible].mean() < 0.1:
             return found
     return None

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 WITHIN = 2
+_STRAY_PIXELS = 100
+"""Of solid green along the mug's outline. More make a rim that shows."""
 _PLAIN = {"hidden": None, "modes": None}
 
 
@@ -84,7 +86,9 @@ def _cut_out(layer: Facts, photo: "Image") -> Match:
 
     if spoilt := count(above(unlike(shown, whole), 64), mug):
         return Fault("the whole mug", f"{spoilt:,} of its pixels hidden or altered")
-    if green := count(above(shown.getchannel("A"), 32), ImageChops.invert(mug)):
+    alpha, backdrop = shown.getchannel("A"), ImageChops.invert(mug)
+    rim = ImageChops.darker(above(alpha, 200), backdrop).histogram()[255]
+    if green := count(above(alpha, 32), backdrop) or rim * (rim > _STRAY_PIXELS):
         is_untouched = layer["shows"]["pixels"] == layer["pixels"]
         return Fault("none of the backdrop", f"{green:,} of its pixels", undone=is_untouched)
     return ANY
