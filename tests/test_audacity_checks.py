@@ -293,6 +293,8 @@ HUM = tone(TAKES, SESSION.hertz, -24)
         ("hum", TAKES + HUM * amplitude(-30) + SESSION.offset, "pass"),
         ("hum", TAKES + HUM * amplitude(-28), "wrong"),
         ("hum", TAKES + scaled(HUM, (0, 15), 0), "missing"),
+        ("hum", TAKES + scaled(HUM, (0.36, 600), 0), "wrong"),
+        ("hum", TAKES + HUM * amplitude(-70) ** (np.arange(len(HUM)) / RATE), "pass"),
     ],
 )
 def test_the_field_recording(judge, check, samples, expected):

@@ -41,8 +41,12 @@ OFFSET, HUM, THE_REST = (0, 15), (30, 230), (230, RATE)
 
 
 def change_in(band: Band, mix: Mix, was: float) -> float:
-    """In decibels, where it is loudest. In the first and last half second a filter is still taking hold."""
-    return float(mix.levels((0.5, mix.seconds - 0.5), band).max(initial=-120)) - was
+    """In decibels, where it is loudest. At each end, a filter may take half a second to reach 30 dB."""
+    loudest = (
+        float(mix.levels((margin, mix.seconds - margin), band).max(initial=-120)) - 60 * (0.5 - margin)
+        for margin in (0.1, 0.2, 0.3, 0.4, 0.5)
+    )
+    return max(loudest) - was
 
 
 def build(seed: int) -> Workflow:

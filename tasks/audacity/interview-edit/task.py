@@ -37,7 +37,7 @@ def build(seed: int) -> Workflow:
         faults = {f"the time taken out at {sound.name}": seconds(taken_out, wanted, was=0, edges=2)}
         found = find(mix, sound)
         if found or any(mix.levels((before[1] + 0.05, after[0] - 0.05)) > listening.SILENT_DBFS):
-            whole = bool(found and listening.is_whole(found))
+            whole = bool(found and listening.is_whole(found) and found.gain > usual_gain(mix) - 1)
             faults[sound.name] = Fault("silence", "all of it" if whole else "some sound", undone=whole)
         return faults
 
