@@ -202,7 +202,13 @@ def test_calc_itself_says_which_cells_a_conditional_format_highlights(tmp_path):
     now, start = as_calc_saved_it(tmp_path, STOCK.book)
     workflow = load_task("calc/stock-reorder").workflow
     assert failures(workflow, now, start) == {"orders": "missing"}
-    rewrite(now.file(STOCK.book.file), "[.J2]*0.55", "[.J2]", count=-1)
+    book, right = now.file(STOCK.book.file), now.file(STOCK.book.file).read_bytes()
+    rewrite(book, "[.J2]*0.55", "[.J2]", count=-1)
+    assert failures(workflow, now, start) == {"urgent": "wrong", "orders": "missing"}
+    book.write_bytes(right)
+    rewrite(book, "Items.G21", "Items.G200", count=-1)
+    assert failures(workflow, now, start) == {"orders": "missing"}, "an empty cell is not below nothing"
+    rewrite(book, "[.J2]*0.55", "[.J2]*0.55+0.01", count=-1)
     assert failures(workflow, now, start) == {"urgent": "wrong", "orders": "missing"}
 
 

@@ -127,6 +127,7 @@ def test_a_split_is_judged_by_each_categorys_share(started, tmp_path):
         ("cat[@name='Vehicle']", {"b0": -145}, DAMAGE),
         ("ope[@wording='Phone, paid online']", {"wording": "Phone plan"}, DAMAGE),
         ("ope[@wording='Rent']", copy(date=739372), {"overdue": "wrong"}),
+        ("fav[@wording='Rent']", {"wording": "1728.45"}, DAMAGE),
         ("properties", {"auto_nbdays": 30}, DAMAGE),
     ],
 )

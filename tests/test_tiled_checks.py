@@ -90,6 +90,7 @@ def test_any_encoding_passes(river, level, export):
         ('(<layer id="1".*?</layer>)', r'<group name="All" visible="0">\1</group>', ELSE),
         ('(<layer id="3".*?</layer>)', r'<group name="All" offsetx="32">\1</group>', ELSE),
         ('(<layer id="1".*?</layer>)(.*?</layer>)', r"\2\1", ELSE),
+        ("(?=</map>)", '<objectgroup id="9" name="Collision"/>', {"nothing-else": "wrong"}),
         ('name="Collision"', 'name="collision"', {"collision": "wrong"}),
         (' visible="0"', "", {"collision": "missing"}),
         ('(visible="0".*?csv">\n)0', r"\g<1>1", {"collision": "wrong"}),

@@ -18,6 +18,7 @@ _SETTINGS = b"""\
 """Mode 0 is to recalculate always."""
 
 _FIXED_LOOK = re.compile(rb' table:(style-name|default-cell-style-name|visibility)="[^"]*"')
+_TABLE, _TEXT = (f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "text"))
 
 
 class Shown(NamedTuple):
@@ -37,10 +38,25 @@ def conditional_fills(package: bytes, sheet: str) -> list[list[Shown]]:
             return []
         for name in source.namelist():
             data = source.read(name)
-            target.writestr(name, _FIXED_LOOK.sub(b"", data) if name == "content.xml" else data)
+            target.writestr(name, _padded(_FIXED_LOOK.sub(b"", data)) if name == "content.xml" else data)
     page = _Page(sheet)
     page.feed(converted(bare.getvalue(), ".ods", "html").decode(errors="replace"))
-    return page.rows
+    return page.rows[:-1]
+
+
+def _padded(content: bytes) -> bytes:
+    """The page ends at a sheet's last value. So one is put below the first empty row, to bring that in."""
+    from lxml import etree
+
+    root = etree.fromstring(content, etree.XMLParser(resolve_entities=False))
+    for table in root.iter(f"{_TABLE}table"):
+        rows = table.findall(f"{_TABLE}table-row")
+        while rows and rows[-1].find(f".//{_TEXT}p") is None:
+            table.remove(rows.pop())
+        etree.SubElement(etree.SubElement(table, f"{_TABLE}table-row"), f"{_TABLE}table-cell")
+        last = etree.SubElement(etree.SubElement(table, f"{_TABLE}table-row"), f"{_TABLE}table-cell")
+        etree.SubElement(last, f"{_TEXT}p").text = "end"
+    return etree.tostring(root)
 
 
 def converted(package: bytes, suffix: str, to: str) -> bytes:

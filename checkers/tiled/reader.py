@@ -28,7 +28,13 @@ FREE = (
     free_order("order of layers"),
     Free(("infinite",), "It is how the same cells are stored."),
     Free(("Layers", "*", "groups"), "What a group does to its layers is among their own facts."),
-    Free(("Layers", "*"), "An empty layer holds nothing.", lambda now, *_: is_empty(now or {}), new=True),
+    Free(
+        ("Layers", "*"),
+        "An empty layer holds nothing. One with another's name could be taken for it.",
+        lambda now, *_: is_empty(now or {}),
+        new=True,
+        where=lambda path, level, _: f"{path[-1].removesuffix(' (2)')} (2)" not in level["Layers"],
+    ),
 )
 
 _DEFAULTS = {

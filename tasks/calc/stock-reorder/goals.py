@@ -74,7 +74,7 @@ def urgent_highlighted(stock: Stockroom) -> Claim:
         return set()
 
     def goal(now: Facts, start: Facts, shown: set[str]) -> Goal:
-        found, painted = shown & stock.on_hand.keys(), {}
+        found, painted = {sku or "empty rows" for sku in shown - {"SKU"}}, {}
         for sku in sorted(stock.on_hand.keys() - urgent):
             if get(now, ("Sheets", "Items", "Looks", "Rows", sku, "On hand", "fill")) != "#ffffff":
                 painted[sku] = {"On hand": {"fill": None}}

@@ -79,7 +79,7 @@ def raised_rent(rent: Schedule) -> Stage:
     return Stage(
         "rent",
         "Raise the scheduled rent as decided.",
-        Claim(BOOK, {"Schedules": {rent.payee: {"amount": rent.amount, "memo": ANY}}}),
+        Claim(BOOK, {"Schedules": {rent.payee: {"amount": rent.amount}}}),
         oracle=play(rent),
         slip=play(replace(rent, amount=rent.amount - 100)),
         answers=[str(-rent.amount)],
