@@ -15,8 +15,8 @@ name card, cut in the two cutaways from the takes in the bin, fit the music, and
 end, as Kdenlive's own fades on the clips. The fades may be 2 frames out, and all else must be right to the \
 frame.
 
-Do not cut or move the interview itself. Add no other clips, effects, compositions or subtitles, leave the \
-tracks, the mixer and the media files as they are, and take nothing out of the bin. Save the project \
+Do not shorten or move the interview itself. Add no other clips, effects, compositions or subtitles, leave \
+the tracks, the mixer and the media files as they are, and take nothing out of the bin. Save the project \
 in place."""
 
 FREE = [FREE_BIN, Free(("Guides",), "Guides are in no film.")]

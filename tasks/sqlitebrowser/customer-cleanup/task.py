@@ -36,7 +36,8 @@ keep its region. And a unique index of any name, or a UNIQUE constraint, on cust
 an address from being entered twice.
 
 Leave all other data, ids, column definitions and foreign keys as they are, and leave no extra tables, \
-columns, views, triggers, constraints or unique indexes behind. Write the changes to the same file."""
+columns, views, triggers, constraints or unique indexes behind, though regions.name may be made unique or \
+required. Write the changes to the same file."""
 
 DELETED = Match("nothing", lambda row: False, unfinished=lambda row: True, optional=True)
 """A row that is still there is not wrong, although other stages have changed its columns."""
