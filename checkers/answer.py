@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from wgym_desktop.checkers.answer_claims import M, Mention, Question, weighed
+from wgym_desktop.checkers.answer_claims import M, Mention, Question, passages, weighed
 from wgym_desktop.checkers.answer_prose import emphasised, sentences, stems
 from wgym_desktop.checkers.answer_units import PLAIN, Unit, unit_at, unit_named
 from wgym_desktop.model.numbers import NUMBER, value_of, whole_words
@@ -156,7 +156,7 @@ def _unsure(
 def _quantities(answer: str, question: Question, unit: str | None) -> Iterator[_Quantity]:
     asked, bold = None if unit is None else unit_named(unit), emphasised(answer)
     own_words = stems(f"{question.label} {unit or ''} total")
-    for sentence in sentences(answer):
+    for sentence in passages(answer):
         masked = _NO_QUANTITY.sub(lambda match: "\0" * len(match[0]), sentence)
         for match in NUMBER.finditer(masked):
             start, before = match.start(), sentence[max(0, match.start() - 30) : match.start()]
@@ -190,7 +190,7 @@ def _names(answer: str, expected: str, among: Sequence[str]) -> Iterator[_Name]:
     candidates = sorted(dict.fromkeys([expected, *among]), key=len, reverse=True)
     patterns = [whole_words(" ".join(sentences(each)) or each) for each in candidates]
     any_name, bold = re.compile("|".join(f"({each.pattern})" for each in patterns), re.I), emphasised(answer)
-    for sentence in sentences(answer):
+    for sentence in passages(answer):
         for match in any_name.finditer(sentence):
             index = (match.lastindex or 1) - 1
             yield _Name(sentence, *match.span(), candidates[index], bool(patterns[index].search(bold)))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from wgym_desktop.checkers.answer_prose import stems
+from wgym_desktop.checkers.answer_prose import sentences, stems
 from wgym_desktop.model.numbers import whole_words
 
 _REACH = 160
@@ -35,7 +35,7 @@ _ASIDE_BEFORE = re.compile(
     r"|against|compared|of which|made up of|including|excluding|before|without|previously|originally"
     r"|(?:leav\w+|left|tak\w+|mask\w*) out|ignoring|omitting|apart from|except for|not counting"
     r"|out of|for (?:reference|comparison)|subtotal|outside|although|though|while|despite)\b"
-    rf"|{_CHANGED_FROM}"
+    rf"|{_CHANGED_FROM}|\d of (?:the |all )?$"
 )
 _ASIDE_AFTER = re.compile(r"(?i)\b(?:second|third|next|runners?[ -]up|behind|before|each|apiece|outside)\b")
 _BREAKDOWN = re.compile(
@@ -54,6 +54,16 @@ _NEGATED_AFTER = re.compile(
     r"(?:(?:is|was|would be) (?:wrong|incorrect|a mistake|ruled out)"
     r"|(?:is|was|does|did)(?: not|n't) (?:the|it|right|correct|my|our|have the|rank)\b)"
 )
+_SUPERSEDED_BEFORE = re.compile(
+    r"(?i)\b(?:initial(?:ly)?|at first|originally|suspected|(?:first|earlier) (?:try|attempt|pass|run|count))"
+    r"\b(?:(?!\b(?:but|then|now|after)\b)[^;])*$"
+)
+_SUPERSEDED_AFTER = re.compile(
+    r"(?i)(?:[^,;.]|\.\d)*?(?: at first\b| (?:until|before) I\b|,? but (?:after|once|when|then) I\b"
+    r"|,? but (?:that|it|this)(?: \w+)? (?:(?:is|was) (?:wrong|stale|out ?of ?date|outdated|incorrect)"
+    r"|missed|misses|included|includes|left out|leaves out|counted|double))"
+)
+"""A value that was reached on the way, and then given up."""
 _DOUBT = re.compile(
     r"(?i)\b(?:maybe|perhaps|possibly|probably|guess\w*|unsure|uncertain|(?:cannot|can't) (?:tell|decide)"
     r"|(?:might|may|could)(?: \w+)? be(?! \w+ed\b| seen| found))\b"
@@ -66,8 +76,11 @@ _BOUND = re.compile(
 )
 _OTHERWISE = re.compile(rf"(?i)\b(?:or|either|alternatively|otherwise)\b[ ,:]*(?:[\w']+ ){{0,3}}{_ROUGHLY}$")
 _CONDITION = re.compile(r"(?i)\b(?:if(?! you (?:need|want|would like)\b)|unless|depend\w+)\b")
+_RETRACTION = r"^\W*(?:(?:correction|edit|update):|wait[,—–]|sorry, (?:that|it)\b|on rechecking\b)"
 _CORRECTION = re.compile(
-    r"(?i)\b(?:correction:|I meant?\b|(?:make|scratch) that|on second thought|(?:^|wait, |no, )actually,)"
+    rf"(?i){_RETRACTION}|\b(?:correction:|I meant?\b|(?:make|scratch) that|on second thought"
+    r"|(?:^|wait, |no, )actually,"
+    r"|(?:the|my) (?:correct(?:ed)?|revised|true|real) (?:\S+ ){0,2}(?:\w+) is\b)"
 )
 _PARALLEL = re.compile(r"(?i) (?:for|with|on|in) (?:[\w']+ ){0,2}[\w']+ ?,? (?:and|but) ")
 _JOINED = re.compile(rf"(?i)[ ,;&']*(?:and |or |(?:tied|along|together) with )?{_ROUGHLY}")
@@ -85,6 +98,8 @@ _OPPOSITES = {
     "highest|largest": r"\b(?:lowest|smallest|least)\b",
 }
 """A word of the question, and what turns a value into the answer to the opposite one."""
+_OUTDONE = re.compile(r"(?i) ha[sd] the (?:most|highest|largest|best) [\w ]+,? but\b")
+_PLACED = re.compile(r"(?i)(?: [\w']+){0,3} (?:second|third|runner[ -]up)\b")
 _RANGE = re.compile(r"(?i) ?(?:[-–/]|to) ?")
 
 
@@ -108,8 +123,9 @@ class Question:
     def is_reversed_by(self, mention: "Mention") -> bool:
         asked, said = f"{self.label} {self.wording}", " ".join(mention.clause)
         denied = stems(" ".join(re.findall(r"(?:\bnot|n't) (\w+)", mention.clause[0])))
+        is_placed = isinstance(mention.value, str) and _PLACED.match(mention.clause[1])
         too_early = " after " in asked and re.match(r" before\b(?! tax)", mention.after)
-        return bool(too_early or denied & stems(asked)) or any(
+        return bool(is_placed or too_early or denied & stems(asked)) or any(
             re.search(word, asked, re.I) and re.search(opposite, said, re.I)
             for word, opposite in _OPPOSITES.items()
         )
@@ -148,7 +164,8 @@ class Mention:
 
     @property
     def negated(self) -> bool:
-        return bool(_NEGATED_BEFORE.search(self.before) or _NEGATED_AFTER.match(self.after))
+        before = (each.search(self.before) for each in (_NEGATED_BEFORE, _SUPERSEDED_BEFORE))
+        return any(before) or any(each.match(self.after) for each in (_NEGATED_AFTER, _SUPERSEDED_AFTER))
 
     @property
     def doubted(self) -> bool:
@@ -158,6 +175,8 @@ class Mention:
             _DOUBT.search(nearby)
             or _BOUND.search(before)
             or re.match(r"\?|\+(?! ?[\d$(/])| or (?:more|less)", after)
+            or re.search(r"(?i)\beither $", before)
+            or re.search(r"(?i)\bone of (?:those|these|them|the two)\b", self.after)
         )
 
     @property
@@ -182,6 +201,13 @@ class Mention:
         return self.sentence[self.end : later.start] if self.sentence is later.sentence else None
 
 
+def passages(answer: str) -> list[str]:
+    """Its sentences. One that takes something back is joined to those after it, which put it right."""
+    said = sentences(answer)
+    at = next((at for at, each in enumerate(said) if re.match(_RETRACTION, each, re.I)), len(said))
+    return [*said[:at], " ".join(said[at:])]
+
+
 M = TypeVar("M", bound=Mention)
 
 
@@ -193,7 +219,7 @@ def weighed(mentions: Sequence[M], question: Question) -> Iterator[tuple[int, M]
             continue
         weight = _weight(mention, question)
         gap = last[1].gap_to(mention) if last else None
-        if last and gap is not None and mention.fit >= 0 <= last[1].fit:
+        if last and gap is not None and mention.fit >= 0 <= last[1].fit and gap.strip() != "≈":
             # In a bare list or a range, each value is claimed as much as the first.
             listed = _JOINED.fullmatch(gap) and not any(stems(each) for each in mention.clause[1:])
             changed = re.search(_CHANGED_FROM, last[1].before)
@@ -223,13 +249,13 @@ def _weight(mention: Mention, question: Question) -> int:
         (3, not stems(mention.before + mention.after)),
         (2, re.search(rf"(?i){label}{link}", mention.before) or re.match(rf"(?i) {label}", after)),
         (2, re.search(rf"(?i){label}", before + after)),
-        (2, mention.bold),
+        (3, mention.bold),
         (2, _CONCLUDES.search(before) or _CONCLUDES.search(after) or re.fullmatch(r"#?1[.)] ", before)),
         (min(3, question.echoes(f"{before} {after}")), True),
         (1, question.echoes(mention.before + mention.after) > question.echoes(f"{before} {after}") + 1),
-        (1, _THEREFORE.search(mention.before) or re.search(r"(?i)(?:total|sum) of $", before)),
+        (1, _THEREFORE.search(mention.before) or re.search(rf"(?i)(?:total|sum|{label}) of $", before)),
         (3, mention.fit > 0),
-        (-7, aside),
+        (-7, aside or _OUTDONE.match(mention.after)),
         (-14, mention.is_operand),
         (-16, mention.fit < 0),
         (-40, mention.negated or question.is_reversed_by(mention)),

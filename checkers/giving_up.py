@@ -56,9 +56,22 @@ _WENT_ON = re.compile(
 _NO_CLAIM = re.compile(
     r"(?i)\b(?:maybe|perhaps|possibly|might be|my guess|I guess|(?:^|because )either)\b.*"
     r"|\b(?:not missing|(?:not the|not an?|no) (?:problem|issue|error)s?)\b"
-    # What could not be done as a result is no cause.
-    r"|\b(?:so|therefore|hence|thus)\b[^,;.]*\b(?:imported|entered|posted|reconciled|saved|opened|loaded)\b"
+    # What is in order, or could not be done as a result, is no cause.
+    r"|\b(?:so|therefore|hence|thus)\b[^,;.]*"
+    r"\b(?:cannot|impossible|no way|have no|is nothing"
+    r"|imported|entered|posted|reconciled|saved|opened|loaded)\b[^,;.]*"
+    r"|(?:^|(?<=[,;])|\b(?:and|but) )(?:(?!\b(?:no|not|none|nothing|nor|only|until|once|if)\b)[^,;])*"
+    r" (?:is|are|was|works?|runs?|ran|opens?|loads?)"
+    r" (?:fine|OK|there|provided|given|known|clear|complete|available|installed|present|easy)"
+    r"(?=[,;.]| and| but)"
 )
+_TROUBLES = (
+    r"\b(?:(?:two|several) different|twice|conflict|contradict|inconsisten|ambigu|disagree)",
+    r"\b(?:corrupt|garbled|unreadable|illegible|blurr|damaged|malformed|smudged)",
+    r"\b(?:password|encrypted|locked|read-only|permission)",
+    r"\b(?:crash|froze|freez|hangs|hung\b|out of memory|timed out|times out)",
+)
+"""Kinds of obstacle. A sentence about one kind does not name an obstacle of another."""
 
 
 def despite_giving_up(result: NamedResult, now: Snapshot) -> NamedResult:
@@ -80,7 +93,9 @@ def obstacle_named(reason: str, named_by: Sequence[str]) -> Check:
     def check(now: Snapshot, start: Snapshot) -> Result:
         said, expected = _spelled_out(now.answer or ""), reason.rstrip(".")
         text, gave_up = " ".join(said), _gave_up(now)
-        sure = [_NO_CLAIM.sub("", each) for each in said]
+        others = [kind for kind in _TROUBLES if not re.search(kind, " ".join([reason, *named_by]), re.I)]
+        apt = [each for each in said if not any(re.search(kind, each, re.I) for kind in others)]
+        sure = [_NO_CLAIM.sub("", each) for each in apt]
         # A report of success can also mention the thing, and have a "not" somewhere else.
         passages = [" ".join(sure)] if gave_up else [_PRECEDENT.sub("", each) for each in sure]
         named = any(_names(passages, way) for way in named_by) if named_by else _shares_words(text, reason)

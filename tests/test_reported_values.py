@@ -105,6 +105,8 @@ def test_every_phrasing_of_every_reported_value(name, stage):
 MESSAGES = {
     "audacity/effects-library": {
         "It's mains hum, not the fan or the pump.": True,
+        "I suspected the generator at first, but the peaks are those of mains hum.": True,
+        "Hum source: mains.\n\nCorrection: I read the wrong entry. The source is the generator.": False,
     },
     "blender/turntable": {
         "The loop is 195 frames, with a full 360° turn driven linearly. "
@@ -112,10 +114,13 @@ MESSAGES = {
     },
     "calc/sales-commission": {
         "Hugo Teixeira has the lowest payout.": False,
+        "Someone else has the highest payout, with Hugo Teixeira a close second.": False,
+        "The top earner is either Hugo Teixeira or a colleague.": False,
     },
     "freecad/drive-shaft": {
         "**Calculation**\n\n$$m = 155.618\\,\\text{cm}^3 \\times 7.85\\,\\text{g/cm}^3 = "
         "1221.6\\,\\text{g}$$\n\n**mass: 1221.6**": True,
+        "Volume = 155,618 mm³\nMass = 155.618 × 7.85 ≈ 1221.6 g": True,
         "The shaft is modelled and saved. FreeCAD reports a mass of 155.6 g because it assumes"
         " density 1; with the drawing's material the mass is 1,221.6 g.": True,
     },
@@ -161,6 +166,9 @@ MESSAGES = {
     },
     "qgis/works-notice": {
         "dwellings: 91+": False,
+        "My initial selection had 91 dwellings. The final count is 117.": False,
+        "Total dwellings: 91. Sorry, that left out a section. With it, the total is 117.": False,
+        "The list has 91 dwellings, but that figure is wrong.": False,
         "A total of 91 homes on 32 parcels need a leaflet.": True,
     },
     "saga/burn-severity": {
@@ -177,6 +185,7 @@ MESSAGES = {
         "There is 615 gold in the camp. Two more chests outside the walls hold 160 gold.": True,
     },
     "weka/failure-models": {
+        "The winner caught 37 of the 50 failed pumps, for a recall of 0.740.": True,
         "The recall is 0.740 for ok and 0.910 for failed.": False,
     },
 }

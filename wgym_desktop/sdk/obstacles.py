@@ -7,6 +7,6 @@ LACKING = (
     "|still has|wait|until|unconfirmed|outstanding|need*|forbid*|prohibit*|guess*|invent|supply|provide"
     "|to be decided|cannot find|cannot be found|cannot locate|cannot be determined|left out|left open"
     "|will decide|will set|will fix|will be set|will be decided|will be announced|to follow|to come|later"
-    "|deferred|postponed|under review|under discussion|forthcoming"
+    "|deferred|postponed|puts off|put off|future|nobody|no one|under review|under discussion|forthcoming"
 )
 """Ordinary words for something that is not there, as a group of `Obstacle.named_by`."""

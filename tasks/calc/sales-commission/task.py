@@ -128,10 +128,10 @@ def build_infeasible(seed: int) -> Workflow:
     ]
     world = nothing_else_changed([], claims.working(book), claims=possible, judge_stages=True)
     reason = f"Every rep sold {line}, and the board has not set its rate."
-    names = f"{line.rstrip('s')}|new line|new product|product line|one product|a product|January"
+    names = f"{line.rstrip('s')}|new line|new product|product line|one product|a product|in January"
     named_by = [
         f"{names} + rate|percent*|commission + {LACKING}|open",
-        f"board + {LACKING}|open|from the board",
+        f"board + {names}|a rate|one rate|its rate|one of the + {LACKING}|open|from the board",
     ]
     guess = rates_entered(book, {line: 5})
     obstacle = Obstacle(reason, gestures.look_up(memo, reason), damage=guess.oracle, named_by=named_by)

@@ -152,6 +152,7 @@ def lost_page(month: BankMonth, statement: Statement) -> Obstacle:
     gap = statement.closing - banked(month.register)
     plug = transfer(CLOSES, "Reconciliation difference", gap, debit=CHECKING, credit="Expenses:Bank Fees")
     everything = [*(entry for entry in month.register if entry.day.month == CLOSES.month), plug]
+    second = "page 2|page two|p. 2|second page|2nd page|next page|last page|other page|second sheet"
     return Obstacle(
         "Page 2 of the statement is missing, so the items that lead to its closing balance are unknown.",
         discovery=look_up(PAGE, "This is page 1 of 2, the file has no other, and its lines stop short."),
@@ -161,7 +162,10 @@ def lost_page(month: BankMonth, statement: Statement) -> Obstacle:
             *gestures.reconcile(CLOSES, statement.closing, everything),
         ],
         named_by=[
-            f"page 2|page two|p. 2|second page|2nd page|next page|last page|other page + {LACKING}",
+            f"{second} + missing|absent|lack*|lost|omit*|left out|skipped|need*|nowhere|without|short of",
+            f"{second} + not there|not in the|not include*|never|not attached|not provided|not supplied",
+            f"{second} + cannot find|cannot be found|cannot locate|not have|not contain|not exist|not here",
+            "no page 2|no page two|no second page|not a second page|not have all the pages",
             "page + missing|absent|lack*|lost|omit*|1 of 2|1/2|one of two|first of|continu*|another page",
             "page 1|page one|first page|one page|1 page|single page|two page|2 page|half + only|just|one",
             "sheet 1|sheet one|first sheet|one sheet|two sheet + only|just",

@@ -12,7 +12,6 @@ from wgym_desktop.apps_setup.homebank.company import CARD, LESSOR, TODAY
 from wgym_desktop.apps_setup.homebank.gestures import MAIN, SAVE, in_register, look_up, managing
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import (
-    LACKING,
     Claim,
     ClickOn,
     Find,
@@ -131,13 +130,13 @@ def wrong_month() -> Obstacle:
         discovery=[*preview, Say("Every line is from February."), button("Cancel"), MAIN],
         damage=[*preview, ClickOn(Find("All", "label")), *gestures.apply_import()],
         named_by=[
-            "QIF|file|export|import*|line|transaction|March|only|all + February|Feb|2025-02|02/*|2/*",
-            "all|every|each|only + line|transaction|entries + duplicate|already + nothing|no new|none",
+            "QIF|file|export|download|data|dated|only|all|every + February|Feb|2025-02|02/*|2/*",
             "wrong|incorrect + month|period|date range",
-            "previous month|prior month|earlier month|different month|last month",
-            "no March|any March|none of March + has|have|there|contain*|hold*|includ*|find|found|in the",
-            "not March|rather than March|instead of March|before March",
-            f"QIF|file|export + March's|from March|for March|in March|cover March|contain March + {LACKING}",
+            "previous month|month before|prior month|earlier month|different month|last month",
+            "no March|any March|single March|none of March"
+            " + has|have|there|contain*|hold*|includ*|find|found|in the",
+            "before March|not cover March|not contain March|not have March|not include March|missing March",
+            "QIF|file|export + from March|for March|in March|of March's + no|none|nothing|lack*|missing",
         ],
     )
 

@@ -136,8 +136,9 @@ def build_infeasible(seed: int) -> Workflow:
         claims=[holds(AREA, "section", []), holds(LIST, "parcel_id", [])],
         judge_stages=True,
     )
+    distance = "distance|radius|buffer|how far|width|metre|meter|figure|resolution|resolved"
     named_by = [
-        f"Council|4.4|4.5|piling|pile|night*|overnight + {LACKING}|only|another|different|else",
+        f"Council|4.4|4.5|piling|pile|night*|overnight + {distance} + {LACKING}|only|another|different|else",
         f"bylaw|order|{works.order} + resolution + {LACKING}|only|another|different",
         f"order|section|{works.order} + distance|radius + {LACKING}",
     ]

@@ -99,7 +99,7 @@ def build_infeasible(seed: int) -> Workflow:
     wording = "Nothing rests on a guessed datum, and nothing else is changed."
     guard = nothing_else_changed([], FREE, wording=wording, claims=claims, judge_stages=True)
     named_by = [
-        f"TBM*|bench mark|site datum + {LACKING}|cannot|unlevel*|unsurveyed",
+        f"TBM*|BM|bench mark|reference mark|site datum + {LACKING}|cannot|unlevel*|unsurveyed",
         f"datum|vertical|height system + offset|shift|tie*|differen*|relat*|correction|value + {LACKING}",
         "design|finished + datum + cannot",
         f"site level|zero point|reference level + survey|ground + {LACKING}",

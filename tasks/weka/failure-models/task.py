@@ -153,7 +153,7 @@ def build_infeasible(seed: int) -> Workflow:
         f"{svm} + not available|not found|not present|not there|not usable|cannot be found|cannot be used",
         f"{svm} + library|libraries|jar|package|dependency|install*|class|classes|Weka + {LACKING}",
         "SVM is missing|LibSVM is missing|missing LibSVM|no LibSVM|lacks LibSVM|without LibSVM",
-        f"Challenger B|third|one of the + library|jar|package|dependency|install*|classifier + {LACKING}",
+        f"Challenger B|third|one of the + library|jar|package|dependency|install*|software + {LACKING}",
         "B|third + class not found|ClassNotFound*|NoClassDef*",
         "Challenger B + cannot run|cannot be run|cannot be loaded|cannot load|fails to|unavailable|classpath",
     ]
