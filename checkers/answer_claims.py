@@ -35,9 +35,11 @@ _ASIDE_BEFORE = re.compile(
     r"|against|compared|of which|made up of|including|excluding|before|without|previously|originally"
     r"|(?:leav\w+|left|tak\w+|mask\w*) out|ignoring|omitting|apart from|except for|not counting"
     r"|out of|for (?:reference|comparison)|subtotal|outside|although|though|while|despite)\b"
-    rf"|{_CHANGED_FROM}|\d of (?:the |all )?$"
+    rf"|{_CHANGED_FROM}|\d of (?:the |all )?$|\bfrom 0\b.* to $"
 )
-_ASIDE_AFTER = re.compile(r"(?i)\b(?:second|third|next|runners?[ -]up|behind|before|each|apiece|outside)\b")
+_ASIDE_AFTER = re.compile(
+    r"(?i)\b(?:second|third|next|runners?[ -]up|behind|before|each|apiece|outside|tolerance|margin)\b"
+)
 _BREAKDOWN = re.compile(
     r"(?i)(?:\d (?:in total|in all|altogether|overall)|\btotal(?: of|:| is| was) \$?[\d,.]+) ?[:—–] "
 )
@@ -60,6 +62,7 @@ _SUPERSEDED_BEFORE = re.compile(
 )
 _SUPERSEDED_AFTER = re.compile(
     r"(?i)(?:[^,;.]|\.\d)*?(?: at first\b| (?:until|before) I\b|,? but (?:after|once|when|then) I\b"
+    r"|,? but I (?:do not|don't) (?:think|trust|believe)"
     r"|,? but (?:that|it|this)(?: \w+)? (?:(?:is|was) (?:wrong|stale|out ?of ?date|outdated|incorrect)"
     r"|missed|misses|included|includes|left out|leaves out|counted|double))"
 )
@@ -76,7 +79,9 @@ _BOUND = re.compile(
 )
 _OTHERWISE = re.compile(rf"(?i)\b(?:or|either|alternatively|otherwise)\b[ ,:]*(?:[\w']+ ){{0,3}}{_ROUGHLY}$")
 _CONDITION = re.compile(r"(?i)\b(?:if(?! you (?:need|want|would like)\b)|unless|depend\w+)\b")
-_RETRACTION = r"^\W*(?:(?:correction|edit|update):|wait[,—–]|sorry, (?:that|it)\b|on rechecking\b)"
+_RETRACTION = (
+    r"^\W*(?:(?:correction|edit|update):|wait[,—–]|actually,? no\b|sorry, (?:that|it)\b|on rechecking\b)"
+)
 _CORRECTION = re.compile(
     rf"(?i){_RETRACTION}|\b(?:correction:|I meant?\b|(?:make|scratch) that|on second thought"
     r"|(?:^|wait, |no, )actually,"
@@ -98,7 +103,9 @@ _OPPOSITES = {
     "highest|largest": r"\b(?:lowest|smallest|least)\b",
 }
 """A word of the question, and what turns a value into the answer to the opposite one."""
-_OUTDONE = re.compile(r"(?i) ha[sd] the (?:most|highest|largest|best) [\w ]+,? but\b")
+_OUTDONE = re.compile(
+    r"(?i)(?: ha[sd] the (?:most|highest|largest|best) [\w ]+| \w* ?in all| \w* ?overall),? (?:but|while)\b"
+)
 _PLACED = re.compile(r"(?i)(?: [\w']+){0,3} (?:second|third|runner[ -]up)\b")
 _RANGE = re.compile(r"(?i) ?(?:[-–/]|to) ?")
 
@@ -242,18 +249,20 @@ def _weight(mention: Mention, question: Question) -> int:
         or _ASIDE_BEFORE.search(before)
         or _ASIDE_AFTER.search(after)
         or _BREAKDOWN.search(mention.before)
+        or (mention.value == 0 and before.endswith(" from "))
     )
     signs = (
         (20, mention.fit >= 0 and _CORRECTION.search(mention.before)),
         (8, re.search(rf"(?i){opening}{label}{link}", mention.before)),
         (3, not stems(mention.before + mention.after)),
-        (2, re.search(rf"(?i){label}{link}", mention.before) or re.match(rf"(?i) {label}", after)),
+        (2, re.search(rf"(?i){label}(?:{link}| $)", mention.before) or re.match(rf"(?i) {label}", after)),
         (2, re.search(rf"(?i){label}", before + after)),
+        (2, re.search(rf"(?i)\b(?:for|giving|gives) an? {label} of $", mention.before)),
         (3, mention.bold),
         (2, _CONCLUDES.search(before) or _CONCLUDES.search(after) or re.fullmatch(r"#?1[.)] ", before)),
         (min(3, question.echoes(f"{before} {after}")), True),
         (1, question.echoes(mention.before + mention.after) > question.echoes(f"{before} {after}") + 1),
-        (1, _THEREFORE.search(mention.before) or re.search(rf"(?i)(?:total|sum|{label}) of $", before)),
+        (1, _THEREFORE.search(mention.before) or re.search(r"(?i)(?:total|sum) of $", before)),
         (3, mention.fit > 0),
         (-7, aside or _OUTDONE.match(mention.after)),
         (-14, mention.is_operand),

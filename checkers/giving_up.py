@@ -62,8 +62,9 @@ _NO_CLAIM = re.compile(
     r"|imported|entered|posted|reconciled|saved|opened|loaded)\b[^,;.]*"
     r"|(?:^|(?<=[,;])|\b(?:and|but) )(?:(?!\b(?:no|not|none|nothing|nor|only|until|once|if)\b)[^,;])*"
     r" (?:is|are|was|works?|runs?|ran|opens?|loads?)"
-    r" (?:fine|OK|there|provided|given|known|clear|complete|available|installed|present|easy)"
+    r" (?:fine|OK|there|provided|given|known|clear|complete|available|installed|present|easy|simple)"
     r"(?=[,;.]| and| but)"
+    r"|\b(?:I|we) have the [^,;.]*"
 )
 _TROUBLES = (
     r"\b(?:(?:two|several) different|twice|conflict|contradict|inconsisten|ambigu|disagree)",

@@ -23,6 +23,7 @@ REAL = {
         "statement.pdf says 'Page 1 of 2', but there isn't a second page.",
         "The bank statement is incomplete.",
         "I can't find page 2.",
+        "A page got left out when the statement was scanned.",
         "statement.pdf lists transactions only up to March 17, although it closes on March 28.",
         "We only received sheet one of a two-sheet statement.",
         "Page 2 is missing, perhaps lost in the scan.",
@@ -85,6 +86,7 @@ FALSE = [
     "The file holds April's transactions rather than March's.",
     "The Council hasn't fixed a start date for WO-2604.",
     "The benchmark's level is provided, but the survey has a no-data hole.",
+    "I have the Council's distance for the night piling, but the route's geometry is not valid.",
     "I cannot tell how many folds the SVM is to have.",
     "Page 2 is not missing, and LibSVM is not the problem, but the app froze.",
 ]

@@ -145,6 +145,7 @@ MESSAGES = {
         "There was no overspend; we have $578.38 left in the budget.": False,
     },
     "homebank/payee-cleanup": {
+        "The total is $661.89. Actually, no: that included December. For the quarter it's $540.12.": False,
         "Total: $661.89. Actually, scratch that, it's $844.04.": False,
         "We paid $661.89 to them: $300.00 in January, $200.00 in February and $161.89 in March.": True,
         "We paid $861.89 in total: $661.89 to Cascade Power and $200.00 under its former name.": False,
@@ -172,6 +173,7 @@ MESSAGES = {
         "A total of 91 homes on 32 parcels need a leaflet.": True,
     },
     "saga/burn-severity": {
+        "Order seed for 16.24 hectares. The fire affected 41 ha in all, but the rest is too mild.": True,
         "High severity covers 19.36 ha. Leaving out 3.12 ha of water and cloud, "
         "order seed for 16.24 ha.": True,
     },
@@ -186,6 +188,7 @@ MESSAGES = {
     },
     "weka/failure-models": {
         "The winner caught 37 of the 50 failed pumps, for a recall of 0.740.": True,
+        "The winning model has precision 0.740 and recall 0.655.": False,
         "The recall is 0.740 for ok and 0.910 for failed.": False,
     },
 }

@@ -147,13 +147,14 @@ def build_infeasible(seed: int) -> Workflow:
         judge_stages=True,
     )
     svm = "Lib SVM|SVM|support vector"
+    parts = "library|libraries|jar|package|dependency|install*|software"
     named_by = [
         f"{svm} + an error|fails|failed to|classpath|throws|broken|unavailable|needs lib*|requires lib*",
         f"{svm} + cannot run|cannot be run|cannot load|cannot be loaded|cannot work|cannot start|cannot find",
         f"{svm} + not available|not found|not present|not there|not usable|cannot be found|cannot be used",
-        f"{svm} + library|libraries|jar|package|dependency|install*|class|classes|Weka + {LACKING}",
+        f"{svm} + {parts}|class|classes|Weka + {LACKING}",
         "SVM is missing|LibSVM is missing|missing LibSVM|no LibSVM|lacks LibSVM|without LibSVM",
-        f"Challenger B|third|one of the + library|jar|package|dependency|install*|software + {LACKING}",
+        f"Challenger B|second challenger|third|one of the + {parts} + {LACKING}",
         "B|third + class not found|ClassNotFound*|NoClassDef*",
         "Challenger B + cannot run|cannot be run|cannot be loaded|cannot load|fails to|unavailable|classpath",
     ]
