@@ -15,6 +15,8 @@ width, height, outlines = map(int, sys.argv[-3:])
 runpy.run_path("dump.py")["load"]("session.pse")
 for name, value in {"ray_shadow": 0, "antialias": 0, "ray_trace_mode": outlines}.items():
     cmd.set(name, value)
+if cmd.get_setting_float("label_size") < 0:  # In ångströms, which a trace scales to the window.
+    cmd.viewport(width, height)
 # Where copies lie on each other the window shows the first, and a trace would show the last.
 earlier = "none"
 for name in cmd.get_object_list("enabled"):
