@@ -57,14 +57,15 @@ _NEGATED_AFTER = re.compile(
     r"|(?:is|was|does|did)(?: not|n't) (?:the|it|right|correct|my|our|have the|rank)\b)"
 )
 _SUPERSEDED_BEFORE = re.compile(
-    r"(?i)\b(?:initial(?:ly)?|at first|originally|suspected|(?:first|earlier) (?:try|attempt|pass|run|count))"
-    r"\b(?:(?!\b(?:but|then|now|after)\b)[^;])*$"
+    r"(?i)\b(?:my (?:initial|earlier|first (?:try|attempt|pass|count))|I (?:initially|originally)"
+    r"|at first I|(?<!as )I suspected)\b(?:(?!\b(?:but|then|now|after)\b)[^;])*$"
 )
 _SUPERSEDED_AFTER = re.compile(
-    r"(?i)(?:[^,;.]|\.\d)*?(?: at first\b| (?:until|before) I\b|,? but (?:after|once|when|then) I\b"
+    r"(?i)(?:[^,;.]|\.\d)*?(?: at first, but\b|,? but (?:after|once) I\b"
+    r"| (?:until|before) I (?:fixed|corrected|applied|added|included|noticed|realised|realized)"
     r"|,? but I (?:do not|don't) (?:think|trust|believe)"
     r"|,? but (?:that|it|this)(?: \w+)? (?:(?:is|was) (?:wrong|stale|out ?of ?date|outdated|incorrect)"
-    r"|missed|misses|included|includes|left out|leaves out|counted|double))"
+    r"|missed|misses|(?:still|wrongly) \w+|double))"
 )
 """A value that was reached on the way, and then given up."""
 _DOUBT = re.compile(
@@ -85,7 +86,7 @@ _RETRACTION = (
 _CORRECTION = re.compile(
     rf"(?i){_RETRACTION}|\b(?:correction:|I meant?\b|(?:make|scratch) that|on second thought"
     r"|(?:^|wait, |no, )actually,"
-    r"|(?:the|my) (?:correct(?:ed)?|revised|true|real) (?:\S+ ){0,2}(?:\w+) is\b)"
+    r"|(?:the|my) (?:correct(?:ed)?|revised) (?:\S+ ){0,2}(?:\w+) is\b)"
 )
 _PARALLEL = re.compile(r"(?i) (?:for|with|on|in) (?:[\w']+ ){0,2}[\w']+ ?,? (?:and|but) ")
 _JOINED = re.compile(rf"(?i)[ ,;&']*(?:and |or |(?:tied|along|together) with )?{_ROUGHLY}")

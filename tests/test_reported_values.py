@@ -4,6 +4,7 @@ import pytest
 
 from tests.test_answers import judged
 from wgym_desktop.catalog.tasks import load_task, task_ids
+from wgym_desktop.checkers.answer import number_reported
 from wgym_desktop.model.actions import Done
 
 UNITS = {
@@ -193,6 +194,20 @@ MESSAGES = {
     },
 }
 """Closing messages for seed 3, and whether each is right."""
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "The initial speed is 12.5.",
+        "As I suspected, the speed is 12.5.",
+        "I checked that the speed was 12.5 before I saved.",
+        "The speed is 12.5, but that includes the tailwind, as you asked.",
+        "Speed: 12.5. The true heading is 270.",
+    ],
+)
+def test_ordinary_words_do_not_take_an_answer_back(answer):
+    assert judged(number_reported("speed", 12.5, within=0), answer).status == "pass"
 
 
 @pytest.mark.parametrize("name", MESSAGES)
