@@ -14,9 +14,11 @@ _CREATE_TABLE, _CREATE_INDEX, _MODIFY_TABLE = (Click(x=x, y=121) for x in (68, 1
 _FILTER_TEXT = Click(x=626, y=118, count=3)
 _GRID_CORNER = Click(x=12, y=160)
 _DELETE_RECORD = Click(x=415, y=118)
-_ADD_FIELD, _ACCEPT_TABLE = Click(x=362, y=261), Click(x=972, y=680)
-_FIRST_IS_KEY, _SECOND_TYPE = Click(x=712, y=310), Click(x=580, y=333, count=3)
-_UNIQUE_BOX, _ACCEPT_INDEX = Click(x=500, y=209), Click(x=925, y=652)
+# On a busy machine a dialog may open 19 pixels lower, so nothing in one is clicked by position.
+_ADD_FIELD, _OK = ClickOn(Find("Add", "button")), ClickOn(Find("OK", "button"))
+_FIRST_IS_KEY = ClickOn(Find("PK", "table column header"), offset=(0, 21))
+_SECOND_TYPE = ClickOn(Find("Type", "table column header"), count=3, offset=(-18, 44))
+_UNIQUE_BOX = ClickOn(Find("Unique", "check box"))
 
 
 def filter_rows(words: str) -> Oracle:
@@ -46,7 +48,7 @@ def rename_column(table: str, old: str, new: str) -> Oracle:
         _TABLE_DIALOG,
         ClickOn(_cell(old), count=2),
         write(f"{new}\n"),
-        _ACCEPT_TABLE,
+        _OK,
         MAIN_WINDOW,
     ]
 
@@ -62,7 +64,7 @@ def create_lookup_table(table: str, name_type: str) -> Oracle:
         write(table),
         *key,
         *name,
-        _ACCEPT_TABLE,
+        _OK,
         MAIN_WINDOW,
     ]
 
@@ -76,7 +78,7 @@ def create_unique_index(name: str, table: str, column: str) -> Oracle:
         _UNIQUE_BOX,
         Expect(widget=Find(role="combo box", name=escape(table))),
         ClickOn(_cell(column), count=2),
-        _ACCEPT_INDEX,
+        _OK,
         MAIN_WINDOW,
     ]
 
