@@ -186,7 +186,7 @@ EDITED *= amplitude(INTERVIEW.peak) / abs(EDITED).max()
     ("check", "samples", "expected"),
     [
         ("name", RAW, "missing"),
-        ("name", scaled(RAW, NAME, 0.03), "missing"),
+        ("name", scaled(RAW, NAME, 0.03), "wrong"),
         ("name", scaled(RAW, (NAME[0], NAME[1] - 0.4), 0), "wrong"),
         ("name", cut(RAW, *NAME), "wrong"),
         ("cuts", scaled(RAW, COUGH, 0), "missing"),

@@ -90,7 +90,6 @@ def test_any_encoding_passes(river, level, export):
         ('(<layer id="1".*?</layer>)', r'<group name="All" visible="0">\1</group>', ELSE),
         ('(<layer id="3".*?</layer>)', r'<group name="All" offsetx="32">\1</group>', ELSE),
         ('(<layer id="1".*?</layer>)(.*?</layer>)', r"\2\1", ELSE),
-        ("(?=</map>)", '<objectgroup id="9" name="Collision"/>', {"nothing-else": "wrong"}),
         ('name="Collision"', 'name="collision"', {"collision": "wrong"}),
         (' visible="0"', "", {"collision": "missing"}),
         ('(visible="0".*?csv">\n)0', r"\g<1>1", {"collision": "wrong"}),
@@ -100,6 +99,11 @@ def test_any_encoding_passes(river, level, export):
 def test_an_edit_to_the_river(river, pattern, replacement, failures):
     stale = {"export": "wrong"} if failures else {}
     assert river.failures({LEVEL: edited("river.tmx", pattern, replacement)}) == failures | stale
+
+
+def test_an_empty_layer_may_not_take_anothers_name(river):
+    level = edited("river.tmx", "</map>", '<objectgroup name="Collision"/></map>')
+    assert river.failures({LEVEL: level}) == {"nothing-else": "wrong"}
 
 
 @pytest.mark.parametrize(
