@@ -42,7 +42,7 @@ smoke: setup
 reader-proof:
 	@PYTHON="$(PYTHON)" sh scripts/setup.sh dev
 	WGYM_HOME="$${WGYM_TEST_HOME:-.test-home}" $(BIN)/wgym install blender freecad gimp pymol qgis
-	$(BIN)/pytest tests/proof_*_reader.py
+	$(BIN)/pytest tests/checkers/proof_*_reader.py
 
 pack-proof:
 	PYTHON="$(PYTHON)" sh scripts/pack_proof.sh

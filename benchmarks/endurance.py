@@ -15,9 +15,9 @@ import psutil
 from wgym_desktop.model.actions import Click, Done, Type
 from wgym_desktop.model.agent import Reply
 from wgym_desktop.model.events import Limits, Step
-from wgym_desktop.runner.loop import play
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.sandbox.home import home_folder, scratch
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.loop import play
 
 EXAMPLE = "examples/raise-price"
 WORKFLOW = "gnucash/supplier-bills"
@@ -59,8 +59,8 @@ def time_steps(clicks, count):
         return [each for each in psutil.Process().children() if each.name().startswith("python")]
 
     with scratch() as folder:
-        setup = Setup(task=EXAMPLE, agent="noop", out=folder / "run", limits=Limits(rounds=count + 1))
-        episode, _ = setup.prepare()
+        config = RunConfig(task=EXAMPLE, agent="noop", out=folder / "run", limits=Limits(rounds=count + 1))
+        episode, _ = config.prepare()
         episode.listeners.append(listen)
         play(episode, Browser(clicks, count))
     assert episode.ending.reason == "done" and all(step.changed for step in episode.run.steps[2:-1])
@@ -86,7 +86,7 @@ def episodes(count=300):
     """The example's oracle, again and again."""
     for number in range(1, count + 1):
         with scratch() as folder:
-            assert Setup(task=EXAMPLE, agent="oracle", out=folder / "run").ready(print).run().passed
+            assert RunConfig(task=EXAMPLE, agent="oracle", out=folder / "run").ready(print).run().passed
         if number in (count // 10, count // 2, count):
             print(f"After {number}: {holdings()}", flush=True)
 
@@ -96,7 +96,7 @@ def crowd(count=8):
 
     def one(seed):
         with scratch() as folder:
-            playing = Setup(task=WORKFLOW, agent="oracle", seed=seed, out=folder / "run").ready(print)
+            playing = RunConfig(task=WORKFLOW, agent="oracle", seed=seed, out=folder / "run").ready(print)
             return playing.run().passed, playing.episode.run.steps
 
     began = time.monotonic()

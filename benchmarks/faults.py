@@ -11,15 +11,15 @@ from wgym_desktop.apps_setup.sqlitebrowser.gestures import execute_sql
 from wgym_desktop.apps_setup.weka import gestures as weka
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.catalog.tasks import load_task, task_ids
-from wgym_desktop.episode.verdict import regraded
+from wgym_desktop.grading.grader import regraded
 from wgym_desktop.model.actions import Click, Done
 from wgym_desktop.model.oracle import ClickOn, Find, effort, press, write
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.fingerprints import check_fingerprint, play_fingerprint
-from wgym_desktop.runner.loop import play
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import home_folder
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.fingerprints import check_fingerprint, play_fingerprint
+from wgym_desktop.session.loop import play
 
 SEED = 1
 """Validation's mistakes are all on seed 0."""
@@ -126,8 +126,8 @@ def run_of(fault):
     stamp = folder / "version"
     if not (stamp.exists() and played in stamp.read_text()):
         shutil.rmtree(folder, ignore_errors=True)
-        setup = Setup(task=task.source, seed=SEED, agent="fault", out=folder / "run")
-        play(setup.episode(task, setup.place(task)), _Thinking(player) if fault.thinks else player)
+        config = RunConfig(task=task.source, seed=SEED, agent="fault", out=folder / "run")
+        play(config.episode(task, config.provider(task)), _Thinking(player) if fault.thinks else player)
         stamp.write_text(f"{played} {checks}")
     run = Run.open(folder / "run")
     return run if checks in stamp.read_text() else regraded(run, task, None, lambda progress: None)

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from PyQt6.QtCore import QEvent, QEventLoop, QObject, QTimer
 
-from wgym_desktop.episode.gate import Gate
 from wgym_desktop.model.actions import Key
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.sandbox.home import scratch
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.gate import Gate
 from wgym_desktop.ui.main_window import MainWindow
 from wgym_desktop.ui.qt import start_qt
 
@@ -80,7 +80,7 @@ def main(folder: Path):
     window.resize(1760, 1000)
     window.show()
     paints = Paints(window.viewer.desktop)
-    window.play(Setup(task=str(folder), agent="human", out=folder / "run"))
+    window.play(RunConfig(task=str(folder), agent="human", out=folder / "run"))
     while not (window.run and window.run.steps):
         let_run(0.1)
     window._background.join()  # The list of tasks.

@@ -9,10 +9,10 @@ import time
 from wgym_desktop.agents.oracle import OracleAgent, oracle_agent
 from wgym_desktop.catalog.tasks import DEMO_SLIP, DEMO_TASK
 from wgym_desktop.model.actions import Click
-from wgym_desktop.runner.loop import play
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import scratch
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.loop import play
 from wgym_desktop.ui.main_window import MainWindow
 from wgym_desktop.ui.qt import start_qt
 
@@ -22,7 +22,7 @@ TABS = [Click(x=x, y=126) for x in (70, 202, 370, 560, 202, 70, 560)]
 
 def main():
     with scratch() as folder:
-        episode, _ = Setup(task=DEMO_TASK, agent=DEMO_SLIP, out=folder).prepare()
+        episode, _ = RunConfig(task=DEMO_TASK, agent=DEMO_SLIP, out=folder).prepare()
         script = oracle_agent(episode.task, DEMO_SLIP.partition(":")[2]).script
         play(episode, OracleAgent([("all", [*script, *TABS * STEPS])]))
         application, seconds = start_qt(), []

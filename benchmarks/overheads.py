@@ -12,8 +12,8 @@ from unittest import mock
 
 from steps import first_workflow, measure
 
-from wgym_desktop.episode.live_checks import LiveChecks
 from wgym_desktop.sandbox.home import scratch
+from wgym_desktop.session.live_checks import LiveChecks
 
 
 def step_seconds(task):

@@ -20,9 +20,9 @@ from wgym_desktop.model.actions import Wait
 from wgym_desktop.model.difference import side_by_side
 from wgym_desktop.model.frame import changed_pixels, to_image, to_pixels
 from wgym_desktop.model.oracle import press
-from wgym_desktop.runner.loop import play
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.sandbox.home import home_folder, scratch
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.loop import play
 
 UNDOS = 6
 CARET_PIXELS = 100
@@ -41,8 +41,8 @@ def timed(peek):
 
 
 def played(task, out):
-    setup = Setup(task=task.source, agent="oracle", out=out)
-    episode = setup.episode(task, setup.place(task))
+    config = RunConfig(task=task.source, agent="oracle", out=out)
+    episode = config.episode(task, config.provider(task))
     script = [*oracle_agent(task).script, *[press("ctrl+z")] * UNDOS, *task.workflow.save]
     verdict = play(episode, OracleAgent([("all", script)]))
     assert episode.ending.reason == "done", episode.ending.summary

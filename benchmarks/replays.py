@@ -11,12 +11,12 @@ from faults import faults, run_of
 
 from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.catalog.tasks import load_task, task_ids
-from wgym_desktop.episode.gate import Gate
 from wgym_desktop.model.events import Note, Step
 from wgym_desktop.model.oracle import Expect, Say
-from wgym_desktop.runner.forks import Fork, replay
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.sandbox.home import scratch
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.forks import Fork, replay
+from wgym_desktop.session.gate import Gate
 
 JOBS = 3
 FORK_STEP = 50
@@ -65,9 +65,9 @@ def time_forks(names):
     tasks = [task for task in tasks if step_count(task) >= FORK_STEP]
     for task in tasks if names else {task.app.id: task for task in reversed(tasks)}.values():
         with scratch() as folder:
-            setup = Setup(task=task.source, agent="oracle", out=folder / "oracle")
+            config = RunConfig(task=task.source, agent="oracle", out=folder / "oracle")
             oracle, run = seconds_to(
-                setup, lambda event: isinstance(event, Step) and event.index == FORK_STEP
+                config, lambda event: isinstance(event, Step) and event.index == FORK_STEP
             )
             fork = Fork(run, FORK_STEP, "noop", options={"out": folder / "fork"})
             forked, _ = seconds_to(fork, lambda event: isinstance(event, Note) and event.kind == "fork")

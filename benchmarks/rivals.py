@@ -15,12 +15,12 @@ from pathlib import Path
 from endurance import EXAMPLE, TABS
 
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.desktops.sandboxed import SandboxPlace
-from wgym_desktop.episode.episode import Episode
+from wgym_desktop.desktops.sandboxed import SandboxProvider
 from wgym_desktop.model.actions import Screenshot
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
 from wgym_desktop.runs.frames import FrameStore
 from wgym_desktop.sandbox.home import scratch
+from wgym_desktop.session.episode import Episode
 
 CUA = "cua-driver==0.37.0"
 ROUNDS = 3
@@ -93,7 +93,7 @@ def main():
         ]
         subprocess.run(pip, check=True)
         with Episode(
-            task, agent="benchmark", out=folder / "run", place=SandboxPlace(DEFAULT_SCREEN)
+            task, agent="benchmark", out=folder / "run", provider=SandboxProvider(DEFAULT_SCREEN)
         ) as episode:
             episode.open()
             home = Path(f"/proc/self/fd/{episode._desktop.program.session.home}")

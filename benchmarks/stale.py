@@ -18,9 +18,9 @@ from wgym_desktop.catalog.apps import app_ids
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.model.events import Step
 from wgym_desktop.model.frame import to_image
-from wgym_desktop.runner.loop import play
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.sandbox.home import scratch
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.loop import play
 
 STEPS_PER_APP = 63
 LATER_SECONDS = 2
@@ -92,7 +92,7 @@ def sample(app, pictures):
     for name in (each for each in task_ids() if each.startswith(f"{app}/")):
         if len(counts) < STEPS_PER_APP and (task := load_task(name)).feasible and not task.app.pair:
             with scratch() as folder:
-                episode, agent = Setup(task=name, agent="oracle", out=folder / "run").prepare()
+                episode, agent = RunConfig(task=name, agent="oracle", out=folder / "run").prepare()
                 episode.listeners.append(on_event)
                 play(episode, agent)
             if episode.ending.reason not in ("done", "stopped"):

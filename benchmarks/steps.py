@@ -10,10 +10,10 @@ import time
 from wgym_desktop.catalog.apps import app_ids
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.model.events import Step
-from wgym_desktop.runner.setup import Setup
-from wgym_desktop.runner.warming import warm
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.sandbox.install import install
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.shader_warmup import warm
 
 
 def first_workflow(app):
@@ -31,7 +31,7 @@ def measure(task, folder, steps=None):
             if event.index == steps:
                 play.episode.stop()
 
-    play = Setup(task=task.source, agent="oracle", out=folder).ready(print)
+    play = RunConfig(task=task.source, agent="oracle", out=folder).ready(print)
     play.episode.listeners.append(listen)
     play.run()
     assert play.episode.ending.reason in ("stopped", "done"), play.episode.ending.summary

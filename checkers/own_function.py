@@ -16,9 +16,9 @@ from xml.etree.ElementTree import ParseError
 
 from wgym_desktop.checkers.comparing import Tolerance, differences, gravest
 from wgym_desktop.checkers.plain_file import any_document_changed
+from wgym_desktop.common.files import read_text
+from wgym_desktop.common.folder_imports import described, run_module
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.files import read_text
-from wgym_desktop.model.folder_imports import described, run_module
 from wgym_desktop.sdk import Check, Result, Snapshot, WgymError, missing, passed, wrong
 
 _DAMAGE = (UnicodeDecodeError, json.JSONDecodeError, csv.Error, ParseError, zipfile.BadZipFile, zlib.error)

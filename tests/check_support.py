@@ -13,7 +13,7 @@ from wgym_desktop.catalog.checks import parse_check
 from wgym_desktop.model.snapshot import Snapshot
 
 
-class Desk:
+class DesktopWindow:
     def __init__(self, folder, files=None):
         self._folder, self._count, self._files = folder, itertools.count(), files or {}
         self.start = self.state()

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from tests.forked import run_forked
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.desktops.sandboxed import SandboxPlace
-from wgym_desktop.episode.episode import Episode
+from wgym_desktop.desktops.sandboxed import SandboxProvider
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
 from wgym_desktop.model.shorthand import parse_line
+from wgym_desktop.session.episode import Episode
 
 REPOSITORY = Path(__file__).parent.parent
 PROBE = REPOSITORY / "tests/probe"
@@ -125,7 +125,7 @@ class Probe:
 
     def __init__(self, task, out, **options):
         self.episode = Episode(
-            load_task(str(task)), agent="test", place=SandboxPlace(DEFAULT_SCREEN), out=out, **options
+            load_task(str(task)), agent="test", provider=SandboxProvider(DEFAULT_SCREEN), out=out, **options
         )
 
     def __enter__(self):

@@ -14,21 +14,21 @@ from hypothesis import strategies as st
 from tests.mutations import mangled, mutated
 from tests.support import STORED
 from wgym_desktop.agents import make_agent
-from wgym_desktop.agents.models.calls import MAX_SOURCE
-from wgym_desktop.agents.models.chat import MAX_REPLY_CHARACTERS, _Exchange
-from wgym_desktop.agents.models.hands import MAX_ACTIONS, Hands
-from wgym_desktop.agents.models.viewport import Viewport
 from wgym_desktop.agents.osworld_actions import from_osworld
+from wgym_desktop.agents.providers.action_builder import MAX_ACTIONS, ActionBuilder
+from wgym_desktop.agents.providers.calls import MAX_SOURCE
+from wgym_desktop.agents.providers.chat import MAX_REPLY_CHARACTERS, _Exchange
+from wgym_desktop.agents.providers.viewport import Viewport
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.common.files import MAX_TEXT_FILE
+from wgym_desktop.common.scripts import read_oracle, read_script, script_text
+from wgym_desktop.common.settings import ModelSettings
 from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.diagnosis.finding import TITLES
 from wgym_desktop.model import keys
 from wgym_desktop.model.actions import ACTION_TYPES, MAX_TEXT, Action, Invalid, Type, describe, parse_action
 from wgym_desktop.model.errors import ActionError, InputError, WgymError
-from wgym_desktop.model.files import MAX_TEXT_FILE
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
-from wgym_desktop.model.scripts import read_oracle, read_script, script_text
-from wgym_desktop.model.settings import ModelSettings
 from wgym_desktop.model.shorthand import MAX_LINE, parse_line, to_line
 from wgym_desktop.runs import store
 from wgym_desktop.runs.run import Run
@@ -71,7 +71,7 @@ REPLIES = {
 
 
 def hands():
-    return Hands(Viewport(DEFAULT_SCREEN, DEFAULT_SCREEN), (100, 100))
+    return ActionBuilder(Viewport(DEFAULT_SCREEN, DEFAULT_SCREEN), (100, 100))
 
 
 def assert_survives_being_written(action):
@@ -159,7 +159,7 @@ def read_reply():
         agent = agents[name]
         agent.view, agent._exchanges = agent.viewport(DEFAULT_SCREEN, DEFAULT_SCREEN), [_Exchange([])]
         response = {"choices": [{"message": {"content": text}, "finish_reason": "stop"}]}
-        answer = agent.read(response, Hands(agent.view, (100, 100)))
+        answer = agent.read(response, ActionBuilder(agent.view, (100, 100)))
         return [action for call in answer.calls for action in call.actions]
 
     return read

@@ -17,12 +17,12 @@ from wgym_desktop import sdk
 from wgym_desktop.catalog.schemas import schema
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.cli import wgym as commands
+from wgym_desktop.common.settings import Settings, load_settings
 from wgym_desktop.evaluation.folder import read_manifest
 from wgym_desktop.export.formats import FORMATS
 from wgym_desktop.interop import api
 from wgym_desktop.interop.options import Options
 from wgym_desktop.model.actions import ACTION_TYPES
-from wgym_desktop.model.settings import Settings, load_settings
 from wgym_desktop.runs.run import Run
 
 RUN = STORED / "run"

@@ -7,13 +7,13 @@ from typing import TypeVar
 from PyQt6.QtCore import QSize, QTimer
 from PyQt6.QtWidgets import QApplication, QWidget
 
+from wgym_desktop.common.signals import on_stop
 from wgym_desktop.evaluation.report import Report
-from wgym_desktop.model.signals import on_stop
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.setup import Play
-from wgym_desktop.runner.visit import Visit
 from wgym_desktop.runs.run import Run
-from wgym_desktop.ui.desk import Desk
+from wgym_desktop.session.config import Play
+from wgym_desktop.session.open_files import Visit
+from wgym_desktop.ui.desktop_window import DesktopWindow
 from wgym_desktop.ui.failure_demo import FailureDemo
 from wgym_desktop.ui.main_window import MainWindow
 from wgym_desktop.ui.qt import run_until, start_qt
@@ -21,7 +21,7 @@ from wgym_desktop.ui.report_window import ReportWindow
 
 _LINGER_MS = 2500
 
-DeskT = TypeVar("DeskT", bound=Desk)
+DesktopWindowT = TypeVar("DesktopWindowT", bound=DesktopWindow)
 WindowT = TypeVar("WindowT", bound=QWidget)
 
 
@@ -72,7 +72,7 @@ def show_failure(play: Play, *, present: bool) -> list[Run]:
     return demo.runs
 
 
-def show_desk(make: Callable[[], DeskT]) -> DeskT:
+def show_desktop_window(make: Callable[[], DesktopWindowT]) -> DesktopWindowT:
     """Returns it once it is closed."""
     application, desk = _shown(make)
     _run_until_closed(application, desk)
@@ -95,6 +95,6 @@ def _run(application: QApplication, window: MainWindow, present: bool) -> None:
     _run_until_closed(application, window)
 
 
-def _run_until_closed(application: QApplication, window: MainWindow | Desk) -> None:
+def _run_until_closed(application: QApplication, window: MainWindow | DesktopWindow) -> None:
     on_stop(lambda _: QTimer.singleShot(0, window.close))
     run_until(application, lambda: window.closed)

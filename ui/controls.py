@@ -7,12 +7,12 @@ from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QToolBar, QToolButton
 
 from wgym_desktop.agents import suggestions
-from wgym_desktop.episode.gate import GateState
+from wgym_desktop.common.settings import ModelSettings, Settings
 from wgym_desktop.model.events import GuideKind
-from wgym_desktop.model.settings import ModelSettings, Settings
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.gate import GateState
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.breakpoint_menu import BreakpointMenu
 
@@ -74,7 +74,7 @@ class Controls(QToolBar):
         if typed and not typed.startswith("oracle"):
             self.agent.setCurrentText(typed)
 
-    def chosen(self, task: Task, last: Setup, guide: GuideKind | None) -> Setup:
+    def chosen(self, task: Task, last: RunConfig, guide: GuideKind | None) -> RunConfig:
         """The last run's options, less those that were for another agent or desktop."""
         agent, desktop = self.agent.currentText().strip(), self.desktop.currentData()
         changes = {

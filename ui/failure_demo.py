@@ -2,8 +2,8 @@
 
 from PyQt6.QtCore import QTimer
 
-from wgym_desktop.runner.setup import Play
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.config import Play
 from wgym_desktop.ui.main_window import MainWindow
 
 _READING_MS = 8000

@@ -13,9 +13,9 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from wgym_desktop.model.settings import FAMILIES, ModelSettings
-from wgym_desktop.runner.forks import Fork
+from wgym_desktop.common.settings import FAMILIES, ModelSettings
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.forks import Fork
 from wgym_desktop.ui import theme
 
 

@@ -7,12 +7,12 @@ from PyQt6.QtGui import QBitmap, QGuiApplication, QImage, QPainter, QPaintEvent,
 from PyQt6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
 from wgym_desktop.desktops.host.monitor import BAR_EDGE, Monitor
-from wgym_desktop.desktops.host.place import HostPlace
-from wgym_desktop.episode.episode import Episode
+from wgym_desktop.desktops.host.provider import HostProvider
 from wgym_desktop.model import events
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.geometry import Box
 from wgym_desktop.model.overlay import Overlay, overlay_for
+from wgym_desktop.session.episode import Episode
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.overlay import OverlayAnimation
 
@@ -103,10 +103,10 @@ class HostControls(QObject):
 
     def __init__(self, episode: Episode) -> None:
         super().__init__()
-        place = episode.place
-        assert isinstance(place, HostPlace)
-        screen = _screen_of(place.monitor)
-        scale = place.screen.width / screen.geometry().width()
+        provider = episode.provider
+        assert isinstance(provider, HostProvider)
+        screen = _screen_of(provider.monitor)
+        scale = provider.screen.width / screen.geometry().width()
         self._gate = episode.gate
         self._gate.pace = max(self._gate.pace, MIN_PACE)
         self._doing = "Starting"
@@ -128,7 +128,7 @@ class HostControls(QObject):
         self._reflect()
         self.control_bar.show()
         episode.listeners.append(self._happened.emit)
-        place.curtain = self
+        provider.curtain = self
 
     def bar(self) -> Box | None:
         return self._box

@@ -4,7 +4,7 @@ import concurrent.futures
 from collections.abc import Callable
 from typing import TypeVar
 
-from wgym_desktop.episode.episode import Episode
+from wgym_desktop.session.episode import Episode
 from wgym_desktop.ui.host_controls import HostControls
 from wgym_desktop.ui.qt import run_until, start_qt
 

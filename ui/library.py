@@ -23,7 +23,7 @@ from wgym_desktop.catalog.packs import BUILTIN
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.library import RunSummary
 from wgym_desktop.ui import theme
-from wgym_desktop.ui.shelf import Offer, Offers
+from wgym_desktop.ui.task_cache import Offer, Offers
 
 _SUBJECT = Qt.ItemDataRole.UserRole
 _OUTCOME_MARKS = {"success": "✓", "error": "!", None: "…"}

@@ -8,27 +8,27 @@ from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from wgym_desktop.catalog.tasks import DEMO_TASK, load_task
-from wgym_desktop.desktops.host.place import CONSENT
-from wgym_desktop.episode.gate import Gate
+from wgym_desktop.common.settings import Settings, load_settings
+from wgym_desktop.desktops.host.provider import CONSENT
 from wgym_desktop.evaluation.report import Report
 from wgym_desktop.model import events
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.settings import Settings, load_settings
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.attachment import Attachment
-from wgym_desktop.runner.forks import Fork
-from wgym_desktop.runner.setup import Plan, Play, Setup
-from wgym_desktop.runner.visit import Visit
 from wgym_desktop.runs.library import RunSummary, recent_runs
 from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.trust import can_play_again
+from wgym_desktop.session.attachment import Attachment
+from wgym_desktop.session.config import Plan, Play, RunConfig
+from wgym_desktop.session.forks import Fork
+from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.open_files import Visit
 from wgym_desktop.ui.background import Background
-from wgym_desktop.ui.briefing import Briefing
 from wgym_desktop.ui.controls import Controls
 from wgym_desktop.ui.dialogs import Prompt, WindowPerson
-from wgym_desktop.ui.hands import Hands
 from wgym_desktop.ui.host_controls import MIN_PACE
+from wgym_desktop.ui.input_capture import InputCapture
 from wgym_desktop.ui.inspector import Inspector
+from wgym_desktop.ui.instruction_panel import InstructionPanel
 from wgym_desktop.ui.library import Library
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.presentation import Presentation
@@ -36,8 +36,8 @@ from wgym_desktop.ui.record_window import RecordWindow, offer_recording
 from wgym_desktop.ui.report_window import ReportWindow, offer_report
 from wgym_desktop.ui.run_tools import RunTools
 from wgym_desktop.ui.settings_dialog import SettingsDialog
-from wgym_desktop.ui.shelf import Offer, Offers, Shelf, needs_no_install
 from wgym_desktop.ui.steering import Steering
+from wgym_desktop.ui.task_cache import Offer, Offers, TaskCache, needs_no_install
 
 
 class MainWindow(QMainWindow):
@@ -46,9 +46,9 @@ class MainWindow(QMainWindow):
         self.task: Task | None = None
         self.closed = False
         self.reports: list[ReportWindow] = []
-        self._shelf = Shelf()
+        self._tasks = TaskCache()
         self._opened_at: float | None = None
-        self._setup = Setup(task="", agent="")
+        self._config = RunConfig(task="", agent="")
         """The last run's options, which the next starts from."""
         self._next: Play | None = None
         """What to play once the present episode has stopped."""
@@ -58,10 +58,10 @@ class MainWindow(QMainWindow):
         self.viewer = self.inspector.viewer
         self.controls = Controls()
         self.library = Library()
-        self.briefing = Briefing()
+        self.instructions = InstructionPanel()
         self.steering = Steering(self.player, self.viewer)
         self.tools = RunTools(self.inspector)
-        self._hands = Hands(self.viewer.desktop)
+        self._hands = InputCapture(self.viewer.desktop)
         self._lay_out()
         self.presentation = Presentation(self, self.controls, self.inspector, self.player)
         self._clock = QTimer(self)
@@ -84,7 +84,7 @@ class MainWindow(QMainWindow):
         self._bench = _column(self.steering, self.tools, self.inspector.timeline)
         self._bench.setObjectName("bench")
         self._bench.setContentsMargins(0, 1, 0, 0)
-        self._side = _split(Qt.Orientation.Vertical, self.briefing, self.inspector.tabs)
+        self._side = _split(Qt.Orientation.Vertical, self.instructions, self.inspector.tabs)
         self._side.setMinimumWidth(300)
         left = _column(upper, self._bench)
         columns = _split(Qt.Orientation.Horizontal, left, self._side)
@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
         controls.seed.valueChanged.connect(self._reload)
         self._hands.sent.connect(lambda event: player.steer(Gate.send, event))
         self._hands.let_go.connect(self._let_go)
-        self.briefing.level_chosen.connect(self._reload)
+        self.instructions.level_chosen.connect(self._reload)
         self.library.task_chosen.connect(self._choose_task)
         self.library.run_chosen.connect(self._choose_run)
         self.library.record_wanted.connect(lambda: offer_recording(self, self.task, self._adopt))
@@ -127,7 +127,7 @@ class MainWindow(QMainWindow):
 
     def refresh_library(self) -> None:
         def read() -> tuple[Offers, list[RunSummary], Task | None]:
-            return self._shelf.read(), recent_runs(), None if self.task else load_task(DEMO_TASK)
+            return self._tasks.read(), recent_runs(), None if self.task else load_task(DEMO_TASK)
 
         def show(found: tuple[Offers, list[RunSummary], Task | None]) -> None:
             offers, runs, demo = found
@@ -142,9 +142,9 @@ class MainWindow(QMainWindow):
         if self.task is None or (task.source, task.stage) != (self.task.source, self.task.stage):
             self.controls.offer_agents(task, self._read_settings())
         self.task = task
-        self._shelf.add(task)
+        self._tasks.add(task)
         self._entitle(task.title, task.seed, [stage.name for stage in task.workflow.stages])
-        self.briefing.show_task(task)
+        self.instructions.show_task(task)
         self.inspector.show_task(task)
         self._side.setSizes([380, 340])
         first = f" {task.app.spec.title} will be installed first, for wgym alone." * (
@@ -159,7 +159,7 @@ class MainWindow(QMainWindow):
         run, header = attachment.run if attachment else run, run.header
         self.task = None
         self._entitle(header.title, header.seed, [stage.name for stage in header.stages])
-        self.briefing.show_run(run)
+        self.instructions.show_run(run)
         if can_play_again(header):
             self.controls.agent.setCurrentText(header.agent)
         self.inspector.show_run(run, live=attachment is not None)
@@ -216,10 +216,10 @@ class MainWindow(QMainWindow):
             return Settings()  # Running a model, or saving, names the fault in the file.
 
     def _configure(self) -> None:
-        dialog = SettingsDialog(self, self._read_settings(), self._setup)
+        dialog = SettingsDialog(self, self._read_settings(), self._config)
 
         def apply() -> None:
-            self._setup = dialog.setup()
+            self._config = dialog.config()
             if self.task:
                 self.controls.offer_agents(self.task, self._read_settings())
 
@@ -234,7 +234,7 @@ class MainWindow(QMainWindow):
 
     def _choose_task(self, task: Task | Offer) -> None:
         seed = self.controls.seed.value()
-        level, stage = self.briefing.chosen_level
+        level, stage = self.instructions.chosen_level
         if stage and (self.task is None or task.source != self.task.source):
             level, stage = 3, None
 
@@ -264,18 +264,18 @@ class MainWindow(QMainWindow):
             if not (self.steering.perform_edit() and paused):
                 self.player.steer(Gate.step if paused else Gate.resume)
         elif self.task:
-            setup = self.controls.chosen(self.task, self._setup, self.briefing.chosen_guide)
-            if setup.desktop == "host":
+            config = self.controls.chosen(self.task, self._config, self.instructions.chosen_guide)
+            if config.desktop == "host":
                 consent = Prompt(self, "Hand over your screen?", CONSENT, "Hand it over", "Cancel")
-                consent.accepted.connect(lambda: self.play(setup, paused=paused))
+                consent.accepted.connect(lambda: self.play(config, paused=paused))
                 consent.open()
             else:
-                self.play(setup, paused=paused)
+                self.play(config, paused=paused)
 
     def _fork(self, fork: Fork) -> None:
         """An agent that this window has just played keeps its endpoint, which no run stores."""
-        if (fork.agent or fork.original.header.agent) == self._setup.agent:
-            fork = fork.reaching(self._setup.model)
+        if (fork.agent or fork.original.header.agent) == self._config.agent:
+            fork = fork.reaching(self._config.model)
         if self.player.state:
             # Prepared first, so that a fork which is refused costs nothing.
             self._background.run(lambda: fork.ready(lambda progress: None), self._switch_to)
@@ -310,18 +310,18 @@ class MainWindow(QMainWindow):
 
     def _on_began(self, play: Play) -> None:
         episode, controls = play.episode, self.controls
-        self._setup = play.setup.model_copy(update={"breaks": ()})
+        self._config = play.config.model_copy(update={"breaks": ()})
         self.show_task(episode.task)
         self.inspector.show_run(episode.run, live=True)
         self._side.setSizes([220, 500])
-        self.briefing.choose_guide(play.setup.guide)
+        self.instructions.choose_guide(play.config.guide)
         self.viewer.desktop.notice.tell("Preparing", working=True)
-        controls.agent.setCurrentText(play.setup.agent)
-        controls.desktop.setCurrentIndex(controls.desktop.findData(play.setup.desktop))
+        controls.agent.setCurrentText(play.config.agent)
+        controls.desktop.setCurrentIndex(controls.desktop.findData(play.config.desktop))
         controls.breakpoints.choose(controls.breakpoints.chosen | episode.gate.state.breakpoints)
         self._set_breakpoints()
         self._set_pace()
-        if episode.place.kind == "host":
+        if episode.provider.kind == "host":
             self.showMinimized()
         self.refresh_library()
 
@@ -330,7 +330,7 @@ class MainWindow(QMainWindow):
         self.viewer.hear(event)
         match event:
             case events.Guided() if self.run:
-                self.briefing.add_guide(event, self.run)
+                self.instructions.add_guide(event, self.run)
             case events.Launched():
                 self.refresh_library()  # The app may have just been installed.
             case events.Pending():
@@ -375,7 +375,7 @@ class MainWindow(QMainWindow):
         lends = steerable and run is not None and run.header.desktop == "sandbox" and run.has_begun
         self.controls.reflect(state, has_task=self.task is not None, steerable=steerable, lends=lends)
         self.library.setEnabled(state is None)
-        self.briefing.allow_choices(state is None and self.task is not None)
+        self.instructions.allow_choices(state is None and self.task is not None)
         self._bench.setVisible(run is not None)
         self.tools.setVisible(state is None)
         self.steering.setVisible(state is not None and not visit)

@@ -10,13 +10,13 @@ import numpy as np
 from PyQt6.QtCore import QCoreApplication, QObject, pyqtSignal
 from PyQt6.QtGui import QImage
 
-from wgym_desktop.episode.gate import Gate, GateState
 from wgym_desktop.model.agent import Person
 from wgym_desktop.model.events import Event, Pending
 from wgym_desktop.model.frame import Pixels
-from wgym_desktop.runner.attachment import Attachment, ScreenChanges, Watchable
-from wgym_desktop.runner.setup import Plan, Play
-from wgym_desktop.runner.visit import OpenApp
+from wgym_desktop.session.attachment import Attachment, ScreenChanges, Watchable
+from wgym_desktop.session.config import Plan, Play
+from wgym_desktop.session.gate import Gate, GateState
+from wgym_desktop.session.open_files import OpenApp
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.host_controls import HostControls
 
@@ -105,7 +105,7 @@ class Player(QObject):
         self._background.join()
 
     def _begin(self, play: Play) -> None:
-        self._host = HostControls(play.episode) if play.episode.place.kind == "host" else None
+        self._host = HostControls(play.episode) if play.episode.provider.kind == "host" else None
         self.began.emit(play)
         self._follow(play.episode, lambda: play.run(self._person))
 

@@ -8,8 +8,8 @@ from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
 from PyQt6.QtGui import QImage, QKeySequence, QShortcut
 from PyQt6.QtWidgets import QMainWindow
 
-from wgym_desktop.export.telling.reel import Reel, Shot
-from wgym_desktop.export.telling.story import Line
+from wgym_desktop.export.storyboard.reel import Reel, Shot
+from wgym_desktop.export.storyboard.story import Line
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import StoredFrame
 from wgym_desktop.model.frame import to_pixels
@@ -18,7 +18,7 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.ui.controls import Controls
 from wgym_desktop.ui.inspector import Inspector
 from wgym_desktop.ui.player import Player, to_qimage
-from wgym_desktop.ui.presentation_live import LiveTelling
+from wgym_desktop.ui.presentation_live import LiveStoryboard
 from wgym_desktop.ui.presentation_screen import PresentationScreen
 
 _SPEEDS = (0.6, 1, 2, 4)
@@ -35,7 +35,7 @@ class Presentation(QObject):
         self.screen.hide()
         self.footnote = ""
         """Said under the verdict."""
-        self._live = LiveTelling(inspector, player)
+        self._live = LiveStoryboard(inspector, player)
         self._reel: Reel | None = None
         self._position = self._ticked = self._hint_until = 0.0
         self._paused = False

@@ -5,9 +5,9 @@ import time
 from PyQt6.QtCore import QObject
 
 from wgym_desktop.diagnosis.history import History
-from wgym_desktop.export.telling import story
-from wgym_desktop.export.telling.reel import Scene
-from wgym_desktop.export.telling.story import Line, Standings
+from wgym_desktop.export.storyboard import story
+from wgym_desktop.export.storyboard.reel import Scene
+from wgym_desktop.export.storyboard.story import Line, Standings
 from wgym_desktop.model.events import Checked, Event, Note, Step
 from wgym_desktop.ui.inspector import Inspector
 from wgym_desktop.ui.player import Player
@@ -15,7 +15,7 @@ from wgym_desktop.ui.player import Player
 _NEWS_SECONDS = 4
 
 
-class LiveTelling(QObject):
+class LiveStoryboard(QObject):
     def __init__(self, inspector: Inspector, player: Player) -> None:
         super().__init__()
         self._inspector = inspector

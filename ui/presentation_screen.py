@@ -4,9 +4,9 @@ from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QPixmap
 from PyQt6.QtWidgets import QWidget
 
-from wgym_desktop.export.telling import layout
-from wgym_desktop.export.telling.reel import Scene, Shot
-from wgym_desktop.export.telling.story import Line
+from wgym_desktop.export.storyboard import layout
+from wgym_desktop.export.storyboard.reel import Scene, Shot
+from wgym_desktop.export.storyboard.story import Line
 from wgym_desktop.model import marks
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.overlay import OverlayAnimation, paint_shape

@@ -8,23 +8,23 @@ from PyQt6.QtWidgets import QLineEdit, QWidget
 
 from wgym_desktop.authoring.draft import Draft
 from wgym_desktop.authoring.recording import Recording, draft_from, recordable
-from wgym_desktop.episode.gate import Gate
 from wgym_desktop.model.actions import Done
 from wgym_desktop.model.errors import Interrupted
 from wgym_desktop.model.events import Event, Note, Progress, Step
 from wgym_desktop.model.gestures import StageEnd
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.setup import Play
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.config import Play
+from wgym_desktop.session.gate import Gate
 from wgym_desktop.ui import theme
-from wgym_desktop.ui.desk import Desk
+from wgym_desktop.ui.desktop_window import DesktopWindow
 from wgym_desktop.ui.new_task_dialog import NewTaskDialog
 from wgym_desktop.ui.review import Review
 
 _ADVICE = "Do the job, and end each stage below (Shift+Esc goes there). Save in the app after the last stage."
 
 
-class RecordWindow(Desk):
+class RecordWindow(DesktopWindow):
     _progressed = pyqtSignal(object, arguments=["progress"])
 
     def __init__(self, task: Task, recorded: Run | None = None) -> None:

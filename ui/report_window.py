@@ -20,7 +20,7 @@ from PyQt6.QtWidgets import (
 
 from wgym_desktop.evaluation import files, tables
 from wgym_desktop.evaluation.report import Report, report_on
-from wgym_desktop.evaluation.results import Result
+from wgym_desktop.evaluation.results import RunRecord
 from wgym_desktop.export.formats import written
 from wgym_desktop.sandbox.home import home
 from wgym_desktop.ui import theme
@@ -134,7 +134,7 @@ class ReportWindow(QMainWindow):
         if most == _CARDS_AT_ONCE:
             self._side.ensureVisible(0, 0)
 
-    def _run_card(self, result: Result) -> QFrame:
+    def _run_card(self, result: RunRecord) -> QFrame:
         card = QFrame()
         card.setObjectName("remark")
         column = QVBoxLayout(card)

@@ -23,7 +23,7 @@ from wgym_desktop.model.oracle import effort
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
-from wgym_desktop.validation.finding import Finding
+from wgym_desktop.validation.trial_result import TrialResult
 
 _SAVE = "Save and validate"
 _BLANK = '{type = "text", file = "output/result.txt", contains = ""}'
@@ -126,7 +126,7 @@ class Review(QWidget):
             failures += finding.fails
         return f"{failures} did not hold. Edit the checks, and save again." if failures else None
 
-    def _show_finding(self, finding: Finding) -> None:
+    def _show_finding(self, finding: TrialResult) -> None:
         self._tell(f"{'✗' if finding.fails else '✓'} {finding.trial}", "bad" if finding.fails else "good")
         if finding.problem:
             self._tell(f"{finding.problem[:400]}\nwgym ui {finding.run or ''}", "idle")

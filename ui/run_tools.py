@@ -11,17 +11,17 @@ from PyQt6.QtGui import QDesktopServices
 from PyQt6.QtWidgets import QFileDialog, QHBoxLayout, QMenu, QToolButton, QWidget
 
 from wgym_desktop.agents import make_judge
-from wgym_desktop.episode.verdict import regraded
+from wgym_desktop.common.settings import FAMILIES
 from wgym_desktop.export import formats
+from wgym_desktop.grading.grader import regraded
 from wgym_desktop.model.errors import InputError, Interrupted
 from wgym_desktop.model.events import HUMAN, Progress
-from wgym_desktop.model.settings import FAMILIES
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.forks import Fork
-from wgym_desktop.runner.stored import oracle_run, task_folder, task_of
-from wgym_desktop.runner.visit import Visit
 from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.trust import can_play_again
+from wgym_desktop.session.forks import Fork
+from wgym_desktop.session.open_files import Visit
+from wgym_desktop.session.oracle_cache import oracle_run, task_folder, task_of
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.comparison_view import ComparisonView

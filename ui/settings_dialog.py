@@ -15,9 +15,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from wgym_desktop.model.company import COMPANIES
-from wgym_desktop.model.errors import WgymError, field_problems
-from wgym_desktop.model.settings import (
+from wgym_desktop.common.settings import (
     EFFORTS,
     FAMILIES,
     ModelSettings,
@@ -25,7 +23,9 @@ from wgym_desktop.model.settings import (
     save_settings,
     settings_path,
 )
-from wgym_desktop.runner.setup import Setup
+from wgym_desktop.model.company import COMPANIES
+from wgym_desktop.model.errors import WgymError, field_problems
+from wgym_desktop.session.config import RunConfig
 from wgym_desktop.ui import theme
 
 
@@ -58,11 +58,11 @@ class FamilyPage(QWidget):
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, parent: QWidget, settings: Settings, setup: Setup) -> None:
+    def __init__(self, parent: QWidget, settings: Settings, config: RunConfig) -> None:
         super().__init__(parent)
         self.setWindowTitle("Settings")
         self.setMinimumWidth(600)
-        self._setup = setup
+        self._config = config
         self.agent = QLineEdit(settings.agent or "")
         self.agent.setPlaceholderText("claude, py:my_agent.py:Agent, …")
         self.pages = {family: FamilyPage(settings.of(family)) for family in FAMILIES}
@@ -73,20 +73,20 @@ class SettingsDialog(QDialog):
         self.max_cost.setRange(0, 100_000)
         self.max_cost.setPrefix("$")
         self.max_cost.setSpecialValueText("No limit")
-        self.max_cost.setValue(setup.limits.cost or 0)
+        self.max_cost.setValue(config.limits.cost or 0)
         self.monitor = QSpinBox()
         self.monitor.setRange(0, 16)
         self.monitor.setSpecialValueText("Primary")
-        self.monitor.setValue(setup.monitor or 0)
+        self.monitor.setValue(config.monitor or 0)
         self.drag_frames = QCheckBox("Show the agent frames taken during a drag")
-        self.drag_frames.setChecked(setup.drag_frames)
+        self.drag_frames.setChecked(config.drag_frames)
         self.colours = QComboBox()
         self.colours.addItem("Plain", None)
         self.colours.addItem("The company that the task is for", "company")
         for company in COMPANIES:
             self.colours.addItem(company.name, company.id)
-        self.colours.setCurrentIndex(self.colours.findData(setup.theme.lower()) if setup.theme else 0)
-        self.judge = QLineEdit(setup.judge or "")
+        self.colours.setCurrentIndex(self.colours.findData(config.theme.lower()) if config.theme else 0)
+        self.judge = QLineEdit(config.judge or "")
         self.judge.setPlaceholderText(settings.judge or "None: rules alone. Or claude, openai, …")
         self.problem = theme.label(tone="bad")
         buttons = QDialogButtonBox(
@@ -121,13 +121,13 @@ class SettingsDialog(QDialog):
         else:
             self.accept()
 
-    def setup(self) -> Setup:
+    def config(self) -> RunConfig:
         """Flags that the window was started with give way to what was just saved."""
-        limits = self._setup.limits.model_copy(update={"cost": self.max_cost.value() or None})
+        limits = self._config.limits.model_copy(update={"cost": self.max_cost.value() or None})
         chosen = {
             "monitor": self.monitor.value() or None,
             "drag_frames": self.drag_frames.isChecked(),
             "theme": self.colours.currentData(),
             "judge": self.judge.text().strip() or None,
         }
-        return self._setup.model_copy(update={"limits": limits, "model": ModelSettings(), **chosen})
+        return self._config.model_copy(update={"limits": limits, "model": ModelSettings(), **chosen})

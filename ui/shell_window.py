@@ -7,14 +7,14 @@ from PyQt6.QtWidgets import QFileDialog
 
 from wgym_desktop.authoring.app_shell import AppShell
 from wgym_desktop.ui import theme
-from wgym_desktop.ui.desk import Desk
+from wgym_desktop.ui.desktop_window import DesktopWindow
 
 _ADVICE = (
     "Many apps write their settings only as they quit, so quit before you save them. The taskbar reopens it."
 )
 
 
-class ShellWindow(Desk):
+class ShellWindow(DesktopWindow):
     def __init__(self, shell: AppShell) -> None:
         super().__init__(shell.app.spec.title, _ADVICE)
         self._shell = shell

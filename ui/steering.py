@@ -2,12 +2,12 @@
 
 from PyQt6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
-from wgym_desktop.episode.gate import Gate, GateState, Rejection
 from wgym_desktop.model.actions import Action, Click, Done, Infeasible, Move, Scroll
 from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Pending
 from wgym_desktop.model.geometry import Point
 from wgym_desktop.model.shorthand import parse_line, to_line
+from wgym_desktop.session.gate import Gate, GateState, Rejection
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.viewer import Viewer

@@ -7,8 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
+from wgym_desktop.checkers.locale_parsing import Spelling
 from wgym_desktop.checkers.reading import MAX_CELLS, MAX_ROWS, MAX_TEXT_BYTES, parsing, read_text
-from wgym_desktop.checkers.spelling import Spelling
 from wgym_desktop.checkers.spreadsheet import Sheet, folded
 from wgym_desktop.sdk import Snapshot
 

@@ -2,7 +2,7 @@
 
 from wgym_desktop.checkers.delimited import read_delimited
 from wgym_desktop.checkers.keyed import free_order
-from wgym_desktop.checkers.spelling import is_ambiguous
+from wgym_desktop.checkers.locale_parsing import is_ambiguous
 from wgym_desktop.checkers.spreadsheet import Sheet, Value
 from wgym_desktop.checkers.table_layout import Layout, free_headings
 from wgym_desktop.checkers.tables import tidied

@@ -9,8 +9,8 @@ from datetime import datetime
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
+from wgym_desktop.checkers.locale_parsing import Spelling
 from wgym_desktop.checkers.reading import MAX_CELLS, MAX_ROWS, opened_zip, parsed_xml, parsing, read_bytes
-from wgym_desktop.checkers.spelling import Spelling
 from wgym_desktop.checkers.spreadsheet import headless
 from wgym_desktop.sdk import Snapshot
 

@@ -6,11 +6,11 @@ from wgym_desktop.agents.command import CommandAgent
 from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.agents.python import PythonAgent
 from wgym_desktop.agents.script import ScriptAgent
+from wgym_desktop.common.agent_names import remember_secrets_of
+from wgym_desktop.common.scripts import read_script
+from wgym_desktop.common.settings import FAMILIES, ModelSettings, Settings, load_settings
 from wgym_desktop.model.agent import Agent, Judge
-from wgym_desktop.model.agent_names import remember_secrets_of
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.scripts import read_script
-from wgym_desktop.model.settings import FAMILIES, ModelSettings, Settings, load_settings
 from wgym_desktop.model.task import Task
 
 KINDS = ("oracle", "noop", "human", "script", "py", "cmd", "osworld", *FAMILIES)
@@ -26,7 +26,7 @@ def make_agent(
     if kind not in KINDS:
         raise InputError(unknown("agent", kind, KINDS))
     if kind in FAMILIES:
-        from wgym_desktop.agents.models import model_agent
+        from wgym_desktop.agents.providers import model_agent
 
         return model_agent(
             kind, overrides.overridden_by(ModelSettings(model=argument or None)), needs_price=needs_price
@@ -62,7 +62,7 @@ def make_judge(name: str | None, task: Task, *, needs_price: bool = False) -> Ju
     """With no name, the one in the settings, if any. None unless the task has a rubric."""
     rubrics = [stage for stage in task.workflow.stages if stage.rubric]
     if rubrics and (name := name or load_settings().judge):
-        from wgym_desktop.agents.models.judge import ModelJudge
+        from wgym_desktop.agents.providers.judge import ModelJudge
 
         return ModelJudge(name, needs_price=needs_price)
     if unruled := [stage.name for stage in rubrics if stage.check is None]:

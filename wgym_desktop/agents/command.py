@@ -16,10 +16,10 @@ from subprocess import PIPE
 from PIL import Image
 
 from wgym_desktop.agents.own import to_reply
+from wgym_desktop.common.secrets import redacted
 from wgym_desktop.model.agent import Reply, Turn
 from wgym_desktop.model.errors import AgentError, InputError
 from wgym_desktop.model.frame import to_png
-from wgym_desktop.model.secrets import redacted
 
 MAX_LINE = 16 * 2**20
 _GRACE_SECONDS = 2

@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 
+from wgym_desktop.common.scripts import SAVE_PART
 from wgym_desktop.model.actions import Click, Done, Infeasible, Wait
 from wgym_desktop.model.agent import Reply, Turn
 from wgym_desktop.model.errors import AgentError, InputError, WgymError
 from wgym_desktop.model.oracle import ClickOn, Expect, Oracle, OracleStep, Say, Widget
-from wgym_desktop.model.scripts import SAVE_PART
 from wgym_desktop.model.task import Stage, Task
 
 _PATIENCE = 15

@@ -7,10 +7,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from wgym_desktop.agents.models.calls import parse_calls
-from wgym_desktop.agents.models.hands import Hands
-from wgym_desktop.agents.models.viewport import Viewport
 from wgym_desktop.agents.osworld_actions import from_osworld
+from wgym_desktop.agents.providers.action_builder import ActionBuilder
+from wgym_desktop.agents.providers.calls import parse_calls
+from wgym_desktop.agents.providers.viewport import Viewport
 from wgym_desktop.agents.python import import_named, users_part
 from wgym_desktop.model.agent import Reply, Turn
 from wgym_desktop.model.errors import ActionError, AgentError, InputError
@@ -60,7 +60,7 @@ class OSWorldAgent:
         obs = {"screenshot": png, "accessibility_tree": None, "terminal": None, "instruction": instruction}
         match self._agent.predict(instruction, obs):
             case [response, list() | tuple() | None as sent, *_]:
-                hands = Hands(Viewport(screen, screen), turn.frame.pointer)
+                hands = ActionBuilder(Viewport(screen, screen), turn.frame.pointer)
                 actions = [action for each in sent or () for action in from_osworld(each, hands)]
             case answer:
                 raise AgentError(f"predict must return a response and a list of actions, not {answer!r:.200}")

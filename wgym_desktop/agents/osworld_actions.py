@@ -7,12 +7,12 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from wgym_desktop.agents.models import pyautogui_text
-from wgym_desktop.agents.models.calls import MAX_SOURCE, LiteralCall, parse_calls
-from wgym_desktop.agents.models.hands import Hands, translated, unquoted
+from wgym_desktop.agents.providers import pyautogui_text
+from wgym_desktop.agents.providers.action_builder import ActionBuilder, translated, unquoted
+from wgym_desktop.agents.providers.calls import MAX_SOURCE, LiteralCall, parse_calls
+from wgym_desktop.common.python_syntax import parse_python
 from wgym_desktop.model.actions import Action, Done, Infeasible, Invalid, Key, Type, Wait
 from wgym_desktop.model.errors import ActionError, unknown
-from wgym_desktop.model.python_syntax import parse_python
 
 _WORDS: dict[str, Action] = {"WAIT": Wait(seconds=2), "DONE": Done(), "FAIL": Infeasible()}
 _FUNCTIONS = {
@@ -31,13 +31,13 @@ _FUNCTIONS = {
 }
 
 
-def from_osworld(sent: object, hands: Hands) -> Sequence[Action | Invalid]:
+def from_osworld(sent: object, hands: ActionBuilder) -> Sequence[Action | Invalid]:
     """One of theirs may be several of ours."""
     shown = sent if isinstance(sent, str) else json.dumps(sent, default=repr, skipkeys=True)
     return translated(shown, lambda: _translate(sent, hands))
 
 
-def _translate(sent: object, hands: Hands) -> list[Action]:
+def _translate(sent: object, hands: ActionBuilder) -> list[Action]:
     match sent:
         case str() if sent.strip() in _WORDS:
             return [_WORDS[sent.strip()]]
@@ -52,7 +52,7 @@ def _translate(sent: object, hands: Hands) -> list[Action]:
     raise ActionError("an action is pyautogui text, a dict with an action_type, or WAIT, DONE or FAIL")
 
 
-def _from_dict(kind: str, given: dict[Any, Any], hands: Hands) -> list[Action]:
+def _from_dict(kind: str, given: dict[Any, Any], hands: ActionBuilder) -> list[Action]:
     if kind == "SCROLL":
         dx, dy = unquoted([given.get("dx", 0), given.get("dy", 0)])
         return hands.scroll(None, dx=round(dx), dy=-round(dy))
@@ -63,7 +63,7 @@ def _from_dict(kind: str, given: dict[Any, Any], hands: Hands) -> list[Action]:
     return pyautogui_text.translate(LiteralCall(_FUNCTIONS[kind], [], named), hands)
 
 
-def _from_code(code: str, hands: Hands) -> list[Action]:
+def _from_code(code: str, hands: ActionBuilder) -> list[Action]:
     actions: list[Action] = []
     copied = None
     for call in parse_calls(_without_asides(code)):

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from wgym_desktop.catalog.apps import is_builtin
 from wgym_desktop.desktops.rooted import RootedProgram
-from wgym_desktop.desktops.sandboxed import SandboxPlace
+from wgym_desktop.desktops.sandboxed import SandboxProvider
 from wgym_desktop.desktops.workspace import GUEST, UNDOTTED, Entry, walk_confined
 from wgym_desktop.model.app import App
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.geometry import Screen
-from wgym_desktop.runner.visit import OpenApp
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.sandbox.ownership import make_new_folder
+from wgym_desktop.session.open_files import OpenApp
 
 MAX_BYTES = 512 * 2**20
 
@@ -29,7 +29,7 @@ class AppShell(OpenApp):
     def __init__(self, app: App, screen: Screen, files: Sequence[Path]) -> None:
         """The first file is opened, and in a pair the second too."""
         given = {f"input/{file.name}": file for file in files}
-        super().__init__(app, SandboxPlace(screen), [*given, None, None], given)
+        super().__init__(app, SandboxProvider(screen), [*given, None, None], given)
         self._original = app
 
     @property

@@ -18,12 +18,12 @@ from wgym_desktop.authoring.proposals.closed_world import TYPE
 from wgym_desktop.catalog.checks import parse_check
 from wgym_desktop.catalog.checks.base import one_or_more
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.common.files import read_text
+from wgym_desktop.common.scripts import SAVE_PART, Line, script_text
 from wgym_desktop.model.actions import Action
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.files import read_text
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.oracle import Expect
-from wgym_desktop.model.scripts import SAVE_PART, Line, script_text
 
 Steps = list[Action | Expect]
 

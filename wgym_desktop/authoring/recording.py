@@ -11,19 +11,19 @@ from wgym_desktop.authoring import starter
 from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage, Steps
 from wgym_desktop.authoring.proposals import Proposal, propose, propose_guards
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.episode.gate import Gate
+from wgym_desktop.common.scripts import SAVE_PART
 from wgym_desktop.export.script import script_lines
 from wgym_desktop.model.actions import Done, Infeasible, Type
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import HUMAN, Limits, Note, Progress
-from wgym_desktop.model.scripts import SAVE_PART
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.loop import from_the_start, play
-from wgym_desktop.runner.setup import Play, Setup
 from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.snapshots import unpack_snapshot
 from wgym_desktop.sandbox.home import home_folder, scratch
+from wgym_desktop.session.config import Play, RunConfig
+from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.loop import from_the_start, play
 
 Report = Callable[[Progress], None]
 
@@ -50,9 +50,9 @@ class Recording:
 
     def ready(self, report: Report, gate: Gate | None = None) -> Play:
         out = home_folder("recordings") / f"{datetime.now():%Y%m%d-%H%M%S-%f}"
-        setup = Setup(task=self.task.source, agent=HUMAN, out=out, limits=_UNLIMITED)
-        episode = setup.episode(self.task, setup.place(self.task), gate, judged=False)
-        return Play(setup, episode, from_the_start(episode, None))
+        config = RunConfig(task=self.task.source, agent=HUMAN, out=out, limits=_UNLIMITED)
+        episode = config.episode(self.task, config.provider(self.task), gate, judged=False)
+        return Play(config, episode, from_the_start(episode, None))
 
 
 def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> Draft:
@@ -80,13 +80,13 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
         final = unpack_snapshot(run.blobs, run.ended.snapshot, folder / "final")
         for number, (name, (end, wording)) in enumerate(zip(names, marks, strict=True), start=1):
             report(Progress("Finding what each stage changed", (number - 1) / len(marks), wording))
-            place, so_far = folder / str(number), [steps[each] for each in names[:number]]
+            provider, so_far = folder / str(number), [steps[each] for each in names[:number]]
             if number == len(marks):
                 after = final
             elif run.header.live or not steps[SAVE_PART]:
-                after = unpack_snapshot(run.blobs, run.steps[end].state, place)
+                after = unpack_snapshot(run.blobs, run.steps[end].state, provider)
             else:
-                after = _if_saved(run, task, [*so_far, steps[SAVE_PART]], place, report) or before
+                after = _if_saved(run, task, [*so_far, steps[SAVE_PART]], provider, report) or before
             proposed += (found := propose(before, after, final, start))
             checks = list(map(DraftCheck.proposed, found))
             stages.append(DraftStage(name, wording, steps[name], checks))
@@ -107,8 +107,8 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
 
 def _if_saved(run: Run, task: Task, parts: Sequence[Steps], folder: Path, report: Report) -> Snapshot | None:
     """The files if the person had saved at this point, for an app that shows nothing until then."""
-    setup = Setup.like(run.header, task, "oracle").model_copy(update={"out": folder / "run"})
-    episode = setup.episode(task, setup.place(task), judged=False)
+    config = RunConfig.like(run.header, task, "oracle").model_copy(update={"out": folder / "run"})
+    episode = config.episode(task, config.provider(task), judged=False)
     episode.listeners.append(lambda _: report(Progress("Replaying, to see what each stage would have saved")))
     play(episode, OracleAgent([(SAVE_PART, part) for part in parts]))
     ended = episode.ending

@@ -11,10 +11,10 @@ import tomlkit
 from wgym_desktop.catalog.apps import is_builtin, load_app
 from wgym_desktop.catalog.schemas import schema
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.common.files import read_text
+from wgym_desktop.common.scripts import script_text
 from wgym_desktop.model.actions import Done
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.files import read_text
-from wgym_desktop.model.scripts import script_text
 from wgym_desktop.sandbox.ownership import make_new_folder
 
 ORACLE_FILE = "oracle.jsonl"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wgym_desktop.catalog.packs import APP_SIGN, BUILTIN, Pack, packs, with_problems
+from wgym_desktop.common.files import read_toml, resolved
 from wgym_desktop.model.app import PAIR_SIGN, App, AppSpec
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.files import read_toml, resolved
 
 
 def app_ids() -> list[str]:

@@ -10,7 +10,7 @@ from enum import Enum
 from pathlib import Path, PurePath
 from typing import Any
 
-from wgym_desktop.model.folder_imports import imported_folders, is_run_afresh
+from wgym_desktop.common.folder_imports import imported_folders, is_run_afresh
 
 _PLAIN = (type(None), bool, int, float, complex, range)
 _BY_IDENTITY = vars(object)["__hash__"]

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from wgym_desktop.catalog.build_digest import digest_of
 from wgym_desktop.catalog.packs import import_packs
+from wgym_desktop.common.folder_imports import described, run_module
+from wgym_desktop.common.sources import imported_afresh
 from wgym_desktop.model.builds import SAME_SET_ORDER, another_build, parts_alike
 from wgym_desktop.model.errors import InputError, WgymError
-from wgym_desktop.model.folder_imports import described, run_module
-from wgym_desktop.model.sources import imported_afresh
 from wgym_desktop.model.task import Workflow
 
 PYTHON = f"python{sys.version_info.major}.{sys.version_info.minor}:"

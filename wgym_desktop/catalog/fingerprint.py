@@ -12,11 +12,11 @@ import wgym_desktop
 from wgym_desktop.catalog.index import INDEX_FILE
 from wgym_desktop.catalog.packs import find_task
 from wgym_desktop.catalog.task_file import TaskFile
+from wgym_desktop.common.files import read_toml
+from wgym_desktop.common.secrets import redacted
+from wgym_desktop.common.sources import files_under, named_files
 from wgym_desktop.model.events import Header
-from wgym_desktop.model.files import read_toml
 from wgym_desktop.model.osworld import Delivery, places_in
-from wgym_desktop.model.secrets import redacted
-from wgym_desktop.model.sources import files_under, named_files
 from wgym_desktop.model.task import Task
 
 PACKAGE = Path(wgym_desktop.__file__).parent

@@ -17,9 +17,9 @@ from pathlib import Path
 import tomli
 
 import wgym_desktop
+from wgym_desktop.common.folder_imports import import_folder_as, imported_folder
+from wgym_desktop.common.settings_path import settings_path
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.folder_imports import import_folder_as, imported_folder
-from wgym_desktop.model.settings_path import settings_path
 
 ENTRY_POINTS = "wgym.packs"
 APP_SIGN = "."
@@ -131,7 +131,7 @@ def _named() -> Sequence[str]:
         names = tomli.loads(text).get("packs", [])
         if isinstance(names, list) and all(isinstance(name, str) for name in names):
             return names
-    from wgym_desktop.model.settings import load_settings
+    from wgym_desktop.common.settings import load_settings
 
     return load_settings().packs
 

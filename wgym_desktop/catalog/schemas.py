@@ -10,9 +10,9 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from wgym_desktop.catalog.task_file import TaskFile, VariantFile
+from wgym_desktop.common.python_syntax import parse_python
 from wgym_desktop.model.app import AppSpec
 from wgym_desktop.model.data import Spec
-from wgym_desktop.model.python_syntax import parse_python
 
 
 def _docstrings(model: type) -> Iterator[tuple[str, str]]:

@@ -11,12 +11,12 @@ from wgym_desktop.catalog.checks.misspelling import Told
 from wgym_desktop.catalog.levels import posed
 from wgym_desktop.catalog.packs import BUILTIN, find_task, import_packs, packs, task_id_at, with_problems
 from wgym_desktop.catalog.task_file import TaskFile, VariantFile
+from wgym_desktop.common.files import read_table, read_toml, resolved
+from wgym_desktop.common.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.actions import Type
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.files import read_table, read_toml, resolved
 from wgym_desktop.model.oracle import Oracle
 from wgym_desktop.model.osworld import is_osworld
-from wgym_desktop.model.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.task import Guard, Level, Stage, Task, Workflow
 from wgym_desktop.sdk.readers import FORMAT_PACKAGES
 

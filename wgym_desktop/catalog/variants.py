@@ -2,8 +2,8 @@
 
 import ast
 
-from wgym_desktop.model.files import read_text
-from wgym_desktop.model.python_syntax import parse_python
+from wgym_desktop.common.files import read_text
+from wgym_desktop.common.python_syntax import parse_python
 from wgym_desktop.model.task import Task
 
 

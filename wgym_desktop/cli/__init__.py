@@ -22,9 +22,9 @@ from wgym_desktop.cli import (
     window,
 )
 from wgym_desktop.cli.output import print_json, say
+from wgym_desktop.common.signals import interrupt, stop_gracefully
+from wgym_desktop.common.streams import guard_streams
 from wgym_desktop.model.errors import WgymError, unknown
-from wgym_desktop.model.signals import interrupt, stop_gracefully
-from wgym_desktop.model.streams import guard_streams
 
 
 class _Commands(click.Group):

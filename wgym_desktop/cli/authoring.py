@@ -66,10 +66,10 @@ def record(folder: str, earlier: Path | None, yes: bool) -> int:
             raise click.UsageError("--yes needs --from RUN.")
         return _adopt(run, task)
     require_window()
-    from wgym_desktop.ui.application import show_desk
+    from wgym_desktop.ui.application import show_desktop_window
     from wgym_desktop.ui.record_window import RecordWindow
 
-    window = show_desk(lambda: RecordWindow(task, run))
+    window = show_desktop_window(lambda: RecordWindow(task, run))
     name, valid = shlex.quote(folder), window.review.valid if window.review else None
     if valid:
         say(f"The task is valid. Play it: wgym run {name} --agent claude --watch", colour="green")
@@ -111,7 +111,7 @@ def shell(app: str, files: tuple[Path, ...]) -> None:
 
     opened = AppShell(load_app(app), DEFAULT_SCREEN, files)
     require_window()
-    from wgym_desktop.ui.application import show_desk
+    from wgym_desktop.ui.application import show_desktop_window
     from wgym_desktop.ui.shell_window import ShellWindow
 
-    show_desk(lambda: ShellWindow(opened))
+    show_desktop_window(lambda: ShellWindow(opened))

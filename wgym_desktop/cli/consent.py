@@ -9,14 +9,14 @@ from wgym_desktop.cli.output import say
 from wgym_desktop.model.errors import InputError
 
 if TYPE_CHECKING:
-    from wgym_desktop.runner.setup import Setup
+    from wgym_desktop.session.config import RunConfig
 
 
-def obtain_consent(setup: "Setup", *, given: bool) -> None:
-    if setup.desktop != "host":
+def obtain_consent(config: "RunConfig", *, given: bool) -> None:
+    if config.desktop != "host":
         return
     from wgym_desktop.cli.window import require_window
-    from wgym_desktop.desktops.host.place import CONSENT, require_usable_screen
+    from wgym_desktop.desktops.host.provider import CONSENT, require_usable_screen
 
     require_usable_screen()
     say(CONSENT, colour="yellow", err=True)

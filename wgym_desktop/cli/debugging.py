@@ -16,8 +16,8 @@ from wgym_desktop.cli.options import (
     web_port,
 )
 from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
+from wgym_desktop.common.signals import stop_gracefully
 from wgym_desktop.model.errors import InputError, WgymError
-from wgym_desktop.model.signals import stop_gracefully
 
 if TYPE_CHECKING:
     from wgym_desktop.model.task import Task
@@ -29,7 +29,7 @@ _task_option = click.option("--task", help="The run's task, as when its folder h
 
 def _task_of(run: "Run", source: str | None) -> "Task":
     from wgym_desktop.catalog.fingerprint import task_changes
-    from wgym_desktop.runner.stored import task_of
+    from wgym_desktop.session.oracle_cache import task_of
 
     with prints_to_stderr():
         task = task_of(run, source)
@@ -47,12 +47,12 @@ def grade(folder: Path, task: str | None, judge: str | None, as_json: bool) -> i
     """Grade a stored run again, without replaying or changing it."""
     from wgym_desktop.agents import make_judge
     from wgym_desktop.cli.verdict import report
-    from wgym_desktop.episode import verdict
+    from wgym_desktop.grading import grader
     from wgym_desktop.runs.run import Run
 
     stored = Run.open(folder)
     loaded = _task_of(stored, task)
-    return report(stored, verdict.grade(stored, loaded, make_judge(judge, loaded)), as_json)
+    return report(stored, grader.grade(stored, loaded, make_judge(judge, loaded)), as_json)
 
 
 @click.command()
@@ -74,7 +74,7 @@ def explain(
     if regrade or task or judge:
         from wgym_desktop.agents import make_judge
         from wgym_desktop.cli.progress import ProgressPrinter
-        from wgym_desktop.episode.verdict import regraded
+        from wgym_desktop.grading.grader import regraded
 
         loaded = _task_of(run, task)
         with ProgressPrinter() as printer:
@@ -83,7 +83,7 @@ def explain(
         raise InputError("this run has no verdict: it is being played, or wgym was cut off. Try `wgym ui`.")
     findings = explain(run)
     if ask:
-        from wgym_desktop.agents.models.diagnostician import suspected_by
+        from wgym_desktop.agents.providers.diagnostician import suspected_by
 
         findings += suspected_by(ask, run, findings)
     report_findings(run, findings, as_json)
@@ -108,7 +108,7 @@ def compare(folder: Path, other: Path | None, task: str | None, out: Path | None
     if other:
         partner = Run.open(other)
     else:
-        from wgym_desktop.runner.stored import oracle_run
+        from wgym_desktop.session.oracle_cache import oracle_run
 
         with prints_to_stderr(), ProgressPrinter() as printer:
             partner = oracle_run(run, _task_of(run, task), printer)
@@ -129,10 +129,10 @@ def compare(folder: Path, other: Path | None, task: str | None, out: Path | None
 def replay(folder: Path, task: str | None, as_json: bool) -> int:
     """Play a run's actions in a fresh desktop, and verify its frames and stages against the record."""
     from wgym_desktop.cli.progress import ProgressPrinter
-    from wgym_desktop.episode.gate import Gate
-    from wgym_desktop.episode.retracing import PICTURE
-    from wgym_desktop.runner import forks
     from wgym_desktop.runs.run import Run
+    from wgym_desktop.session import forks
+    from wgym_desktop.session.gate import Gate
+    from wgym_desktop.session.replay import PICTURE
 
     original, gate = Run.open(folder), Gate()
     stop_gracefully(gate.stop)
@@ -180,8 +180,8 @@ def replay(folder: Path, task: str | None, as_json: bool) -> int:
 def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bool, **given: Any) -> int:
     """Replay RUN up to a step in a fresh desktop, verify it, and go on from there. RUN is not changed."""
     from wgym_desktop.cli.playing import play_as_asked
-    from wgym_desktop.runner.forks import Fork
     from wgym_desktop.runs.run import Run
+    from wgym_desktop.session.forks import Fork
 
     original = Run.open(folder)
     limits = original.header.limits
@@ -201,8 +201,8 @@ def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bo
 def open_files(folder: Path, at: int | None, task: str | None) -> None:
     """Open a copy of a run's files in its app, as they stood at a step, saved or not."""
     from wgym_desktop.cli.window import require_window
-    from wgym_desktop.runner.visit import Visit
     from wgym_desktop.runs.run import Run
+    from wgym_desktop.session.open_files import Visit
 
     run = Run.open(folder)
     visit = Visit(run, _task_of(run, task), len(run.steps) - 1 if at is None else at)

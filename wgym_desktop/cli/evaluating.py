@@ -109,10 +109,10 @@ def evaluate(out: Path, jobs: int, tries: int, as_json: bool, **options: Any) ->
 
 
 def _trials(options: dict[str, Any]) -> "list[Trial]":
+    from wgym_desktop.common.settings import load_settings, settings_path
     from wgym_desktop.evaluation.plan import chosen_tasks, plan
     from wgym_desktop.model.events import Limits
-    from wgym_desktop.model.settings import load_settings, settings_path
-    from wgym_desktop.runner.setup import Setup
+    from wgym_desktop.session.config import RunConfig
 
     names, filters = options["names"], {name: options[name] for name in _FILTERS}
     filtered = options["pack"] or any(filters.values())
@@ -131,7 +131,7 @@ def _trials(options: dict[str, Any]) -> "list[Trial]":
     return plan(
         chosen_tasks(_names(names, options["pack"]), filters),
         agents,
-        Setup(task="", agent="", limits=limits, model=model_settings(options), **shared),
+        RunConfig(task="", agent="", limits=limits, model=model_settings(options), **shared),
         seeds=range(options["seed"], options["seed"] + options["trials"]),
         levels=options["level"],
         guides=[None if guide == "none" else guide for guide in options["guide"]],

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Sequence
 
 from wgym_desktop.cli.output import print_json, print_table, say
+from wgym_desktop.common.settings import FAMILIES
 from wgym_desktop.diagnosis.comparison import Stretch, compare
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.model.events import HUMAN
-from wgym_desktop.model.settings import FAMILIES
 from wgym_desktop.runs.run import Run
 
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wgym_desktop.cli.options import episode_options, setup_from
+from wgym_desktop.cli.options import config_from, episode_options
 from wgym_desktop.cli.output import prints_to_stderr, say
-from wgym_desktop.model.signals import on_stop
+from wgym_desktop.common.signals import on_stop
 
 if TYPE_CHECKING:
-    from wgym_desktop.episode.episode import Episode
+    from wgym_desktop.session.episode import Episode
 
 _SANDBOX_ONLY = {"desktop": "sandbox", "monitor": None, "yes": False, "drag_frames": False}
 
@@ -31,11 +31,11 @@ def mcp(task: str, watch: bool, **options: Any) -> int:
     from wgym_desktop.cli.window import require_window
     from wgym_desktop.sandbox.ownership import check_new_folder
 
-    setup = setup_from(task, "mcp", options | _SANDBOX_ONLY)
+    config = config_from(task, "mcp", options | _SANDBOX_ONLY)
     with prints_to_stderr():
-        place = setup.place(loaded := setup.load_task())
-    if setup.out:
-        check_new_folder(setup.out)
+        provider = config.provider(loaded := config.load_task())
+    if config.out:
+        check_new_folder(config.out)
     if watch:
         require_window()
     if sys.stdin.isatty():
@@ -44,12 +44,12 @@ def mcp(task: str, watch: bool, **options: Any) -> int:
 
     import asyncio
 
-    from wgym_desktop.interop.mcp_server import McpServer
+    from wgym_desktop.interop.mcp.server import McpServer
 
     windows = contextlib.ExitStack()
 
     def make_episode() -> "Episode":
-        episode = setup.episode(loaded, place)
+        episode = config.episode(loaded, provider)
         say(f"Run: {episode.run.folder}", err=True)
         if watch:
             windows.callback(windows.enter_context(_window_on(episode.run.folder)).terminate)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.model.app import App
     from wgym_desktop.model.task import Task
-    from wgym_desktop.sandbox.python_trials import Finding
+    from wgym_desktop.sandbox.import_checks import Prerequisite
 
 
 @click.command()
@@ -43,7 +43,7 @@ def _listed_apps(on_problem: Callable[[str], object]) -> Iterator["App"]:
                 on_problem(f"An app of the pack {pack.name} is left out: {error}")
 
 
-def _unvalidated_versions() -> Iterator["Finding"]:
+def _unvalidated_versions() -> Iterator["Prerequisite"]:
     """Of the packs' apps and their pairs. A root does not say where the folder of any other app is."""
     from wgym_desktop.catalog.apps import load_app
     from wgym_desktop.model.app import PAIR_SIGN
@@ -112,9 +112,9 @@ def install(
     """Install apps, each in a private Debian 13 root. It needs no root rights."""
     from wgym_desktop.catalog.apps import load_app
     from wgym_desktop.cli.progress import ProgressPrinter
-    from wgym_desktop.runner.warming import warm
     from wgym_desktop.sandbox import install as installing
     from wgym_desktop.sandbox.debian import Source
+    from wgym_desktop.session.shader_warmup import warm
 
     source = Source.configured(mirror, proxy, snapshot)
     chosen = [load_app(name) for name in names]
@@ -189,14 +189,14 @@ def doctor(fix: bool, offline: bool, agent: str | None, as_json: bool, **options
     return 0 if healthy else 3
 
 
-def _try_agent(name: str, options: dict[str, Any]) -> "Finding":
+def _try_agent(name: str, options: dict[str, Any]) -> "Prerequisite":
     from wgym_desktop.agents import make_agent
-    from wgym_desktop.model.settings import FAMILIES
-    from wgym_desktop.runner.trial_round import trial_round
-    from wgym_desktop.sandbox.python_trials import Finding
+    from wgym_desktop.agents.connection_check import trial_round
+    from wgym_desktop.common.settings import FAMILIES
+    from wgym_desktop.sandbox.import_checks import Prerequisite
 
     settings = model_settings(options)
     if name.partition(":")[0] in FAMILIES:
         settings = settings.model_copy(update={"retries": 0})
     with prints_to_stderr():
-        return Finding(f"agent {name}", *trial_round(make_agent(name, None, settings)))
+        return Prerequisite(f"agent {name}", *trial_round(make_agent(name, None, settings)))

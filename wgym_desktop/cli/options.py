@@ -13,8 +13,8 @@ from wgym_desktop.model.errors import InputError, field_problems
 from wgym_desktop.model.geometry import Screen
 
 if TYPE_CHECKING:
-    from wgym_desktop.model.settings import ModelSettings
-    from wgym_desktop.runner.setup import Setup
+    from wgym_desktop.common.settings import ModelSettings
+    from wgym_desktop.session.config import RunConfig
 
 RUN = click.Path(path_type=Path)
 
@@ -136,8 +136,8 @@ def web_port(options: dict[str, Any]) -> int | None:
 def model_settings(options: dict[str, Any]) -> "ModelSettings":
     from pydantic import ValidationError
 
-    from wgym_desktop.model.files import read_text, resolved
-    from wgym_desktop.model.settings import ModelSettings
+    from wgym_desktop.common.files import read_text, resolved
+    from wgym_desktop.common.settings import ModelSettings
 
     given = {
         name: value
@@ -152,17 +152,17 @@ def model_settings(options: dict[str, Any]) -> "ModelSettings":
         raise InputError(f"--{field_problems(error)}") from None
 
 
-def setup_from(task: str, agent: str, options: dict[str, Any]) -> "Setup":
+def config_from(task: str, agent: str, options: dict[str, Any]) -> "RunConfig":
     from wgym_desktop.model.events import Limits
     from wgym_desktop.model.osworld import source_of
-    from wgym_desktop.runner.setup import Setup
+    from wgym_desktop.session.config import RunConfig
 
     limits = Limits(
         rounds=options["max_rounds"], seconds=options["max_minutes"] * 60, cost=options.get("max_cost")
     )
     task = source_of(task, options.get("osworld_root"))
     options["level"] = options["level"] or (1 if options["stage"] else 3)
-    direct = {name: value for name, value in options.items() if name in Setup.model_fields}
-    setup = Setup(task=task, agent=agent, limits=limits, model=model_settings(options), **direct)
-    obtain_consent(setup, given=options["yes"])
-    return setup
+    direct = {name: value for name, value in options.items() if name in RunConfig.model_fields}
+    config = RunConfig(task=task, agent=agent, limits=limits, model=model_settings(options), **direct)
+    obtain_consent(config, given=options["yes"])
+    return config

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from wgym_desktop.model.secrets import redacted
+from wgym_desktop.common.secrets import redacted
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 

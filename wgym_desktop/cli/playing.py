@@ -7,19 +7,19 @@ import click
 
 from wgym_desktop.cli.machine import warn
 from wgym_desktop.cli.options import (
+    config_from,
     episode_options,
     model_options,
     playing_options,
-    setup_from,
     web_options,
     web_port,
 )
 from wgym_desktop.cli.output import json_option, print_json, print_table, prints_to_stderr, say
-from wgym_desktop.model.signals import stop_gracefully
+from wgym_desktop.common.signals import stop_gracefully
 
 if TYPE_CHECKING:
-    from wgym_desktop.episode.episode import Episode
-    from wgym_desktop.runner.setup import Plan
+    from wgym_desktop.session.config import Plan
+    from wgym_desktop.session.episode import Episode
 
 
 @click.command()
@@ -83,13 +83,13 @@ def run(task: str, agent: str | None, watch: bool, as_json: bool, **options: Any
     TASK is an id from `wgym tasks`, a task folder, or a .json file in OSWorld's format. The first run of
     an app installs it.
     """
-    from wgym_desktop.model.settings import load_settings, settings_path
+    from wgym_desktop.common.settings import load_settings, settings_path
 
     agent = agent or load_settings().agent
     if not agent:
         raise click.UsageError(f"Give --agent, or set `agent` in {settings_path()}.")
-    setup = setup_from(task, agent, options)
-    return play_as_asked(setup, agent, watch=watch, as_json=as_json, port=web_port(options))
+    config = config_from(task, agent, options)
+    return play_as_asked(config, agent, watch=watch, as_json=as_json, port=web_port(options))
 
 
 def play_as_asked(plan: "Plan", agent: str, *, watch: bool, as_json: bool, port: int | None = None) -> int:
@@ -124,7 +124,7 @@ def play_headless(plan: "Plan", *, steps: bool) -> "Episode":
                 err=True,
             )
         work = functools.partial(play.run, at_terminal())
-        if episode.place.kind == "host":
+        if episode.provider.kind == "host":
             from wgym_desktop.ui.host_session import supervise
 
             supervise(episode, work)

@@ -9,15 +9,15 @@ from wgym_desktop.cli.output import print_json, prints_to_stderr, say
 from wgym_desktop.cli.playing import play_headless
 from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.runner.forks import Fork
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
-from wgym_desktop.sandbox.python_trials import Finding, try_window
+from wgym_desktop.sandbox.import_checks import Prerequisite, try_window
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.forks import Fork
 
 
-def slip_and_retry(setup: Setup, *, steps: bool, explains: bool) -> list[Run]:
+def slip_and_retry(config: RunConfig, *, steps: bool, explains: bool) -> list[Run]:
     """The run that slips and, if its root cause is found, its fork."""
-    run = play_headless(setup, steps=steps).run
+    run = play_headless(config, steps=steps).run
     findings = explain(run)
     if not (run.ended and run.ended.reason == "done" and findings and findings[0].retry_from is not None):
         return [run]
@@ -27,12 +27,12 @@ def slip_and_retry(setup: Setup, *, steps: bool, explains: bool) -> list[Run]:
     return [run, play_headless(Fork(run, findings[0].retry_from, "oracle"), steps=steps).run]
 
 
-def check_demo(setup: Setup, *, display: bool, present: bool, as_json: bool) -> int:
+def check_demo(config: RunConfig, *, display: bool, present: bool, as_json: bool) -> int:
     if display:
         window = replace(try_window(), required=True)
     else:
-        window = Finding("window", False, "there is no display to try it on", required=present)
-    checks = [window, rehearse(setup)]
+        window = Prerequisite("window", False, "there is no display to try it on", required=present)
+    checks = [window, rehearse(config)]
     ready = all(check.ok or not check.required for check in checks)
     if as_json:
         print_json({"ok": ready, "checks": [vars(check) for check in checks]})
@@ -45,17 +45,17 @@ def check_demo(setup: Setup, *, display: bool, present: bool, as_json: bool) -> 
     return 0 if ready else 3
 
 
-def rehearse(setup: Setup) -> Finding:
+def rehearse(config: RunConfig) -> Prerequisite:
     """Playing installs the app. The runs are kept only if they did not go as the demo should."""
-    slipped = setup.agent.partition("slip=")[2]
+    slipped = config.agent.partition("slip=")[2]
     try:
         runs = (
-            slip_and_retry(setup, steps=False, explains=False)
+            slip_and_retry(config, steps=False, explains=False)
             if slipped
-            else [play_headless(setup, steps=False).run]
+            else [play_headless(config, steps=False).run]
         )
     except WgymError as error:
-        return Finding("rehearsal", False, str(error), "wgym doctor")
+        return Prerequisite("rehearsal", False, str(error), "wgym doctor")
     first, last = runs[0], runs[-1]
     cause = next(iter(explain(first)), None) if slipped else None
     if last.ended and last.ended.reason != "done":
@@ -67,10 +67,10 @@ def rehearse(setup: Setup) -> Finding:
     for run in runs:
         shutil.rmtree(run.folder)
     told = f"was found to slip in {cause.where}, and its fork passed" if cause else "passed"
-    return Finding("rehearsal", True, f"{first.header.task} {told}")
+    return Prerequisite("rehearsal", True, f"{first.header.task} {told}")
 
 
-def _failed(run: Run, why: str) -> Finding:
+def _failed(run: Run, why: str) -> Prerequisite:
     """When the app never opened, the reason names its own fix."""
     look = f"wgym explain {shlex.quote(str(run.folder))}" if run.steps else None
-    return Finding("rehearsal", False, f"{why}\nRun: {run.folder}", look)
+    return Prerequisite("rehearsal", False, f"{why}\nRun: {run.folder}", look)

@@ -4,11 +4,11 @@ import json
 import sys
 from collections.abc import Callable
 
-from wgym_desktop.episode.episode import Episode
+from wgym_desktop.common.signals import on_stop
+from wgym_desktop.common.streams import guard_streams
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.signals import on_stop
-from wgym_desktop.model.streams import guard_streams
-from wgym_desktop.runner.shell_server import prepare, tell_starter
+from wgym_desktop.session.episode import Episode
+from wgym_desktop.session.shell_server import prepare, tell_starter
 
 
 def main() -> None:
@@ -31,7 +31,7 @@ def main() -> None:
 
 def _play(episode: Episode, serve: Callable[[], None]) -> None:
     on_stop(lambda _: episode.stop())
-    if episode.place.kind == "host":
+    if episode.provider.kind == "host":
         from wgym_desktop.ui.host_session import supervise
 
         supervise(episode, serve)

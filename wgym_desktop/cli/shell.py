@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from wgym_desktop.cli.options import RUN, above_zero, episode_options, setup_from, web_options, web_port
+from wgym_desktop.cli.options import RUN, above_zero, config_from, episode_options, web_options, web_port
 from wgym_desktop.cli.output import json_option, print_json, print_table, say
 from wgym_desktop.model.errors import ActionError, InputError, WgymError
-from wgym_desktop.runner.shell_client import Message, ask, raise_if_failed, spawn_server
+from wgym_desktop.session.shell_client import Message, ask, raise_if_failed, spawn_server
 
 _widgets_option = click.option(
     "--widgets", is_flag=True, help="List the active window's widgets, with their boxes."
@@ -40,8 +40,8 @@ def start(
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.model.events import Progress
 
-    setup = setup_from(task, "shell", options).model_dump(mode="json")
-    request = {"setup": setup, "play": play, "until": until, "idle_seconds": idle_minutes * 60}
+    config = config_from(task, "shell", options).model_dump(mode="json")
+    request = {"setup": config, "play": play, "until": until, "idle_seconds": idle_minutes * 60}
     server = spawn_server(request | {"web_port": web_port(options)})
     assert server.stdout
     with ProgressPrinter() as printer:

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from wgym_desktop.cli.output import plain
 from wgym_desktop.cli.report_view import STYLES
-from wgym_desktop.evaluation.folder import entrant_name
+from wgym_desktop.evaluation.folder import variant_name
 from wgym_desktop.evaluation.plan import Trial
 from wgym_desktop.evaluation.playing import Ending, Evaluation
 from wgym_desktop.evaluation.tables import OUTCOME_TONES, counted, dollars
@@ -74,4 +74,4 @@ class TrialProgress:
 
 
 def _named(trial: Trial) -> str:
-    return f"{trial.item} · {entrant_name(trial.setup)} · seed {trial.task.seed}"
+    return f"{trial.item} · {variant_name(trial.config)} · seed {trial.task.seed}"

@@ -12,7 +12,7 @@ from wgym_desktop.cli.options import judge_option
 from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
 
 if TYPE_CHECKING:
-    from wgym_desktop.validation.finding import Finding
+    from wgym_desktop.validation.trial_result import TrialResult
 
 
 @click.command()
@@ -44,7 +44,7 @@ def validate(
     if bool(names) == everything:
         raise click.UsageError("Name the tasks, or give --all.")
     began = time.monotonic()
-    findings: list[Finding] = []
+    findings: list[TrialResult] = []
     with prints_to_stderr():
         seeded = [[load_task(name, seed) for seed in range(seeds)] for name in names or task_ids()]
         work = [job for each in seeded for job in plan(each, only=only, **options)]
@@ -70,7 +70,7 @@ def validate(
     return 1 if failures else 0
 
 
-def _show(finding: "Finding", place: str) -> None:
+def _show(finding: "TrialResult", place: str) -> None:
     mark, colour = ("✗", "red") if finding.fails else ("?", "yellow") if finding.problem else ("✓", "green")
     notes = {"read": "", "played": f" ({finding.seconds:.0f} s)", "model": " (advice)"}
     title = f"{place} {mark} {finding.task}: {finding.trial}{notes.get(finding.basis, f' ({finding.basis})')}"

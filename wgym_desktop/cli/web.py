@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from wgym_desktop.cli.output import say
-from wgym_desktop.episode.gate import Gate
 from wgym_desktop.export.live_server import LiveServer
 from wgym_desktop.model.events import Progress
-from wgym_desktop.runner.setup import Plan, Play
+from wgym_desktop.session.config import Plan, Play
+from wgym_desktop.session.gate import Gate
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from wgym_desktop.model.errors import InputError, WgymError
 
 if TYPE_CHECKING:
     from wgym_desktop.evaluation.report import Report
-    from wgym_desktop.runner.setup import Plan, Setup
+    from wgym_desktop.session.config import Plan, RunConfig
 
 _present_option = click.option("--present", is_flag=True, help="Fill the screen, for an audience.")
 
@@ -68,24 +68,24 @@ def demo(failure: bool, check: bool, present: bool, as_json: bool) -> int:
     """Install GnuCash and watch a bookkeeping workflow. It needs no API key."""
     from wgym_desktop.catalog.tasks import DEMO_SLIP, DEMO_TASK
     from wgym_desktop.cli.playing import play_as_asked
-    from wgym_desktop.runner.setup import Setup
+    from wgym_desktop.session.config import RunConfig
 
-    setup = Setup(task=DEMO_TASK, agent=DEMO_SLIP if failure else "oracle")
+    config = RunConfig(task=DEMO_TASK, agent=DEMO_SLIP if failure else "oracle")
     if check:
         from wgym_desktop.cli.rehearsal import check_demo
 
-        return check_demo(setup, display=_has_display(), present=present, as_json=as_json)
+        return check_demo(config, display=_has_display(), present=present, as_json=as_json)
     in_window = present or _has_display()
     if not in_window:
         say("There is no display, so the demo plays without the window.", err=True)
     if failure:
-        return _show_failure(setup, in_window=in_window, present=present, as_json=as_json)
+        return _show_failure(config, in_window=in_window, present=present, as_json=as_json)
     if in_window:
-        return play_in_window(setup, as_json=as_json, stay=True, present=present)
-    return play_as_asked(setup, setup.agent, watch=False, as_json=as_json)
+        return play_in_window(config, as_json=as_json, stay=True, present=present)
+    return play_as_asked(config, config.agent, watch=False, as_json=as_json)
 
 
-def _show_failure(setup: "Setup", *, in_window: bool, present: bool, as_json: bool) -> int:
+def _show_failure(config: "RunConfig", *, in_window: bool, present: bool, as_json: bool) -> int:
     """Reports the fork, or the first run if it came to none."""
     from wgym_desktop.cli.rehearsal import slip_and_retry
     from wgym_desktop.cli.verdict import report
@@ -94,9 +94,9 @@ def _show_failure(setup: "Setup", *, in_window: bool, present: bool, as_json: bo
         require_window()
         from wgym_desktop.ui.application import show_failure
 
-        run = show_failure(setup.ready(lambda progress: None), present=present)[-1]
+        run = show_failure(config.ready(lambda progress: None), present=present)[-1]
     else:
-        run = slip_and_retry(setup, steps=not as_json, explains=True)[-1]
+        run = slip_and_retry(config, steps=not as_json, explains=True)[-1]
     assert run.verdict
     return report(run, run.verdict, as_json)
 
@@ -124,7 +124,7 @@ def _has_display() -> bool:
 
 def require_window() -> None:
     """Qt aborts the whole process when it cannot start, so it is tried in another first."""
-    from wgym_desktop.sandbox.python_trials import try_window
+    from wgym_desktop.sandbox.import_checks import try_window
 
     if not _has_display():
         raise InputError("there is no display for the window. `wgym run` needs none; see `wgym --help`.")

@@ -41,7 +41,7 @@ class Controls(Protocol):
     def stop(self) -> None: ...
 
 
-class Place(Protocol):
+class DesktopProvider(Protocol):
     """Where an episode's desktop will be."""
 
     kind: DesktopKind

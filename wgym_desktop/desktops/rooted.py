@@ -9,8 +9,8 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from wgym_desktop.desktops import shaders
-from wgym_desktop.desktops.demand import Demand
-from wgym_desktop.desktops.session import HOME, HostDisplay, Session
+from wgym_desktop.desktops.cpu_activity import CpuActivity
+from wgym_desktop.desktops.sandbox_process import HOME, HostDisplay, SandboxProcess
 from wgym_desktop.desktops.threads import Threads
 from wgym_desktop.desktops.workspace import Entry, Files, Walk, furnish, walk_confined
 from wgym_desktop.model.app import App
@@ -38,14 +38,14 @@ class RootedProgram:
         self._app = app
         with contextlib.ExitStack() as resources:
             self._root = root = resources.enter_context(roots.using(roots.root_name(app)))
-            self.session = Session(root, display, app.spec, theme)
+            self.session = SandboxProcess(root, display, app.spec, theme)
             resources.callback(self.session.close)
             home = Path(f"/proc/self/fd/{self.session.home}")
             furnish(home, [each.profile for each in app.members], files)
             shaders.restore(root, home)
             self._resources = resources.pop_all()
         self.walk: Walk = functools.partial(walk_confined, self.session.home)
-        self._demand = Demand(Threads(self.session.proc))
+        self._demand = CpuActivity(Threads(self.session.proc))
 
     def launch(self, member: int, document: str | None) -> None:
         spec = self._app.members[member].spec

@@ -30,7 +30,7 @@ _ANSWER_SECONDS = 2
 _VIEWER_TITLE = "Documents"
 
 
-class SandboxPlace:
+class SandboxProvider:
     kind: DesktopKind = "sandbox"
     provide = staticmethod(rooted.provide)
 

@@ -47,8 +47,8 @@ class Display:
         self._xkb.UseExtension(1, 0).reply()
         # Input still gets through while a client has grabbed the server.
         self._test.GrabControl(True)
-        self._setup = self._connection.get_setup()
-        self._root: int = self._setup.roots[0].root
+        self._config = self._connection.get_setup()
+        self._root: int = self._config.roots[0].root
         self._claimed: list[int] = []
         self._damage: int | None = None
         self._damaged = False
@@ -139,7 +139,7 @@ class Display:
 
     def keymap(self) -> dict[int, list[int]]:
         """Each keycode's keysyms: plain, shifted, then other levels."""
-        first, last = self._setup.min_keycode, self._setup.max_keycode
+        first, last = self._config.min_keycode, self._config.max_keycode
         reply = self._core.GetKeyboardMapping(first, last - first + 1).reply()
         width = reply.keysyms_per_keycode
         return {code: reply.keysyms[(code - first) * width :][:width] for code in range(first, last + 1)}
@@ -178,7 +178,7 @@ class Display:
     def has_taskbar(self) -> bool:
         """Whether a window manager has taken charge and a taskbar has claimed its strip."""
         area = self._numbers(self._root, "_NET_WORKAREA")
-        return bool(area) and area[3] < self._setup.roots[0].height_in_pixels
+        return bool(area) and area[3] < self._config.roots[0].height_in_pixels
 
     def app_windows(self) -> list[int]:
         """Main windows, oldest first: no dialogs, splash screens or panels."""

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import jinja2
 
+from wgym_desktop.common.secrets import redacted
 from wgym_desktop.evaluation import tables
 from wgym_desktop.evaluation.report import Report
-from wgym_desktop.evaluation.results import MANIFEST_FILE, Result
+from wgym_desktop.evaluation.results import MANIFEST_FILE, RunRecord
 from wgym_desktop.evaluation.statistics import Estimate
 from wgym_desktop.export.page import colour_variables, source_hash
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.run import HEADER_FILE
 from wgym_desktop.sandbox.ownership import writing_file
 
@@ -53,7 +53,7 @@ def as_csv(report: Report) -> str:
 
 
 def runs_as_csv(report: Report) -> str:
-    columns = [name for name in Result.model_fields if name != "stages"]
+    columns = [name for name in RunRecord.model_fields if name != "stages"]
     return _csv(columns, ([getattr(result, name) for name in columns] for result in report.runs))
 
 

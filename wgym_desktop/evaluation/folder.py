@@ -13,22 +13,22 @@ from urllib.parse import quote
 
 from pydantic import ValidationError
 
+from wgym_desktop.agents.identity import Identity, identify
 from wgym_desktop.catalog.fingerprint import changed_files, combined, format_1_hash, task_files
-from wgym_desktop.evaluation.entrants import Entrant
+from wgym_desktop.common.agent_names import public_name
+from wgym_desktop.common.files import read_text
+from wgym_desktop.common.secrets import redacted
+from wgym_desktop.common.settings import load_settings
+from wgym_desktop.evaluation.agent_variants import AgentVariant
 from wgym_desktop.evaluation.plan import Trial
-from wgym_desktop.evaluation.results import MANIFEST_FILE, Result, find_runs, result_of
-from wgym_desktop.model.agent_names import public_name
+from wgym_desktop.evaluation.results import MANIFEST_FILE, RunRecord, find_runs, result_of
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, field_problems
 from wgym_desktop.model.events import cost_of
-from wgym_desktop.model.files import read_text
-from wgym_desktop.model.secrets import redacted
-from wgym_desktop.model.settings import load_settings
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.agent_identity import Identity, identify
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.ownership import check_destination
+from wgym_desktop.session.config import RunConfig
 
 FORMAT = 2
 _LOCK_FILE = ".lock"
@@ -60,7 +60,7 @@ class Folder:
         first = self._first_attempt(trial)
         attempts = [first, *filter(Path.is_dir, first.parent.glob(f"{first.name}-try-*"))]
         # One that was played while a file was being edited is of another agent or task.
-        wanted = self._manifest.agent_hashes[entrant_name(trial.setup)], self._manifest.tasks[trial.task.id]
+        wanted = self._manifest.agent_hashes[variant_name(trial.config)], self._manifest.tasks[trial.task.id]
         return any(
             result
             and result.outcome
@@ -84,7 +84,7 @@ class Folder:
         return total
 
     def _first_attempt(self, trial: Trial) -> Path:
-        name, task = entrant_name(trial.setup), trial.task
+        name, task = variant_name(trial.config), trial.task
         words = "-".join(re.findall(r"\w+", name))[:60]
         stage = quote(task.stage or "", safe="").replace(".", "%2E")
         number = f"{list(self._manifest.agents).index(name) + 1:02}"
@@ -94,7 +94,7 @@ class Folder:
         return folder / task.id / stage / f"seed-{task.seed}"
 
 
-def read_attempt(path: Path) -> Result | None:
+def read_attempt(path: Path) -> RunRecord | None:
     """None if it was cut off before it was a run."""
     try:
         return result_of(Run.open(path))
@@ -102,9 +102,9 @@ def read_attempt(path: Path) -> Result | None:
         return None
 
 
-def entrant_name(setup: Setup) -> str:
-    level = None if setup.level == 3 else setup.level
-    return Entrant(public_name(setup.agent), setup.guide, level, "", "").name
+def variant_name(config: RunConfig) -> str:
+    level = None if config.level == 3 else config.level
+    return AgentVariant(public_name(config.agent), config.guide, level, "", "").name
 
 
 @contextlib.contextmanager
@@ -123,10 +123,10 @@ def claimed(path: Path, trials: Sequence[Trial]) -> Iterator[Folder]:
         _take(lock, path)
         tasks = {each.task.id: each.task for each in trials}
         agents = {
-            name: identify(each.setup.agent, each.task, each.setup.model)
-            for name, each in {entrant_name(each.setup): each for each in trials}.items()
+            name: identify(each.config.agent, each.task, each.config.model)
+            for name, each in {variant_name(each.config): each for each in trials}.items()
         }
-        manifest = _manifest_of(trials[0].setup, agents, tasks)
+        manifest = _manifest_of(trials[0].config, agents, tasks)
         if (path / MANIFEST_FILE).exists():
             old = read_manifest(path / MANIFEST_FILE)
             if changes := [*_changes(old, manifest), *_edits_since_format_1(old, agents, tasks, path)]:
@@ -153,16 +153,16 @@ def _take(lock: IO[str], path: Path) -> None:
     raise InputError(f"another `wgym eval` is playing in {path}. `wgym report` shows how far it has come.")
 
 
-def _manifest_of(setup: Setup, agents: Mapping[str, Identity], tasks: Mapping[str, Task]) -> _Manifest:
+def _manifest_of(config: RunConfig, agents: Mapping[str, Identity], tasks: Mapping[str, Task]) -> _Manifest:
     options = {
-        "max-rounds": setup.limits.rounds,
-        "max-minutes": setup.limits.seconds / 60,
-        "max-trial-cost": setup.limits.cost,
-        "theme": setup.theme,
-        "screen": setup.screen and str(setup.screen),
-        "judge": setup.judge or load_settings().judge,
-        "drag-frames": setup.drag_frames,
-        "approve-safety-checks": setup.approve_safety_checks,
+        "max-rounds": config.limits.rounds,
+        "max-minutes": config.limits.seconds / 60,
+        "max-trial-cost": config.limits.cost,
+        "theme": config.theme,
+        "screen": config.screen and str(config.screen),
+        "judge": config.judge or load_settings().judge,
+        "drag-frames": config.drag_frames,
+        "approve-safety-checks": config.approve_safety_checks,
     }
     files = {name: task_files(task) for name, task in tasks.items()}
     return _Manifest(

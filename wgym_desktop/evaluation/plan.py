@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from wgym_desktop.agents import make_agent, make_judge
 from wgym_desktop.agents.python import forget_last_agent
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.model.agent_names import public_name
+from wgym_desktop.common.agent_names import public_name
+from wgym_desktop.common.settings import FAMILIES, ModelSettings
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.events import HUMAN, GuideKind, Level
-from wgym_desktop.model.settings import FAMILIES, ModelSettings
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.setup import Setup
+from wgym_desktop.session.config import RunConfig
 
 
 @dataclass(frozen=True)
 class Trial:
     task: Task
-    setup: Setup
+    config: RunConfig
 
     @property
     def item(self) -> str:
@@ -56,7 +56,7 @@ def _values(task: Task, field: str) -> set[str]:
 def plan(
     tasks: Sequence[Task],
     agents: Sequence[str],
-    common: Setup,
+    common: RunConfig,
     *,
     seeds: range,
     levels: Sequence[Level],
@@ -92,26 +92,27 @@ def plan(
 def _vet(trials: Sequence[Trial], needs_price: bool) -> None:
     # Loading an agent can be slow, and only an oracle depends on its task.
     loads = {
-        (each.setup.agent, each.setup.guide, each.item if _is_pinned(each) else None): each for each in trials
+        (each.config.agent, each.config.guide, each.item if _is_pinned(each) else None): each
+        for each in trials
     }
     for trial in loads.values():
-        task, setup = trial.task, trial.setup
+        task, config = trial.task, trial.config
         try:
-            setup.make_agent(setup.agent, task, setup.place(task))
+            config.make_agent(config.agent, task, config.provider(task))
         except InputError as error:
-            raise InputError(f"{public_name(setup.agent)} on {trial.item}: {error}") from None
-        if needs_price and setup.agent.partition(":")[0] in (*FAMILIES, "osworld"):
-            make_agent(setup.agent, task, setup.model, needs_price=True)
+            raise InputError(f"{public_name(config.agent)} on {trial.item}: {error}") from None
+        if needs_price and config.agent.partition(":")[0] in (*FAMILIES, "osworld"):
+            make_agent(config.agent, task, config.model, needs_price=True)
     forget_last_agent()  # Or every trial would inherit the variables that it set.
     for trial in {each.item: each for each in trials}.values():
         make_judge(
-            trial.setup.judge, trial.task, needs_price=needs_price or trial.setup.limits.cost is not None
+            trial.config.judge, trial.task, needs_price=needs_price or trial.config.limits.cost is not None
         )
-    for trial in {(each.item, each.task.seed): each for each in trials if each.setup.guide}.values():
-        from wgym_desktop.runner.guides import example_for
+    for trial in {(each.item, each.task.seed): each for each in trials if each.config.guide}.values():
+        from wgym_desktop.session.guides import example_for
 
         example_for(trial.task)
 
 
 def _is_pinned(trial: Trial) -> bool:
-    return trial.setup.agent.startswith("oracle") or bool(trial.setup.screen and trial.task.workflow.played)
+    return trial.config.agent.startswith("oracle") or bool(trial.config.screen and trial.task.workflow.played)

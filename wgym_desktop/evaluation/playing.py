@@ -12,7 +12,7 @@ from pathlib import Path
 
 from wgym_desktop.evaluation.folder import Folder, read_attempt
 from wgym_desktop.evaluation.plan import Trial
-from wgym_desktop.evaluation.results import Result
+from wgym_desktop.evaluation.results import RunRecord
 
 
 class Attempt:
@@ -36,8 +36,8 @@ class Attempt:
                 pass_fds=shared,
                 start_new_session=True,
             )
-        self.tell(trial.setup.agent)
-        self.tell(trial.setup.model_copy(update={"out": self.path.absolute()}))
+        self.tell(trial.config.agent)
+        self.tell(trial.config.model_copy(update={"out": self.path.absolute()}))
 
     def tell(self, message: object) -> None:
         with contextlib.suppress(ConnectionError):  # It has died, which the next read shows.
@@ -59,7 +59,7 @@ class Attempt:
 class Ending:
     trial: Trial
     path: Path
-    result: Result | None
+    result: RunRecord | None
     problem: str | None
     """Why it is not scored."""
     again: bool

@@ -6,11 +6,11 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import TypeVar
 
+from wgym_desktop.common.agent_names import public_name
 from wgym_desktop.diagnosis.finding import Label
-from wgym_desktop.evaluation.entrants import entrants_of, rivals
-from wgym_desktop.evaluation.results import Result, read_results
+from wgym_desktop.evaluation.agent_variants import entrants_of, rivals
+from wgym_desktop.evaluation.results import RunRecord, read_results
 from wgym_desktop.evaluation.statistics import Estimate, Pair, paired_difference, pass_rate
-from wgym_desktop.model.agent_names import public_name
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.events import HUMAN
@@ -23,7 +23,7 @@ GUARDS = "(guards)"
 _USUAL_K = 3
 NONE = "none"
 
-FIELDS: dict[str, Callable[[Result], Sequence[str]]] = {
+FIELDS: dict[str, Callable[[RunRecord], Sequence[str]]] = {
     "task": lambda result: [result.item],
     "domain": lambda result: [result.domain or NONE],
     "difficulty": lambda result: [result.difficulty or NONE],
@@ -38,7 +38,7 @@ FIELDS: dict[str, Callable[[Result], Sequence[str]]] = {
 BREAKDOWNS = ("task", "domain", "difficulty", "level", "skill")
 
 KeyT = TypeVar("KeyT", bound=Hashable)
-Runs = Mapping[int, Result]
+Runs = Mapping[int, RunRecord]
 """By their places in the report's `runs`."""
 
 
@@ -101,7 +101,7 @@ class Report(Record):
     spent: float | None
     """On every run, scored or not."""
     notes: tuple[str, ...]
-    runs: tuple[Result, ...]
+    runs: tuple[RunRecord, ...]
 
 
 def report_on(
@@ -112,11 +112,11 @@ def report_on(
         raise InputError("\n".join(notes))
     results.sort(key=lambda result: result.agent == HUMAN)
     entered = entrants_of(results)
-    entrants = {entrant.name: entrant for entrant in entered}
+    variants = {variant.name: variant for variant in entered}
     named = [each.model_copy(update={"agent": who.name}) for each, who in zip(results, entered, strict=True)]
-    baseline = baseline if baseline is None or baseline in entrants else public_name(baseline)
-    if baseline is not None and baseline not in entrants:
-        raise InputError(f"--baseline: {unknown('agent', baseline, entrants)}")
+    baseline = baseline if baseline is None or baseline in variants else public_name(baseline)
+    if baseline is not None and baseline not in variants:
+        raise InputError(f"--baseline: {unknown('agent', baseline, variants)}")
     results = _chosen(named, where)
     agents = list(dict.fromkeys(result.agent for result in results))
     scored = {number: result for number, result in enumerate(results) if result.outcome}
@@ -127,7 +127,7 @@ def report_on(
     of = _split(scored, FIELDS["agent"])
     played = {name: {(each.item, each.seed) for each in runs.values()} for name, runs in of.items()}
     rivalries = rivals(
-        [entrants[name] for name in agents if name in of],
+        [variants[name] for name in agents if name in of],
         lambda old, new: bool(played[old.name] & played[new.name]),
     )
     pairings = [(old.name, new.name) for old, new in rivalries]
@@ -139,13 +139,13 @@ def report_on(
             # Levels are compared within an agent, so here they do not set agents apart.
             unlevelled = {"level": None} if by == "level" else {}
             scores += [
-                _score(entrants[name]._replace(**unlevelled).name, by, group, own, k)  # type: ignore[arg-type]
+                _score(variants[name]._replace(**unlevelled).name, by, group, own, k)  # type: ignore[arg-type]
                 for name, own in _split(runs, FIELDS["agent"]).items()
             ]
     cells = _split(scored, lambda each: [(each.agent, each.item)])
     # What failed before a change, and was played again after it, is no longer to be debugged.
-    latest = {(entrants[name]._replace(source=""), item): runs for (name, item), runs in cells.items()}
-    debuggable = [runs for (entrant, _), runs in latest.items() if entrant.agent not in ("noop", HUMAN)]
+    latest = {(variants[name]._replace(source=""), item): runs for (name, item), runs in cells.items()}
+    debuggable = [runs for (variant, _), runs in latest.items() if variant.agent not in ("noop", HUMAN)]
     costs = [each.cost for each in results if each.cost is not None]
     names = [folder.resolve().name for folder in folders]
     return Report(
@@ -162,7 +162,7 @@ def report_on(
     )
 
 
-def _chosen(results: list[Result], where: Sequence[str]) -> list[Result]:
+def _chosen(results: list[RunRecord], where: Sequence[str]) -> list[RunRecord]:
     """A field that is given twice may have either value."""
     wanted: dict[str, set[str]] = {}
     for field, _, value in (condition.partition("=") for condition in where):
@@ -178,8 +178,8 @@ def _chosen(results: list[Result], where: Sequence[str]) -> list[Result]:
     return kept
 
 
-def _split(runs: Runs, keys: Callable[[Result], Iterable[KeyT]]) -> dict[KeyT, dict[int, Result]]:
-    groups: dict[KeyT, dict[int, Result]] = {}
+def _split(runs: Runs, keys: Callable[[RunRecord], Iterable[KeyT]]) -> dict[KeyT, dict[int, RunRecord]]:
+    groups: dict[KeyT, dict[int, RunRecord]] = {}
     for number, result in runs.items():
         for key in keys(result):
             groups.setdefault(key, {})[number] = result
@@ -267,7 +267,7 @@ def _leads(cells: Iterable[Runs]) -> tuple[Lead, ...]:
     return tuple(lead for _, lead in sorted(ranked, key=lambda entry: entry[0], reverse=True))
 
 
-def _cautions(results: Sequence[Result], scored: Runs, k: int) -> Iterator[str]:
+def _cautions(results: Sequence[RunRecord], scored: Runs, k: int) -> Iterator[str]:
     for task, runs in _split(scored, lambda each: [each.task]).items():
         # The hashes of format 1, whose runs have none of the agent, are of fewer files.
         hashes = _split(runs, lambda each: [each.agent_hash is None]).values()

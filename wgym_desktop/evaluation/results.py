@@ -27,7 +27,7 @@ LEFT_OUT: dict[LeftOut, str] = {
 }
 
 
-class Result(Record):
+class RunRecord(Record):
     run: str
     source: str
     """The evaluation, or else the folder that was named, in which it was found."""
@@ -88,7 +88,7 @@ class Result(Record):
         return f"wgym ui {shlex.quote(self.run)}"
 
 
-def result_of(run: Run, source: str = "") -> Result:
+def result_of(run: Run, source: str = "") -> RunRecord:
     header, verdict, left_out = run.header, run.verdict, run.left_out
     findings = explain(run) if verdict and not verdict.passed and not left_out else []
     root = findings[0] if findings else None
@@ -101,9 +101,9 @@ def result_of(run: Run, source: str = "") -> Result:
     evidence = path_hider([run])(evidence) if evidence else evidence
     own = [step for step in run.steps[1:] if step.actor != PRELUDE]
     ends = [step.at + step.seconds for step in run.steps]
-    return Result(
+    return RunRecord(
         **header.model_dump(
-            include=set(Header.model_fields) & set(Result.model_fields) - {"guide", "stages", "model"}
+            include=set(Header.model_fields) & set(RunRecord.model_fields) - {"guide", "stages", "model"}
         ),
         run=str(run.folder),
         source=source,
@@ -144,9 +144,9 @@ def _settings(header: Header) -> str:
     return ", ".join(named + ["drag frames"] * header.drag_frames)
 
 
-def read_results(folders: Sequence[Path]) -> tuple[list[Result], list[str]]:
+def read_results(folders: Sequence[Path]) -> tuple[list[RunRecord], list[str]]:
     """With what is wrong with each run that cannot be read. A run that is found twice counts once."""
-    results: dict[str, Result] = {}
+    results: dict[str, RunRecord] = {}
     problems = []
     for folder in folders:
         if not folder.exists():

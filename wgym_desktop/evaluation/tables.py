@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from wgym_desktop.diagnosis.finding import TITLES
 from wgym_desktop.evaluation.report import BREAKDOWNS, GUARDS, NONE, OUTCOMES, Report, Score
-from wgym_desktop.evaluation.results import LEFT_OUT, Result
+from wgym_desktop.evaluation.results import LEFT_OUT, RunRecord
 from wgym_desktop.evaluation.statistics import Estimate
 
 Tone = Literal["text", "muted", "faint", "accent", "good", "bad", "warn", "person"]
@@ -112,7 +112,7 @@ def summary(report: Report) -> str:
     return " · ".join(filter(None, facts))
 
 
-def facts(result: Result) -> str:
+def facts(result: RunRecord) -> str:
     cost = [] if result.cost is None else [dollars(result.cost)]
     played = [f"seed {result.seed}", counted(result.steps, "step"), clock(result.seconds)]
     return " · ".join([result.agent, *played, *cost])
@@ -143,7 +143,7 @@ def _points(change: float) -> str:
     return f"{round(change * 100):+}" if round(change * 100) else "0"
 
 
-def _having(report: Report, runs: Iterable[int], test: Callable[[Result], bool]) -> tuple[int, ...]:
+def _having(report: Report, runs: Iterable[int], test: Callable[[RunRecord], bool]) -> tuple[int, ...]:
     return tuple(number for number in runs if test(report.runs[number]))
 
 

@@ -15,8 +15,8 @@ from multiprocessing.connection import Connection
 
 import psutil
 
-from wgym_desktop.model.agent_names import remember_secrets_of
-from wgym_desktop.model.streams import cleaned, guard_streams
+from wgym_desktop.common.agent_names import remember_secrets_of
+from wgym_desktop.common.streams import cleaned, guard_streams
 
 
 def _play(channel: Connection) -> None:

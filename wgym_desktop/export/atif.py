@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from wgym_desktop.common.secrets import redacted
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import events
 from wgym_desktop.model.action_tools import action_tools
@@ -15,7 +16,6 @@ from wgym_desktop.model.actions import Zoom
 from wgym_desktop.model.frame import enlarged, to_png
 from wgym_desktop.model.geometry import Box
 from wgym_desktop.model.guide import as_text
-from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.frames import load_frame
 from wgym_desktop.runs.run import Run
 

@@ -5,7 +5,6 @@ import threading
 import time
 import zlib
 
-from wgym_desktop.episode.episode import Episode
 from wgym_desktop.export.page import as_json
 from wgym_desktop.export.page_data import Album, Data, overlay_data, run_data
 from wgym_desktop.export.privacy import path_hider
@@ -13,6 +12,7 @@ from wgym_desktop.model.actions import describe
 from wgym_desktop.model.events import HUMAN, Checked, Event, Pending, Progress, Round, Step
 from wgym_desktop.model.frame import to_image
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.episode import Episode
 
 _TICK_SECONDS = 0.1
 _TICKS_HELD = 20

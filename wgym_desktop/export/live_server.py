@@ -14,11 +14,11 @@ from http.server import BaseHTTPRequestHandler
 from typing import Self
 from urllib.parse import parse_qsl, urlsplit
 
-from wgym_desktop.episode.episode import Episode
-from wgym_desktop.episode.gate import Gate
 from wgym_desktop.export.live_feed import Feed
 from wgym_desktop.export.page import document
 from wgym_desktop.model.errors import InputError, WgymError
+from wgym_desktop.session.episode import Episode
+from wgym_desktop.session.gate import Gate
 
 _COMMANDS = {"/pause": Gate.pause, "/resume": Gate.resume, "/step": Gate.step, "/stop": Gate.stop}
 _QUIET_SECONDS = 4

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 
+from wgym_desktop.common.secrets import redacted
 from wgym_desktop.export.film import write_film
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import actions, keys
@@ -13,7 +14,6 @@ from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Progress, Step
 from wgym_desktop.model.osworld import is_osworld
 from wgym_desktop.model.results import NamedResult
-from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.run import Run
 
 _INFO = {"DONE": {"done": True}, "FAIL": {"fail": True}}

@@ -8,13 +8,13 @@ import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from wgym_desktop.common.secrets import redacted
 from wgym_desktop.diagnosis.words import LOOKS
 from wgym_desktop.export.page_data import Album, Data, comparison_data, run_data
 from wgym_desktop.export.page_pictures import encoded
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import colours, marks
 from wgym_desktop.model.events import Progress
-from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.run import Run
 
 BYTES_PER_STEP = 95_000

@@ -4,12 +4,12 @@ import difflib
 import glob
 from collections.abc import Iterator, Sequence
 
+from wgym_desktop.common.scripts import SAVE_PART, Line, script_text
+from wgym_desktop.common.secrets import redacted
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.model.actions import Done, Screenshot, Zoom
 from wgym_desktop.model.events import Note, Step
 from wgym_desktop.model.oracle import Expect
-from wgym_desktop.model.scripts import SAVE_PART, Line, script_text
-from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.run import Run
 
 _ALIKE = 0.6

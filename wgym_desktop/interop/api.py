@@ -13,17 +13,17 @@ from PIL import Image
 from wgym_desktop.agents.own import to_actions
 from wgym_desktop.agents.python import PythonAgent
 from wgym_desktop.diagnosis.explain import explain
-from wgym_desktop.interop.options import AnyPath, Options, setup_of
+from wgym_desktop.interop.options import AnyPath, Options, config_of
 from wgym_desktop.model.errors import InputError as InputError
 from wgym_desktop.model.errors import WgymError as WgymError
 from wgym_desktop.model.events import HUMAN
 from wgym_desktop.model.oracle import Widget
 from wgym_desktop.model.results import Outcome, Status
-from wgym_desktop.runner.driver import View
-from wgym_desktop.runner.driver_thread import DriverThread
-from wgym_desktop.runner.loop import from_the_start
-from wgym_desktop.runner.setup import Play, Setup
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.config import Play, RunConfig
+from wgym_desktop.session.driver import View
+from wgym_desktop.session.driver_thread import DriverThread
+from wgym_desktop.session.loop import from_the_start
 
 T = TypeVar("T")
 
@@ -79,8 +79,8 @@ class Result:
 class Episode:
     """A task being played. `start` gives one, and leaving its `with` block finishes it."""
 
-    def __init__(self, _setup: Setup) -> None:
-        episode = _setup.episode(task := _setup.load_task(), _setup.place(task))
+    def __init__(self, _config: RunConfig) -> None:
+        episode = _config.episode(task := _config.load_task(), _config.provider(task))
         self._thread = DriverThread(episode)
         self._told_of_end = False
         # It does not wait, as the collector may run on a thread that grading needs.
@@ -145,7 +145,7 @@ class Episode:
 
 def start(task: AnyPath, **options: Unpack[Options]) -> Episode:
     """Opens a task for you to play step by step. The first use of an app installs it."""
-    return Episode(setup_of(task, "python", options))
+    return Episode(config_of(task, "python", options))
 
 
 def run(task: AnyPath, agent: object, *, max_cost: float | None = None, **options: Unpack[Options]) -> Result:
@@ -155,11 +155,11 @@ def run(task: AnyPath, agent: object, *, max_cost: float | None = None, **option
     inner = getattr(agent, "func", agent)
     named = inner if hasattr(inner, "__qualname__") else type(inner)
     name = agent if isinstance(agent, str) else f"py:{named.__module__}:{named.__qualname__}"
-    setup = setup_of(task, name, {**options, "max_cost": max_cost})
-    place = setup.place(loaded := setup.load_task())
-    player = setup.make_agent(name, loaded, place) if isinstance(agent, str) else PythonAgent(agent)
-    episode = setup.episode(loaded, place, given=None if isinstance(agent, str) else agent)
-    Play(setup, episode, from_the_start(episode, player)).run()
+    config = config_of(task, name, {**options, "max_cost": max_cost})
+    provider = config.provider(loaded := config.load_task())
+    player = config.make_agent(name, loaded, provider) if isinstance(agent, str) else PythonAgent(agent)
+    episode = config.episode(loaded, provider, given=None if isinstance(agent, str) else agent)
+    Play(config, episode, from_the_start(episode, player)).run()
     return _result(episode.run)
 
 

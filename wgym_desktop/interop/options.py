@@ -10,7 +10,7 @@ from wgym_desktop.model.data import Spec
 from wgym_desktop.model.errors import InputError, field_problems
 from wgym_desktop.model.events import GuideKind, Level, Limits
 from wgym_desktop.model.geometry import Screen
-from wgym_desktop.runner.setup import Setup
+from wgym_desktop.session.config import RunConfig
 
 AnyPath = str | os.PathLike[str]
 
@@ -42,7 +42,7 @@ class _Given(Spec):
     max_cost: float | None = Field(default=None, gt=0)
 
 
-def setup_of(task: AnyPath, agent: str, options: object) -> Setup:
+def config_of(task: AnyPath, agent: str, options: object) -> RunConfig:
     try:
         given = _Given.model_validate(options)
         screen = given.screen and Screen.parse(str(Screen(*given.screen)))
@@ -50,7 +50,7 @@ def setup_of(task: AnyPath, agent: str, options: object) -> Setup:
         raise InputError(field_problems(error)) from None
     except ValueError as error:
         raise InputError(f"screen: {error}") from None
-    return Setup(
+    return RunConfig(
         task=os.fspath(task),
         agent=agent,
         out=given.out and given.out.expanduser(),

@@ -11,8 +11,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 from PIL import Image
 from pydantic import Field, TypeAdapter, ValidationError
 
+from wgym_desktop.common.agent_names import public_name
+from wgym_desktop.common.settings import FAMILIES
 from wgym_desktop.model.actions import Done, Infeasible
-from wgym_desktop.model.agent_names import public_name
 from wgym_desktop.model.errors import InputError, WgymError, field_problems
 from wgym_desktop.model.events import (
     HUMAN,
@@ -29,7 +30,6 @@ from wgym_desktop.model.events import (
     Usage,
 )
 from wgym_desktop.model.results import Verdict
-from wgym_desktop.model.settings import FAMILIES
 from wgym_desktop.runs.blobs import Blobs
 from wgym_desktop.runs.frames import load_frame
 from wgym_desktop.runs.store import HEADER_FILE as HEADER_FILE

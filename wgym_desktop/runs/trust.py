@@ -8,10 +8,10 @@ import hmac
 import json
 import os
 
-from wgym_desktop.model.agent_names import HIDDEN
+from wgym_desktop.common.agent_names import HIDDEN
+from wgym_desktop.common.secrets import STRUCK
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import CALLERS, PROGRAMS, Header
-from wgym_desktop.model.secrets import STRUCK
 from wgym_desktop.sandbox.home import home, scratch
 
 _KEY_FILE = "wgym-signing-key"

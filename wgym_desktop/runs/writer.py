@@ -9,10 +9,10 @@ import tempfile
 from pathlib import Path
 from typing import TypeVar
 
+from wgym_desktop.common.secrets import redacted
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.events import Ended, Header, Judged, StoredEvent
-from wgym_desktop.model.secrets import redacted
 from wgym_desktop.runs.frames import FrameStore
 from wgym_desktop.runs.run import EVENTS_FILE, FORMAT, Run, withheld_header
 from wgym_desktop.runs.store import HEADER_FILE

@@ -126,7 +126,7 @@ def check_destination(path: Path) -> None:
         if harmed := _part_of(folder, target):
             raise InputError(f"{path} is part of {harmed} {folder}. Name another place.")
     if target.is_file():
-        from wgym_desktop.model.settings import settings_path
+        from wgym_desktop.common.settings import settings_path
 
         if target == settings_path().resolve() or zipfile.is_zipfile(target):
             raise InputError(f"{path} is not an export, and would be lost. Name another file.")
@@ -143,7 +143,7 @@ def _part_of(folder: Path, target: Path) -> str | None:
         return "the evaluation"
     for kind, given in (("task", "input"), ("app", "profile")):
         if has(f"{kind}.toml"):
-            from wgym_desktop.model.sources import named_files
+            from wgym_desktop.common.sources import named_files
 
             if top == given or (
                 target.is_file() and target in named_files([folder / f"{kind}.toml", folder / "task.py"])

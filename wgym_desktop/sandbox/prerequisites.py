@@ -10,12 +10,12 @@ from wgym_desktop.sandbox.confine import bwrap, run_confined
 from wgym_desktop.sandbox.debian import Builder, Source
 from wgym_desktop.sandbox.home import home, scratch
 from wgym_desktop.sandbox.host_system import install_advice, too_old
-from wgym_desktop.sandbox.python_trials import Finding, try_python, try_window
+from wgym_desktop.sandbox.import_checks import Prerequisite, try_python, try_window
 
 _NEEDED_BYTES = 3 * 10**9
 
 
-def examine(*, mirror: bool) -> Iterator[Finding]:
+def examine(*, mirror: bool) -> Iterator[Prerequisite]:
     if problem := too_old():
         yield failure("system", problem)  # Every other fix would be in vain.
         return
@@ -32,7 +32,7 @@ def examine(*, mirror: bool) -> Iterator[Finding]:
             yield _attempt(f"root of {name}", lambda name=name: _try_root(name))  # type: ignore[misc]
 
 
-def try_bubblewrap() -> Finding:
+def try_bubblewrap() -> Prerequisite:
     def enter() -> str:
         sandbox = [
             *bwrap(uid=1000),
@@ -51,16 +51,16 @@ def try_bubblewrap() -> Finding:
     return _attempt("bubblewrap", enter)
 
 
-def _attempt(name: str, trial: Callable[[], str], *, required: bool = True) -> Finding:
+def _attempt(name: str, trial: Callable[[], str], *, required: bool = True) -> Prerequisite:
     try:
-        return Finding(name, True, trial(), required=required)
+        return Prerequisite(name, True, trial(), required=required)
     except (WgymError, OSError) as error:
         return failure(name, str(error), required=required)
 
 
-def failure(name: str, message: str, *, required: bool = True) -> Finding:
+def failure(name: str, message: str, *, required: bool = True) -> Prerequisite:
     detail, _, fix = message.partition("Fix: ")
-    return Finding(name, False, detail.strip(), fix or None, required)
+    return Prerequisite(name, False, detail.strip(), fix or None, required)
 
 
 def _try_data_folder() -> str:

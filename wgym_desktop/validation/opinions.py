@@ -1,13 +1,13 @@
 """What a model makes of a task. It is advice: a model can be wrong, and most agents fail fair tasks too."""
 
-from wgym_desktop.agents.models.consultant import Consultant
+from wgym_desktop.agents.providers.single_question import Consultant
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.guide import passages
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.loop import play
-from wgym_desktop.runner.setup import Setup
-from wgym_desktop.validation.finding import Finding
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.loop import play
+from wgym_desktop.validation.trial_result import TrialResult
 
 _QUESTION = """\
 You are reviewing a task for computer-use agents in {app}. The agent gets the instruction and the input \
@@ -33,7 +33,7 @@ class _Review(Record):
     problems: list[str]
 
 
-def review(task: Task, reviewer: Consultant) -> Finding:
+def review(task: Task, reviewer: Consultant) -> TrialResult:
     procedure = "\n".join(passage.text for passage in passages(task.workflow))
     question = _QUESTION.format(
         app=task.app.spec.title, instruction=task.workflow.instruction, procedure=procedure
@@ -42,11 +42,11 @@ def review(task: Task, reviewer: Consultant) -> Finding:
         problem = "\n    ".join(reviewer.ask([question], _Review).problems)
     except WgymError as error:
         problem = f"not reviewed: {error}"
-    return Finding(task.id, f"reviewed by {reviewer.name}", problem or None, "model")
+    return TrialResult(task.id, f"reviewed by {reviewer.name}", problem or None, "model")
 
 
-def attempt(setup: Setup) -> Finding:
-    episode, agent = setup.prepare()
+def attempt(config: RunConfig) -> TrialResult:
+    episode, agent = config.prepare()
     verdict = play(episode, agent)
     assert episode.ending
     failed = [
@@ -56,4 +56,4 @@ def attempt(setup: Setup) -> Finding:
         None if verdict.passed else "\n    ".join([f"{verdict.outcome}; {episode.ending.summary}", *failed])
     )
     label = f"tried by {episode.run.header.agent}"
-    return Finding(episode.task.id, label, problem, "model", run=str(episode.run.folder))
+    return TrialResult(episode.task.id, label, problem, "model", run=str(episode.run.folder))

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 
 from wgym_desktop.agents import make_agent, make_judge
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
-from wgym_desktop.validation.finding import Finding
+from wgym_desktop.session.config import RunConfig
 from wgym_desktop.validation.mutations import closed_world, unnoticed_mutations, unnoticed_stale_exports
 from wgym_desktop.validation.proofs import Prover, proof_folder
 from wgym_desktop.validation.redoing import REDONE, redo, redo_trials
+from wgym_desktop.validation.trial_result import TrialResult
 from wgym_desktop.validation.trials import Trial, trials
 from wgym_desktop.validation.wording import READINGS, read
 
-Job = Callable[[], Finding]
+Job = Callable[[], TrialResult]
 
 _MUTATIONS = "each kind of fact changed, removed and added"
 _STALE = "each export swapped for a stale one"
@@ -59,7 +59,7 @@ def plan(
         if only in REDONE and redo_trials(task):
             jobs.append(functools.partial(redo, task, planned[0], prover))
     if review or agent:
-        from wgym_desktop.agents.models.consultant import Consultant
+        from wgym_desktop.agents.providers.single_question import Consultant
         from wgym_desktop.validation import opinions
 
         if review and task.feasible:
@@ -67,19 +67,19 @@ def plan(
         if agent:
             make_agent(agent, task)
             jobs.append(
-                functools.partial(opinions.attempt, Setup(task=task.source, agent=agent, judge=judge))
+                functools.partial(opinions.attempt, RunConfig(task=task.source, agent=agent, judge=judge))
             )
     return jobs
 
 
-def _spoil(task: Task, name: str, needed: Sequence[Trial], prover: Prover) -> Finding:
+def _spoil(task: Task, name: str, needed: Sequence[Trial], prover: Prover) -> TrialResult:
     """`needed` begins with the oracle's trial."""
     if failed := [trial.label for trial in needed if prover.prove(trial).problem]:
-        return Finding(task.id, name, f"it needs the trial {failed[0]}, which does not hold")
+        return TrialResult(task.id, name, f"it needs the trial {failed[0]}, which does not hold")
     oracle, *slips = (Run.open(proof_folder(trial) / "run") for trial in needed)
     problem = (
         unnoticed_mutations(task, oracle)
         if name == _MUTATIONS
         else unnoticed_stale_exports(task, oracle, slips)
     )
-    return Finding(task.id, name, problem)
+    return TrialResult(task.id, name, problem)

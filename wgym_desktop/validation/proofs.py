@@ -12,20 +12,20 @@ import filelock
 from pydantic import ValidationError
 
 from wgym_desktop.agents import make_judge
-from wgym_desktop.episode.verdict import grade
+from wgym_desktop.common.settings import load_settings
 from wgym_desktop.grading.checks import reusing_workers
+from wgym_desktop.grading.grader import grade
 from wgym_desktop.model.app import App
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, WgymError
-from wgym_desktop.model.settings import load_settings
 from wgym_desktop.model.task import Task
-from wgym_desktop.runner.fingerprints import check_fingerprint, play_fingerprint
-from wgym_desktop.runner.loop import play
-from wgym_desktop.runner.setup import Setup
 from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.snapshots import snapshot_blobs
 from wgym_desktop.sandbox.home import home_folder
-from wgym_desktop.validation.finding import Finding
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.fingerprints import check_fingerprint, play_fingerprint
+from wgym_desktop.session.loop import play
+from wgym_desktop.validation.trial_result import TrialResult
 from wgym_desktop.validation.trials import Trial
 
 
@@ -42,10 +42,10 @@ class Prover:
     """Play everything, whatever is known already."""
     judge: str | None = None
 
-    def prove(self, trial: Trial) -> Finding:
+    def prove(self, trial: Trial) -> TrialResult:
         folder = proof_folder(trial)
         level = 1 if trial.stage else 3
-        setup = Setup(
+        config = RunConfig(
             task=trial.task,
             seed=trial.seed,
             agent=trial.agent,
@@ -54,13 +54,13 @@ class Prover:
             judge=self.judge,
             out=folder / "run",
         )
-        task = setup.load_task()
+        task = config.load_task()
         with filelock.FileLock(folder / "lock"), reusing_workers(checks := check_fingerprint(task)):
             player = trial.player(task)
             played = play_fingerprint(task, player)
             judge = make_judge(self.judge, task)
             checks += f" {self.judge or load_settings().judge}" if judge else ""
-            finding = Finding(task.id, trial.label, None)
+            finding = TrialResult(task.id, trial.label, None)
             record = folder / "proof.json"
             if not self.fresh and (proof := _read(record)) and proof.play == played:
                 if proof.checks == checks:
@@ -79,7 +79,7 @@ class Prover:
             began = time.monotonic()
             if trial.agent != "oracle":
                 task = replace(task, app=_without_peeks(task.app))
-            episode = setup.episode(task, setup.place(task))
+            episode = config.episode(task, config.provider(task))
             verdict = play(episode, player)
             assert episode.ending
             problem, seconds = trial.problem(verdict, episode.ending), round(time.monotonic() - began, 1)
@@ -94,7 +94,7 @@ class Prover:
             kept = str(episode.run.folder) if problem else None
             return replace(finding, problem=problem, basis="played", seconds=seconds, run=kept)
 
-    def prove_from(self, twin: Trial, trial: Trial, task: Task) -> Finding:
+    def prove_from(self, twin: Trial, trial: Trial, task: Task) -> TrialResult:
         """`twin` does the same work, so its play serves for both. Only a trial that fails gets its own."""
         if not replace(self, fresh=False).prove(twin).problem:
             run = Run.open(proof_folder(twin) / "run")
@@ -106,7 +106,7 @@ class Prover:
             with reusing_workers(check_fingerprint(task)):
                 verdict = grade(retold, task, make_judge(self.judge, task))
             if not trial.problem(verdict, ended):
-                return Finding(task.id, trial.label, None, "regraded")
+                return TrialResult(task.id, trial.label, None, "regraded")
         return self.prove(trial)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from wgym_desktop.episode.verdict import grade
+from wgym_desktop.grading.grader import grade
 from wgym_desktop.model.actions import Done
 from wgym_desktop.model.facts import Change, FactPath, changes, leaves, path_text, shown, value_at
 from wgym_desktop.model.results import Difference
@@ -15,9 +15,9 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.sdk.closed_world import ClosedWorld
 from wgym_desktop.sdk.readers import facts_if_any
-from wgym_desktop.validation.finding import Finding
 from wgym_desktop.validation.mutations import closed_world, first_and_last
 from wgym_desktop.validation.proofs import Prover, proof_folder
+from wgym_desktop.validation.trial_result import TrialResult
 from wgym_desktop.validation.trials import Trial
 
 REDONE = "a slip and then the stage done right"
@@ -32,10 +32,10 @@ def redo_trials(task: Task) -> list[Trial]:
     ]
 
 
-def redo(task: Task, oracle: Trial, prover: Prover) -> Finding:
+def redo(task: Task, oracle: Trial, prover: Prover) -> TrialResult:
     """Of the first stage that the oracle can play again."""
     if Prover(judge=prover.judge).prove(oracle).problem:
-        return Finding(task.id, REDONE, f"it needs the trial {oracle.label}, which does not hold")
+        return TrialResult(task.id, REDONE, f"it needs the trial {oracle.label}, which does not hold")
     for trial in redo_trials(task):
         finding = replace(prover.prove(trial), trial=f"{REDONE}: {trial.redone}")
         if finding.problem:
@@ -44,7 +44,7 @@ def redo(task: Task, oracle: Trial, prover: Prover) -> Finding:
         if run.ended and run.ended.reason == "done":
             problem = _misjudged(task, run, Run.open(proof_folder(oracle) / "run"))
             return replace(finding, problem=problem, run=problem and str(run.folder))
-    return Finding(task.id, REDONE, "no stage can be played again after its slip", "advice")
+    return TrialResult(task.id, REDONE, "no stage can be played again after its slip", "advice")
 
 
 def _misjudged(task: Task, run: Run, oracle: Run) -> str | None:

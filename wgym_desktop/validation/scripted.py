@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from wgym_desktop.common.files import read_text
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.files import read_text
 from wgym_desktop.model.task import Task
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wgym_desktop.agents.oracle import OracleAgent, oracle_agent
+from wgym_desktop.common.scripts import SAVE_PART, read_oracle
 from wgym_desktop.diagnosis.history import History, same
 from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import Ended
 from wgym_desktop.model.results import Status, Verdict
-from wgym_desktop.model.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.validation.mutations import closed_world

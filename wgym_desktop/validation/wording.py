@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.numbers import mentions
 from wgym_desktop.model.task import EFFORT, Task
-from wgym_desktop.runner.guides import example_for
-from wgym_desktop.validation.finding import Finding
+from wgym_desktop.session.guides import example_for
 from wgym_desktop.validation.mutations import closed_world
+from wgym_desktop.validation.trial_result import TrialResult
 
 _FORBIDS_THE_REST = re.compile(
     r"(?i)\b((no|any|every)thing else|as (it is|they are)|unchanged|no other|not otherwise)\b"
@@ -24,11 +24,11 @@ class Reading:
     """If not, what it finds is advice."""
 
 
-def read(name: str, seeded: Sequence[Task]) -> Finding:
+def read(name: str, seeded: Sequence[Task]) -> TrialResult:
     """`seeded` is one task, on each of several seeds."""
     reading = READINGS[name]
     problem = next(filter(None, map(reading.problem, seeded)), None)
-    return Finding(seeded[0].id, name, problem, "advice" if problem and not reading.is_sure else "read")
+    return TrialResult(seeded[0].id, name, problem, "advice" if problem and not reading.is_sure else "read")
 
 
 def _miscounted(task: Task) -> str | None:

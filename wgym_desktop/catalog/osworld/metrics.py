@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from wgym_desktop.catalog.osworld.guest import Refused
+from wgym_desktop.common.python_syntax import parse_python
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.python_syntax import parse_python
 
 _PACKAGE = "desktop_env.evaluators.metrics"
 _FOLDER = Path(*_PACKAGE.split("."))

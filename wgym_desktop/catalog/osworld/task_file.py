@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
+from wgym_desktop.common.files import read_text
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, field_problems
-from wgym_desktop.model.files import read_text
 
 
 def listed(value: object) -> object:

@@ -14,7 +14,7 @@ from wgym_desktop.desktops.host.native import NativeProgram
 from wgym_desktop.desktops.host.xauthority import authority_file, display_number
 from wgym_desktop.desktops.keyboard import Keyboard
 from wgym_desktop.desktops.rooted import RootedProgram
-from wgym_desktop.desktops.session import ACCESSIBILITY_BUS, HostDisplay
+from wgym_desktop.desktops.sandbox_process import ACCESSIBILITY_BUS, HostDisplay
 from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.desktops.x11 import Display, connected
 from wgym_desktop.model import keys

@@ -10,7 +10,7 @@ from PIL import Image
 
 from wgym_desktop.export.film import encoding
 from wgym_desktop.export.film.studio import ESSENTIAL_COLOURS, Studio
-from wgym_desktop.export.telling.reel import Reel
+from wgym_desktop.export.storyboard.reel import Reel
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import Progress
 from wgym_desktop.runs.run import Run

@@ -6,9 +6,9 @@ from PIL import Image
 
 from wgym_desktop.export.film.lettering import length
 from wgym_desktop.export.film.painting import paint
-from wgym_desktop.export.telling import layout
-from wgym_desktop.export.telling.layout import CANVAS_WIDTH
-from wgym_desktop.export.telling.reel import Scene, Shot
+from wgym_desktop.export.storyboard import layout
+from wgym_desktop.export.storyboard.layout import CANVAS_WIDTH
+from wgym_desktop.export.storyboard.reel import Scene, Shot
 from wgym_desktop.model.colours import DARK
 from wgym_desktop.model.events import StoredFrame
 from wgym_desktop.model.marks import MARK, WHITE

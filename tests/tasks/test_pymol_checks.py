@@ -1,0 +1,137 @@
+"""PyMOL's generated structures, and the files that it exports. proof_pymol_reader.py has its sessions."""
+
+import importlib
+from random import Random
+
+import numpy as np
+import pytest
+
+from tests.support import REPOSITORY
+from wgym_desktop.apps_setup.pymol.protein import bound_enzyme, gap
+from wgym_desktop.apps_setup.pymol.residues import bonds
+from wgym_desktop.catalog.tasks import defining_folder
+from wgym_desktop.checkers.formats import read_document
+from wgym_desktop.common.folder_imports import run_module
+from wgym_desktop.sdk import Conclusive, Snapshot, changes, read_facts
+
+docking, resistance = (
+    importlib.import_module(f"wgym_desktop.tasks.pymol.{name}.scenario")
+    for name in ("docking-prep", "resistance-model")
+)
+SAVED = Snapshot(REPOSITORY / "tests/saved/pymol")
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_a_seed_leaves_no_doubt_about_the_pocket_the_bond_or_the_water(seed):
+    random = Random(seed)
+    bound = bound_enzyme(random)
+    assert bound.lining(3.98) == bound.lining(4.02) != bound.lining(5)
+    first, second, *_ = sorted(gap([a], [bound.hydroxyl]) for a in bound.protein if a.element in "NO")
+    assert 2.6 < first < 3.2 and second > 4
+    assert first == gap([bound.partner], [bound.hydroxyl])
+    waters = [atom for atom in docking.solvent(random, bound, 4) if atom.residue == "HOH"]
+    first, second, *_ = sorted(gap([water], bound.ligand) for water in waters)
+    assert first < 3 and second > 5
+    variant = resistance.variant(random, bound, in_pocket=3, elsewhere=2)
+    changed = {atom.number for atom in variant if atom.residue != bound.sequence[atom.number]}
+    assert [len(changed & set(bound.lining(radius))) for radius in (4, 7, 99)] == [3, 3, 5]
+
+
+def test_pymol_will_find_the_bonds_of_one_unbroken_chain():
+    bound = bound_enzyme(Random(0))
+    rings = sum(name in ("PHE", "TYR") for name in bound.sequence.values())
+    assert len(bonds({a.label: a.position for a in bound.protein})) == len(bound.protein) - 1 + rings
+
+
+def test_a_pdb_file_is_residues_whose_atoms_carry_their_hydrogens():
+    residues = read_facts(SAVED, "receptor.pdb")["Residues"]
+    assert {key: each["name"] for key, each in residues.items()} == {
+        "A36": "SER",
+        "A37": "GLN",
+        "A302": "HOH",
+    }
+    water = {"element": "O", "at": [4.132, -0.999, 1.134], "hetero": True, "occupancy": 1, "B-factor": 20}
+    assert residues["A302"]["Atoms"] == {"O": water | {"hydrogens": 2}}
+    document = read_document(SAVED, "receptor.pdb", "molecule")
+    assert (document["residues"], document["heavy_atoms"]) == (["SER A36", "GLN A37", "HOH A302"], 16)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        ("  1  4  4", "  1  4  2", {"double bonds"}),
+        ("  5 10  2", "  5 10  1", {"double bonds"}),
+        ("  2 10  1", "  2  3  1", {"bonds"}),
+        ("   -4.3709", "   -9.3709", {"hydrogens", "H"}),
+        ("2.6060 N   0  0", "2.6060 N   0  3", {"charge"}),
+        ("M  END", "M  END\n> <source>\nxtal\n", {"Notes"}),
+        ("PyMOL3.1", "Another ", set()),
+    ],
+)
+def test_an_edit_to_an_sd_file_is_a_change_to_its_facts(tmp_path, old, new, changed):
+    text = SAVED.file("ligand.sdf").read_text()
+    assert old in text
+    (tmp_path / "a.sdf").write_text(text.replace(old, new))
+    found = changes(read_facts(SAVED, "ligand.sdf"), read_facts(Snapshot(tmp_path), "a.sdf"))
+    assert {each.path[-1] for each in found} == changed
+
+
+@pytest.mark.parametrize(("source", "name"), [("ligand.sdf", "a.pdb"), ("receptor.pdb", "a.sdf")])
+def test_a_file_in_the_other_format_is_wrong(tmp_path, source, name):
+    (tmp_path / name).write_bytes(SAVED.file(source).read_bytes())
+    with pytest.raises(Conclusive) as settled:
+        read_facts(Snapshot(tmp_path), name)
+    assert settled.value.result.status == "wrong"
+
+
+def test_each_label_must_be_in_sight_and_in_the_picture():
+    picture = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture
+    paper = np.zeros((3, 100, 100), np.int16)
+    paper[2] = 255
+    names = ("the distance", "one", "another")
+    letters = [(name, (np.full(20, 20 + 20 * at), np.arange(10, 30))) for at, name in enumerate(names)]
+    dashed = paper.copy()
+    dashed[1, 80:90, 80:90] = 255
+
+    def showing(*shown):
+        image = dashed.copy()
+        for name in shown:
+            image[2][dict(letters)[name]] = 0
+        return image
+
+    def unseen(letters, *shown):
+        return list(picture.out_of_sight(letters, showing(*shown), dashed, paper))
+
+    stale = picture.differences(showing(*names[:2]), showing(*names), dashed, paper, letters)
+    assert list(stale) == ["nothing for another"]
+    assert unseen(letters, *names[:2]) == []
+    assert unseen(letters, *names[1:]) == ["the distance or its dashes hidden"]
+    assert unseen([*letters, letters[2]], *names[:2]) == ["most labels covered"]
+    assert unseen([*letters, ("a third", ([], []))], *names) == ["a third out of the picture"]
+
+
+@pytest.mark.parametrize(
+    ("high", "length", "faults"),
+    [(10, 45, []), (10, 25, ["shorter labels"]), (6, 25, []), (6, 13, ["shorter labels"])],
+)
+def test_a_picture_with_half_of_each_labels_text_is_stale(high, length, faults):
+    differences = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture.differences
+    paper = np.zeros((3, 100, 100), np.int16)
+    paper[2] = 255
+    traced, drawn, letters = paper.copy(), paper.copy(), []
+    for top in (10, 50):
+        alone = np.zeros((100, 100), bool)
+        alone[top : top + 14, 20:81:4] = True
+        traced[2][alone] = drawn[2, top + 2 : top + 2 + high, 50 - length // 2 : 51 + length // 2 : 4] = 0
+        letters.append((f"a label at {top}", np.nonzero(alone)))
+    assert list(differences(drawn, traced, paper, paper, letters)) == faults
+
+
+def test_black_dashes_must_be_in_the_picture():
+    differences = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture.differences
+    paper = np.zeros((3, 100, 100), np.int16)
+    paper[2] = 255
+    traced, drawn = paper.copy(), paper.copy()
+    traced[2, 20:80:2, 50:56] = drawn[2, 22:82:2, 54:56] = 0
+    assert list(differences(drawn, traced, traced, paper)) == []
+    assert list(differences(paper, traced, traced, paper)) == ["no dashes at [50, 20]"]

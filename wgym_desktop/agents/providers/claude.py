@@ -1,0 +1,194 @@
+"""Claude, through the Messages API: the computer toolset, or for older models the single computer tool."""
+
+import functools
+import re
+from collections.abc import Sequence
+
+import anthropic
+
+from wgym_desktop.agents.providers import service
+from wgym_desktop.agents.providers.action_builder import NAMED_CLICKS, ActionBuilder, hold, press, translated
+from wgym_desktop.agents.providers.base import Answer, Call, Outcome
+from wgym_desktop.agents.providers.conversation import PROMPT, ConversationAgent
+from wgym_desktop.agents.providers.pictures import Json, Part, Picture
+from wgym_desktop.agents.providers.viewport import Viewport, fit, fit_patches
+from wgym_desktop.model.actions import Action, Invalid, Screenshot, Type, Wait
+from wgym_desktop.model.errors import ActionError
+from wgym_desktop.model.events import Stop, Usage
+from wgym_desktop.model.geometry import Screen
+
+_TOOLSET = "computer_toolset_20260801"
+_OLDER_TOOLS = {
+    "computer_20251124": (r"opus-4-[567]|sonnet-4-6", "computer-use-2025-11-24"),
+    "computer_20250124": (r"(haiku|sonnet)-4-5", "computer-use-2025-01-24"),
+}
+_SMALL_PICTURES = r"-4-[56]"
+_BUDGETED_THINKING = r"-4-5"
+
+
+class Adapter(ConversationAgent):
+    default_model = "claude-opus-5-5"
+    endpoint_variable = "ANTHROPIC_BASE_URL"
+    failures = (anthropic.APIError,)
+    max_picture_bytes = 20 * 10**6
+    _paused = False
+
+    def connect(self) -> None:
+        key = service.require_key("claude", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+        credential: Json = {"api_key" if service.find_key("ANTHROPIC_API_KEY") else "auth_token": key}
+        self._client = anthropic.Anthropic(
+            base_url=self.settings.endpoint, max_retries=0, timeout=service.TIMEOUT_SECONDS, **credential
+        )
+        older = (tool for tool, (models, _) in _OLDER_TOOLS.items() if re.search(models, self.model))
+        self._tool = next(older, _TOOLSET)
+
+    def viewport(self, screen: Screen, largest: Screen) -> Viewport:
+        # A request with more than 20 pictures allows none above 2,000 pixels a side.
+        side, patches = (1568, 1568) if re.search(_SMALL_PICTURES, self.model) else (2000, 4784)
+        return Viewport(screen, fit_patches(fit(largest, Screen(side, side)), 28, patches))
+
+    def encode(self, picture: Picture) -> str:
+        return picture.base64()
+
+    def options(self) -> Json:
+        tool: Json = {"type": self._tool}
+        options: Json = {
+            "model": self.model,
+            "max_tokens": 20_000,
+            "system": self.system_prompt(PROMPT),
+            "tools": [tool],
+            "thinking": {"type": "adaptive", "display": "summarized"},
+            "cache_control": {"type": "ephemeral"},
+        }
+        if self._tool != _TOOLSET:
+            width, height = self.view.sent
+            tool |= {"name": "computer", "display_width_px": width, "display_height_px": height}
+            tool |= {"enable_zoom": True} if self._tool == "computer_20251124" else {}
+            options["betas"] = [_OLDER_TOOLS[self._tool][1]]
+        if re.search(_BUDGETED_THINKING, self.model):
+            options["thinking"] = {"type": "enabled", "budget_tokens": 4096}
+        if self.settings.effort:
+            options["output_config"] = {"effort": self.settings.effort}
+        return options
+
+    def send(self, request: Json) -> Json:
+        messages = self._client.beta.messages if "betas" in request else self._client.messages
+        response: Json = messages.create(**request).to_dict(mode="json", warnings=False)
+        service.raise_reported(response)
+        if (reason := response.get("stop_reason")) in (None, "server_timeout"):
+            raise service.Failed(f"its reply is unfinished: {reason or response}")
+        return response
+
+    def question(self, parts: Sequence[Part]) -> Json:
+        return {"model": self.model, "max_tokens": 8000, "messages": [self.user_message(parts)]}
+
+    def text_of(self, response: Json) -> str:
+        return "\n".join(block["text"] for block in response["content"] if block["type"] == "text")
+
+    def user_message(self, parts: Sequence[Part]) -> Json:
+        return {"role": "user", "content": [_block(part) for part in parts]}
+
+    def continuation(self, notes: Sequence[Part], screenshot: Picture) -> list[Json]:
+        return [] if self._paused else super().continuation(notes, screenshot)
+
+    def results(self, outcomes: Sequence[Outcome], screenshot: Picture, notes: Sequence[Part]) -> list[Json]:
+        blocks = []
+        for outcome in outcomes:
+            call = outcome.call.raw
+            parts = [outcome.error] if outcome.error else self._result(outcome)
+            # The screen comes back unasked, which saves a round. An error may hold only text.
+            if outcome is outcomes[-1] and screenshot not in parts:
+                parts, notes = (
+                    (parts, [*notes, screenshot]) if outcome.error else ([*parts, screenshot], notes)
+                )
+            blocks.append(
+                {
+                    "type": "tool_result",
+                    "tool_use_id": call["id"],
+                    "content": [_block(part) for part in parts],
+                }
+                | ({"toolset_name": call["toolset_name"]} if call.get("toolset_name") else {})
+                | ({"is_error": True} if outcome.error else {})
+            )
+        return [{"role": "user", "content": [*blocks, *map(_block, notes)]}]
+
+    def _result(self, outcome: Outcome) -> list[Part]:
+        last = outcome.results[-1]
+        if self._action_name(outcome.call.raw) == "cursor_position":
+            return ["X={},Y={}".format(*self.view.from_desktop(last.pointer))]
+        return [self.picture(last.picture)] if last.picture else ["OK"]
+
+    def usage(self, response: Json) -> Usage:
+        usage = response["usage"]
+        return Usage(
+            input=usage["input_tokens"],
+            cache_read=usage.get("cache_read_input_tokens") or 0,
+            cache_write=usage.get("cache_creation_input_tokens") or 0,
+            output=usage["output_tokens"],
+        )
+
+    def stop_of(self, response: Json) -> tuple[Stop, str] | None:
+        if response["stop_reason"] == "refusal":
+            details = response.get("stop_details") or {}
+            why = [details.get("category"), details.get("explanation") or self.text_of(response)]
+            return "refusal", ": ".join(filter(None, why))
+        cut_off = response["stop_reason"] in ("max_tokens", "model_context_window_exceeded")
+        return ("truncated", "") if cut_off else None
+
+    def read(self, response: Json, hands: ActionBuilder) -> Answer:
+        blocks, reason = response["content"], response["stop_reason"]
+        text = self.text_of(response)
+        reasoning = "\n".join([*(block["thinking"] for block in blocks if block["type"] == "thinking"), text])
+        self._paused = reason == "pause_turn"
+        if stop := self.stop_of(response):
+            self.overflowed = reason == "model_context_window_exceeded"
+            return Answer((), reasoning, *stop)
+        if reason == "schema_enforcement_failed":
+            return Answer([Call([Invalid(text, "the call did not fit its tool's schema")])], reasoning)
+        # A message may not end in thinking, so a reply with nothing else is left out.
+        if blocks and "thinking" not in blocks[-1]["type"]:
+            self.history.append({"role": "assistant", "content": blocks})
+        calls = [
+            Call(translated(block, functools.partial(self._translate, block, hands)), block)
+            for block in blocks
+            if block["type"] == "tool_use"
+        ]
+        self._paused &= not calls
+        return Answer(calls, reasoning) if calls or self._paused else self.closing_answer(text, reasoning)
+
+    def _action_name(self, call: Json) -> object:
+        return call["name"] if self._tool == _TOOLSET else call["input"].get("action")
+
+    def _translate(self, call: Json, hands: ActionBuilder) -> list[Action]:
+        name, given = self._action_name(call), call["input"]
+        point, held = given.get("coordinate"), given.get("text") or given.get("key")
+        match name:
+            case str() if name in NAMED_CLICKS:
+                return hands.click(point, *NAMED_CLICKS[name], held=held)
+            case "screenshot" | "cursor_position":
+                return [Screenshot()]
+            case "mouse_move":
+                return hands.move(given["coordinate"])
+            case "left_click_drag":
+                return hands.drag([given.get("start_coordinate"), given["coordinate"]], held=held)
+            case "left_mouse_down" | "left_mouse_up":
+                return hands.button(name == "left_mouse_down", point)
+            case "scroll":
+                return hands.scroll_towards(point, given["scroll_direction"], given["scroll_amount"], held)
+            case "type":
+                return [Type(text=given["text"])]
+            case "key":
+                return press(given["text"], given.get("repeat") or 1)
+            case "hold_key":
+                return hold(given["text"], given["duration"])
+            case "wait":
+                return [Wait(seconds=given["duration"])]
+            case "zoom":
+                return hands.zoom(given["region"])
+        raise ActionError(f"there is no action {name!r}")
+
+
+def _block(part: Part) -> Json:
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    return {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": part}}

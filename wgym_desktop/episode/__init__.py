@@ -1,1 +1,0 @@
-"""A task being played."""

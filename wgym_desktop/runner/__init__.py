@@ -1,1 +1,0 @@
-"""Drives an episode: with an agent, from a shell, or to validate a task."""

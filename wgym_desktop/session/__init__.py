@@ -1,0 +1,1 @@
+"""A task being played: the episode, its driver, restoring, and the protocol that controls it."""

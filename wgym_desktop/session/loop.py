@@ -1,0 +1,202 @@
+"""The loop between an agent and an episode."""
+
+import contextlib
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from wgym_desktop.agents.agent_thread import AgentThread, agents_traceback
+from wgym_desktop.agents.oracle import oracle_prelude
+from wgym_desktop.model.actions import Action, Done, Invalid, Screenshot, Zoom
+from wgym_desktop.model.agent import ActionResult, Agent, Person, Reply, Turn
+from wgym_desktop.model.errors import AgentError, Interrupted, WgymError, never
+from wgym_desktop.model.events import PRELUDE
+from wgym_desktop.model.oracle import Widget
+from wgym_desktop.model.results import Verdict
+from wgym_desktop.session.combined_actions import next_step
+from wgym_desktop.session.episode import Episode, EpisodeOver
+
+_MAX_TRUNCATED_IN_A_ROW = 3
+
+
+Script = Callable[[Person | None], None]
+"""All that happens in an episode before it is graded."""
+
+
+def play(episode: Episode, agent: Agent | None, person: Person | None = None) -> Verdict:
+    """From installing the app to the verdict. With no agent, the person plays."""
+    return direct(episode, from_the_start(episode, agent), person)
+
+
+def direct(episode: Episode, script: Script, person: Person | None = None) -> Verdict:
+    with episode, contextlib.suppress(EpisodeOver):
+        script(person)
+    return episode.finish()
+
+
+def from_the_start(episode: Episode, agent: Agent | None) -> Script:
+    def script(person: Person | None) -> None:
+        set_the_scene(episode)
+        if agent:
+            Loop(episode, agent, person=person).run()
+        else:
+            leave_to_the_person(episode)
+
+    return script
+
+
+def leave_to_the_person(episode: Episode) -> None:
+    while True:
+        episode.gate.take_over()
+        episode.attend()  # It raises once the episode is over.
+
+
+def set_the_scene(episode: Episode) -> None:
+    """Opens the episode and, at level 1, plays the stages that come before the agent's."""
+    episode.open()
+    if episode.task.workflow.played:
+        Loop(episode, oracle_prelude(episode.task), actor=PRELUDE).run(hand_over_at=sys.maxsize)
+        if episode.ending and episode.ending.reason in ("agent_crashed", "app_crashed"):
+            episode.disown_ending("the earlier stages could not be played")
+
+
+class Loop:
+    def __init__(
+        self,
+        episode: Episode,
+        agent: Agent,
+        *,
+        actor: str = "agent",
+        person: Person | None = None,
+        results: Sequence[ActionResult] = (),
+        messages: Sequence[str] = (),
+    ) -> None:
+        """`results` and `messages` are for the first turn."""
+        self._episode = episode
+        self._agent = agent
+        self._actor = actor
+        self._person = person
+        self._results = results
+        self._messages = messages
+        self._truncated = 0
+        # Held while the agent's thread uses the episode, which must not be closed under it.
+        self._lent = threading.Lock()
+
+    def run(self, hand_over_at: int | None = None) -> None:
+        """Plays rounds until the episode ends.
+
+        With `hand_over_at`, the agent only prepares the ground: it leaves the episode open at that step, or
+        earlier in place of its `done`.
+        """
+        episode = self._episode
+        with contextlib.closing(AgentThread(self._agent)) as agent_thread:
+            while episode.ending is None and (hand_over_at is None or episode.last_step.index < hand_over_at):
+                episode.begin_round()
+                episode.attend()
+                began, turn = time.monotonic(), self._turn()
+                reply = self._ask(agent_thread, turn)
+                if reply is None or (
+                    hand_over_at is not None and any(isinstance(a, Done) for a in reply.actions)
+                ):
+                    return
+                episode.record_reply(reply, self._actor, time.monotonic() - began, turn)
+                self._results, self._messages = [], []
+                if self._may_go_on(reply):
+                    scripted = getattr(self._agent, "scripted", False)
+                    self._results = perform(episode, reply.actions, self._actor, scripted=scripted)
+
+    def _turn(self) -> Turn:
+        episode = self._episode
+        return Turn(
+            instruction=episode.instruction,
+            guide=episode.tutorial,
+            frame=episode.last_frame if self._results or episode.round == 0 else episode.observe(),
+            round=episode.round + 1 if self._actor == PRELUDE else episode.agent_rounds + 1,
+            results=self._results,
+            messages=[*self._messages, *(episode.take_messages() if self._actor != PRELUDE else ())],
+            widgets=self._widgets,
+            notify=self._notify,
+            stopped=episode.should_stop,
+        )
+
+    def _ask(self, agent_thread: AgentThread, turn: Turn) -> Reply | None:
+        episode = self._episode
+        call = agent_thread.ask(turn, meanwhile=self._attend)
+        match call.exception() if call else Interrupted():
+            case None:
+                return call.result() if call else None
+            case Interrupted():
+                with self._lent:
+                    episode.end_as_stopped()
+            case WgymError() as error:
+                episode.end("our_error", str(error))
+            case AgentError() as error:
+                picture = episode.run.folder / "agent-failed.png"
+                episode.last_frame.picture().save(picture)
+                episode.end(
+                    "agent_crashed", f"{error} (step {episode.last_step.index}, shown in {picture.name})"
+                )
+            case error:
+                episode.end("agent_crashed", agents_traceback(error))
+        return None
+
+    def _may_go_on(self, reply: Reply) -> bool:
+        episode, person = self._episode, self._person
+        self._truncated = self._truncated + 1 if reply.stop == "truncated" else 0
+        if reply.stop == "refusal":
+            episode.end("refusal", reply.message)
+        elif self._truncated == _MAX_TRUNCATED_IN_A_ROW:
+            episode.end("truncated")
+        elif reply.stop == "question":
+            with episode.gate.clock_stopped():
+                answer = person.answer(reply.message, episode.should_stop) if person else None
+            if answer:
+                episode.note("answer", answer)
+                self._messages = [answer]
+            else:
+                episode.end(episode.gate.stop_reason or "question", reply.message)
+        elif reply.confirmation is not None:
+            with episode.gate.clock_stopped():
+                approved = person is not None and person.approve(reply.confirmation, episode.should_stop)
+            if approved:
+                episode.note("approval", reply.confirmation)
+            else:
+                episode.end(episode.gate.stop_reason or "unconfirmed", reply.confirmation)
+        return episode.ending is None
+
+    def _attend(self) -> None:
+        if self._episode.gate.wants_desktop:
+            with self._lent:
+                self._episode.attend()
+
+    def _widgets(self) -> Sequence[Widget]:
+        with self._lent:
+            return self._episode.widgets()
+
+    def _notify(self, text: str) -> None:
+        with self._lent:
+            self._episode.note("notice", text)
+
+
+def perform(
+    episode: Episode,
+    actions: Sequence[Action | Invalid],
+    actor: str,
+    cancelled: Callable[[], bool] = never,
+    *,
+    scripted: bool = False,
+) -> list[ActionResult]:
+    """A result for each, up to the first that fails: the rest were planned for a screen that never came."""
+    results: list[ActionResult] = []
+    while len(results) < len(actions):
+        action, sent_as = next_step(episode, actions[len(results) :])
+        step = episode.step(action, actor, cancelled, scripted=scripted, sent_as=sent_as)
+        frame, picture = episode.last_frame, None
+        if isinstance(step.action, Screenshot | Zoom) and not step.error:
+            picture = frame.picture(step.action.region if isinstance(step.action, Zoom) else None)
+        during = [each.picture() for each in frame.during]
+        results += [ActionResult(step.error, step.pointer, picture, during, step.withheld)] * step.answers
+        if step.error or episode.ending or cancelled():
+            break
+    return results

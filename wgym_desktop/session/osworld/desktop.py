@@ -1,0 +1,193 @@
+"""A sandbox that does a task's `config` as it opens, and its `postconfig` before it is graded."""
+
+import os
+import re
+import shlex
+import shutil
+import uuid
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from wgym_desktop.agents.osworld_actions import from_osworld
+from wgym_desktop.agents.providers.action_builder import ActionBuilder
+from wgym_desktop.agents.providers.viewport import Viewport
+from wgym_desktop.catalog.osworld.downloads import fetched
+from wgym_desktop.desktops.desktop import Controls
+from wgym_desktop.desktops.rooted import RootedProgram
+from wgym_desktop.desktops.sandboxed import SandboxDesktop
+from wgym_desktop.desktops.workspace import Entry, Files, walk_confined
+from wgym_desktop.model.actions import Action, Invalid, describe
+from wgym_desktop.model.app import App
+from wgym_desktop.model.company import Company
+from wgym_desktop.model.errors import ActionError, WgymError, never
+from wgym_desktop.model.frame import Frame
+from wgym_desktop.model.geometry import Point
+from wgym_desktop.model.osworld import (
+    HOME_FOLDER,
+    SCREEN,
+    Chore,
+    Command,
+    Delivery,
+    Gestures,
+    Staging,
+    Window,
+)
+from wgym_desktop.session.osworld.faults import fault_in, overheard
+
+_LOG = "/run/user/1000/session.log"
+_HEARD = "/tmp/.osworld-heard"
+_CLOSING_BEGAN = "/tmp/.osworld-closing"
+# Debian has no `python`. The status is printed, because only a command's output comes back.
+_RUN = f"""
+mkdir -p .osworld/bin; ln -sf /usr/bin/python3 .osworld/bin/python; PATH=$PATH:$HOME/.osworld/bin
+: >{_HEARD}
+{{command}} {{out}} 2{{err}} {{then}} echo $?
+tail -qc 65536 {_HEARD} {{kept}}; cat {_HEARD} >>{_LOG}
+"""
+_GATHER = f"""
+[ "$1" -nt {_CLOSING_BEGAN} ] && exit
+found=$(find . -path './.*' -prune -o -type f -name "$2" -newer {_CLOSING_BEGAN} -print -quit)
+[ "$found" ] && mkdir -p "$(dirname "$1")" && cp "$found" "$1" && printf %s "$found"
+"""
+
+
+def actions_of(gestures: Gestures, pointer: Point) -> Sequence[Action | Invalid]:
+    return from_osworld(gestures.code, ActionBuilder(Viewport(SCREEN, SCREEN), pointer))
+
+
+class StagedDesktop(SandboxDesktop):
+    program: RootedProgram
+
+    def __init__(
+        self, app: App, files: Files, controls: Controls, theme: Company | None, staging: Staging
+    ) -> None:
+        super().__init__(app, SCREEN, files, controls, theme)
+        self._staging = staging
+        self.program.walk = self._walk
+
+    def launch(self, documents: Sequence[str | None]) -> Frame:
+        self._do(self._staging.before_launch)
+        frame = super().launch(documents)
+        return self.capture() if self._do(self._staging.after_launch) else frame
+
+    def wind_up(self) -> list[str]:
+        """Says what it did. A run that was stopped, as at a limit, gets all of it too."""
+        self._stopped = never
+        self.release_input()
+        closing = self._staging.closing
+        gestures = [chore for chore in closing if isinstance(chore, Gestures)]
+        if not gestures:
+            return self._do(closing)
+        # The task's files are saved once its last keys have been pressed and waited for.
+        saved = 1 + max(at for at, chore in enumerate(closing) if isinstance(chore, Gestures))
+        while saved < len(closing) and not isinstance(closing[saved], Command):
+            saved += 1
+        self._shell(f"touch {_CLOSING_BEGAN}")
+        return [*self._do(closing[:saved]), *self._gather(gestures), *self._do(closing[saved:])]
+
+    def _do(self, chores: Sequence[Chore]) -> list[str]:
+        """The app comes to rest after each, so a sleep that is too short for this machine does no harm."""
+        done = []
+        with self._connected():
+            for chore in chores:
+                match chore:
+                    case Command():
+                        done.append(self._run(chore))
+                    case Delivery():
+                        done.append(self._deliver(chore))
+                    case Gestures():
+                        done += map(self._gesture, actions_of(chore, self._display.pointer()))
+                    case Window():
+                        done.append(self._manage(chore))
+                    case _:
+                        self._sleep(chore)
+                        done.append(f"sleep {chore:g} s")
+                if not isinstance(chore, Delivery):
+                    self.capture()
+        return done
+
+    def _deliver(self, delivery: Delivery) -> str:
+        """Under a new name first, and moved from inside, so that no link of the agent's is followed here."""
+        source, path, name = delivery.source, delivery.path, f".{uuid.uuid4().hex}"
+        new = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=self.program.session.home)
+        file = fetched(source, path.name) if isinstance(source, str) else source
+        with os.fdopen(new, "wb") as target, file.open("rb") as content:
+            shutil.copyfileobj(content, target)
+        script = 'mkdir -p "./$1" && mv -T "$2" "./$3" && echo moved'
+        if not self._shell(script, str(path.parent), name, str(path)):
+            raise WgymError(f"the task's file could not be put at ~/{path}")
+        return f"put a file at ~/{path}"
+
+    def _gesture(self, action: Action | Invalid) -> str:
+        assert not isinstance(action, Invalid), "the task would have been refused"
+        try:
+            self.perform(action)
+        except ActionError as error:
+            raise WgymError(f"the task's own {describe(action)} failed: {error}") from None
+        self.capture()
+        return describe(action)
+
+    def _run(self, command: Command) -> str:
+        """As in OSWorld, a command may fail. But one that is itself broken would make this another task."""
+        kept = [shlex.quote(str(path)) if path else None for path in (command.stdout, command.stderr)]
+        out, err = (f">{path}" if path else f">>{_LOG if command.detached else _HEARD}" for path in kept)
+        line, then = shlex.join(overheard(command.words, _HEARD)), "&" if command.detached else ";"
+        script = _RUN.format(command=line, out=out, err=err, then=then, kept=" ".join(filter(None, kept)))
+        status, _, printed = self._shell(script).partition("\n")
+        shown = (command.words[2] if command.words[:-1] == ("sh", "-c") else shlex.join(command.words))[:300]
+        if not status.isdigit():
+            raise WgymError(f"the task's command did not end within 30 s: {shown}")
+        if fault := fault_in(printed, command.words, int(status), self._staging.instruction):
+            reason = f"the task's command is broken: {fault}. It is: {shown}"
+            if command.fault is None:
+                raise WgymError(reason)
+            self._shell('printf %s "$1" > "$2"', reason, str(command.fault))
+        return f"run {shown}" + f" (status {int(status)})" * bool(int(status))
+
+    def _gather(self, gestures: Sequence[Gestures]) -> list[str]:
+        """A file that the task saved by a bare name is wherever the app's dialog opened, and not always where
+        the metric looks."""
+        done = []
+        for path in sorted(self._staging.read):
+            bare = re.compile(rf"""["']{re.escape(path.name)}["'\\]""")
+            if any(bare.search(each.code) for each in gestures):
+                pattern = re.sub(r"[][*?\\]", r"\\\g<0>", path.name)
+                if found := self._shell(_GATHER, f"./{path}", pattern):
+                    done.append(f"copy ~/{found.removeprefix('./')}, which it had saved, to ~/{path}")
+        return done
+
+    def _shell(self, script: str, *arguments: str) -> str:
+        printed = self.program.session.output_of(["sh", "-c", script, "sh", *arguments])
+        return printed.decode(errors="replace")
+
+    def _manage(self, wanted: Window) -> str:
+        """As wmctrl matches. And as in OSWorld, it is no error if nothing does."""
+        display, verb = self._display, "close" if wanted.close else "activate"
+        for window in display.app_windows():
+            name = display.window_class(window) if wanted.by_class else display.title(window)
+            found, sought = _one_dash(name), _one_dash(wanted.name)
+            if found == sought if wanted.strict else sought.lower() in found.lower():
+                if wanted.close:
+                    display.ask_to_close(window)
+                else:
+                    display.activate(window)
+                return f"{verb} {wanted.name!r}"
+        return f"{verb} {wanted.name!r} (there is no such window)"
+
+    def _walk(self) -> Iterator[Entry]:
+        """~/Desktop, then the rest of the home folder. Of hidden files, only those that a metric reads."""
+        home = self.program.session.home
+        yield from (entry for entry in walk_confined(home) if entry[0].partition("/")[0] != HOME_FOLDER)
+        read = {HOME_FOLDER / path for path in self._staging.read}
+        hidden = {path.parts[0] for path in self._staging.read}
+        passed_over = {"Desktop", *(entry.name for entry in self.app.profile.glob("*"))}
+        for name in sorted(set(os.listdir(home)) - passed_over):  # noqa: PTH208
+            if not name.startswith(".") or name in hidden:
+                for path, content in walk_confined(home, name, f"{HOME_FOLDER}/{name}"):
+                    if not name.startswith(".") or PurePosixPath(path) in read:
+                        yield path, content
+
+
+def _one_dash(title: str) -> str:
+    """LibreOffice's titles have had a longer dash since the version in OSWorld's image."""
+    return re.sub("[–—]", "-", title)
