@@ -21,7 +21,8 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.trust import can_play_again
 from wgym_desktop.session.forks import Fork
 from wgym_desktop.session.open_files import Visit
-from wgym_desktop.session.oracle_cache import oracle_run, task_folder, task_of
+from wgym_desktop.session.oracle_cache import oracle_run
+from wgym_desktop.session.stored_task import task_folder, task_of
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.comparison_view import ComparisonView

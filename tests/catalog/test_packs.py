@@ -17,7 +17,7 @@ from wgym_desktop.cli.evaluating import _names
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sdk.readers import reader_for
-from wgym_desktop.session.oracle_cache import task_folder
+from wgym_desktop.session.stored_task import task_folder
 
 TASK, FOLDER = "acme/editor/raise-limit", "tasks/editor/raise-limit"
 GESTURES = "apps_setup/editor/gestures.py"

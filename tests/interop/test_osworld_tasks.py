@@ -15,7 +15,7 @@ from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.events import Header
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.runs.trust import signed
-from wgym_desktop.session.oracle_cache import task_folder
+from wgym_desktop.session.stored_task import task_folder
 
 METRICS = {
     "__init__": "from .heavy import weigh\nfrom .light import holds as contains\nraise SystemExit('run')",

@@ -29,7 +29,7 @@ _task_option = click.option("--task", help="The run's task, as when its folder h
 
 def _task_of(run: "Run", source: str | None) -> "Task":
     from wgym_desktop.catalog.fingerprint import task_changes
-    from wgym_desktop.session.oracle_cache import task_of
+    from wgym_desktop.session.stored_task import task_of
 
     with prints_to_stderr():
         task = task_of(run, source)

@@ -11,17 +11,16 @@ from wgym_desktop.agents.identity import identify
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.settings import ModelSettings
 from wgym_desktop.desktops.desktop import DesktopProvider
-from wgym_desktop.model import osworld
 from wgym_desktop.model.agent import Agent, Person
 from wgym_desktop.model.breakpoints import Breakpoint
-from wgym_desktop.model.company import themed_company
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import HUMAN, DesktopKind, GuideKind, Header, Level, Limits, Origin, Progress
-from wgym_desktop.model.geometry import DEFAULT_SCREEN, Screen
+from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.model.task import Task
 from wgym_desktop.session.attachment import offered
+from wgym_desktop.session.desktop_choice import choose_provider
 from wgym_desktop.session.episode import Episode, Guide
 from wgym_desktop.session.gate import Gate
 from wgym_desktop.session.loop import Script, direct, from_the_start
@@ -68,31 +67,9 @@ class RunConfig(Record):
         return load_task(self.task, self.seed, self.level, self.stage)
 
     def provider(self, task: Task) -> DesktopProvider:
-        """Each is imported only when chosen: the sandbox is Linux's alone, and the host needs a display."""
-        if task.staging and (self.desktop == "host" or self.screen not in (None, osworld.SCREEN)):
-            raise InputError(f"a task in OSWorld's format is played in the sandbox, at {osworld.SCREEN}")
-        if self.desktop == "host":
-            from wgym_desktop.desktops.host.provider import HostProvider
-
-            if self.screen:
-                raise InputError("--screen is for the sandbox. On the host, choose with --monitor.")
-            if self.theme:
-                raise InputError("--theme is for the sandbox. On the host, the desktop is your own.")
-            return HostProvider(task.app, self.monitor)
-        if self.monitor:
-            raise InputError("--monitor is for --desktop host")
-        if sys.platform != "linux":
-            raise InputError("the sandbox needs Linux. Use a Linux VM or WSL2, or --desktop host.")
-        from wgym_desktop.desktops.sandboxed import SandboxProvider
-
-        theme = themed_company(self.theme, self.seed) if self.theme else None
-        if task.staging:
-            from wgym_desktop.session.osworld.provider import StagedPlace
-
-            return StagedPlace(task, theme)
-        if self.agent.startswith("osworld:") and not task.workflow.played:
-            return SandboxProvider(self.screen or osworld.SCREEN, theme)  # Many have that size written in.
-        return SandboxProvider(self.screen or task.screen or DEFAULT_SCREEN, theme)
+        return choose_provider(
+            task, self.agent, self.desktop, screen=self.screen, monitor=self.monitor, theme=self.theme
+        )
 
     def make_agent(self, name: str, task: Task, provider: DesktopProvider) -> Agent | None:
         if name == HUMAN and provider.kind == "host":

@@ -12,7 +12,6 @@ from PIL import Image
 from pydantic import ValidationError
 
 from wgym_desktop.agents.identity import RECORDED_SETTINGS
-from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.catalog.fingerprint import task_changes
 from wgym_desktop.common.secrets import STRUCK
 from wgym_desktop.common.settings import ModelSettings
@@ -27,8 +26,9 @@ from wgym_desktop.session.config import Play, RunConfig
 from wgym_desktop.session.episode import CUT_SHORT, Episode, EpisodeOver, Guide
 from wgym_desktop.session.gate import Gate
 from wgym_desktop.session.loop import Loop, leave_to_the_person
-from wgym_desktop.session.oracle_cache import Report, oracle_run, task_of
-from wgym_desktop.session.oracle_takeover import clean_boundary
+from wgym_desktop.session.oracle_cache import Report
+from wgym_desktop.session.oracle_takeover import plan_takeover
+from wgym_desktop.session.stored_task import task_of
 
 _NOBODY = "replay"
 
@@ -61,12 +61,8 @@ class Fork:
         provider = config.provider(task)
         agent = config.make_agent(name, task, provider)
         if name.startswith("oracle"):
-            at, done = clean_boundary(original, at, lambda: oracle_run(original, task, report, stopped))
-            agent = oracle_agent(task, name.partition(":")[2], done=done)
-            following = [stage.name for stage in task.workflow.stages[done:]] or ["saving"]
-            notes = [
-                f"The oracle goes on from step {at}, the last clean stage boundary, with {following[0]}."
-            ]
+            takeover = plan_takeover(original, at, task, name.partition(":")[2], report, stopped)
+            at, agent, notes = takeover.at, takeover.oracle, [takeover.note]
         episode = _episode(config, task, original, at, gate)
         if self.hint:
             episode.gate.hint(self.hint)

@@ -1,56 +1,22 @@
-"""What a stored run leads back to: its task, and the oracle's run of the same task."""
+"""The oracle's run of a task, which is played once and kept."""
 
 import hashlib
 import shutil
 from collections.abc import Callable
-from pathlib import Path
 
 import filelock
 
 from wgym_desktop.agents.oracle import oracle_agent
-from wgym_desktop.catalog.packs import find_task, with_problems
-from wgym_desktop.catalog.tasks import defining_folder, load_task
-from wgym_desktop.model.errors import InputError, Interrupted, WgymError, never
+from wgym_desktop.model.errors import Interrupted, WgymError, never
 from wgym_desktop.model.events import Event, Progress, Round
-from wgym_desktop.model.osworld import is_osworld, places_in
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
-from wgym_desktop.runs.trust import made_here
 from wgym_desktop.sandbox.home import home_folder
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.fingerprints import check_fingerprint, play_fingerprint
 from wgym_desktop.session.loop import play
 
 Report = Callable[[Progress], None]
-
-
-def task_folder(run: Run, named: str | None = None) -> Path:
-    """OSWorld's is a file. Loading a task executes it, so someone else's run may name only one in a pack."""
-    source = named or run.header.task_source
-    places = places_in(source) if is_osworld(source) else [Path(source)]
-    for place in places * (not named and (is_osworld(source) or not find_task(source))):
-        if not place.is_absolute() and len(place.parts) == 3:
-            raise InputError(
-                with_problems(
-                    f"this run's task, {source}, is in no pack that is installed or named in the settings."
-                    " Add its pack, or say where it is with --task."
-                )
-            )
-        if not (made_here(run.header) and place.exists()):
-            why = "has moved" if made_here(run.header) else "is not built in, and the run was not made here"
-            raise InputError(f"this run's task {why}. It was at {place}. Say where it is with --task.")
-    return places[0] if is_osworld(source) else defining_folder(source)
-
-
-def task_of(run: Run, source: str | None = None) -> Task:
-    """As it is now. `source` is for a task that has moved, or for other checks."""
-    header = run.header
-    if source is None:
-        task_folder(run)
-    task = load_task(source or header.task_source, header.seed, header.level, header.stage)
-    if not {each.name for each in task.workflow.stages} & {each.name for each in header.stages}:
-        raise InputError(f"{task.id} has none of the stages of {header.task}, which this run played")
-    return task
 
 
 def oracle_run(like: Run, task: Task, report: Report, stopped: Callable[[], bool] = never) -> Run:

@@ -2,11 +2,33 @@
 
 import itertools
 from collections.abc import Callable
+from dataclasses import dataclass
 
+from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.diagnosis.history import History
+from wgym_desktop.model.agent import Agent
 from wgym_desktop.model.events import PERSON
 from wgym_desktop.model.frame import changed_pixels, to_pixels
+from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.oracle_cache import Report, oracle_run
+
+
+@dataclass(frozen=True)
+class OracleTakeover:
+    at: int
+    """The step of the run that the desktop is restored to."""
+    oracle: Agent
+    note: str
+
+
+def plan_takeover(
+    run: Run, latest: int, task: Task, variant: str, report: Report, stopped: Callable[[], bool]
+) -> OracleTakeover:
+    at, done = clean_boundary(run, latest, lambda: oracle_run(run, task, report, stopped))
+    following = [stage.name for stage in task.workflow.stages[done:]] or ["saving"]
+    note = f"The oracle goes on from step {at}, the last clean stage boundary, with {following[0]}."
+    return OracleTakeover(at, oracle_agent(task, variant, done=done), note)
 
 
 def clean_boundary(run: Run, latest: int, oracle_run: Callable[[], Run]) -> tuple[int, int]:

@@ -67,8 +67,9 @@ class Replay:
         self._stopped = stopped
 
     def run(self, last: int) -> None:
-        """The opening frame has been recorded. Raises Diverged."""
+        """Goes on from the last step that is recorded: the opening frame, or one replayed earlier."""
         original, recorder = self._original, self._recorder
+        reached = recorder.run.steps[-1].index
         if (build := recorded_build(original.header, self._task)) != self._task.build:
             with scratch() as folder:
                 start = unpack_snapshot(original.blobs, original.steps[0].snapshot, folder)
@@ -77,8 +78,8 @@ class Replay:
         compared = {checked.step for checked in original.all(events.Checked) if checked.step < last} | {last}
         with concurrent.futures.ThreadPoolExecutor(1) as loader:
             # A step ahead, so that no step waits for its frame to be decoded.
-            upcoming = loader.submit(self._pixels, original.steps[0].frame)
-            for event in original.events:
+            upcoming = loader.submit(self._pixels, original.steps[reached].frame)
+            for event in original.events[original.events.index(original.steps[reached]) :]:
                 if isinstance(event, events.Round | events.Note):
                     self._inherit(event)
                 elif isinstance(event, events.Step):
@@ -103,14 +104,15 @@ class Replay:
     def _repeat(self, step: events.Step, expected: Callable[[], Pixels], *, peek: bool) -> None:
         self._go_on()
         began = time.monotonic()
-        if step.index == 0:
+        is_new = step.index == len(self._recorder.run.steps)
+        if not is_new:
             assert self._recorder.last
             frame = self._recorder.last[1]
         else:
             self._perform(step)
             frame = self._capture(step, expected())
         frame, how = self._wait_for(step, expected(), frame) if step.settled else (frame, None)
-        if step.index:
+        if is_new:
             action = step.action or Invalid(step.sent or "", step.error or "")
             marks: dict[str, Any] = {
                 name: getattr(step, name) for name in ("proposed", "withheld", "sent_as")
