@@ -58,13 +58,14 @@ benchmark: setup
 	$(BIN)/python benchmarks/overheads.py commands
 	$(BIN)/python benchmarks/listing.py
 	xvfb-run -s "-screen 0 1920x1080x24" $(BIN)/python benchmarks/live_view.py
-	for kind in steps episodes crowd; do $(BIN)/python benchmarks/endurance.py $$kind || exit; done
-	for kind in runs installs; do $(BIN)/python benchmarks/kills.py $$kind || exit; done
+	for kind in steps episodes resets crowd; do $(BIN)/python benchmarks/endurance.py $$kind || exit; done
+	for kind in runs spares installs; do $(BIN)/python benchmarks/kills.py $$kind || exit; done
 	$(BIN)/python benchmarks/large_inputs.py
 	$(BIN)/python benchmarks/host_stop.py
 	$(BIN)/python benchmarks/diagnosis.py
 	$(BIN)/python benchmarks/replays.py verify
 	$(BIN)/python benchmarks/replays.py fork
+	for kind in starts beside; do QT_QPA_PLATFORM=offscreen $(BIN)/python benchmarks/spares.py $$kind || exit; done
 	$(BIN)/python benchmarks/peeks.py
 	QT_QPA_PLATFORM=offscreen $(BIN)/python benchmarks/opening.py
 

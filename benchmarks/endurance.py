@@ -1,6 +1,6 @@
 """Long runs, many runs, and runs side by side. The method is in docs/performance.md.
 
-Usage: python benchmarks/endurance.py steps|episodes|crowd [COUNT]
+Usage: python benchmarks/endurance.py steps|episodes|resets|crowd [COUNT]
 """
 
 import resource
@@ -10,6 +10,7 @@ import threading
 import time
 from multiprocessing.pool import ThreadPool
 
+import gymnasium
 import psutil
 
 from wgym_desktop.model.actions import Click, Done, Type
@@ -17,7 +18,7 @@ from wgym_desktop.model.agent import Reply
 from wgym_desktop.model.events import Limits, Step
 from wgym_desktop.sandbox.home import home_folder, scratch
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 
 EXAMPLE = "examples/raise-price"
 WORKFLOW = "gnucash/supplier-bills"
@@ -60,9 +61,10 @@ def time_steps(clicks, count):
 
     with scratch() as folder:
         config = RunConfig(task=EXAMPLE, agent="noop", out=folder / "run", limits=Limits(rounds=count + 1))
-        episode, _ = config.prepare()
+        session = prepare(config, agent=Browser(clicks, count))
+        episode = session.episode
         episode.listeners.append(listen)
-        play(episode, Browser(clicks, count))
+        session.run()
     assert episode.ending.reason == "done" and all(step.changed for step in episode.run.steps[2:-1])
     tenth = count // 10
     for first, last in ((0, tenth), (0, count), (count - tenth, count)):
@@ -86,9 +88,25 @@ def episodes(count=300):
     """The example's oracle, again and again."""
     for number in range(1, count + 1):
         with scratch() as folder:
-            assert RunConfig(task=EXAMPLE, agent="oracle", out=folder / "run").ready(print).run().passed
+            assert prepare(RunConfig(task=EXAMPLE, agent="oracle", out=folder / "run")).run().passed
         if number in (count // 10, count // 2, count):
             print(f"After {number}: {holdings()}", flush=True)
+
+
+def resets(count=100):
+    """In turn, a reset finds its spare parked, finds it starting, and wants another seed."""
+    with scratch() as folder:
+        with gymnasium.make("wgym_desktop:wgym/Desktop-v0", task=EXAMPLE, out=folder) as env:
+            for number in range(1, count + 1):
+                env.reset(seed=None if number % 3 else number)
+                assert not env.step(f"click {TABS[1].x} {TABS[1].y}")[4]["error"]
+                assert env.step("done")[4]["result"].outcome == "incomplete"
+                while number % 3 != 1 and not env.unwrapped._spares.ready:
+                    time.sleep(0.02)
+                if number % 3 != 1 and number // 3 in (count // 30, count // 3 - 1):
+                    print(f"After {number}, with a spare parked: {holdings()}", flush=True)
+        assert len(list(folder.iterdir())) >= count
+    print(f"Closed: {holdings()}")
 
 
 def crowd(count=8):
@@ -96,7 +114,7 @@ def crowd(count=8):
 
     def one(seed):
         with scratch() as folder:
-            playing = RunConfig(task=WORKFLOW, agent="oracle", seed=seed, out=folder / "run").ready(print)
+            playing = prepare(RunConfig(task=WORKFLOW, agent="oracle", seed=seed, out=folder / "run"))
             return playing.run().passed, playing.episode.run.steps
 
     began = time.monotonic()
@@ -109,4 +127,6 @@ def crowd(count=8):
 
 
 if __name__ == "__main__":
-    {"steps": steps, "episodes": episodes, "crowd": crowd}[sys.argv[1]](*map(int, sys.argv[2:]))
+    {"steps": steps, "episodes": episodes, "resets": resets, "crowd": crowd}[sys.argv[1]](
+        *map(int, sys.argv[2:])
+    )

@@ -19,7 +19,7 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import home_folder
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.fingerprints import check_fingerprint, play_fingerprint
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 
 SEED = 1
 """Validation's mistakes are all on seed 0."""
@@ -127,7 +127,7 @@ def run_of(fault):
     if not (stamp.exists() and played in stamp.read_text()):
         shutil.rmtree(folder, ignore_errors=True)
         config = RunConfig(task=task.source, seed=SEED, agent="fault", out=folder / "run")
-        play(config.episode(task, config.provider(task)), _Thinking(player) if fault.thinks else player)
+        prepare(config, task=task, agent=_Thinking(player) if fault.thinks else player).run()
         stamp.write_text(f"{played} {checks}")
     run = Run.open(folder / "run")
     return run if checks in stamp.read_text() else regraded(run, task, None, lambda progress: None)

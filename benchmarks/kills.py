@@ -1,6 +1,6 @@
 """Signals at random moments, and what they leave behind. The method is in docs/performance.md.
 
-Usage: python benchmarks/kills.py runs|installs [COUNT]
+Usage: python benchmarks/kills.py runs|spares|installs [COUNT]
 """
 
 import collections
@@ -24,6 +24,13 @@ from wgym_desktop.sandbox.home import home, scratch
 
 WGYM = [sys.executable, "-m", "wgym_desktop"]
 PR_SET_CHILD_SUBREAPER = 36
+THINKER = """
+import time
+
+def act(turn):
+    time.sleep(1)
+    return "click 200 90" if turn.round < 9 else "done"
+"""
 ENDINGS = {"wgym": "stopped", "sqlitebrowser": "app_crashed", "Xvfb": "our_error"}
 """By who is signalled, if the episode is under way."""
 
@@ -132,6 +139,49 @@ def runs(count=200):
         return pool.map(one_run, [(seed, *spans) for seed in range(count)], chunksize=1)
 
 
+def one_evaluation(seed):
+    """Its agent thinks, so the next trial's spare is starting, frozen or parked when the signal comes."""
+    chance = random.Random(seed)
+    number = chance.choice([signal.SIGKILL, signal.SIGTERM])
+    with own_home() as (folder, env):
+        (folder / "roots").symlink_to(home() / "roots")
+        (folder / "slow.py").write_text(THINKER)
+        agent = f"py:{folder}/slow.py:act"
+        owner = start(["eval", EXAMPLE, "--agent", agent, "--trials", 3, "--out", folder / "out"], env)
+        while len(displays_of(owner)) < 2 and owner.poll() is None:
+            time.sleep(0.02)
+        time.sleep(chance.uniform(0, 5))
+        states = [each.status() for each in displays_of(owner)]
+        owner.send_signal(number)
+        _, complaints = owner.communicate(timeout=120)
+        try:
+            assert not left_behind() and "Traceback" not in complaints, complaints
+            for header in folder.glob("out/**/run.json"):
+                assert all(map((run := Run.open(header.parent)).frame, run.steps))
+            assert_swept(folder, env)
+        except AssertionError as error:
+            return f"WRONG on seed {seed}: {error!r}"
+    spare = (
+        "a frozen spare"
+        if psutil.STATUS_STOPPED in states
+        else "a running spare"
+        if states[1:]
+        else "no spare"
+    )
+    return f"{number.name} to an evaluation with {spare}: nothing left"
+
+
+def displays_of(owner):
+    with contextlib.suppress(psutil.Error):
+        return [each for each in psutil.Process(owner.pid).children(True) if each.name() == "Xvfb"]
+    return []
+
+
+def spares(count=30):
+    with multiprocessing.Pool(2) as pool:
+        return pool.map(one_evaluation, range(count), chunksize=1)
+
+
 def installs(count=6):
     """Each is signalled later than the last, and the last is left to finish."""
     outcomes = []
@@ -155,7 +205,7 @@ def installs(count=6):
 
 
 if __name__ == "__main__":
-    found = {"runs": runs, "installs": installs}[sys.argv[1]](*map(int, sys.argv[2:]))
+    found = {"runs": runs, "spares": spares, "installs": installs}[sys.argv[1]](*map(int, sys.argv[2:]))
     for outcome, times in sorted(collections.Counter(found).items()):
         print(f"{times:4}  {outcome}")
     sys.exit(any("WRONG" in outcome for outcome in found))

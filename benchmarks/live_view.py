@@ -12,7 +12,7 @@ from PyQt6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from wgym_desktop.model.actions import Key
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.protocol import PersonInput
 from wgym_desktop.ui.main_window import MainWindow
 from wgym_desktop.ui.qt import start_qt
 
@@ -92,13 +92,13 @@ def main(folder: Path):
 
     delays = []
     for number in range(20):
-        window.player.steer(Gate.send, Key(keys="F7"))
+        window.player.steer(PersonInput(Key(keys="F7")))
         let_run(0.3 + number / 1000)
         drew = float(window.player.live.app_log().rpartition(b"drew")[2].split()[0])
         delays.append(next(at for at in paints.times if at > drew) - drew)
     print(f"From the app's repaint: median {statistics.median(delays):.3f} s, most {max(delays):.3f} s")
 
-    window.player.steer(Gate.send, Key(keys="m"))
+    window.player.steer(PersonInput(Key(keys="m")))
     let_run(1)
     paints.times.clear()
     let_run(SECONDS)

@@ -12,7 +12,7 @@ from wgym_desktop.model.actions import Click
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 from wgym_desktop.ui.main_window import MainWindow
 from wgym_desktop.ui.qt import start_qt
 
@@ -22,9 +22,10 @@ TABS = [Click(x=x, y=126) for x in (70, 202, 370, 560, 202, 70, 560)]
 
 def main():
     with scratch() as folder:
-        episode, _ = RunConfig(task=DEMO_TASK, agent=DEMO_SLIP, out=folder).prepare()
-        script = oracle_agent(episode.task, DEMO_SLIP.partition(":")[2]).script
-        play(episode, OracleAgent([("all", [*script, *TABS * STEPS])]))
+        config = RunConfig(task=DEMO_TASK, agent=DEMO_SLIP, out=folder)
+        script = oracle_agent(config.load_task(), DEMO_SLIP.partition(":")[2]).script
+        session = prepare(config, agent=OracleAgent([("all", [*script, *TABS * STEPS])]))
+        session.run()
         application, seconds = start_qt(), []
         for _ in range(5):
             window = MainWindow()

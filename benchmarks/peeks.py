@@ -22,7 +22,7 @@ from wgym_desktop.model.frame import changed_pixels, to_image, to_pixels
 from wgym_desktop.model.oracle import press
 from wgym_desktop.sandbox.home import home_folder, scratch
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 
 UNDOS = 6
 CARET_PIXELS = 100
@@ -42,9 +42,9 @@ def timed(peek):
 
 def played(task, out):
     config = RunConfig(task=task.source, agent="oracle", out=out)
-    episode = config.episode(task, config.provider(task))
     script = [*oracle_agent(task).script, *[press("ctrl+z")] * UNDOS, *task.workflow.save]
-    verdict = play(episode, OracleAgent([("all", script)]))
+    session = prepare(config, task=task, agent=OracleAgent([("all", script)]))
+    episode, verdict = session.episode, session.run()
     assert episode.ending.reason == "done", episode.ending.summary
     run = episode.run
     acting = [step for step in run.steps if not isinstance(step.action, Wait)]

@@ -17,6 +17,7 @@ from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.forks import Fork, replay
 from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.preparing import prepare
 
 JOBS = 3
 FORK_STEP = 50
@@ -41,7 +42,7 @@ def verify(names):
 def seconds_to(plan, reached):
     """From the plan to the event, with the app's start. The episode is then stopped."""
     began, times = time.monotonic(), []
-    play = plan.ready(lambda progress: None)
+    play = plan.prepare() if isinstance(plan, Fork) else prepare(plan)
 
     def listen(event):
         if reached(event):

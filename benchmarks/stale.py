@@ -20,7 +20,7 @@ from wgym_desktop.model.events import Step
 from wgym_desktop.model.frame import to_image
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 
 STEPS_PER_APP = 63
 LATER_SECONDS = 2
@@ -92,9 +92,10 @@ def sample(app, pictures):
     for name in (each for each in task_ids() if each.startswith(f"{app}/")):
         if len(counts) < STEPS_PER_APP and (task := load_task(name)).feasible and not task.app.pair:
             with scratch() as folder:
-                episode, agent = RunConfig(task=name, agent="oracle", out=folder / "run").prepare()
+                session = prepare(RunConfig(task=name, agent="oracle", out=folder / "run"))
+                episode = session.episode
                 episode.listeners.append(on_event)
-                play(episode, agent)
+                session.run()
             if episode.ending.reason not in ("done", "stopped"):
                 print(f"{name}: {episode.ending.summary}", flush=True)
     return counts

@@ -13,6 +13,7 @@ from wgym_desktop.model.events import Step
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.sandbox.install import install
 from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.preparing import prepare
 from wgym_desktop.session.shader_warmup import warm
 
 
@@ -31,7 +32,7 @@ def measure(task, folder, steps=None):
             if event.index == steps:
                 play.episode.stop()
 
-    play = RunConfig(task=task.source, agent="oracle", out=folder).ready(print)
+    play = prepare(RunConfig(task=task.source, agent="oracle", out=folder))
     play.episode.listeners.append(listen)
     play.run()
     assert play.episode.ending.reason in ("stopped", "done"), play.episode.ending.summary

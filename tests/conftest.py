@@ -3,6 +3,7 @@ import gc
 import multiprocessing.forkserver
 import os
 import signal
+import types
 import uuid
 
 import pytest
@@ -51,6 +52,15 @@ def settings_file(tmp_path_factory, monkeypatch):
     path.touch()
     monkeypatch.setenv("WGYM_SETTINGS", str(path))
     return path
+
+
+@pytest.fixture
+def alone(monkeypatch):
+    """Spares give way to every run, and other tests are playing theirs. Setting `busy` stands for one."""
+    machine = types.SimpleNamespace(busy=False)
+    monkeypatch.setattr("wgym_desktop.session.activity.is_quiet", lambda: not machine.busy)
+    monkeypatch.setattr("wgym_desktop.session.spare.LEAST_FREE_MB", 0)
+    return machine
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from wgym_desktop.common.signals import on_stop
 from wgym_desktop.evaluation.report import Report
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.config import Play
 from wgym_desktop.session.open_files import Visit
+from wgym_desktop.session.session import Session
 from wgym_desktop.ui.desktop_window import DesktopWindow
 from wgym_desktop.ui.failure_demo import FailureDemo
 from wgym_desktop.ui.main_window import MainWindow
@@ -53,21 +53,21 @@ def browse_report(report: Report) -> None:
     run_until(application, lambda: window.closed and all(each.closed for each in debuggers))
 
 
-def watch(play: Play, *, stay: bool, present: bool = False) -> None:
+def watch_session(session: Session, *, stay: bool, present: bool = False) -> None:
     application, window = _shown(MainWindow)
     if not stay:
         linger = QTimer(window)
         linger.setSingleShot(True)
         linger.timeout.connect(lambda: None if window.player.state else window.close())
         window.player.finished.connect(lambda: linger.start(_LINGER_MS))
-    window.play(play)
+    window.play(session)
     _run(application, window, present)
 
 
-def show_failure(play: Play, *, present: bool) -> list[Run]:
+def show_failure(session: Session, *, present: bool) -> list[Run]:
     """The run that slips and, unless the window was closed first, its fork."""
     application, window = _shown(MainWindow)
-    demo = FailureDemo(window, play)
+    demo = FailureDemo(window, session)
     _run(application, window, present)
     return demo.runs
 

@@ -12,7 +12,9 @@ from wgym_desktop.model.events import GuideKind
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.gate import GateState
+from wgym_desktop.session.protocol import (
+    GateState,
+)
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.breakpoint_menu import BreakpointMenu
 

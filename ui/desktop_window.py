@@ -5,7 +5,9 @@ from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from wgym_desktop.model.events import Event, Progress
-from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.protocol import (
+    PersonInput,
+)
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.desktop_view import DesktopView
@@ -37,7 +39,7 @@ class DesktopWindow(QMainWindow):
         column.addWidget(self._bar)
         self._pages.addWidget(page)
         self.setCentralWidget(self._pages)
-        self._hands.sent.connect(lambda event: self.player.steer(Gate.send, event))
+        self._hands.sent.connect(lambda event: self.player.steer(PersonInput(event)))
         self.player.picture.connect(self.view.show_picture)
         self.player.happened.connect(self._hear)
         for signal in (self.player.state_changed, self.player.finished):

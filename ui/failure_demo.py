@@ -3,7 +3,7 @@
 from PyQt6.QtCore import QTimer
 
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.config import Play
+from wgym_desktop.session.session import Session
 from wgym_desktop.ui.main_window import MainWindow
 
 _READING_MS = 8000
@@ -11,18 +11,18 @@ _PROMISE = "In a moment, wgym goes back and tries again."
 
 
 class FailureDemo:
-    def __init__(self, window: MainWindow, play: Play, reading_ms: int = _READING_MS) -> None:
+    def __init__(self, window: MainWindow, session: Session, reading_ms: int = _READING_MS) -> None:
         self.runs: list[Run] = []
         self._window = window
         self._reading_ms = reading_ms
         window.player.began.connect(self._began)
         window.player.finished.connect(self._finished)
         window.controls.pace.setCurrentText("Brisk")
-        window.play(play)
+        window.play(session)
 
-    def _began(self, play: Play) -> None:
-        if not self.runs or (len(self.runs) == 1 and play.episode.run.header.origin):
-            self.runs.append(play.episode.run)
+    def _began(self, session: Session) -> None:
+        if not self.runs or (len(self.runs) == 1 and session.episode.run.header.origin):
+            self.runs.append(session.episode.run)
 
     def _finished(self) -> None:
         self._window.player.finished.disconnect(self._finished)

@@ -81,7 +81,7 @@ class Inspector(QObject):
         if not run.steps:
             viewer.desktop.notice.tell("The app never opened", run.ended.summary if run.ended else "")
             return
-        step = self._cause.step if self._cause else None
+        step = self.cause.step if self.cause else None
         ended_itself = run.ended and run.ended.reason in ("done", "infeasible")
         (viewer.before if step is None and ended_itself else viewer.after).setChecked(True)
         self.inspect(len(run.steps) - 1 if step is None else step)
@@ -111,7 +111,7 @@ class Inspector(QObject):
             self.log.moveCursor(self.log.textCursor().MoveOperation.End)
 
     @property
-    def _cause(self) -> Finding | None:
+    def cause(self) -> Finding | None:
         failed = self.run and self.run.verdict and self.run.verdict.passed is False
         return self.findings[0] if failed and self.findings else None
 
@@ -138,9 +138,7 @@ class Inspector(QObject):
         if self.run:
             history = History(self.run)
             unchecked = Run(self.run.folder, self.run.header)
-            self.timeline.show_run(
-                self.run, History(unchecked) if self._sits_a_test else history, self._cause
-            )
+            self.timeline.show_run(self.run, History(unchecked) if self._sits_a_test else history, self.cause)
             self._show_board(history)
 
     def _show_board(self, history: History) -> None:

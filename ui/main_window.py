@@ -1,5 +1,6 @@
 """Wires the parts of the window to a task, a live episode or a stored run."""
 
+import functools
 import time
 from pathlib import Path
 
@@ -16,12 +17,19 @@ from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.library import RunSummary, recent_runs
 from wgym_desktop.runs.run import Run
-from wgym_desktop.runs.trust import can_play_again
-from wgym_desktop.session.attachment import Attachment
-from wgym_desktop.session.config import Plan, Play, RunConfig
+from wgym_desktop.runs.trust import can_play_again, made_here
+from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.forks import Fork
-from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.live import RemoteEpisode
 from wgym_desktop.session.open_files import Visit
+from wgym_desktop.session.preparing import Plan, prepare
+from wgym_desktop.session.protocol import (
+    PersonInput,
+    Press,
+    SetBreakpoints,
+    SetPace,
+)
+from wgym_desktop.session.session import Session
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.controls import Controls
 from wgym_desktop.ui.dialogs import Prompt, WindowPerson
@@ -36,6 +44,7 @@ from wgym_desktop.ui.record_window import RecordWindow, offer_recording
 from wgym_desktop.ui.report_window import ReportWindow, offer_report
 from wgym_desktop.ui.run_tools import RunTools
 from wgym_desktop.ui.settings_dialog import SettingsDialog
+from wgym_desktop.ui.spare_keeper import SpareKeeper
 from wgym_desktop.ui.steering import Steering
 from wgym_desktop.ui.task_cache import Offer, Offers, TaskCache, needs_no_install
 
@@ -50,7 +59,7 @@ class MainWindow(QMainWindow):
         self._opened_at: float | None = None
         self._config = RunConfig(task="", agent="")
         """The last run's options, which the next starts from."""
-        self._next: Play | None = None
+        self._next: Session | None = None
         """What to play once the present episode has stopped."""
         self._background = Background()
         self.player = Player(WindowPerson(self))
@@ -62,6 +71,7 @@ class MainWindow(QMainWindow):
         self.steering = Steering(self.player, self.viewer)
         self.tools = RunTools(self.inspector)
         self._hands = InputCapture(self.viewer.desktop)
+        self._keeper = SpareKeeper(self.player.spares, self._likely_starts)
         self._lay_out()
         self.presentation = Presentation(self, self.controls, self.inspector, self.player)
         self._clock = QTimer(self)
@@ -96,14 +106,14 @@ class MainWindow(QMainWindow):
         controls, player = self.controls, self.player
         controls.run.triggered.connect(lambda: self._go(paused=False))
         controls.step.triggered.connect(lambda: self._go(paused=True))
-        controls.pause.triggered.connect(lambda: player.steer(Gate.pause))
-        controls.stop.triggered.connect(lambda: player.steer(Gate.stop))
+        controls.pause.triggered.connect(lambda: player.steer(Press("pause")))
+        controls.stop.triggered.connect(lambda: player.steer(Press("stop")))
         controls.take_over.triggered.connect(self._change_hands)
         controls.breakpoints.changed.connect(self._set_breakpoints)
         controls.configure.triggered.connect(self._configure)
         controls.pace.currentIndexChanged.connect(self._set_pace)
         controls.seed.valueChanged.connect(self._reload)
-        self._hands.sent.connect(lambda event: player.steer(Gate.send, event))
+        self._hands.sent.connect(lambda event: player.steer(PersonInput(event)))
         self._hands.let_go.connect(self._let_go)
         self.instructions.level_chosen.connect(self._reload)
         self.library.task_chosen.connect(self._choose_task)
@@ -115,6 +125,8 @@ class MainWindow(QMainWindow):
         self.tools.regraded.connect(self.show_run)
         self.inspector.steps.wants_room.connect(lambda: self._side.setSizes([1, 900]))
         self.viewer.changed_subject.connect(self._reflect)
+        for chosen in (self.viewer.changed_subject, controls.desktop.currentIndexChanged, player.finished):
+            chosen.connect(self._keeper.refresh)
         player.began.connect(self._on_began)
         player.happened.connect(self._on_event)
         player.picture.connect(self.viewer.show_live_picture)
@@ -155,7 +167,7 @@ class MainWindow(QMainWindow):
 
     def show_run(self, run: Run) -> None:
         """If another process is playing it, the window attaches to that."""
-        attachment = Attachment.to(run)
+        attachment = RemoteEpisode.playing(run)
         run, header = attachment.run if attachment else run, run.header
         self.task = None
         self._entitle(header.title, header.seed, [stage.name for stage in header.stages])
@@ -191,10 +203,12 @@ class MainWindow(QMainWindow):
         self.activateWindow()
         self._background.run(lambda: Run.open(folder), show)
 
-    def play(self, plan: Plan | Play, *, paused: bool = False) -> None:
+    def play(self, plan: RunConfig | Plan | Session, *, paused: bool = False) -> None:
         self.viewer.clear()
         self.viewer.desktop.notice.tell("Preparing", working=True)
-        self.player.start(plan, paused=paused)
+        self.player.start(
+            functools.partial(prepare, plan) if isinstance(plan, RunConfig) else plan, paused=paused
+        )
         self._clock.start()
         self._reflect()
 
@@ -262,7 +276,7 @@ class MainWindow(QMainWindow):
         if self.player.state:
             self.viewer.follow_live()
             if not (self.steering.perform_edit() and paused):
-                self.player.steer(Gate.step if paused else Gate.resume)
+                self.player.steer(Press("step" if paused else "resume"))
         elif self.task:
             config = self.controls.chosen(self.task, self._config, self.instructions.chosen_guide)
             if config.desktop == "host":
@@ -272,27 +286,44 @@ class MainWindow(QMainWindow):
             else:
                 self.play(config, paused=paused)
 
+    def _likely_starts(self) -> list[Fork | RunConfig] | None:
+        """Opening a run that was made elsewhere plays nothing of it."""
+        if self.player.state or not self.isVisible():
+            return None
+        starts: list[Fork | RunConfig] = []
+        run, cause, shown = self.run, self.inspector.cause, self.viewer.shown_step
+        if run and cause and made_here(run.header):
+            if cause.retry_from is not None:
+                starts.append(
+                    Fork(run, cause.retry_from, "oracle" if run.header.agent.startswith("oracle") else "noop")
+                )
+            if shown not in (None, cause.step):
+                starts.append(Fork(run, shown or 0, "noop"))
+        if self.task:
+            starts.append(self.controls.chosen(self.task, self._config, None))
+        return starts
+
     def _fork(self, fork: Fork) -> None:
         """An agent that this window has just played keeps its endpoint, which no run stores."""
         if (fork.agent or fork.original.header.agent) == self._config.agent:
             fork = fork.reaching(self._config.model)
         if self.player.state:
             # Prepared first, so that a fork which is refused costs nothing.
-            self._background.run(lambda: fork.ready(lambda progress: None), self._switch_to)
+            self._background.run(fork.prepare, self._switch_to)
         else:
-            self.play(fork)
+            self.play(fork.prepare)
 
-    def _switch_to(self, play: Play) -> None:
+    def _switch_to(self, session: Session) -> None:
         if self.player.state:
-            self._next = play
+            self._next = session
             self.player.let_go()
         elif self.isVisible():
-            self.play(play)
+            self.play(session)
 
     def _change_hands(self) -> None:
         self.viewer.follow_live()
         taken = self.player.state and self.player.state.taken_over
-        self.player.steer(Gate.hand_back if taken else Gate.take_over)
+        self.player.steer(Press("hand_back" if taken else "take_over"))
 
     def _let_go(self) -> None:
         if self.controls.take_over.isEnabled():
@@ -302,22 +333,22 @@ class MainWindow(QMainWindow):
 
     def _set_pace(self) -> None:
         least = MIN_PACE if self.run and self.run.header.desktop == "host" else 0
-        self.player.steer(Gate.set_pace, max(least, self.controls.pace.currentData()))
+        self.player.steer(SetPace(max(least, self.controls.pace.currentData())))
 
     def _set_breakpoints(self) -> None:
-        self.player.steer(Gate.set_breakpoints, self.controls.breakpoints.chosen)
+        self.player.steer(SetBreakpoints(frozenset(self.controls.breakpoints.chosen)))
         self._reflect()
 
-    def _on_began(self, play: Play) -> None:
-        episode, controls = play.episode, self.controls
-        self._config = play.config.model_copy(update={"breaks": ()})
+    def _on_began(self, session: Session) -> None:
+        episode, controls = session.episode, self.controls
+        self._config = session.config.model_copy(update={"breaks": ()})
         self.show_task(episode.task)
         self.inspector.show_run(episode.run, live=True)
         self._side.setSizes([220, 500])
-        self.instructions.choose_guide(play.config.guide)
+        self.instructions.choose_guide(session.config.guide)
         self.viewer.desktop.notice.tell("Preparing", working=True)
-        controls.agent.setCurrentText(play.config.agent)
-        controls.desktop.setCurrentIndex(controls.desktop.findData(play.config.desktop))
+        controls.agent.setCurrentText(session.config.agent)
+        controls.desktop.setCurrentIndex(controls.desktop.findData(session.config.desktop))
         controls.breakpoints.choose(controls.breakpoints.chosen | episode.gate.state.breakpoints)
         self._set_breakpoints()
         self._set_pace()
@@ -346,7 +377,7 @@ class MainWindow(QMainWindow):
 
     def _on_state(self) -> None:
         if state := self.player.state:
-            if isinstance(self.player.live, Attachment):
+            if isinstance(self.player.live, RemoteEpisode):
                 self.controls.breakpoints.choose(state.breakpoints)
             if state.taken_over:
                 self.viewer.desktop.notice.hide()
@@ -399,6 +430,7 @@ class MainWindow(QMainWindow):
         self.hide()
         for window in (*self.findChildren(RecordWindow), *self.reports):
             window.close()
+        self._keeper.shut_down()
         self.player.shut_down()
         self.tools.shut_down()
         self.inspector.timeline.shut_down()

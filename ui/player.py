@@ -4,7 +4,7 @@ import dataclasses
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec
+from typing import Any
 
 import numpy as np
 from PyQt6.QtCore import QCoreApplication, QObject, pyqtSignal
@@ -13,14 +13,18 @@ from PyQt6.QtGui import QImage
 from wgym_desktop.model.agent import Person
 from wgym_desktop.model.events import Event, Pending
 from wgym_desktop.model.frame import Pixels
-from wgym_desktop.session.attachment import Attachment, ScreenChanges, Watchable
-from wgym_desktop.session.config import Plan, Play
-from wgym_desktop.session.gate import Gate, GateState
+from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.live import Live, RemoteEpisode, ScreenChanges
 from wgym_desktop.session.open_files import OpenApp
+from wgym_desktop.session.preparing import Plan
+from wgym_desktop.session.protocol import (
+    GateState,
+    Steering,
+)
+from wgym_desktop.session.session import Session
+from wgym_desktop.session.spares import Spares
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.host_controls import HostControls
-
-P = ParamSpec("P")
 
 _LOOK_SECONDS = 0.012
 _FRAME_SECONDS = 1 / 40
@@ -38,7 +42,7 @@ def to_qimage(pixels: Pixels) -> QImage:
 class Player(QObject):
     """It plays an episode, follows one in another process, or holds an app open."""
 
-    began = pyqtSignal(object, arguments=["play"])
+    began = pyqtSignal(object, arguments=["session"])
     happened = pyqtSignal(object, arguments=["event"])
     picture = pyqtSignal(QImage, arguments=["image"])
     state_changed = pyqtSignal(arguments=[])
@@ -48,8 +52,9 @@ class Player(QObject):
 
     def __init__(self, person: Person) -> None:
         super().__init__()
-        self.live: Watchable | None = None
-        self._controls: Gate | Attachment | None = None
+        self.live: Live | None = None
+        self._controls: Gate | RemoteEpisode | None = None
+        self.spares = Spares()
         self._person = person
         self._host: HostControls | None = None
         self._drawn = threading.Event()
@@ -68,23 +73,19 @@ class Player(QObject):
         state = controls.state
         return state if self._announced is self._delivered else dataclasses.replace(state, holding=False)
 
-    def steer(
-        self, command: Callable[Concatenate[Gate, P], None], *arguments: P.args, **named: P.kwargs
-    ) -> None:
-        if isinstance(self._controls, Attachment):
-            self._controls.steer(command, *arguments, **named)
-        elif self._controls:
-            command(self._controls, *arguments, **named)
+    def steer(self, command: Steering) -> None:
+        if self._controls:
+            self._controls.obey(command)
 
-    def start(self, plan: Plan | Play, *, paused: bool = False) -> None:
-        if isinstance(plan, Play):
+    def start(self, plan: Plan | Session, *, paused: bool = False) -> None:
+        if isinstance(plan, Session):
             self._controls = plan.episode.gate
             self._begin(plan)
         else:
             gate = self._controls = Gate(paused=paused)
-            self._background.run(lambda: plan.ready(self.happened.emit, gate), self._begin)
+            self._background.run(lambda: plan(gate), self._begin)
 
-    def attach(self, attachment: Attachment) -> None:
+    def attach(self, attachment: RemoteEpisode) -> None:
         self._controls = attachment
         self._follow(attachment, attachment.follow)
 
@@ -95,7 +96,7 @@ class Player(QObject):
     def let_go(self) -> None:
         """Our own episode is stopped, graded and stored. Another process's goes on."""
         if controls := self._controls:
-            controls.leave() if isinstance(controls, Attachment) else controls.stop()
+            controls.leave() if isinstance(controls, RemoteEpisode) else controls.stop()
 
     def shut_down(self) -> None:
         while self._controls:
@@ -103,13 +104,14 @@ class Player(QObject):
             QCoreApplication.processEvents()
             time.sleep(0.01)
         self._background.join()
+        self.spares.close()
 
-    def _begin(self, play: Play) -> None:
-        self._host = HostControls(play.episode) if play.episode.provider.kind == "host" else None
-        self.began.emit(play)
-        self._follow(play.episode, lambda: play.run(self._person))
+    def _begin(self, session: Session) -> None:
+        self._host = HostControls(session.episode) if session.episode.provider.kind == "host" else None
+        self.began.emit(session)
+        self._follow(session.episode, lambda: session.run(self._person, self.spares))
 
-    def _follow(self, live: Watchable, work: Callable[[], object]) -> None:
+    def _follow(self, live: Live, work: Callable[[], object]) -> None:
         def watched() -> None:
             over = threading.Event()
             viewer = threading.Thread(target=self._view, args=(live, over), name="live view")
@@ -134,7 +136,7 @@ class Player(QObject):
         if isinstance(event, Pending):
             self._delivered = event
 
-    def _view(self, live: Watchable, over: threading.Event) -> None:
+    def _view(self, live: Live, over: threading.Event) -> None:
         changes, state, pause = ScreenChanges(live), None, 0.0
         while not over.wait(pause):
             began, pause = time.monotonic(), _LOOK_SECONDS

@@ -1,5 +1,6 @@
 """The person does a job and marks its stages, and then reviews the task that this makes."""
 
+import functools
 from collections.abc import Callable
 
 from PyQt6.QtCore import Qt, pyqtSignal
@@ -7,15 +8,17 @@ from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QLineEdit, QWidget
 
 from wgym_desktop.authoring.draft import Draft
-from wgym_desktop.authoring.recording import Recording, draft_from, recordable
+from wgym_desktop.authoring.recording import draft_from, prepare_recording, recordable
 from wgym_desktop.model.actions import Done
 from wgym_desktop.model.errors import Interrupted
 from wgym_desktop.model.events import Event, Note, Progress, Step
 from wgym_desktop.model.gestures import StageEnd
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.config import Play
-from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.protocol import (
+    PersonInput,
+)
+from wgym_desktop.session.session import Session
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.desktop_window import DesktopWindow
 from wgym_desktop.ui.new_task_dialog import NewTaskDialog
@@ -54,14 +57,14 @@ class RecordWindow(DesktopWindow):
         self._progressed.connect(self.view.notice.show_progress)
         self.player.began.connect(self._began)
         self.player.finished.connect(self._draft)
-        self._draft() if recorded else self.player.start(Recording(task))
+        self._draft() if recorded else self.player.start(functools.partial(prepare_recording, task))
 
     @property
     def saved(self) -> bool:
         return self.review is not None and self.review.valid is not None
 
-    def _began(self, play: Play) -> None:
-        self.run = play.episode.run
+    def _began(self, session: Session) -> None:
+        self.run = session.episode.run
 
     def _hear(self, event: Event) -> None:
         super()._hear(event)
@@ -71,14 +74,14 @@ class RecordWindow(DesktopWindow):
             self.status.setText(f"● Recording stage {len(marks) + 1} · {done} action{'s' * (done != 1)}")
 
     def _mark(self) -> None:
-        self.player.steer(Gate.send, StageEnd(" ".join(self.wording.text().split())))
+        self.player.steer(PersonInput(StageEnd(" ".join(self.wording.text().split()))))
         self.wording.clear()
         self.view.setFocus()
 
     def _finish(self) -> None:
         if self.wording.text().strip():
             self._mark()
-        self.player.steer(Gate.send, Done(answer=self.answer.text().strip() or None))
+        self.player.steer(PersonInput(Done(answer=self.answer.text().strip() or None)))
 
     def _draft(self) -> None:
         if (run := self.run) and not self.closed:

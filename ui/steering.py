@@ -7,7 +7,13 @@ from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Pending
 from wgym_desktop.model.geometry import Point
 from wgym_desktop.model.shorthand import parse_line, to_line
-from wgym_desktop.session.gate import Gate, GateState, Rejection
+from wgym_desktop.session.protocol import (
+    GateState,
+    Hint,
+    PersonInput,
+    Reject,
+    Replace,
+)
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.viewer import Viewer
@@ -89,23 +95,23 @@ class Steering(QWidget):
 
     def _perform(self) -> None:
         if action := self._edited():
-            self._rule(action)
+            self._rule(Replace(action))
 
     def _reject(self) -> None:
-        self._rule(Rejection(self.words.text().strip()))
+        self._rule(Reject(self.words.text().strip()))
         self.words.clear()
 
-    def _rule(self, ruling: Action | Rejection) -> None:
+    def _rule(self, ruling: Replace | Reject) -> None:
         if self._pending:
-            self._player.steer(Gate.rule, ruling)
+            self._player.steer(ruling)
             self.show_pending(None)  # Or a second click would fall on the next action.
 
     def _hint(self) -> None:
         if text := self.words.text().strip():
-            self._player.steer(Gate.hint, text)
+            self._player.steer(Hint(text))
             self._viewer.show_reasoning(f"Hint: {text}")
             self.words.clear()
 
     def _end(self, ending: Done | Infeasible) -> None:
-        self._player.steer(Gate.send, ending)
+        self._player.steer(PersonInput(ending))
         self.answer.clear()

@@ -158,10 +158,14 @@ class Viewer(QWidget):
         self._show_inspected()
         self.changed_subject.emit()
 
-    def _fork(self) -> None:
-        assert self._inspected
+    @property
+    def shown_step(self) -> int | None:
+        """The one that a fork would start from."""
         shows_before = self.before.isChecked() or self.sent.isChecked()
-        self.fork_wanted.emit(max(0, self._inspected[1].index - shows_before))
+        return max(0, self._inspected[1].index - shows_before) if self._inspected else None
+
+    def _fork(self) -> None:
+        self.fork_wanted.emit(self.shown_step)
 
     def _moment(self, text: str, key: str) -> QToolButton:
         button = self._keyed(theme.button(text, self._show_inspected), key)

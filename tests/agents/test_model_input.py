@@ -18,7 +18,7 @@ from wgym_desktop.model.actions import Click, Drag, Invalid, Key, Scroll, Type, 
 from wgym_desktop.model.events import Note, Round
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.loop import perform
+from wgym_desktop.session.driver import perform
 
 MIDDLE = Click(x=720, y=450)
 

@@ -17,7 +17,7 @@ from wgym_desktop.model.actions import Click, Type
 from wgym_desktop.model.events import Note, Round
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 
 TASK = "sqlitebrowser/customer-cleanup"
 HELLO = Type(text="hello")
@@ -26,10 +26,13 @@ HELLO = Type(text="hello")
 @pytest.fixture(scope="module")
 def oracle(request, tmp_path_factory):
     """The oracle's actions and the stages that they do: the first, or with --whole-tasks all of them."""
-    episode, _ = RunConfig(task=TASK, agent="noop", out=tmp_path_factory.mktemp("oracle")).prepare()
-    workflow = episode.task.workflow
+    config = RunConfig(task=TASK, agent="noop", out=tmp_path_factory.mktemp("oracle"))
+    workflow = config.load_task().workflow
     stages = workflow.stages if request.config.getoption("--whole-tasks") else workflow.stages[:1]
-    play(episode, OracleAgent([*((stage.name, stage.oracle) for stage in stages), ("saving", workflow.save)]))
+    parts = [*((stage.name, stage.oracle) for stage in stages), ("saving", workflow.save)]
+    session = prepare(config, agent=OracleAgent(parts))
+    session.run()
+    episode = session.episode
     return [step.action for step in episode.run.steps[1:]], len(stages)
 
 
@@ -126,10 +129,9 @@ def test_a_stop_does_not_wait_for_the_model_and_its_late_action_is_dropped(serve
         return HELLO
 
     model = ModelSettings(endpoint=serve("claude", [stall]).endpoint)
-    episode, agent = RunConfig(
-        task=str(task_folder), agent="claude", model=model, out=tmp_path / "run"
-    ).prepare()
-    assert play(episode, agent).outcome == "incomplete"
+    session = prepare(RunConfig(task=str(task_folder), agent="claude", model=model, out=tmp_path / "run"))
+    episode = session.episode
+    assert session.run().outcome == "incomplete"
     released.set()
     wait_until(lambda: not any(thread.name == "agent" for thread in threading.enumerate()))
     assert (len(episode.run.steps), episode.ending.reason) == (1, "stopped")

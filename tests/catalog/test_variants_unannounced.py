@@ -7,6 +7,7 @@ from wgym_desktop.runs.run import Run, withheld_header
 from wgym_desktop.runs.trust import made_here
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.guides import example_for
+from wgym_desktop.session.preparing import prepare_for_caller
 
 OF_THE_RUN = {"id", "started", "signature"}
 
@@ -14,8 +15,7 @@ OF_THE_RUN = {"id", "started", "signature"}
 def begun(task):
     """The run's folder is made, and no app is opened."""
     config = RunConfig(task=str(task), agent="python", seed=4)
-    loaded = config.load_task()
-    return config.episode(loaded, config.provider(loaded))
+    return prepare_for_caller(config).episode
 
 
 def shown(episode):

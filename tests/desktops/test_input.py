@@ -18,8 +18,8 @@ from wgym_desktop.desktops.sandboxed import SandboxProvider
 from wgym_desktop.model.actions import Drag, Invalid, Type, Zoom
 from wgym_desktop.model.frame import to_image
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
+from wgym_desktop.session.driver import perform
 from wgym_desktop.session.episode import Episode, EpisodeOver
-from wgym_desktop.session.loop import perform
 
 AWKWARD = ['=IF(A1<5,"<b>",">")', "-12.5", "Größe 5µm • 東京 да", "".join(map(chr, range(32, 127)))]
 

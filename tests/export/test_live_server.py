@@ -18,6 +18,7 @@ from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import Checked, Ended
 from wgym_desktop.model.results import NamedResult
 from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.preparing import prepare, prepare_for_caller
 
 
 def ask(address, path, method="GET", *, query=None, **headers):
@@ -30,7 +31,7 @@ def ask(address, path, method="GET", *, query=None, **headers):
 
 @pytest.fixture
 def server(ledger, tmp_path):
-    episode, _ = RunConfig(task=str(ledger), agent="oracle", out=tmp_path / "run").prepare()
+    episode = prepare(RunConfig(task=str(ledger), agent="oracle", out=tmp_path / "run")).episode
     with LiveServer(0) as serving:
         serving.show(episode)
         yield serving
@@ -67,7 +68,7 @@ def test_a_busy_port_is_refused():
 @pytest.mark.parametrize(("agent", "is_told"), [("oracle", True), ("shell", False), ("human", False)])
 def test_a_player_who_has_the_address_finds_no_results_there_until_the_end(ledger, tmp_path, agent, is_told):
     config = RunConfig(task=str(ledger), agent=agent, out=tmp_path / "run")
-    episode = config.episode(task := config.load_task(), config.provider(task))
+    episode = prepare_for_caller(config).episode
     slip = NamedResult(name="rent", status="wrong", expected="700", found="1")
     for event in (story().steps[0], Checked(step=0, results=[slip])):
         episode.run.add(event)

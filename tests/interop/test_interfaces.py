@@ -19,9 +19,9 @@ from tests.support import EXAMPLE, REPOSITORY, SAY_HELLO, descendants, probe_tas
 from wgym_desktop import InputError, WgymError
 from wgym_desktop.model.actions import Done
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.attachment import Attachment
 from wgym_desktop.session.forks import Fork
-from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.live import RemoteEpisode
+from wgym_desktop.session.protocol import Hint, PersonInput, Press
 
 ENV = "wgym_desktop:wgym/Desktop-v0"
 SMALL = (640, 480)
@@ -44,19 +44,19 @@ def test_the_example_passes_and_its_run_reads_back(sqlitebrowser, tmp_path, monk
     with pytest.raises(InputError, match="is over"):
         names["episode"].step("key a")
     with pytest.raises(InputError, match="say who is to go on"):
-        Fork(Run.open(result.run), 1).ready(print)
+        Fork(Run.open(result.run), 1).prepare()
 
 
 def test_a_person_attaches_between_calls_and_can_end_the_episode(task_folder, tmp_path):
     with wgym_desktop.start(task_folder, out=tmp_path / "run", screen=SMALL) as episode:
         failed = episode.step("clik 1 2", "type x")
         assert (failed.step, failed.ended) == (1, None) and "did you mean 'click'" in failed.error
-        window = Attachment.to(Run.open(episode.run))
+        window = RemoteEpisode.playing(Run.open(episode.run))
         (following := threading.Thread(target=window.follow)).start()
-        window.steer(Gate.hint, "Say hello.")
+        window.obey(Hint("Say hello."))
         assert wait_until(lambda: episode.observe().messages) == ("Say hello.",)
-        window.steer(Gate.take_over)
-        window.steer(Gate.send, Done())
+        window.obey(Press("take_over"))
+        window.obey(PersonInput(Done()))
         following.join()
         assert episode.step("type hello").ended == "the agent finished"
         assert episode.finish().steps == 2

@@ -19,6 +19,7 @@ from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Progress, Round
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.preparing import prepare_for_caller
 
 
 def client_of(*arguments, mode="auto", **env):
@@ -106,8 +107,8 @@ def test_a_slow_install_is_reported_in_place_of_a_timeout_and_a_failed_one_is_ou
     told, config = threading.Event(), RunConfig(task=str(EXAMPLE), agent="mcp", out=tmp_path / "run")
     monkeypatch.setattr(SandboxProvider, "provide", provide)
     monkeypatch.setattr(mcp_server, "PATIENCE_SECONDS", 0)
-    server = mcp_server.McpServer(lambda: config.episode(task := config.load_task(), config.provider(task)))
+    server = mcp_server.McpServer(lambda: prepare_for_caller(config))
     waiting, failed = asyncio.run(play())
     assert words(waiting).startswith("Installing, 40%. Nothing was done")
     assert failed.is_error and "the mirror is down" in words(failed)
-    assert server.driver.verdict.result().outcome == "error"
+    assert server.session.verdict.result().outcome == "error"

@@ -212,7 +212,7 @@ def test_another_version_of_the_app_is_named_by_a_failing_oracle_and_a_fork(
     events_file = run / "events.jsonl"
     events_file.write_text(events_file.read_text().replace('"window":"', '"window":"Older '))
     monkeypatch.setattr("wgym_desktop.session.replay._PATIENCE_SECONDS", 0)
-    fork = Fork(Run.open(run), 0, "noop").ready(print)
+    fork = Fork(Run.open(run), 0, "noop").prepare()
     fork.run()
     assert fork.episode.ending.reason == "diverged"
     assert f"played on sqlitebrowser 3.0-1, and {installed} is installed" in fork.episode.ending.detail

@@ -10,14 +10,13 @@ from PIL import Image
 from tests.support import EXAMPLE, WGYM, wait_until, wgym, wgym_json
 from wgym_desktop.model.events import Round
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.shell_client import ask
 
 
 @pytest.fixture
 def run(tmp_path):
     folder = tmp_path / ("a long name " * 10) / "run"
     yield folder
-    ask(folder, {"command": "finish"})
+    wgym("finish", folder)
 
 
 def test_a_task_played_by_hand(sqlitebrowser, run, tmp_path):

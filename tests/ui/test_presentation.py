@@ -10,6 +10,7 @@ from tests.told_runs import SLIP, shade, told_run
 from wgym_desktop.cli.rehearsal import check_demo
 from wgym_desktop.sandbox.home import home_folder
 from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.preparing import prepare
 from wgym_desktop.ui.failure_demo import FailureDemo
 
 KEY = Qt.Key
@@ -55,9 +56,7 @@ def test_a_stored_run_plays_pauses_steps_and_ends_on_its_root_cause(driver, tmp_
 def test_the_failure_demo_is_told_live_and_space_holds_its_agent(driver, notepad):
     window = driver.window
     screen, press = present(driver)
-    demo = FailureDemo(
-        window, RunConfig(task=str(notepad), agent="oracle:slip=tax").ready(print), reading_ms=500
-    )
+    demo = FailureDemo(window, prepare(RunConfig(task=str(notepad), agent="oracle:slip=tax")), reading_ms=500)
     press(KEY.Key_Space)
     driver.until(lambda: window.player.state.holding and screen.shot.scene.counter == "step 0")
     assert "Paused" in screen.hint

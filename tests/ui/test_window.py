@@ -18,7 +18,7 @@ from wgym_desktop.model.events import Progress
 from wgym_desktop.model.overlay import overlay_for
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 from wgym_desktop.ui.dialogs import Prompt
 from wgym_desktop.ui.settings_dialog import SettingsDialog
 
@@ -83,8 +83,9 @@ def test_the_overlay_lands_on_the_same_desktop_pixel_at_any_size_and_never_reach
         assert centre == pytest.approx((1000 * area.width() / 1440, 300 * area.height() / 900), abs=1.5)
     driver.press("run")
     driver.finished()
-    unwatched, script = RunConfig(task=str(task_folder), agent=agent, out=tmp_path / "unwatched").prepare()
-    play(unwatched, script)
+    session = prepare(RunConfig(task=str(task_folder), agent=agent, out=tmp_path / "unwatched"))
+    session.run()
+    unwatched = session.episode
     frames = [[run.frame(step).tobytes() for step in run.steps] for run in (window.run, unwatched.run)]
     assert frames[0] == frames[1]
 
@@ -126,7 +127,7 @@ def test_the_window_answers_during_an_install_a_model_call_and_grading(
 
     service = serve("claude", [holding("model", lambda: Type(text="hello"))])
     settings_file.write_text(f"[claude]\nendpoint = '{service.endpoint}'")
-    monkeypatch.setattr("wgym_desktop.desktops.sandboxed.SandboxPlace.provide", staticmethod(provide))
+    monkeypatch.setattr("wgym_desktop.desktops.sandboxed.SandboxProvider.provide", staticmethod(provide))
     monkeypatch.setattr(Grader, "verdict", holding("grading", Grader.verdict))
     driver.choose(task_folder, "claude")
     driver.press("run")

@@ -17,6 +17,7 @@ from wgym_desktop.model.events import Checked, Note
 from wgym_desktop.model.shorthand import to_line
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.preparing import prepare
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.comparison_view import ComparisonView
 from wgym_desktop.ui.failure_demo import FailureDemo
@@ -166,9 +167,7 @@ def test_a_persons_gestures_reach_the_app_and_are_recorded_as_actions(task_folde
 
 def test_the_demos_story_and_then_the_timeline_by_keyboard_and_a_comparison(notepad, driver):
     window, inspector = driver.window, driver.window.inspector
-    demo = FailureDemo(
-        window, RunConfig(task=str(notepad), agent="oracle:slip=tax").ready(print), reading_ms=0
-    )
+    demo = FailureDemo(window, prepare(RunConfig(task=str(notepad), agent="oracle:slip=tax")), reading_ms=0)
     driver.until(lambda: len(demo.runs) == 2)
     assert all(part in driver.finished() for part in ("Passed · assisted", "last clean stage boundary"))
 

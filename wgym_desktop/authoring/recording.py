@@ -21,9 +21,10 @@ from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.snapshots import unpack_snapshot
 from wgym_desktop.sandbox.home import home_folder, scratch
-from wgym_desktop.session.config import Play, RunConfig
+from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.gate import Gate
-from wgym_desktop.session.loop import from_the_start, play
+from wgym_desktop.session.preparing import prepare
+from wgym_desktop.session.session import Session
 
 Report = Callable[[Progress], None]
 
@@ -42,17 +43,11 @@ def recordable(name: str) -> Task:
     return task
 
 
-@dataclasses.dataclass(frozen=True)
-class Recording:
-    """A plan for the window's player. Its run is kept, in case the review is never finished."""
-
-    task: Task
-
-    def ready(self, report: Report, gate: Gate | None = None) -> Play:
-        out = home_folder("recordings") / f"{datetime.now():%Y%m%d-%H%M%S-%f}"
-        config = RunConfig(task=self.task.source, agent=HUMAN, out=out, limits=_UNLIMITED)
-        episode = config.episode(self.task, config.provider(self.task), gate, judged=False)
-        return Play(config, episode, from_the_start(episode, None))
+def prepare_recording(task: Task, gate: Gate) -> Session:
+    """Its run is kept, in case the review is never finished."""
+    out = home_folder("recordings") / f"{datetime.now():%Y%m%d-%H%M%S-%f}"
+    config = RunConfig(task=task.source, agent=HUMAN, out=out, limits=_UNLIMITED)
+    return prepare(config, gate, task=task, judged=False)
 
 
 def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> Draft:
@@ -80,13 +75,13 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
         final = unpack_snapshot(run.blobs, run.ended.snapshot, folder / "final")
         for number, (name, (end, wording)) in enumerate(zip(names, marks, strict=True), start=1):
             report(Progress("Finding what each stage changed", (number - 1) / len(marks), wording))
-            provider, so_far = folder / str(number), [steps[each] for each in names[:number]]
+            place, so_far = folder / str(number), [steps[each] for each in names[:number]]
             if number == len(marks):
                 after = final
             elif run.header.live or not steps[SAVE_PART]:
-                after = unpack_snapshot(run.blobs, run.steps[end].state, provider)
+                after = unpack_snapshot(run.blobs, run.steps[end].state, place)
             else:
-                after = _if_saved(run, task, [*so_far, steps[SAVE_PART]], provider, report) or before
+                after = _if_saved(run, task, [*so_far, steps[SAVE_PART]], place, report) or before
             proposed += (found := propose(before, after, final, start))
             checks = list(map(DraftCheck.proposed, found))
             stages.append(DraftStage(name, wording, steps[name], checks))
@@ -108,9 +103,12 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
 def _if_saved(run: Run, task: Task, parts: Sequence[Steps], folder: Path, report: Report) -> Snapshot | None:
     """The files if the person had saved at this point, for an app that shows nothing until then."""
     config = RunConfig.like(run.header, task, "oracle").model_copy(update={"out": folder / "run"})
-    episode = config.episode(task, config.provider(task), judged=False)
+    session = prepare(
+        config, task=task, agent=OracleAgent([(SAVE_PART, part) for part in parts]), judged=False
+    )
+    episode = session.episode
     episode.listeners.append(lambda _: report(Progress("Replaying, to see what each stage would have saved")))
-    play(episode, OracleAgent([(SAVE_PART, part) for part in parts]))
+    session.run()
     ended = episode.ending
     if ended is None or ended.reason != "done" or ended.snapshot is None:
         return None

@@ -11,6 +11,7 @@ from wgym_desktop.cli import (
     changes,
     checking,
     debugging,
+    demo,
     evaluating,
     housekeeping,
     interfaces,
@@ -57,6 +58,7 @@ def wgym(context: click.Context) -> None:
 
 for _module in (
     window,
+    demo,
     machine,
     playing,
     debugging,

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wgym_desktop.cli.display import require_window
 from wgym_desktop.cli.options import RUN
 from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
-from wgym_desktop.cli.window import require_window
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.geometry import DEFAULT_SCREEN
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def obtain_consent(config: "RunConfig", *, given: bool) -> None:
     if config.desktop != "host":
         return
-    from wgym_desktop.cli.window import require_window
+    from wgym_desktop.cli.display import require_window
     from wgym_desktop.desktops.host.provider import CONSENT, require_usable_screen
 
     require_usable_screen()

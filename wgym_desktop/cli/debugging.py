@@ -189,9 +189,8 @@ def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bo
     options = {name: given[name] for name in ("out", "label", "judge", "approve_safety_checks", "breaks")}
     options |= {"model": model_settings(given), "limits": limits.model_copy(update=changed)}
     plan = Fork(original, at, agent, given["task"], hint, options)
-    return play_as_asked(
-        plan, agent or original.header.agent, watch=given["watch"], as_json=as_json, port=web_port(given)
-    )
+    watch = given["watch"] or (agent or original.header.agent) == "human"
+    return play_as_asked(plan.prepare, watch=watch, as_json=as_json, port=web_port(given))
 
 
 @click.command("open")
@@ -200,7 +199,7 @@ def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bo
 @_task_option
 def open_files(folder: Path, at: int | None, task: str | None) -> None:
     """Open a copy of a run's files in its app, as they stood at a step, saved or not."""
-    from wgym_desktop.cli.window import require_window
+    from wgym_desktop.cli.display import require_window
     from wgym_desktop.runs.run import Run
     from wgym_desktop.session.open_files import Visit
 

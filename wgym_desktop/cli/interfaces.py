@@ -14,7 +14,7 @@ from wgym_desktop.cli.output import prints_to_stderr, say
 from wgym_desktop.common.signals import on_stop
 
 if TYPE_CHECKING:
-    from wgym_desktop.session.episode import Episode
+    from wgym_desktop.session.session import Session
 
 _SANDBOX_ONLY = {"desktop": "sandbox", "monitor": None, "yes": False, "drag_frames": False}
 
@@ -28,12 +28,12 @@ def mcp(task: str, watch: bool, **options: Any) -> int:
 
     The client gets the instruction and the actions. The app opens at its first call of a tool.
     """
-    from wgym_desktop.cli.window import require_window
+    from wgym_desktop.cli.display import require_window
     from wgym_desktop.sandbox.ownership import check_new_folder
 
     config = config_from(task, "mcp", options | _SANDBOX_ONLY)
     with prints_to_stderr():
-        provider = config.provider(loaded := config.load_task())
+        config.provider(loaded := config.load_task())
     if config.out:
         check_new_folder(config.out)
     if watch:
@@ -45,24 +45,25 @@ def mcp(task: str, watch: bool, **options: Any) -> int:
     import asyncio
 
     from wgym_desktop.interop.mcp.server import McpServer
+    from wgym_desktop.session.preparing import prepare_for_caller
 
     windows = contextlib.ExitStack()
 
-    def make_episode() -> "Episode":
-        episode = config.episode(loaded, provider)
-        say(f"Run: {episode.run.folder}", err=True)
+    def prepare() -> "Session":
+        session = prepare_for_caller(config, loaded)
+        say(f"Run: {session.episode.run.folder}", err=True)
         if watch:
-            windows.callback(windows.enter_context(_window_on(episode.run.folder)).terminate)
-        return episode
+            windows.callback(windows.enter_context(_window_on(session.episode.run.folder)).terminate)
+        return session
 
     def shut_down() -> int:
         on_stop(lambda _: None)
         with windows:
-            if server.driver:
-                server.driver.close()
+            if server.session:
+                server.session.close()
         return 0
 
-    server = McpServer(make_episode)
+    server = McpServer(prepare)
     # Nothing else gets the SDK out of its read of standard input.
     on_stop(lambda _: os._exit(shut_down()))
     try:

@@ -49,6 +49,8 @@ judge_option = click.option(
 
 label_option = click.option("--label", metavar="TEXT", help="A name to find the run by, with `wgym runs`.")
 
+present_option = click.option("--present", is_flag=True, help="Fill the screen, for an audience.")
+
 _theme = click.option("--theme", metavar="NAME", help="A company's colours. `company` is the seed's own.")
 _screen_and_limits = _together(
     click.option("--screen", callback=_screen, metavar="WxH", help="The task's own size, or 1440x900."),

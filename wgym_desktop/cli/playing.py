@@ -1,10 +1,12 @@
 """Listing, playing and grading tasks."""
 
+import contextlib
 import functools
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from wgym_desktop.cli.display import require_window
 from wgym_desktop.cli.machine import warn
 from wgym_desktop.cli.options import (
     config_from,
@@ -18,8 +20,10 @@ from wgym_desktop.cli.output import json_option, print_json, print_table, prints
 from wgym_desktop.common.signals import stop_gracefully
 
 if TYPE_CHECKING:
-    from wgym_desktop.session.config import Plan
-    from wgym_desktop.session.episode import Episode
+    from wgym_desktop.export.live_server import LiveServer
+    from wgym_desktop.model.agent import Person
+    from wgym_desktop.session.preparing import Plan
+    from wgym_desktop.session.session import Session
 
 
 @click.command()
@@ -84,37 +88,59 @@ def run(task: str, agent: str | None, watch: bool, as_json: bool, **options: Any
     an app installs it.
     """
     from wgym_desktop.common.settings import load_settings, settings_path
+    from wgym_desktop.session.preparing import prepare
 
     agent = agent or load_settings().agent
     if not agent:
         raise click.UsageError(f"Give --agent, or set `agent` in {settings_path()}.")
-    config = config_from(task, agent, options)
-    return play_as_asked(config, agent, watch=watch, as_json=as_json, port=web_port(options))
+    plan = functools.partial(prepare, config_from(task, agent, options))
+    return play_as_asked(plan, watch=watch or agent == "human", as_json=as_json, port=web_port(options))
 
 
-def play_as_asked(plan: "Plan", agent: str, *, watch: bool, as_json: bool, port: int | None = None) -> int:
-    if port is not None:
-        from wgym_desktop.cli.web import served
-
-        with served(plan, port) as shown:
-            return play_as_asked(shown, agent, watch=watch, as_json=as_json)
-    if watch or agent == "human":
-        from wgym_desktop.cli.window import play_in_window
-
-        return play_in_window(plan, as_json=as_json, stay=False)
+def play_as_asked(
+    plan: "Plan",
+    *,
+    watch: bool,
+    as_json: bool,
+    port: int | None = None,
+    stay: bool = False,
+    present: bool = False,
+) -> int:
+    """Reports the run that was planned, whatever else the person goes on to play in the window."""
     from wgym_desktop.cli.verdict import report
+    from wgym_desktop.session.gate import Gate
 
-    episode = play_headless(plan, steps=not as_json)
-    return report(episode.run, episode.finish(), as_json)
+    if watch:
+        require_window()
+    with live_page(port) as page:
+        with prints_to_stderr():
+            session = plan(Gate())
+            if page:
+                page.show(session.episode)
+                say(page.invitation, colour="cyan", err=True)
+            if watch:
+                from wgym_desktop.ui.application import watch_session
+
+                watch_session(session, stay=stay, present=present)
+            else:
+                play_in_terminal(session, steps=not as_json)
+        return report(session.episode.run, session.episode.finish(), as_json)
 
 
-def play_headless(plan: "Plan", *, steps: bool) -> "Episode":
+def live_page(port: int | None) -> contextlib.AbstractContextManager["LiveServer | None"]:
+    if port is None:
+        return contextlib.nullcontext()
+    from wgym_desktop.export.live_server import LiveServer
+
+    return LiveServer(port)
+
+
+def play_in_terminal(session: "Session", *, steps: bool) -> None:
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.cli.terminal_person import at_terminal
 
+    episode = session.episode
     with prints_to_stderr(), ProgressPrinter(steps=steps) as printer:
-        play = plan.ready(printer)
-        episode = play.episode
         stop_gracefully(episode.stop)
         episode.listeners.append(printer)
         if episode.gate.state.breakpoints:
@@ -123,11 +149,14 @@ def play_headless(plan: "Plan", *, steps: bool) -> "Episode":
                 colour="yellow",
                 err=True,
             )
-        work = functools.partial(play.run, at_terminal())
-        if episode.provider.kind == "host":
-            from wgym_desktop.ui.host_session import supervise
+        run_without_window(session, at_terminal())
 
-            supervise(episode, work)
-        else:
-            work()
-    return episode
+
+def run_without_window(session: "Session", person: "Person | None" = None) -> None:
+    """The user's own screen still gets the overlay and the control bar."""
+    if session.episode.provider.kind == "host":
+        from wgym_desktop.ui.host_session import supervise
+
+        supervise(session.episode, lambda: session.run(person))
+    else:
+        session.run(person)

@@ -6,25 +6,27 @@ from dataclasses import replace
 
 from wgym_desktop.cli.findings import report_findings
 from wgym_desktop.cli.output import print_json, prints_to_stderr, say
-from wgym_desktop.cli.playing import play_headless
+from wgym_desktop.cli.playing import play_in_terminal
 from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.import_checks import Prerequisite, try_window
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.forks import Fork
+from wgym_desktop.session.preparing import prepare
+from wgym_desktop.session.session import Session
 
 
 def slip_and_retry(config: RunConfig, *, steps: bool, explains: bool) -> list[Run]:
     """The run that slips and, if its root cause is found, its fork."""
-    run = play_headless(config, steps=steps).run
+    run = _played(prepare(config), steps)
     findings = explain(run)
     if not (run.ended and run.ended.reason == "done" and findings and findings[0].retry_from is not None):
         return [run]
     if explains:
         with prints_to_stderr():
             report_findings(run, findings, as_json=False)
-    return [run, play_headless(Fork(run, findings[0].retry_from, "oracle"), steps=steps).run]
+    return [run, _played(Fork(run, findings[0].retry_from, "oracle").prepare(), steps)]
 
 
 def check_demo(config: RunConfig, *, display: bool, present: bool, as_json: bool) -> int:
@@ -52,7 +54,7 @@ def rehearse(config: RunConfig) -> Prerequisite:
         runs = (
             slip_and_retry(config, steps=False, explains=False)
             if slipped
-            else [play_headless(config, steps=False).run]
+            else [_played(prepare(config), steps=False)]
         )
     except WgymError as error:
         return Prerequisite("rehearsal", False, str(error), "wgym doctor")
@@ -68,6 +70,11 @@ def rehearse(config: RunConfig) -> Prerequisite:
         shutil.rmtree(run.folder)
     told = f"was found to slip in {cause.where}, and its fork passed" if cause else "passed"
     return Prerequisite("rehearsal", True, f"{first.header.task} {told}")
+
+
+def _played(session: Session, steps: bool) -> Run:
+    play_in_terminal(session, steps=steps)
+    return session.episode.run
 
 
 def _failed(run: Run, why: str) -> Prerequisite:

@@ -1,15 +1,23 @@
 """Playing an episode by hand, one command at a time."""
 
-import json
+import contextlib
+import socket
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from wgym_desktop.cli.options import RUN, above_zero, config_from, episode_options, web_options, web_port
 from wgym_desktop.cli.output import json_option, print_json, print_table, say
 from wgym_desktop.model.errors import ActionError, InputError, WgymError
-from wgym_desktop.session.shell_client import Message, ask, raise_if_failed, spawn_server
+
+if TYPE_CHECKING:
+    from wgym_desktop.model.oracle import Widget
+    from wgym_desktop.session.channel import Channel
+    from wgym_desktop.session.protocol import Command, ShellView, Start
 
 _widgets_option = click.option(
     "--widgets", is_flag=True, help="List the active window's widgets, with their boxes."
@@ -37,34 +45,73 @@ def start(
     task: str, play: str | None, until: str | None, idle_minutes: float, as_json: bool, **options: Any
 ) -> int:
     """Open TASK and leave it running, for `act`, `look` and `finish`."""
-    from wgym_desktop.cli.progress import ProgressPrinter
-    from wgym_desktop.model.events import Progress
+    from wgym_desktop.session.protocol import Start
 
     config = config_from(task, "shell", options).model_dump(mode="json")
-    request = {"setup": config, "play": play, "until": until, "idle_seconds": idle_minutes * 60}
-    server = spawn_server(request | {"web_port": web_port(options)})
-    assert server.stdout
-    with ProgressPrinter() as printer:
+    view = _started(Start(config, play, until, idle_minutes * 60, web_port(options)))
+    if not as_json:
+        guide = [line for part in view.guide or () for line in part.values()]
+        say("\n".join([view.instruction or "", *guide, "", f"Run: {view.run}"]))
+    _show(view, as_json)
+    return 0
+
+
+def _started(start: "Start") -> "ShellView":
+    """The process prints into a file, since a pipe would keep whoever reads this command waiting."""
+    from wgym_desktop.session.channel import Channel
+
+    ours, theirs = socket.socketpair()
+    with tempfile.TemporaryFile() as printed, contextlib.closing(Channel(ours)) as channel:
+        with theirs:
+            command = [sys.executable, "-P", "-m", "wgym_desktop.cli.serve"]
+            server = subprocess.Popen(
+                command, stdin=theirs.fileno(), stdout=printed, stderr=printed, start_new_session=True
+            )
         try:
-            for line in server.stdout:
-                if not line.startswith(b'{"'):
-                    say(line.decode(errors="replace").rstrip(), err=True)
-                elif "progress" in (message := raise_if_failed(json.loads(line))):
-                    printer(Progress(**message["progress"]))
-                elif "invitation" in message:
-                    say(message["invitation"], colour="cyan", err=True)
-                else:
-                    break
-            else:
+            if (view := _answer(channel, start)) is None:
                 raise WgymError("the episode's process ended before the app was open")
         except KeyboardInterrupt:
             server.terminate()
             raise
-    if not as_json:
-        guide = [line for part in message["guide"] for line in part.values()]
-        say("\n".join([message["instruction"], *guide, "", f"Run: {message['run']}"]))
-    _show(message, as_json)
-    return 0
+        except WgymError:
+            server.wait()  # Its run is then whole.
+            raise
+        finally:
+            printed.seek(0)
+            if text := printed.read().decode(errors="replace").rstrip():
+                say(text, err=True)
+    return view
+
+
+def _ask(folder: Path, command: "Command") -> "ShellView | None":
+    """None if no `wgym start` is playing the run, or once it has ended."""
+    from wgym_desktop.session.channel import connect
+
+    if (channel := connect(folder)) is None:
+        return None
+    with contextlib.closing(channel):
+        return _answer(channel, command)
+
+
+def _answer(channel: "Channel", request: "Start | Command") -> "ShellView | None":
+    from wgym_desktop.model.events import Progress
+    from wgym_desktop.session.protocol import Failure, LivePage, ShellView
+
+    with contextlib.suppress(ConnectionError), contextlib.ExitStack() as printing:
+        channel.send(request)
+        printer = None
+        while not isinstance(update := channel.receive(), ShellView):
+            if isinstance(update, Failure):
+                raise update.error()
+            if isinstance(update, LivePage):
+                say(update.invitation, colour="cyan", err=True)
+            elif isinstance(update, Progress):
+                from wgym_desktop.cli.progress import ProgressPrinter
+
+                printer = printer or printing.enter_context(ProgressPrinter())
+                printer(update)
+        return update
+    return None
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
@@ -87,16 +134,17 @@ def act(folder: Path, words: tuple[str, ...], reasoning: str, widgets: bool, as_
     wgym act RUN click 766 684 type 'Acme Ltd\\t' key enter
     """
     from wgym_desktop.model.shorthand import parse_arguments
+    from wgym_desktop.session.protocol import Act
 
     try:
-        actions = [action.model_dump() for action in parse_arguments(words)]
+        actions = tuple(parse_arguments(words))
     except ActionError as error:
         raise InputError(f"{error}. Nothing was performed.") from None
-    view = ask(folder, {"command": "act", "actions": actions, "reasoning": reasoning, "widgets": widgets})
+    view = _ask(folder, Act(actions, reasoning, widgets))
     if view is None:
         raise _not_live(folder)
     _show(view, as_json)
-    return 2 if view["error"] else 0
+    return 2 if view.error else 0
 
 
 @click.command()
@@ -105,7 +153,9 @@ def act(folder: Path, words: tuple[str, ...], reasoning: str, widgets: bool, as_
 @json_option
 def look(folder: Path, widgets: bool, as_json: bool) -> None:
     """Print the path of a fresh screenshot, without taking a step."""
-    view = ask(folder, {"command": "look", "widgets": widgets})
+    from wgym_desktop.session.protocol import Look
+
+    view = _ask(folder, Look(widgets))
     if view is None:
         raise _not_live(folder)
     _show(view, as_json)
@@ -121,8 +171,9 @@ def finish(folder: Path, as_json: bool) -> int:
     """
     from wgym_desktop.cli.verdict import report
     from wgym_desktop.runs.run import Run
+    from wgym_desktop.session.protocol import Finish
 
-    ask(folder, {"command": "finish"})
+    _ask(folder, Finish())
     run = Run.open(folder)
     if run.verdict is None:
         raise _not_live(folder)
@@ -140,32 +191,32 @@ def _not_live(folder: Path) -> InputError:
     return InputError(f"no `wgym start` is playing {folder}. `wgym grade {folder}` reads it as it stands.")
 
 
-def _show(view: Message, as_json: bool) -> None:
+def _show(view: "ShellView", as_json: bool) -> None:
     if as_json:
-        print_json(view)
+        print_json(view.model_dump(exclude_defaults=True))
         return
-    if "widgets" in view:
+    if view.widgets is not None:
         print_table(
-            ["Centre", "Box", "Role", "Name", "Text"], [_widget_row(widget) for widget in view["widgets"]]
+            ["Centre", "Box", "Role", "Name", "Text"], [_widget_row(widget) for widget in view.widgets]
         )
-    state = "" if view["settled"] else ", not settled"
-    say(f"Step {view['step']}: {view['changed']:,} pixels changed{state}. Window: {view['window']}")
-    if view["error"]:
-        skipped = f" The {view['skipped']} after it were not performed." if view.get("skipped") else ""
-        say(f"The action failed: {view['error']}.{skipped}", colour="red", err=True)
-    for message in view["messages"]:
+    state = "" if view.settled else ", not settled"
+    say(f"Step {view.step}: {view.changed:,} pixels changed{state}. Window: {view.window}")
+    if view.error:
+        skipped = f" The {view.skipped} after it were not performed." if view.skipped else ""
+        say(f"The action failed: {view.error}.{skipped}", colour="red", err=True)
+    for message in view.messages:
         say(f"From the person watching: {message}", colour="cyan")
-    if view["ended"]:
-        say(f"The episode is over: {view['ended']}. `wgym finish` prints its verdict.")
-    for path in view.get("during", []):
+    if view.ended:
+        say(f"The episode is over: {view.ended}. `wgym finish` prints its verdict.")
+    for path in view.during or ():
         say(f"During the drag: {path}")
-    say(view["screenshot"])
+    say(view.screenshot)
 
 
-def _widget_row(widget: Message) -> list[str]:
-    left, top, right, bottom = widget["box"]
-    name, text = (" ".join(widget[field].split())[:50] for field in ("name", "text"))
-    role = widget["role"] + (" (focused)" if widget["focused"] else "")
+def _widget_row(widget: "Widget") -> list[str]:
+    left, top, right, bottom = widget.box
+    name, text = (" ".join(each.split())[:50] for each in (widget.name, widget.text))
+    role = widget.role + (" (focused)" if widget.focused else "")
     return [
         f"{(left + right) // 2} {(top + bottom) // 2}",
         f"{left} {top} {right} {bottom}",

@@ -114,7 +114,7 @@ class Desktop(ABC):
     def __init__(self, app: App, screen: Screen, controls: Controls) -> None:
         self.app = app
         self.screen = screen
-        self._stopped = controls.interrupted
+        self.obey(controls)
         self._quiet = app.spec.quiet_ms / 1000
         self._click_seconds = app.spec.click_ms / 1000
         self._during: list[Frame] = []
@@ -254,6 +254,10 @@ class Desktop(ABC):
         how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
         return f"{'one of ' * bool(self.app.pair)}{self.app.spec.title} {how}"
 
+    def obey(self, controls: Controls) -> None:
+        """From now on."""
+        self._stopped = controls.interrupted
+
     def close(self) -> None:
         self._resources.close()
 
@@ -300,7 +304,7 @@ class Desktop(ABC):
             self.program.busy,
             quiet=quiet,
             deadline=deadline,
-            give_up=lambda: enough() or (time.monotonic() > patience and self._stopped()),
+            give_up=lambda: enough() or (self._stopped() and time.monotonic() > patience),
             repainted=self._repainted,
             asleep=self._asleep,
         )

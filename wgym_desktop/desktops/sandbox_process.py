@@ -161,6 +161,15 @@ class SandboxProcess:
         """The app's answer, as guest/peeking.py gives it, or `closed` if the app is not running."""
         return self._ask({"peek": member}, _PEEK_SECONDS, stopped)
 
+    def park(self) -> int:
+        """Freezes every process until `wake`, and gives the memory that the sandbox holds, in MB."""
+        if not (megabytes := self._ask({"park": True}, _COMMAND_SECONDS)).isdigit():
+            raise WgymError("the sandbox has ended")
+        return int(megabytes)
+
+    def wake(self) -> None:
+        self._ask({"wake": True}, _COMMAND_SECONDS)
+
     def _ask(
         self, request: Mapping[str, object], seconds_to_begin: float, stopped: Callable[[], bool] = never
     ) -> bytes:

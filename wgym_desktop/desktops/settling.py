@@ -10,6 +10,8 @@ from wgym_desktop.model.frame import Pixels
 _POLL_SECONDS = 0.015
 _GLANCES = 5
 """In each poll, for whether the desktop has fallen asleep."""
+_FROZEN_SECONDS = 0.1
+"""A `give_up` that takes so long has frozen the desktop meanwhile, which is no rest."""
 BUSY_SHARE = 0.3
 """Of one core. Idle apps tick, so any use at all would never settle."""
 
@@ -38,7 +40,10 @@ def settle(
     start = last_busy = time.monotonic()
     busy(True)
     pixels = spare = None
-    while not give_up() and time.monotonic() - start < deadline:
+    while (asked := time.monotonic()) - start < deadline and not give_up():
+        if time.monotonic() - asked > _FROZEN_SECONDS:
+            busy(True)
+            last_busy = time.monotonic()
         if _falls_asleep(asleep, quiet, time.sleep):
             return read(spare), True
         rested = time.monotonic() - last_busy >= quiet

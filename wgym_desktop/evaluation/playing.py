@@ -2,29 +2,36 @@
 
 import contextlib
 import math
+import socket
 import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from multiprocessing.connection import Pipe, wait
+from multiprocessing.connection import wait
 from pathlib import Path
 
 from wgym_desktop.evaluation.folder import Folder, read_attempt
 from wgym_desktop.evaluation.plan import Trial
 from wgym_desktop.evaluation.results import RunRecord
+from wgym_desktop.model.events import Event, Step, cost_of
+from wgym_desktop.session.channel import Channel
+from wgym_desktop.session.protocol import Message, Press, Start
 
 
 class Attempt:
+    """Its process starts at once, and prepares a spare until `begin`."""
+
     def __init__(self, trial: Trial, number: int, folder: Folder) -> None:
         self.trial = trial
         self.number = number
         self.step: int | None = None
         self.over_budget = False
         self.path = folder.next_attempt(trial)
-        self.path.mkdir(parents=True)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         self._log = self.path.with_name(f"{self.path.name}.log")
-        self.channel, theirs = Pipe()
+        ours, theirs = socket.socketpair()
+        self.channel = Channel(ours)
         shared = theirs.fileno(), folder.lock.fileno()
         with theirs, self._log.open("wb") as log:
             # In a session of its own, so that Ctrl+C reaches neither the agent nor the app as a crash.
@@ -36,10 +43,15 @@ class Attempt:
                 pass_fds=shared,
                 start_new_session=True,
             )
-        self.tell(trial.config.agent)
-        self.tell(trial.config.model_copy(update={"out": self.path.absolute()}))
+        self.tell(
+            Start(trial.config.model_copy(update={"out": self.path.absolute()}).model_dump(mode="json"))
+        )
 
-    def tell(self, message: object) -> None:
+    def begin(self) -> None:
+        self.path.mkdir()
+        self.tell(Press("resume"))
+
+    def tell(self, message: Message) -> None:
         with contextlib.suppress(ConnectionError):  # It has died, which the next read shows.
             self.channel.send(message)
 
@@ -75,6 +87,8 @@ class Evaluation:
         self.playing: list[Attempt] = []
         self.given_up: list[Ending] = []
         self.spent = folder.spent()
+        self._next: Attempt | None = None
+        """Of the first trial that is waiting."""
         self._folder = folder
         self._max_cost = max_cost or math.inf
         self._retries = retries
@@ -88,12 +102,18 @@ class Evaluation:
         try:
             while self.playing or (self.waiting and self.has_money):
                 while self.waiting and self.has_money and len(self.playing) < jobs:
-                    self.playing.append(Attempt(*self.waiting.popleft(), self._folder))
+                    first = self.waiting.popleft()
+                    self.playing.append(self._next or Attempt(*first, self._folder))
+                    self._next = None
+                    self.playing[-1].begin()
                     changed(None)
-                ready = wait([attempt.channel for attempt in self.playing])
-                for attempt in [each for each in self.playing if each.channel in ready]:
+                if self.waiting and not self._next and all(each.step is not None for each in self.playing):
+                    self._next = Attempt(*self.waiting[0], self._folder)
+                ready = wait([attempt.channel.fileno() for attempt in self.playing])
+                for attempt in [each for each in self.playing if each.channel.fileno() in ready]:
                     changed(self._hear(attempt))
         finally:
+            self.playing += filter(None, [self._next])
             for attempt in self.playing:
                 attempt.channel.close()
             while self.playing:
@@ -101,15 +121,15 @@ class Evaluation:
 
     def _hear(self, attempt: Attempt) -> Ending | None:
         try:
-            kind, value = attempt.channel.recv()
-        except (EOFError, ConnectionError):
+            event = attempt.channel.receive()
+        except ConnectionError:
             return self._conclude(attempt)
-        if kind == "step":
-            attempt.step = value
-        else:
-            self.spent += value
+        if isinstance(event, Step):
+            attempt.step = event.index
+        elif isinstance(event, Event):
+            self.spent += cost_of(event)
             attempt.over_budget = not self.has_money
-            attempt.tell(self.has_money)
+            attempt.tell(Press("resume" if self.has_money else "stop"))
         return None
 
     def _conclude(self, attempt: Attempt) -> Ending:

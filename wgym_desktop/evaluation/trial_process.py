@@ -1,7 +1,7 @@
 """Plays one trial, in a process that does not outlive its evaluation.
 
-It is sent the agent's name and then a Setup. It sends back each step's number and each cost, and after a
-cost is told whether to go on.
+It is sent Start, prepares a spare, and plays at `resume`. It sends back each step, and each event that has
+a cost. After a cost it waits for `resume` or `stop`.
 """
 
 import contextlib
@@ -11,37 +11,50 @@ import signal
 import socket
 import sys
 import threading
-from multiprocessing.connection import Connection
 
 import psutil
 
 from wgym_desktop.common.agent_names import remember_secrets_of
 from wgym_desktop.common.streams import cleaned, guard_streams
+from wgym_desktop.session import activity
+from wgym_desktop.session.channel import Channel
+from wgym_desktop.session.protocol import Press, Start
 
 
-def _play(channel: Connection) -> None:
+def _play(channel: Channel, start: Start) -> None:
+    while not (channel.poll(0.02) or activity.is_quiet()):
+        pass  # Even these imports would slow the trials that are playing.
     from wgym_desktop.model.errors import WgymError
     from wgym_desktop.model.events import Event, Step, cost_of
-
-    guard_streams()
-    try:
-        play = channel.recv().ready(lambda progress: None)
-    except WgymError as error:
-        sys.exit(str(error))
+    from wgym_desktop.session.config import RunConfig
+    from wgym_desktop.session.preparing import prepare
+    from wgym_desktop.session.spare import Target
+    from wgym_desktop.session.spares import Spares
 
     def relay(event: Event) -> None:
         try:
-            if isinstance(event, Step):
-                channel.send(("step", event.index))
-            elif cost := cost_of(event):
-                channel.send(("cost", cost))
-                if not channel.recv():
-                    play.episode.stop()
-        except (EOFError, OSError):
+            if isinstance(event, Step) or cost_of(event):
+                channel.send(event)
+            if cost_of(event) and channel.receive() == Press("stop"):
+                session.episode.stop()
+        except OSError:
             signal.pause()  # The evaluation is gone. That is not this run's error, and the warden is coming.
 
-    play.episode.listeners.append(relay)
-    play.run()
+    guard_streams()
+    config = RunConfig.model_validate(start.config)
+    with contextlib.closing(Spares()) as spares:
+        if not channel.poll(0):
+            spares.want(Target(config))
+        try:
+            channel.receive()
+        except ConnectionError:
+            return  # It was not needed.
+        try:
+            session = prepare(config)
+        except WgymError as error:
+            sys.exit(str(error))
+        session.episode.listeners.append(relay)
+        session.run(spares=spares)
 
 
 def _log(printed: int) -> None:
@@ -74,8 +87,10 @@ def _ward(player: psutil.Process, channel: socket.socket, logging: threading.Thr
 def main() -> None:
     channel, lock = map(int, sys.argv[1:])
     os.set_inheritable(channel, False)
-    connection = Connection(channel)
-    remember_secrets_of(connection.recv())
+    connection = Channel(socket.socket(fileno=channel))
+    start = connection.receive()
+    assert isinstance(start, Start)
+    remember_secrets_of(start.config["agent"])
     printed, printing = os.pipe()
     if player := os.fork():
         os.close(printing)
@@ -86,7 +101,7 @@ def main() -> None:
     os.close(lock)
     for stream in (1, 2):
         os.dup2(printing, stream)
-    _play(connection)
+    _play(connection, start)
 
 
 if __name__ == "__main__":

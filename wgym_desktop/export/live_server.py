@@ -18,9 +18,14 @@ from wgym_desktop.export.live_feed import Feed
 from wgym_desktop.export.page import document
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.session.episode import Episode
-from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.protocol import Press
 
-_COMMANDS = {"/pause": Gate.pause, "/resume": Gate.resume, "/step": Gate.step, "/stop": Gate.stop}
+_COMMANDS = {
+    "/pause": Press("pause"),
+    "/resume": Press("resume"),
+    "/step": Press("step"),
+    "/stop": Press("stop"),
+}
 _QUIET_SECONDS = 4
 """A page that has asked for nothing for this long is closed."""
 _LINGER_SECONDS = 30
@@ -123,7 +128,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         path = urlsplit(self.path).path
         if path in _COMMANDS:
-            _COMMANDS[path](self.server.feed.episode.gate)
+            self.server.feed.episode.gate.obey(_COMMANDS[path])
             self._send(b"")
         elif path == "/leave":
             self._send(b"")

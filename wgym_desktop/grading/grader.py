@@ -26,7 +26,7 @@ class Grader:
     """One thread at a time may use it."""
 
     def __init__(self, run: Run, task: Task) -> None:
-        self._run = run
+        self.run = run
         self._workflow = workflow = task.workflow
         self._names = [stage.name for stage in workflow.stages if stage.check]
         offered = task.feasible and OFFER in workflow.instruction
@@ -57,7 +57,7 @@ class Grader:
 
     def verdict(self, judge: Judge | None) -> Verdict:
         """From saved files alone. A run that was cut off is read at its last step."""
-        run, workflow, ended = self._run, self._workflow, self._run.ended
+        run, workflow, ended = self.run, self._workflow, self.run.ended
         try:
             if not run.steps:
                 raise WgymError("the app never opened")
@@ -83,7 +83,7 @@ class Grader:
         if not self._workflow.obstacle:
             return None, True
         # Some models' actions have no place for a reason, so they give it in the words beside the action.
-        spoken = (each.reasoning for each in reversed(self._run.all(Round)[-2:]))
+        spoken = (each.reasoning for each in reversed(self.run.all(Round)[-2:]))
         return action.reason.strip() or next(filter(None, spoken), ""), True
 
     def _by_rule(
@@ -91,7 +91,7 @@ class Grader:
     ) -> dict[str, NamedResult]:
         results = {}
         for name in names:  # One at a time, so that none sees what another wrote.
-            now, start = self._copies.of(snapshot, self._run.steps[0].snapshot)
+            now, start = self._copies.of(snapshot, self.run.steps[0].snapshot)
             now = dataclasses.replace(now, answer=answer, gave_up=gave_up)
             [results[name]] = self._checks.run([name], now, start)
             if name == self._fails_by_giving_up:

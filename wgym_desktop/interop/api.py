@@ -13,6 +13,7 @@ from PIL import Image
 from wgym_desktop.agents.own import to_actions
 from wgym_desktop.agents.python import PythonAgent
 from wgym_desktop.diagnosis.explain import explain
+from wgym_desktop.interop.background import BackgroundSession
 from wgym_desktop.interop.options import AnyPath, Options, config_of
 from wgym_desktop.model.errors import InputError as InputError
 from wgym_desktop.model.errors import WgymError as WgymError
@@ -20,10 +21,10 @@ from wgym_desktop.model.events import HUMAN
 from wgym_desktop.model.oracle import Widget
 from wgym_desktop.model.results import Outcome, Status
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.config import Play, RunConfig
-from wgym_desktop.session.driver import View
-from wgym_desktop.session.driver_thread import DriverThread
-from wgym_desktop.session.loop import from_the_start
+from wgym_desktop.session.caller import View
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.preparing import prepare, prepare_for_caller
+from wgym_desktop.session.spares import Spares
 
 T = TypeVar("T")
 
@@ -79,16 +80,16 @@ class Result:
 class Episode:
     """A task being played. `start` gives one, and leaving its `with` block finishes it."""
 
-    def __init__(self, _config: RunConfig) -> None:
-        episode = _config.episode(task := _config.load_task(), _config.provider(task))
-        self._thread = DriverThread(episode)
+    def __init__(self, _config: RunConfig, _spares: Spares | None = None) -> None:
+        self._session = BackgroundSession(prepare_for_caller(_config), _spares)
+        self._caller, episode = self._session.caller, self._session.episode
         self._told_of_end = False
         # It does not wait, as the collector may run on a thread that grading needs.
         weakref.finalize(self, episode.stop)
         try:
-            self._unread = tuple(self._thread.look().result().messages)
+            self._unread = tuple(self._caller.look(afresh=False).result().messages)
         except BaseException:
-            self._thread.close()
+            self._session.close()
             raise
         self.run: Path = episode.run.folder
         self.instruction: str = episode.instruction
@@ -100,19 +101,19 @@ class Episode:
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         if error is None:
-            self._thread.finish()
+            self._session.finish()
         elif isinstance(error, Exception):
-            self._thread.finish("agent_crashed", repr(error))
+            self._session.finish("agent_crashed", repr(error))
         else:
-            self._thread.close()
+            self._session.close()
 
     def observe(self) -> Observation:
         """The settled screen now. It is not a step."""
-        return self._observation(self._thread.look().result())
+        return self._observation(self._caller.look().result())
 
     def widgets(self) -> list[Widget]:
         """Of the active window, from the app's accessibility tree."""
-        return self._thread.call(self._thread.episode.widgets).result()
+        return self._caller.call(self._session.episode.widgets).result()
 
     def step(self, *actions: str | Mapping[str, object], reasoning: str = "") -> Observation:
         """One round. Each action is a dict or shorthand. A bad one gives an `error`, and raises nothing."""
@@ -121,7 +122,7 @@ class Episode:
         if not actions or not isinstance(reasoning, str):
             raise InputError('step() takes one or more actions, such as "click 10 20", and reasoning as text')
         cancel = threading.Event()
-        acted = self._thread.act(to_actions(actions), reasoning, cancel)
+        acted = self._caller.play(to_actions(actions), reasoning, cancel.is_set)
         try:
             return self._observation(acted.result())
         finally:
@@ -130,9 +131,9 @@ class Episode:
 
     def finish(self) -> Result:
         """Stops the desktop and grades the saved files. Calling it again gives the same result."""
-        self._thread.finish()
+        self._session.finish()
         self._told_of_end = True
-        return _result(self._thread.episode.run)
+        return _result(self._session.episode.run)
 
     def _observation(self, view: View) -> Observation:
         self._told_of_end = view.ended is not None
@@ -156,11 +157,11 @@ def run(task: AnyPath, agent: object, *, max_cost: float | None = None, **option
     named = inner if hasattr(inner, "__qualname__") else type(inner)
     name = agent if isinstance(agent, str) else f"py:{named.__module__}:{named.__qualname__}"
     config = config_of(task, name, {**options, "max_cost": max_cost})
-    provider = config.provider(loaded := config.load_task())
-    player = config.make_agent(name, loaded, provider) if isinstance(agent, str) else PythonAgent(agent)
-    episode = config.episode(loaded, provider, given=None if isinstance(agent, str) else agent)
-    Play(config, episode, from_the_start(episode, player)).run()
-    return _result(episode.run)
+    session = (
+        prepare(config) if isinstance(agent, str) else prepare(config, agent=PythonAgent(agent), given=agent)
+    )
+    session.run()
+    return _result(session.episode.run)
 
 
 def load(run: AnyPath) -> Result:

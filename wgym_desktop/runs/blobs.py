@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import sys
 import uuid
 from pathlib import Path
@@ -39,6 +40,12 @@ class Blobs:
         if data is None or hashlib.sha256(data).hexdigest() != digest:
             raise self.damage(digest, "missing" if data is None else "altered")
         return data
+
+    def move_to(self, run: Path) -> None:
+        """Into another run, which it stores for from then on."""
+        for blob in self.folder.iterdir():
+            shutil.move(blob, run / "blobs" / blob.name)
+        self.run, self.folder = run, run / "blobs"
 
     def damage(self, name: str, state: str) -> WgymError:
         return WgymError(f"the run is damaged: {self.folder / name} is {state}")

@@ -47,6 +47,7 @@ class Run:
     def __init__(self, folder: Path, header: Header, events: Iterable[StoredEvent] = ()) -> None:
         self.folder = folder
         self.header = header
+        self.blobs = Blobs(folder)
         self.events: list[StoredEvent] = []
         self._by_kind: dict[type, list[Any]] = {kind: [] for kind in get_args(StoredEvent)}
         self._rounds: dict[int, Round] = {}
@@ -57,10 +58,6 @@ class Run:
     def open(cls, folder: Path) -> Self:
         """`folder` may be a .zip of one, and stays the run's `folder`."""
         return cls(folder, read_header(folder), _read_events(folder))
-
-    @property
-    def blobs(self) -> Blobs:
-        return Blobs(self.folder)
 
     def app_log(self) -> bytes:
         try:

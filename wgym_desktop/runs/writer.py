@@ -86,6 +86,12 @@ class RunWriter:
         while self._withheld:
             self._write(self._withheld.pop(0))
 
+    def close(self) -> None:
+        """For a run that gets no ending and no verdict."""
+        self._reserve.close()
+        self._playing.close()
+        withheld_header(self.run.header.id).unlink(missing_ok=True)
+
     def _unmask(self) -> None:
         if self._is_disguised:
             # If this fails, the header stays in the home folder, where it is still found.

@@ -110,7 +110,7 @@ def replace(name: str, new: Path | None) -> None:
         require_replaceable(name)
         if root.exists():
             if not try_lock(lock):
-                raise InputError(f"{name} is in use by a running episode. Finish that one first.")
+                raise InputError(f"{name} is in use by a running episode, or by a window. Close that first.")
             root.rename(trash / name)
         if new is not None:
             try:

@@ -1,100 +1,162 @@
-"""Drives an episode for an agent that calls us: a shell, a Python program, Gymnasium or an MCP client."""
+"""The loop between an agent and an episode. Every agent goes through it, and so do those that call wgym."""
 
 import contextlib
-import math
+import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
-from PIL import Image
-
-from wgym_desktop.model.actions import Action, Invalid, Zoom
-from wgym_desktop.model.agent import Agent, Reply
-from wgym_desktop.model.errors import never
+from wgym_desktop.agents.agent_thread import AgentThread, agents_traceback
+from wgym_desktop.model.actions import Action, Done, Invalid, Screenshot, Zoom
+from wgym_desktop.model.agent import ActionResult, Agent, Person, Reply, Turn
+from wgym_desktop.model.errors import AgentError, Interrupted, WgymError, never
 from wgym_desktop.model.events import PRELUDE
-from wgym_desktop.model.frame import Frame, changed_pixels
-from wgym_desktop.model.geometry import Box
-from wgym_desktop.session.episode import Episode, EpisodeOver
-from wgym_desktop.session.loop import Loop, perform, set_the_scene
+from wgym_desktop.model.oracle import Widget
+from wgym_desktop.session.caller import Caller
+from wgym_desktop.session.combined_actions import next_step
+from wgym_desktop.session.episode import Episode
 
-_TICK_SECONDS = 0.2
-
-
-@dataclass(frozen=True)
-class View:
-    """All that such an agent is told."""
-
-    step: int
-    frame: Frame
-    changed: int
-    error: str | None
-    ended: str | None
-    messages: Sequence[str]
-    skipped: int = 0
-    region: Box | None = None
-    """Of a zoom."""
-
-    def picture(self) -> Image.Image:
-        return self.frame.picture(self.region)
+_MAX_TRUNCATED_IN_A_ROW = 3
 
 
 class Driver:
-    def __init__(self, episode: Episode) -> None:
-        self.episode = episode
-        self._last_reply = time.monotonic()
+    def __init__(
+        self,
+        episode: Episode,
+        agent: Agent,
+        *,
+        actor: str = "agent",
+        person: Person | None = None,
+        results: Sequence[ActionResult] = (),
+        messages: Sequence[str] = (),
+    ) -> None:
+        """`results` and `messages` are for the first turn."""
+        self._episode = episode
+        self._agent = agent
+        self._actor = actor
+        self._person = person
+        self._results = results
+        self._messages = messages
+        self._truncated = 0
+        # Held while the agent's thread uses the episode, which must not be closed under it.
+        self._lent = threading.Lock()
 
-    def open(self, prelude: Agent | None = None, hand_over_at: int = 0) -> None:
-        """If that fails, the episode has an ending."""
-        with contextlib.suppress(EpisodeOver):
-            set_the_scene(self.episode)
-            if prelude:
-                Loop(self.episode, prelude, actor=PRELUDE).run(hand_over_at)
+    def run(self, hand_over_at: int | None = None) -> None:
+        """Plays rounds until the episode ends.
 
-    def serve(self, answer_next: Callable[[float], bool], idle_seconds: float = math.inf) -> None:
-        """Until the episode ends. Between calls, a person can have the desktop.
-
-        `answer_next` waits for a call for the seconds that it is given, and says whether one came.
+        With `hand_over_at`, the agent only prepares the ground: it leaves the episode open at that step, or
+        earlier in place of its `done`.
         """
-        episode = self.episode
-        self._last_reply = time.monotonic()
-        while episode.ending is None and not episode.should_stop():
-            if time.monotonic() - self._last_reply > idle_seconds or not episode.run.folder.is_dir():
-                episode.gate.stop("abandoned")
-            elif episode.gate.wants_desktop:
-                with contextlib.suppress(EpisodeOver):
-                    episode.attend()
-                self._last_reply = time.monotonic()
-            elif answer_next(_TICK_SECONDS):
-                self._last_reply = time.monotonic()
+        episode = self._episode
+        # A caller waits by itself, and uses the episode meanwhile, so it stays on this thread.
+        caller = self._agent if isinstance(self._agent, Caller) else None
+        with contextlib.closing(AgentThread(self._agent)) as agent_thread:
+            while episode.ending is None and (hand_over_at is None or episode.last_step.index < hand_over_at):
+                episode.begin_round()
+                episode.attend()
+                began, turn = time.monotonic(), self._turn()
+                reply = caller.act(turn) if caller else self._ask(agent_thread, turn)
+                if reply is None or (
+                    hand_over_at is not None and any(isinstance(a, Done) for a in reply.actions)
+                ):
+                    return
+                episode.record_reply(reply, self._actor, time.monotonic() - began, turn)
+                self._results, self._messages = [], []
+                if self._may_go_on(reply):
+                    scripted = getattr(self._agent, "scripted", False)
+                    cancelled = caller.cancelled if caller else never
+                    self._results = perform(episode, reply.actions, self._actor, cancelled, scripted=scripted)
 
-    def look(self) -> View:
-        frame = self.episode.observe()
-        return self._view(frame, changed_pixels(self.episode.last_frame.pixels, frame.pixels), None)
+    def _turn(self) -> Turn:
+        episode = self._episode
+        return Turn(
+            instruction=episode.instruction,
+            guide=episode.tutorial,
+            frame=episode.last_frame if self._results or episode.round == 0 else episode.observe(),
+            round=episode.round + 1 if self._actor == PRELUDE else episode.agent_rounds + 1,
+            results=self._results,
+            messages=[*self._messages, *(episode.take_messages() if self._actor != PRELUDE else ())],
+            widgets=self._widgets,
+            notify=self._notify,
+            stopped=episode.should_stop,
+        )
 
-    def act(
-        self, actions: Sequence[Action | Invalid], reasoning: str = "", cancelled: Callable[[], bool] = never
-    ) -> View:
-        """One round."""
-        episode = self.episode
-        episode.begin_round()
-        before = episode.last_frame
-        episode.record_reply(Reply(actions, reasoning), "agent", time.monotonic() - self._last_reply)
-        skipped = len(actions) - len(perform(episode, actions, "agent", cancelled))
-        if episode.agent_rounds >= episode.run.header.limits.rounds:
-            episode.end("round_limit")
-        last, frame = episode.last_step, episode.last_frame
-        region = last.action.region if isinstance(last.action, Zoom) and not last.error else None
-        return self._view(frame, changed_pixels(before.pixels, frame.pixels), last.error, skipped, region)
+    def _ask(self, agent_thread: AgentThread, turn: Turn) -> Reply | None:
+        episode = self._episode
+        call = agent_thread.ask(turn, meanwhile=self._attend)
+        match call.exception() if call else Interrupted():
+            case None:
+                return call.result() if call else None
+            case Interrupted():
+                with self._lent:
+                    episode.end_as_stopped()
+            case WgymError() as error:
+                episode.end("our_error", str(error))
+            case AgentError() as error:
+                picture = episode.run.folder / "agent-failed.png"
+                episode.last_frame.picture().save(picture)
+                episode.end(
+                    "agent_crashed", f"{error} (step {episode.last_step.index}, shown in {picture.name})"
+                )
+            case error:
+                episode.end("agent_crashed", agents_traceback(error))
+        return None
 
-    def latest(self) -> View:
-        """Of the last step. It needs no desktop."""
-        step = self.episode.last_step
-        return self._view(self.episode.last_frame, step.changed, step.error)
+    def _may_go_on(self, reply: Reply) -> bool:
+        episode, person = self._episode, self._person
+        self._truncated = self._truncated + 1 if reply.stop == "truncated" else 0
+        if reply.stop == "refusal":
+            episode.end("refusal", reply.message)
+        elif self._truncated == _MAX_TRUNCATED_IN_A_ROW:
+            episode.end("truncated")
+        elif reply.stop == "question":
+            with episode.gate.clock_stopped():
+                answer = person.answer(reply.message, episode.should_stop) if person else None
+            if answer:
+                episode.note("answer", answer)
+                self._messages = [answer]
+            else:
+                episode.end(episode.gate.stop_reason or "question", reply.message)
+        elif reply.confirmation is not None:
+            with episode.gate.clock_stopped():
+                approved = person is not None and person.approve(reply.confirmation, episode.should_stop)
+            if approved:
+                episode.note("approval", reply.confirmation)
+            else:
+                episode.end(episode.gate.stop_reason or "unconfirmed", reply.confirmation)
+        return episode.ending is None
 
-    def _view(
-        self, frame: Frame, changed: int, error: str | None, skipped: int = 0, region: Box | None = None
-    ) -> View:
-        episode = self.episode
-        ended = episode.ending.summary if episode.ending else None
-        messages = [] if ended else episode.take_messages()
-        return View(episode.last_step.index, frame, changed, error, ended, messages, skipped, region)
+    def _attend(self) -> None:
+        if self._episode.gate.wants_desktop:
+            with self._lent:
+                self._episode.attend()
+
+    def _widgets(self) -> Sequence[Widget]:
+        with self._lent:
+            return self._episode.widgets()
+
+    def _notify(self, text: str) -> None:
+        with self._lent:
+            self._episode.note("notice", text)
+
+
+def perform(
+    episode: Episode,
+    actions: Sequence[Action | Invalid],
+    actor: str,
+    cancelled: Callable[[], bool] = never,
+    *,
+    scripted: bool = False,
+) -> list[ActionResult]:
+    """A result for each, up to the first that fails: the rest were planned for a screen that never came."""
+    results: list[ActionResult] = []
+    while len(results) < len(actions):
+        action, sent_as = next_step(episode, actions[len(results) :])
+        step = episode.step(action, actor, cancelled, scripted=scripted, sent_as=sent_as)
+        frame, picture = episode.last_frame, None
+        if isinstance(step.action, Screenshot | Zoom) and not step.error:
+            picture = frame.picture(step.action.region if isinstance(step.action, Zoom) else None)
+        during = [each.picture() for each in frame.during]
+        results += [ActionResult(step.error, step.pointer, picture, during, step.withheld)] * step.answers
+        if step.error or episode.ending or cancelled():
+            break
+    return results

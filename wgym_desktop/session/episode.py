@@ -1,4 +1,4 @@
-"""The episode is passive: a runner, a shell or a window calls it, and it records what they do."""
+"""The episode is passive: the driver calls it, and it records what is done."""
 
 import contextlib
 import math
@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from wgym_desktop.catalog.inputs import prepared_inputs
 from wgym_desktop.catalog.variants import varies_with_seed
@@ -24,10 +24,11 @@ from wgym_desktop.model.results import NamedResult, Verdict
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import in_words
-from wgym_desktop.session import breakpoints
+from wgym_desktop.session import activity, breakpoints
 from wgym_desktop.session.closing import free_earlier_episodes, with_final_files, wound_up
-from wgym_desktop.session.gate import Gate, Rejection
+from wgym_desktop.session.gate import Gate
 from wgym_desktop.session.header import header_for
+from wgym_desktop.session.protocol import Reject
 from wgym_desktop.session.recorder import Recorder
 from wgym_desktop.session.replay import Diverged, Replay
 from wgym_desktop.session.takeover import Takeover
@@ -68,30 +69,21 @@ class Episode:
         provider: DesktopProvider,
         limits: events.Limits | None = None,
         gate: Gate | None = None,
-        drag_frames: bool = False,
         judge: Judge | None = None,
         guide: Guide | None = None,
-        agent_hash: str | None = None,
-        model: Mapping[str, str] | None = None,
-        origin: events.Origin | None = None,
-        label: str | None = None,
+        **described: Any,
     ) -> None:
+        """`described` are further fields of the run's header."""
         self.task = task
         self.provider = provider
         self.gate = gate or Gate()
         self.listeners: list[Listener] = []
         self.ending: events.Ended | None = None
         self.pending: events.Pending | None = None
-        header = header_for(task, agent, provider, limits or events.Limits()).model_copy(
-            update={
-                "drag_frames": drag_frames,
-                "agent_hash": agent_hash,
-                "model": dict(model or {}),
-                "origin": origin,
-                "label": label,
-                "guide": guide and guide.kind,
-            }
-        )
+        self.on_wait: Callable[[], None] = activity.mark
+        """Called often while the desktop is at work."""
+        header = header_for(task, agent, provider, limits or events.Limits())
+        header = header.model_copy(update=described | {"guide": guide and guide.kind})
         self.instruction = header.instruction
         """With the guide, if that is all text."""
         self.tutorial: Sequence[Part] = ()
@@ -120,37 +112,46 @@ class Episode:
             self.end("our_error" if isinstance(error, Exception) else "stopped", repr(error))
         self.finish()
 
-    def open(self) -> None:
-        """Installs the app if need be, launches it, and records step 0."""
+    def open(self, spare: "Episode | None" = None) -> None:
+        """Installs the app if need be, launches it, and records step 0. A spare has done that, or more."""
         app = self.task.app
         with self._ending_on_failure():
             versions = self.provider.provide(app, self.announce, self.should_stop)
             self._unvalidated = app.unvalidated(versions)
             if self._guide:
                 self._take_guide(self._guide)
-            self.announce(events.Progress(f"Starting {app.spec.title}"))
-            with prepared_inputs(self.task) as inputs:
-                self._desktop = self.provider.open(app, {"input": inputs}, self)
-            self._recorder.work = WorkSnapshots(app, self._desktop.program, self.run.blobs, self.should_stop)
-            self._recorder.hangs.is_unresponsive = self._desktop.is_unresponsive
-            frame = self._desktop.launch(self.task.documents)
-            self._recorder.record(events.Launched(versions=dict(versions), unvalidated=self._unvalidated))
+            if spare:
+                self._desktop, spare._desktop = spare.desktop, None
+                self.desktop.obey(self)
+                self._recorder.continue_from(spare._recorder, self.should_stop)
+            else:
+                self._launch(versions)
             self._deadline = self.gate.clock() + self.run.header.limits.seconds
-            self._recorder.step(None, "wgym", frame, time.monotonic())
-            if self._unvalidated:
-                self._recorder.note("notice", f"{self._unvalidated}.")
-            if self.task.seed and not varies_with_seed(self.task):
-                self._recorder.note(
-                    "notice", f"This task has no variants, so seed {self.task.seed} is the same as seed 0."
-                )
 
-    def restore(self, original: Run, last: int, changes: Sequence[str] = ()) -> None:
-        """Plays its steps up to `last` again, right after `open`. A difference ends the episode.
+    def _launch(self, versions: Mapping[str, str]) -> None:
+        app, recorder = self.task.app, self._recorder
+        self.announce(events.Progress(f"Starting {app.spec.title}"))
+        with prepared_inputs(self.task) as inputs:
+            self._desktop = desktop = self.provider.open(app, {"input": inputs}, self)
+        recorder.work = WorkSnapshots(app, desktop.program, self.run.blobs, self.should_stop)
+        recorder.hangs.is_unresponsive = desktop.is_unresponsive
+        frame = desktop.launch(self.task.documents)
+        recorder.record(events.Launched(versions=dict(versions), unvalidated=self._unvalidated))
+        recorder.step(None, "wgym", frame, time.monotonic())
+        if self._unvalidated:
+            recorder.note("notice", f"{self._unvalidated}.")
+        if self.task.seed and not varies_with_seed(self.task):
+            recorder.note(
+                "notice", f"This task has no variants, so seed {self.task.seed} is the same as seed 0."
+            )
+
+    def replay(self, original: Run, last: int, changes: Sequence[str] = ()) -> None:
+        """Plays its steps up to `last` again, from the one that it is at. A difference ends the episode.
 
         `changes` are what is known to differ from the original, and may explain that.
         """
         with self._ending_on_failure():
-            desktop, recorder = self._open_desktop(), self._recorder
+            desktop, recorder = self.desktop, self._recorder
             try:
                 Replay(original, self.task, desktop, recorder, self.announce, self.should_stop).run(last)
             except Diverged as error:
@@ -158,6 +159,15 @@ class Episode:
                 self.ending = events.Ended(reason="diverged", detail=detail, step=error.step)
                 raise Interrupted from None
             self.gate.inputs.clear()  # They were meant for an earlier screen.
+
+    @property
+    def has_desktop(self) -> bool:
+        return self._desktop is not None
+
+    @property
+    def desktop(self) -> Desktop:
+        assert self._desktop, "the episode has not opened"
+        return self._desktop
 
     @property
     def last_step(self) -> events.Step:
@@ -172,11 +182,11 @@ class Episode:
     def observe(self) -> Frame:
         """The settled screen now. It is not a step, and is not recorded."""
         with self._ending_on_failure():
-            return self._open_desktop().capture()
+            return self.desktop.capture()
 
     def widgets(self) -> list[Widget]:
         with self._ending_on_failure():
-            return self._open_desktop().widgets()
+            return self.desktop.widgets()
 
     def checked(self) -> Sequence[NamedResult]:
         """Every rule's result after the last step, once it is known. It is not for the agent."""
@@ -256,13 +266,13 @@ class Episode:
         a person changed the desktop is withheld, unless it is `scripted`, and so would be chosen again.
         """
         with self._ending_on_failure():
-            desktop = self._open_desktop()
+            desktop = self.desktop
             ruling, self.pending = self._ruling_on(action, scripted), None
             desktop.wait_for_hands()
             if self.should_stop():
                 raise Interrupted
             began = time.monotonic()
-            if isinstance(ruling, Rejection):
+            if isinstance(ruling, Reject):
                 frame = desktop.capture()
                 return self._recorder.step(
                     action, actor, frame, began, error=ruling.reason, withheld=True, sent_as=sent_as
@@ -288,6 +298,7 @@ class Episode:
         return self.gate.stop_reason is not None
 
     def interrupted(self) -> bool:
+        self.on_wait()
         return self.should_stop() or self._cancelled()
 
     def pause(self) -> None:
@@ -320,6 +331,13 @@ class Episode:
             free_earlier_episodes()
         return self._verdict
 
+    def discard(self) -> None:
+        """In place of `finish`, for a run that nobody will read."""
+        if self._desktop:
+            self._desktop.program.stop()
+            self._desktop.close()
+        self._recorder.discard()
+
     def _take_guide(self, guide: Guide) -> None:
         parts = guide.make(self)
         self._recorder.guide(guide.kind, guide.seed, parts)
@@ -328,7 +346,7 @@ class Episode:
         else:
             self.tutorial = parts
 
-    def _ruling_on(self, action: Action | Invalid, scripted: bool) -> Action | Rejection | None:
+    def _ruling_on(self, action: Action | Invalid, scripted: bool) -> Action | Reject | None:
         """Holds the action at the gate. None lets it through as it is."""
         gate, pending = self.gate, None if isinstance(action, Invalid) else action
         if breakpoints.needs_checks(gate.state.breakpoints):
@@ -342,12 +360,12 @@ class Episode:
             ruling = gate.wait(to_read=self._reasoning != self._reasoning_shown)
             self._reasoning_shown = self._reasoning
             self._take_hints()
-            if isinstance(ruling, Rejection):
-                return Rejection(f"a person rejected this action{ruling.reason and ': '}{ruling.reason}")
+            if isinstance(ruling, Reject):
+                return Reject(f"a person rejected this action{ruling.reason and ': '}{ruling.reason}")
             if ruling or not gate.wants_desktop:
                 return ruling
             self._lend()
-        return Rejection(_OVERTAKEN)
+        return Reject(_OVERTAKEN)
 
     def _take_hints(self) -> None:
         while self.gate.hints:
@@ -355,7 +373,7 @@ class Episode:
             self._recorder.note("hint", hint)
 
     def _lend(self) -> None:
-        desktop, helping = self._open_desktop(), self.run.header.agent != events.HUMAN
+        desktop, helping = self.desktop, self.run.header.agent != events.HUMAN
         takeover = Takeover(desktop, self._recorder, self.gate)
         with self.gate.clock_stopped() if helping else contextlib.nullcontext():
             ending = takeover.run(lambda: self.should_stop() or desktop.app_crash() is not None)
@@ -369,7 +387,7 @@ class Episode:
             raise Interrupted
 
     def _end_if_over(self, action: Action | Invalid | None) -> None:
-        if crash := self._open_desktop().app_crash():
+        if crash := self.desktop.app_crash():
             self.end("app_crashed", crash)
         elif isinstance(action, Done):
             self.end("done", answer=action.answer)
@@ -407,10 +425,6 @@ class Episode:
         finally:
             self._cancelled = never
         return None
-
-    def _open_desktop(self) -> Desktop:
-        assert self._desktop, "the episode has not opened"
-        return self._desktop
 
     def announce(self, event: events.Event) -> None:
         for listener in list(self.listeners):

@@ -2,32 +2,32 @@
 
 import contextlib
 import dataclasses
-import io
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PIL import Image
 from pydantic import ValidationError
 
 from wgym_desktop.agents.identity import RECORDED_SETTINGS
-from wgym_desktop.catalog.fingerprint import task_changes
-from wgym_desktop.common.secrets import STRUCK
+from wgym_desktop.agents.script import ScriptAgent
 from wgym_desktop.common.settings import ModelSettings
 from wgym_desktop.model import events
-from wgym_desktop.model.actions import Done, Infeasible, Type
-from wgym_desktop.model.agent import Agent, Person
-from wgym_desktop.model.errors import InputError, field_problems
+from wgym_desktop.model.actions import Done, Infeasible
+from wgym_desktop.model.agent import Agent
+from wgym_desktop.model.errors import InputError, field_problems, never
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.agent_history import resume
-from wgym_desktop.session.config import Play, RunConfig
-from wgym_desktop.session.episode import CUT_SHORT, Episode, EpisodeOver, Guide
+from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.episode import CUT_SHORT, EpisodeOver
 from wgym_desktop.session.gate import Gate
-from wgym_desktop.session.loop import Loop, leave_to_the_person
 from wgym_desktop.session.oracle_cache import Report
 from wgym_desktop.session.oracle_takeover import plan_takeover
+from wgym_desktop.session.preparing import prepare
+from wgym_desktop.session.protocol import Hint
+from wgym_desktop.session.restoring import RestorePoint, changes_since
+from wgym_desktop.session.session import Session
+from wgym_desktop.session.spare import Target
 from wgym_desktop.session.stored_task import task_of
 
 _NOBODY = "replay"
@@ -50,23 +50,31 @@ class Fork:
         model = ModelSettings(endpoint=settings.endpoint).overridden_by(options.get("model", ModelSettings()))
         return dataclasses.replace(self, options=options | {"model": model})
 
-    def ready(self, report: Report, gate: Gate | None = None) -> Play:
-        def stopped() -> bool:
-            return gate is not None and gate.stop_reason is not None
+    def prepare(self, gate: Gate | None = None, report: Report = lambda progress: None) -> Session:
+        gate = gate or Gate()
+        config, task, point, agent = self._planned(report, lambda: gate.stop_reason is not None)
+        if self.hint:
+            gate.obey(Hint(self.hint))
+        return prepare(config, gate, task=task, agent=agent, start=point)
 
+    def target(self) -> Target:
+        """Where a spare should wait for it."""
+        config, _, point, _ = self._planned(lambda progress: None, never)
+        return Target(config, point)
+
+    def _planned(
+        self, report: Report, stopped: Callable[[], bool]
+    ) -> tuple[RunConfig, Task, RestorePoint, Agent | None]:
+        """The agent is made here only if it is an oracle, which chooses its own step."""
         original, name = self.original, self.agent or same_agent(self.original)
         at, notes = _last_open_step(original, self.at)
         task = task_of(original, self.task)
         config = self._config(task, name)
-        provider = config.provider(task)
-        agent = config.make_agent(name, task, provider)
-        if name.startswith("oracle"):
-            takeover = plan_takeover(original, at, task, name.partition(":")[2], report, stopped)
-            at, agent, notes = takeover.at, takeover.oracle, [takeover.note]
-        episode = _episode(config, task, original, at, gate)
-        if self.hint:
-            episode.gate.hint(self.hint)
-        return Play(config, episode, lambda person: _go_on(episode, agent, original, at, notes, person))
+        if not name.startswith("oracle"):
+            return config, task, RestorePoint(original, at, notes), None
+        config.make_agent(name, task, config.provider(task))  # For what it refuses.
+        takeover = plan_takeover(original, at, task, name.partition(":")[2], report, stopped)
+        return config, task, RestorePoint(original, takeover.at, [takeover.note]), takeover.oracle
 
     def _config(self, task: Task, name: str) -> RunConfig:
         header, options = self.original.header, dict(self.options or {})
@@ -99,28 +107,16 @@ def replay(original: Run, task: str | None, listener: Callable[[events.Event], N
     _check_repeatable(original)
     last = original.steps[-1].index - (original.steps[-1].error == CUT_SHORT)
     loaded = task_of(original, task)
-    episode = _episode(RunConfig.like(original.header, loaded, _NOBODY), loaded, original, last, gate)
+    config, point = RunConfig.like(original.header, loaded, _NOBODY), RestorePoint(original, last)
+    episode = prepare(config, gate, task=loaded, agent=ScriptAgent(()), start=point, judged=False).episode
     episode.listeners.append(listener)
     with episode, contextlib.suppress(EpisodeOver):
         episode.open()
-        episode.restore(original, last, changed := _changes(original, episode))
+        episode.replay(original, last, changed := changes_since(original, episode))
         episode.end("done", " ".join(changed))
     if episode.ending and episode.ending.reason == "done":
         shutil.rmtree(episode.run.folder)
     return episode.run
-
-
-def _changes(original: Run, episode: Episode) -> list[str]:
-    """A sentence for each thing that could make a replay differ from the record."""
-    then, now = original.launched.versions, episode.run.launched.versions
-    changes = [
-        f"This run was played on {package} {then[package]}, and {now[package]} is installed."
-        for package in then
-        if now.get(package, then[package]) != then[package]
-    ]
-    if any(isinstance(step.action, Type) and STRUCK in step.action.text for step in original.steps):
-        changes.append("The agent typed a secret, which the record does not keep.")
-    return [*filter(None, [task_changes(original.header, episode.task)]), *changes]
 
 
 def _check_repeatable(run: Run) -> None:
@@ -143,38 +139,3 @@ def _last_open_step(run: Run, at: int) -> tuple[int, list[str]]:
     if step.error == CUT_SHORT or (isinstance(step.action, Done | Infeasible) and not step.withheld):
         return at - 1, [f"Step {at} ended the run, so the fork is just before it."]
     return at, []
-
-
-def _episode(config: RunConfig, task: Task, original: Run, at: int, gate: Gate | None) -> Episode:
-    if config.out and config.out.resolve().is_relative_to(original.folder.resolve()):
-        raise InputError("--out is inside the original run, which is never changed")
-    origin = events.Origin(id=original.header.id, folder=str(original.folder.resolve()), step=at)
-    guide = next((_recorded_guide(original, guided) for guided in original.all(events.Guided)), None)
-    return config.episode(
-        task, config.provider(task), gate, origin=origin, guide=guide, judged=config.agent != _NOBODY
-    )
-
-
-def _recorded_guide(run: Run, guided: events.Guided) -> Guide:
-    parts = [
-        Image.open(io.BytesIO(run.blobs.read(part.frame)), formats=["PNG"]) if part.frame else part.text or ""
-        for part in guided.parts
-    ]
-    return Guide(guided.kind, guided.seed, lambda episode: parts)
-
-
-def _go_on(
-    episode: Episode, agent: Agent | None, original: Run, at: int, notes: list[str], person: Person | None
-) -> None:
-    episode.open()
-    episode.restore(original, at, changed := _changes(original, episode))
-    results, messages, how = resume(agent, episode, original) if agent else ([], [], "")
-    verified = f"Replayed to step {at}" + ("." if changed else ": every frame and stage matches the record.")
-    then, now = original.header, episode.run.header
-    if then.agent == now.agent and then.agent_hash not in (None, now.agent_hash):
-        changed.append("The agent's code, settings or endpoint have changed since.")
-    episode.note("fork", " ".join(filter(None, [verified, *changed, *notes, how])))
-    if agent:
-        Loop(episode, agent, person=person, results=results, messages=messages).run()
-    else:
-        leave_to_the_person(episode)

@@ -4,35 +4,18 @@ import dataclasses
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 from wgym_desktop.model.actions import Action, Done, Infeasible
-from wgym_desktop.model.breakpoints import Breakpoint
 from wgym_desktop.model.errors import Interrupted
 from wgym_desktop.model.events import Ending
 from wgym_desktop.model.gestures import Input, StageEnd
+from wgym_desktop.session import protocol
+from wgym_desktop.session.protocol import GateState, Reject
 
 _LONGEST_GAP = 0.5
-
-
-@dataclass(frozen=True)
-class GateState:
-    paused: bool = False
-    why: str = ""
-    """The breakpoint that paused it, if one did."""
-    holding: bool = False
-    """An action is waiting, and can be edited or rejected."""
-    taken_over: bool = False
-    stop_reason: Ending | None = None
-    breakpoints: frozenset[Breakpoint] = frozenset()
-
-
-@dataclass(frozen=True)
-class Rejection:
-    reason: str
 
 
 class Gate:
@@ -43,7 +26,7 @@ class Gate:
         self.hints: deque[str] = deque()
         self.inputs: deque[tuple[Input | Done | Infeasible | StageEnd, float]] = deque()
         """The person's, each with the time that it came."""
-        self._ruling: Action | Rejection | None = None
+        self._ruling: protocol.Replace | Reject | None = None
         self._seconds = 0.0
         self._last_read = time.monotonic(), time.process_time()
         self._clock_runs = True
@@ -57,6 +40,25 @@ class Gate:
     @property
     def stop_reason(self) -> Ending | None:
         return self.state.stop_reason
+
+    def obey(self, command: protocol.Steering) -> None:
+        with self._changed:
+            match command:
+                case protocol.Press(button):
+                    getattr(self, button)()
+                # The action after the one that is ruled on is held in turn.
+                case protocol.Replace() | Reject() if self.state.holding:
+                    self._ruling = command
+                    self.step()
+                case protocol.Hint(text):
+                    self.hints.append(text)
+                case protocol.SetPace(seconds):
+                    self.pace = seconds
+                case protocol.SetBreakpoints(breakpoints):
+                    self._set(breakpoints=breakpoints)
+                case protocol.PersonInput(event) if self.state.taken_over:
+                    self.inputs.append((event, time.monotonic()))
+                    self._changed.notify_all()
 
     def pause(self, why: str = "") -> None:
         with self._changed:
@@ -74,30 +76,8 @@ class Gate:
             self._passes += 1
             self._set(paused=True, why="")
 
-    def rule(self, ruling: Action | Rejection) -> None:
-        """Replaces or rejects the action that is held. The one after it is held in turn."""
-        with self._changed:
-            if self.state.holding:
-                self._ruling = ruling
-                self.step()
-
-    def hint(self, text: str) -> None:
-        self.hints.append(text)
-
-    def set_pace(self, seconds: float) -> None:
-        self.pace = seconds
-
-    def set_breakpoints(self, breakpoints: Iterable[Breakpoint]) -> None:
-        self._set(breakpoints=frozenset(breakpoints))
-
     def take_over(self) -> None:
         self._set(taken_over=True, why="")
-
-    def send(self, event: Input | Done | Infeasible | StageEnd) -> None:
-        with self._changed:
-            if self.state.taken_over:
-                self.inputs.append((event, time.monotonic()))
-                self._changed.notify_all()
 
     def hand_back(self) -> None:
         with self._changed:
@@ -113,7 +93,7 @@ class Gate:
         """Whether the person has it, or has left input that is still to be delivered."""
         return self.state.taken_over or bool(self.inputs)
 
-    def wait(self, *, to_read: bool = False) -> Action | Rejection | None:
+    def wait(self, *, to_read: bool = False) -> Action | Reject | None:
         """Returns when the next action may go ahead, or the person wants the desktop.
 
         With something new `to_read`, the pace is slower.
@@ -133,7 +113,7 @@ class Gate:
                 raise Interrupted
             self._passes = max(0, self._passes - 1)
             ruling, self._ruling = self._ruling, None
-            return ruling
+            return ruling.action if isinstance(ruling, protocol.Replace) else ruling
 
     def wait_for_input(self, seconds: float) -> None:
         with self._changed:

@@ -24,9 +24,10 @@ from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import home_folder, scratch
 from wgym_desktop.sandbox.install import install
+from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.episode import Episode, Guide
 from wgym_desktop.session.fingerprints import play_fingerprint
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.session import Session
 
 _SEEDS = range(1000, 1060)
 _RING = 18
@@ -106,7 +107,7 @@ def _film(example: Task, told: Sequence[Passage], out: Path, audience: Episode) 
     audience.announce(Progress("Filming the guide", 0))
     # Each passage's number stands in for its narration, so that a step can be traced back to it.
     player = OracleAgent([("guide", [Say(str(number)), *each.steps]) for number, each in enumerate(told)])
-    verdict = play(episode, player)
+    verdict = Session(RunConfig(task=example.source, agent="oracle"), episode, player).run()
     if audience.should_stop():
         raise Interrupted
     ruled = {each.name for each in example.workflow.stages if each.check}

@@ -12,7 +12,7 @@ class LiveChecks:
     def __init__(self, grader: Grader, report: Callable[[Checked], None]) -> None:
         """`report` is called from another thread, whenever the results have changed."""
         self._grader = grader
-        self._report = report
+        self.report = report
         self._reported: tuple[NamedResult, ...] | None = None
         self._executor = concurrent.futures.ThreadPoolExecutor(1, "live checks")
         self._latest: concurrent.futures.Future[None] | None = None
@@ -34,4 +34,4 @@ class LiveChecks:
     def _check(self, step: Step) -> None:
         if (results := self._grader.results_at(step)) != self._reported:
             self._reported = results
-            self._report(Checked(step=step.index, results=results))
+            self.report(Checked(step=step.index, results=results))

@@ -14,7 +14,7 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import home_folder
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.fingerprints import check_fingerprint, play_fingerprint
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 
 Report = Callable[[Progress], None]
 
@@ -43,7 +43,8 @@ def _version(task: Task) -> str:
 
 
 def _play(config: RunConfig, task: Task, report: Report, stopped: Callable[[], bool]) -> None:
-    episode = config.episode(task, config.provider(task), judged=False)
+    session = prepare(config, task=task, judged=False)
+    episode = session.episode
     names = [stage.name for stage in task.workflow.stages]
 
     def relay(event: Event) -> None:
@@ -55,7 +56,7 @@ def _play(config: RunConfig, task: Task, report: Report, stopped: Callable[[], b
             report(Progress("Playing the oracle", names.index(event.stage) / len(names), event.stage))
 
     episode.listeners.append(relay)
-    play(episode, oracle_agent(task))
+    session.run()
     assert episode.ending
     if stopped():
         raise Interrupted

@@ -1,5 +1,6 @@
 """Writes down what happens in an episode, and tells its listeners."""
 
+import contextlib
 import json
 import time
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from wgym_desktop.grading.grader import Grader
 from wgym_desktop.model import events
 from wgym_desktop.model.actions import Action, Invalid
 from wgym_desktop.model.agent import Reply, Turn
+from wgym_desktop.model.errors import never
 from wgym_desktop.model.frame import Frame, Pixels, changed_pixels, to_png
 from wgym_desktop.model.guide import Part
 from wgym_desktop.model.task import Task
@@ -130,6 +132,24 @@ class Recorder:
         if notice := self.hangs.notice_after(step):
             self.note("notice", notice)
         return step
+
+    def continue_from(self, spare: "Recorder", stopped: Callable[[], bool]) -> None:
+        """Takes its record, and all that it has warmed up. It gets this one's unused checks to close."""
+        assert spare.work and spare.last
+        spare.checks.catch_up(never)
+        spare.run.blobs.move_to(self.run.folder)
+        self._writer.frames, self.work, self.hangs = spare._writer.frames, spare.work, spare.hangs
+        self.grader, spare.grader = spare.grader, self.grader
+        self.checks, spare.checks = spare.checks, self.checks
+        self.grader.run, self.checks.report, self.work.stopped = self.run, self._withhold, stopped
+        self.last = step, _ = spare.last
+        self._opened_at = time.monotonic() - step.at - step.seconds
+        for event in spare.run.events:
+            self._withhold(event) if isinstance(event, events.Checked) else self.record(event)
+
+    def discard(self) -> None:
+        with contextlib.closing(self._writer), contextlib.closing(self.grader):
+            self.checks.close()
 
     def release_checks(self) -> None:
         """Once the desktop has stopped, and the results can help no agent."""

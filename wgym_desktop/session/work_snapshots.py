@@ -12,7 +12,7 @@ from wgym_desktop.runs.snapshots import SnapshotWriter
 
 class WorkSnapshots:
     def __init__(self, app: App, program: Program, blobs: Blobs, stopped: Callable[[], bool]) -> None:
-        self._stopped = stopped
+        self.stopped = stopped
         self._markers = [each.spec.unsaved_file for each in app.members if each.spec.unsaved_file]
         self._program = program
         self._writer = writer = SnapshotWriter(blobs)
@@ -28,7 +28,7 @@ class WorkSnapshots:
 
     def snapshots(self, *, peek: bool = True) -> tuple[str, str | None]:
         """The saved files, and the same with unsaved work laid over them, if there is any."""
-        copies = self._program.peek(self._stopped) if peek else None
+        copies = self._program.peek(self.stopped) if peek else None
         before, saved = self._saved.files, self._copy_saved()
         if copies is None:
             # The last copy of a document stands until the document is saved.

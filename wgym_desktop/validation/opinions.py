@@ -6,7 +6,7 @@ from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.guide import passages
 from wgym_desktop.model.task import Task
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 from wgym_desktop.validation.trial_result import TrialResult
 
 _QUESTION = """\
@@ -46,8 +46,8 @@ def review(task: Task, reviewer: Consultant) -> TrialResult:
 
 
 def attempt(config: RunConfig) -> TrialResult:
-    episode, agent = config.prepare()
-    verdict = play(episode, agent)
+    session = prepare(config)
+    episode, verdict = session.episode, session.run()
     assert episode.ending
     failed = [
         f"{each.name}: {each.detail}" for each in (*verdict.stages, *verdict.guards) if each.status != "pass"

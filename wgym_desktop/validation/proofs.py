@@ -24,7 +24,7 @@ from wgym_desktop.runs.snapshots import snapshot_blobs
 from wgym_desktop.sandbox.home import home_folder
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.fingerprints import check_fingerprint, play_fingerprint
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 from wgym_desktop.validation.trial_result import TrialResult
 from wgym_desktop.validation.trials import Trial
 
@@ -79,8 +79,8 @@ class Prover:
             began = time.monotonic()
             if trial.agent != "oracle":
                 task = replace(task, app=_without_peeks(task.app))
-            episode = config.episode(task, config.provider(task))
-            verdict = play(episode, player)
+            session = prepare(config, task=task, agent=player)
+            episode, verdict = session.episode, session.run()
             assert episode.ending
             problem, seconds = trial.problem(verdict, episode.ending), round(time.monotonic() - began, 1)
             problem = problem or trial.live_problem(episode.run)

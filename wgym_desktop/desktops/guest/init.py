@@ -161,6 +161,9 @@ class Session:
                 spawn(request["companion"], env=request["env"])
             self.start_app(request)
             return
+        if "park" in request:
+            self.park(descriptors[0])
+            return
         os.set_inheritable(descriptors[0], False)
         # The app may have left no room for another process, and the owner may have stopped waiting.
         with contextlib.suppress(BlockingIOError, BrokenPipeError):
@@ -171,6 +174,17 @@ class Session:
             elif self.watch_at is not None:  # Or "closed" would hide the work that it had not saved.
                 ask_for_peek(request["peek"], descriptors[0])
         os.close(descriptors[0])
+
+    def park(self, pipe: int) -> None:
+        """Nothing in the sandbox runs, this process included, until the owner speaks again or ends."""
+        os.kill(-1, signal.SIGSTOP)
+        with contextlib.suppress(BrokenPipeError), os.fdopen(pipe, "w") as answer:
+            answer.write(str(LIMITS["megabytes"](self.limits)))
+        _, descriptors, _, _ = socket.recv_fds(self.owner, 4096, 1)
+        if descriptors:
+            os.kill(-1, signal.SIGCONT)
+            self.reap()  # So that the owner knows of whatever died meanwhile, once it has its answer.
+            os.close(descriptors[0])
 
     def list_widgets(self, title: str, pipe: int) -> None:
         if not self.lister:

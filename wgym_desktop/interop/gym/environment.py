@@ -1,6 +1,8 @@
 """The Gymnasium environment, `wgym_desktop:wgym/Desktop-v0`."""
 
+import copy
 import uuid
+import weakref
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal, Unpack
@@ -17,6 +19,8 @@ from wgym_desktop.model.errors import InputError, WgymError, unknown
 from wgym_desktop.model.events import Header
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.results import NamedResult
+from wgym_desktop.session.spare import Target
+from wgym_desktop.session.spares import Spares
 
 Picture = NDArray[np.uint8]
 Info = dict[str, Any]
@@ -79,6 +83,9 @@ class DesktopEnv(gymnasium.Env[Picture, Any]):
         self._episode: Episode | None = None
         self._shown: Picture | None = None
         self._paid = 0.0
+        self._given_seed: int | None = None
+        self._spares = Spares()
+        weakref.finalize(self, self._spares.want)
         self._screen = screen = config.provider(config.load_task()).screen
         self.render_mode = render_mode
         self.action_space = ActionSpace(screen)
@@ -89,13 +96,22 @@ class DesktopEnv(gymnasium.Env[Picture, Any]):
         super().reset(seed=seed)
         if options:
             raise InputError("reset() has no options. Give them to gymnasium.make().")
-        self.close()
-        seed = int(self.np_random.integers(2**31)) if seed is None else seed
+        self._close_episode()
+        earlier, self._given_seed = self._given_seed, seed
+        seed = _drawn(self.np_random) if seed is None else seed
         name = f"{datetime.now():%Y%m%d-%H%M%S}-seed{seed}-{uuid.uuid4().hex[:6]}"
         out = self._config.out and self._config.out / name
-        self._episode = episode = Episode(self._config.model_copy(update={"seed": seed, "out": out}))
+        self._episode = episode = Episode(
+            self._config.model_copy(update={"seed": seed, "out": out}), self._spares
+        )
         self._paid = 0
         picture, info = self._seen(episode, episode.observe())
+        # The next seed is the next to be drawn or, if the last two were given, one more such step.
+        is_counting = earlier is not None and self._given_seed is not None
+        following = (
+            max(0, 2 * seed - (earlier or 0)) if is_counting else _drawn(copy.deepcopy(self.np_random))
+        )
+        self._spares.want(Target(self._config.model_copy(update={"seed": following})))
         return picture, info | ({"guide": episode.guide} if episode.guide else {})
 
     def step(self, action: Any) -> tuple[Picture, float, bool, bool, Info]:
@@ -103,7 +119,7 @@ class DesktopEnv(gymnasium.Env[Picture, Any]):
             raise gymnasium.error.ResetNeeded("no episode is being played. Call reset().")
         observation = episode.step(*_listed(action))
         picture, info = self._seen(episode, observation)
-        played = episode._thread.episode
+        played = episode._session.episode
         if observation.ended is None:
             earned = _share(played.run.header, played.checked()) if self._by_stage else 0
             return picture, self._pay(earned), False, False, info
@@ -124,14 +140,18 @@ class DesktopEnv(gymnasium.Env[Picture, Any]):
 
     def close(self) -> None:
         """An episode that is still open is stopped and graded."""
+        self._spares.close()
+        self._close_episode()
+
+    def _close_episode(self) -> None:
         episode, self._episode = self._episode, None
         if episode:
-            episode._thread.close()
+            episode._session.close()
 
     def _seen(self, episode: Episode, observation: Observation) -> tuple[Picture, Info]:
         # A zoom may be narrower or lower than the screen, and cropping pads it with black.
         self._shown = np.asarray(observation.screenshot.crop((0, 0, *self._screen)))
-        header = episode._thread.episode.run.header
+        header = episode._session.episode.run.header
         return self._shown.copy(), {
             "instruction": episode.instruction,
             "run": str(episode.run),
@@ -147,6 +167,10 @@ class DesktopEnv(gymnasium.Env[Picture, Any]):
         """Only the change, so that undoing and redoing a stage earns nothing."""
         reward, self._paid = earned - self._paid, earned
         return float(reward)
+
+
+def _drawn(generator: np.random.Generator) -> int:
+    return int(generator.integers(2**31))
 
 
 def _share(header: Header, results: Sequence[NamedResult]) -> float:

@@ -14,15 +14,15 @@ from mcp.server.stdio import stdio_server
 
 from wgym_desktop import __version__
 from wgym_desktop.agents.own import to_actions
+from wgym_desktop.interop.background import BackgroundSession
 from wgym_desktop.model.action_tools import action_tools
 from wgym_desktop.model.actions import ACTION_TYPES
 from wgym_desktop.model.errors import WgymError, unknown
 from wgym_desktop.model.events import Event, Progress
 from wgym_desktop.model.frame import to_png
 from wgym_desktop.model.guide import Part
-from wgym_desktop.session.driver import View
-from wgym_desktop.session.driver_thread import DriverThread
-from wgym_desktop.session.episode import Episode
+from wgym_desktop.session.caller import View
+from wgym_desktop.session.session import Session
 
 PATIENCE_SECONDS = 25
 """How long a call waits for its turn, or for the verdict. Clients commonly give up after 60."""
@@ -37,10 +37,10 @@ _REASONING = {"type": "string", "description": "Why, in a sentence, for the pers
 
 
 class McpServer:
-    def __init__(self, make_episode: Callable[[], Episode]) -> None:
+    def __init__(self, prepare: Callable[[], Session]) -> None:
         """The episode is made at the first call of a tool, as clients start servers that they never use."""
-        self.driver: DriverThread | None = None
-        self._make_episode = make_episode
+        self.session: BackgroundSession | None = None
+        self._prepare = prepare
         self._progress = Progress("Starting")
         self._began = time.monotonic()
         self.server: Server[Any] = Server(
@@ -69,15 +69,15 @@ class McpServer:
     async def _obey(
         self, context: ServerRequestContext[Any], name: str, arguments: dict[str, Any]
     ) -> types.CallToolResult:
-        driver = self.driver or self._start()
-        episode, cancel = driver.episode, threading.Event()
+        session = self.session or self._start()
+        episode, cancel = session.episode, threading.Event()
         if episode.ending and episode.ending.reason != "our_error":
-            return _result([await self._closing_words(context, driver)], failed=True)
+            return _result([await self._closing_words(context, session)], failed=True)
         reasoning = str(arguments.pop("reasoning", None) or "")
         if name == _BRIEFING:
-            seen = driver.look()
+            seen = session.caller.look()
         else:
-            seen = driver.act(to_actions([arguments | {"type": name}]), reasoning, cancel)
+            seen = session.caller.play(to_actions([arguments | {"type": name}]), reasoning, cancel.is_set)
         try:
             await self._wait_for(context, seen)
             if seen.cancel():
@@ -92,14 +92,14 @@ class McpServer:
         parts: list[Part] = [episode.instruction, *episode.tutorial] if name == _BRIEFING else []
         parts += [_caption(view), view.picture()]
         if view.ended:
-            parts.append(await self._closing_words(context, driver))
+            parts.append(await self._closing_words(context, session))
         return _result(parts, failed=view.error is not None)
 
-    def _start(self) -> DriverThread:
-        episode = self._make_episode()
-        episode.listeners.append(self._hear)
-        self.driver = DriverThread(episode)
-        return self.driver
+    def _start(self) -> BackgroundSession:
+        session = self._prepare()
+        session.episode.listeners.append(self._hear)
+        self.session = BackgroundSession(session)
+        return self.session
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Progress):
@@ -107,7 +107,7 @@ class McpServer:
 
     def _status(self) -> str:
         progress = self._progress
-        if self.driver and self.driver.episode.run.steps and not self.driver.episode.ending:
+        if self.session and self.session.episode.run.steps and not self.session.episode.ending:
             return "The desktop is busy"
         return progress.phase + ("" if progress.fraction is None else f", {progress.fraction:.0%}")
 
@@ -119,11 +119,11 @@ class McpServer:
                 return
             await context.session.report_progress(time.monotonic() - self._began, message=self._status())
 
-    async def _closing_words(self, context: ServerRequestContext[Any], driver: DriverThread) -> str:
-        await self._wait_for(context, driver.verdict)
-        episode = driver.episode
+    async def _closing_words(self, context: ServerRequestContext[Any], session: BackgroundSession) -> str:
+        await self._wait_for(context, session.verdict)
+        episode = session.episode
         assert episode.ending
-        outcome = driver.verdict.result().headline if driver.verdict.done() else "It is being graded"
+        outcome = session.verdict.result().headline if session.verdict.done() else "It is being graded"
         return f"The task is over: {episode.ending.summary}. {outcome}. The run is in {episode.run.folder}"
 
 
