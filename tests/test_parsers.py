@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 from tests.mutations import mangled, mutated
 from tests.support import STORED
 from wgym_desktop.agents import make_agent
-from wgym_desktop.agents.osworld_actions import from_osworld
 from wgym_desktop.agents.providers.action_builder import MAX_ACTIONS, ActionBuilder
 from wgym_desktop.agents.providers.calls import MAX_SOURCE
 from wgym_desktop.agents.providers.chat import MAX_REPLY_CHARACTERS, _Exchange
@@ -25,6 +24,7 @@ from wgym_desktop.common.scripts import read_oracle, read_script, script_text
 from wgym_desktop.common.settings import ModelSettings
 from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.diagnosis.finding import TITLES
+from wgym_desktop.interop.osworld.actions import from_osworld
 from wgym_desktop.model import keys
 from wgym_desktop.model.actions import ACTION_TYPES, MAX_TEXT, Action, Invalid, Type, describe, parse_action
 from wgym_desktop.model.errors import ActionError, InputError, WgymError

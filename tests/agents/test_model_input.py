@@ -9,11 +9,11 @@ from tests.agents.test_model_protocols import Game
 from tests.services import AGENTS, KEY, Says
 from tests.services.key_by_key import KeyByKeyKimi
 from tests.support import wgym, wgym_json
-from wgym_desktop.agents.osworld_actions import from_osworld
 from wgym_desktop.agents.own import to_actions
 from wgym_desktop.agents.providers.action_builder import ActionBuilder
 from wgym_desktop.agents.providers.viewport import Viewport
 from wgym_desktop.common.settings import FAMILIES
+from wgym_desktop.interop.osworld.actions import from_osworld
 from wgym_desktop.model.actions import Click, Drag, Invalid, Key, Scroll, Type, Zoom
 from wgym_desktop.model.events import Note, Round
 from wgym_desktop.model.geometry import DEFAULT_SCREEN

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from wgym_desktop.agents import make_agent
-from wgym_desktop.agents.osworld_actions import from_osworld
 from wgym_desktop.agents.providers.action_builder import ActionBuilder
 from wgym_desktop.agents.providers.viewport import Viewport
+from wgym_desktop.interop.osworld.actions import from_osworld
+from wgym_desktop.interop.osworld.guest import SCREEN
 from wgym_desktop.model.actions import Invalid, describe
 from wgym_desktop.model.agent import Turn
 from wgym_desktop.model.errors import AgentError, InputError
 from wgym_desktop.model.frame import Frame
-from wgym_desktop.model.osworld import SCREEN
 
 AGENT = """
 class Agent:

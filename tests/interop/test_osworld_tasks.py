@@ -8,13 +8,17 @@ import pytest
 
 from tests.osworld_tasks import entry, gestures, served, written
 from tests.support import wgym
-from wgym_desktop.catalog.osworld import downloads
+from wgym_desktop.agents import make_agent
+from wgym_desktop.agents.identity import identify
+from wgym_desktop.catalog.fingerprint import task_files
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.grading.checks import Checks
+from wgym_desktop.interop.osworld import downloads
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.events import Header
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.runs.trust import signed
+from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.stored_task import task_folder
 
 METRICS = {
@@ -121,9 +125,36 @@ def test_an_infeasible_task_passes_on_giving_up_and_opens_its_related_app(tmp_pa
     task = {"instruction": "Trim the film.", "related_apps": ["gimp"], "evaluator": {"func": "infeasible"}}
     loaded = load_task(str(written(task, tmp_path)))
     [stage], start = loaded.workflow.stages, Snapshot(tmp_path)
-    assert (loaded.app.id, loaded.documents, loaded.staging.refusals) == ("gimp", (None,), [])
+    assert (loaded.app.id, loaded.documents) == ("gimp", (None,))
+    assert loaded.hooks.provider(None).kind == "sandbox"  # It would raise if anything were refused.
     assert stage.check(Snapshot(tmp_path, gave_up=True), start).status == "pass"
     assert stage.check(start, start).status == "missing"
+
+
+def test_the_fingerprint_has_the_task_its_uploads_and_its_metrics_but_no_agents_code(checkout, tmp_path):
+    task = gimp_task(func="infeasible")
+    task["config"].append(entry("upload_file", files=[{"local_path": "input/a.txt", "path": "a.txt"}]))
+    path = written(task, tmp_path / "task")
+    (path.parent / "input").mkdir()
+    for name in ("a.txt", "another-tasks.txt"):
+        (path.parent / "input" / name).write_text(name)
+
+    names = set(task_files(load_task(f"{path}::{checkout}")))
+    assert {"task.json", "input/a.txt", "…/light.py", "wgym/interop/osworld/evaluator.py"} <= names
+    assert not {"input/", "input/another-tasks.txt", "wgym/interop/osworld/agent.py"} & names
+
+
+def test_an_agent_is_found_in_the_checkout_and_gets_osworlds_screen_on_any_task(checkout, tmp_path):
+    (checkout / "in_checkout.py").write_text("class Agent:\n    def predict(self, text, obs): ...")
+    source = f"{written(gimp_task(func='infeasible'), tmp_path / 'task')}::{checkout}"
+    config = RunConfig(task=source, agent="osworld:in_checkout:Agent")
+    task = config.load_task()
+
+    assert identify(config.agent, task, config.model).files == (checkout / "in_checkout.py",)
+    assert make_agent(config.agent, task).screen == (1920, 1080)
+    assert config.provider(load_task("gnucash/supplier-bills")).screen == (1920, 1080)
+    with pytest.raises(InputError, match="OSWorld's format is played in the sandbox, at 1920x1080"):
+        config.model_copy(update={"desktop": "host"}).provider(task)
 
 
 def test_a_strangers_run_cannot_bring_its_own_task_or_metrics(checkout, tmp_path):

@@ -1,5 +1,7 @@
 """Agents, by the name given to --agent."""
 
+import pkgutil
+from collections.abc import Callable
 from pathlib import Path
 
 from wgym_desktop.agents.command import CommandAgent
@@ -11,9 +13,10 @@ from wgym_desktop.common.scripts import read_script
 from wgym_desktop.common.settings import FAMILIES, ModelSettings, Settings, load_settings
 from wgym_desktop.model.agent import Agent, Judge
 from wgym_desktop.model.errors import InputError, unknown
+from wgym_desktop.model.events import ADAPTERS
 from wgym_desktop.model.task import Task
 
-KINDS = ("oracle", "noop", "human", "script", "py", "cmd", "osworld", *FAMILIES)
+KINDS = ("oracle", "noop", "human", "script", "py", "cmd", *ADAPTERS, *FAMILIES)
 
 
 def make_agent(
@@ -41,14 +44,9 @@ def make_agent(
         return oracle_agent(task, argument)
     if kind == "py":
         return PythonAgent(argument)
-    if kind == "osworld":
-        if needs_price:
-            raise InputError(
-                "wgym cannot see what an osworld: agent spends, so a limit on cost cannot be held"
-            )
-        from wgym_desktop.agents.osworld import OSWorldAgent
-
-        return OSWorldAgent(argument, task.staging.checkout if task and task.staging else None)
+    if kind in ADAPTERS:
+        adapter: Callable[..., Agent] = pkgutil.resolve_name(ADAPTERS[kind])
+        return adapter(argument, task, needs_price=needs_price)
     if kind == "cmd":
         return CommandAgent(argument)
     if kind == "script" and argument:

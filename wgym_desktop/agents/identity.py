@@ -16,12 +16,14 @@ from typing import Any
 import dotenv
 
 from wgym_desktop.catalog.fingerprint import combined, file_digest
+from wgym_desktop.catalog.task_formats import paths_in
 from wgym_desktop.common.agent_names import public_name, slow_digest
 from wgym_desktop.common.files import read_text
 from wgym_desktop.common.secrets import redacted, remember, without_credentials
 from wgym_desktop.common.settings import FAMILIES, ModelSettings
 from wgym_desktop.common.sources import SCRIPT_SUFFIXES, files_under, module_files, named_files
 from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.events import ADAPTERS
 from wgym_desktop.model.task import Task
 
 RECORDED_SETTINGS = {"model", "effort", "system_prompt", "picture", "coordinates"}
@@ -62,7 +64,7 @@ def identify(name: str, task: Task, overrides: ModelSettings, given: object = No
         file for file in named_files(entries, _is_read) if file in entries or not _is_written(file)
     )
     digests = sorted(map(file_digest, files))
-    if kind in ("py", "cmd", "osworld"):
+    if kind in ("py", "cmd", *ADAPTERS):
         digests += _settings_in({Path.cwd(), *(entry.parent for entry in entries[:1])})
     made_with = slow_digest(repr(values)) if (values := _arguments_of(given)) else None
     return Identity(shown, combined([shown, digests, made_with]), files=tuple(files))
@@ -95,13 +97,13 @@ def _settings_in(folders: set[Path]) -> list[str]:
 def _entries(kind: str, argument: str, task: Task) -> list[Path]:
     if kind == "script":
         return [Path(argument).expanduser().resolve()]
-    if kind in ("py", "osworld"):
-        target, _, arguments = argument.partition("(") if kind == "osworld" else (argument, "", "")
+    if kind in ("py", *ADAPTERS):
+        target, _, arguments = argument.partition("(") if kind in ADAPTERS else (argument, "", "")
         place = target.rpartition(":")[0]
         if place.endswith(".py") or "/" in place:
             code = [Path(place).expanduser().resolve()]
         else:
-            folders = [Path.cwd(), *filter(None, [task.staging.checkout if task.staging else None])]
+            folders = [Path.cwd(), *paths_in(task.source)[1:]]
             code = list(module_files(place, folders)) or _source_of(sys.modules.get(place))
         return [*code, *_files_among(re.findall(r"""(\w*)[\s=]*["']([^"']+)["']""", arguments))]
     if kind == "cmd":

@@ -33,12 +33,9 @@ _UNLIMITED = Limits(rounds=10**6, seconds=24 * 3600)
 
 def recordable(name: str) -> Task:
     task = load_task(name)
-    if task.staging:
-        raise InputError(
-            f"{task.id} is in OSWorld's format, so it cannot be recorded. Begin with `wgym new`."
-        )
-    if task.builtin or (task.folder / "task.py").exists():
-        raise InputError(f"{task.id} is written in Python, so it cannot be recorded. Begin with `wgym new`.")
+    if task.hooks or task.builtin or (task.folder / "task.py").exists():
+        form = f"in {task.hooks.format_name}" if task.hooks else "written in Python"
+        raise InputError(f"{task.id} is {form}, so it cannot be recorded. Begin with `wgym new`.")
     return task
 
 

@@ -12,11 +12,11 @@ import wgym_desktop
 from wgym_desktop.catalog.index import INDEX_FILE
 from wgym_desktop.catalog.packs import find_task
 from wgym_desktop.catalog.task_file import TaskFile
+from wgym_desktop.catalog.task_formats import paths_in
 from wgym_desktop.common.files import read_toml
 from wgym_desktop.common.secrets import redacted
 from wgym_desktop.common.sources import files_under, named_files
 from wgym_desktop.model.events import Header
-from wgym_desktop.model.osworld import Delivery, places_in
 from wgym_desktop.model.task import Task
 
 PACKAGE = Path(wgym_desktop.__file__).parent
@@ -32,9 +32,8 @@ def task_files(task: Task) -> dict[str, str]:
         for each in task.app.members
         for path in (each.folder / "app.toml", *files_under(each.profile), *each.folder.glob("*.py"))
     }
-    engine = ["catalog/osworld/*.py"] if task.staging else ["catalog/levels.py"]
-    engine += ["catalog/checks/*.py"] * (not task.staging and task.folder / "task.py" not in own)
-    ours = [path for pattern in engine for path in PACKAGE.glob(pattern)]
+    engine = ["catalog/levels.py", *["catalog/checks/*.py"] * (task.folder / "task.py" not in own)]
+    ours = [*task.hooks.code] if task.hooks else [path for each in engine for path in PACKAGE.glob(each)]
     code = [path for path in (*own, *apps.values(), *ours) if path.suffix in (".py", ".toml")]
     kinds = {Path(name).suffix.lower() for _, _, names in os.walk(inputs) for name in names}
     ours += _blocks_named_by(code, set(map(os.fsencode, kinds)))
@@ -44,9 +43,9 @@ def task_files(task: Task) -> dict[str, str]:
         if not path.is_relative_to(task.folder):
             name = f"…/{path.name}"
             digests[name] = combined([digests.get(name), file_digest(path)])
-        elif task.staging or not path.is_relative_to(inputs):
+        elif task.hooks or not path.is_relative_to(inputs):
             digests[path.relative_to(task.folder).as_posix()] = file_digest(path)
-    if not task.staging and inputs.is_dir():
+    if not task.hooks and inputs.is_dir():
         digests["input/"] = folder_digest(inputs)
     return {name: digests[name][:16] for name in sorted(digests)}
 
@@ -76,8 +75,8 @@ def changed_files(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
 
 def format_1_hash(task: Task) -> str:
     """What a run or an evaluation of format 1 holds. It covers fewer files."""
-    if task.staging:
-        return file_digest(places_in(task.source)[0])
+    if task.hooks:
+        return file_digest(paths_in(task.source)[0])
     declared = read_toml(task.folder / "task.toml", TaskFile)
     checks = [*(entry.check for entry in declared.stage), *(entry.check for entry in declared.guard)]
     files = {task.folder / name for specs in checks for spec in specs for name in spec.own_files}
@@ -89,14 +88,12 @@ def format_1_hash(task: Task) -> str:
 
 
 def own_files(task: Task) -> set[Path]:
-    if not (staging := task.staging):
-        entries = [task.folder / "task.toml", task.folder / "task.py"]
-        if not task.builtin and (found := find_task(task.source)):
-            entries += found[0].folder.glob("checkers/*/*.py")  # No task names the readers that it uses.
-        return {path for path in named_files(entries) if path.name != INDEX_FILE}
-    given = (each.source for each in staging.chores if isinstance(each, Delivery))
-    metrics = staging.checkout.glob("desktop_env/evaluators/**/*.py") if staging.checkout else ()
-    return {places_in(task.source)[0], *metrics, *(each for each in given if isinstance(each, Path))}
+    if task.hooks:
+        return task.hooks.files
+    entries = [task.folder / "task.toml", task.folder / "task.py"]
+    if not task.builtin and (found := find_task(task.source)):
+        entries += found[0].folder.glob("checkers/*/*.py")  # No task names the readers that it uses.
+    return {path for path in named_files(entries) if path.name != INDEX_FILE}
 
 
 def _blocks_named_by(code: Iterable[Path], suffixes: Set[bytes]) -> list[Path]:

@@ -1,5 +1,6 @@
-"""Tasks: an id such as `gnucash/supplier-bills` or `PACK/APP/NAME`, a task's folder, or OSWorld's JSON."""
+"""Tasks: an id such as `gnucash/supplier-bills` or `PACK/APP/NAME`, a task's folder, or a file."""
 
+import pkgutil
 from collections import Counter
 from pathlib import Path
 
@@ -11,12 +12,12 @@ from wgym_desktop.catalog.checks.misspelling import Told
 from wgym_desktop.catalog.levels import posed
 from wgym_desktop.catalog.packs import BUILTIN, find_task, import_packs, packs, task_id_at, with_problems
 from wgym_desktop.catalog.task_file import TaskFile, VariantFile
+from wgym_desktop.catalog.task_formats import loader_of, paths_in
 from wgym_desktop.common.files import read_table, read_toml, resolved
 from wgym_desktop.common.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.actions import Type
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.oracle import Oracle
-from wgym_desktop.model.osworld import is_osworld
 from wgym_desktop.model.task import Guard, Level, Stage, Task, Workflow
 from wgym_desktop.sdk.readers import FORMAT_PACKAGES
 
@@ -30,10 +31,9 @@ def task_ids() -> list[str]:
 
 
 def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = None) -> Task:
-    if is_osworld(name):
-        from wgym_desktop.catalog.osworld import load_osworld_task
-
-        return load_osworld_task(name, seed, level, stage)
+    if loader := loader_of(name):
+        task: Task = pkgutil.resolve_name(loader)(paths_in(name), seed, level, stage)
+        return task
     try:
         return _load(name, seed, level, stage)
     except OSError as error:

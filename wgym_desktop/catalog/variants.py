@@ -10,7 +10,7 @@ from wgym_desktop.model.task import Task
 def varies_with_seed(task: Task) -> bool:
     """Only a task.py is given the seed, and its `build` may never use it."""
     path = task.folder / "task.py"
-    if task.builtin or task.staging or not path.exists():
+    if task.builtin or task.hooks or not path.exists():
         return task.builtin
     for node in parse_python(read_text(path)).body:
         if isinstance(node, ast.FunctionDef) and node.name == "build" and node.args.args:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from wgym_desktop.common.python_syntax import parse_python
 from wgym_desktop.common.secrets import remember, without_credentials
 from wgym_desktop.common.sources import SCRIPT_SUFFIXES
+from wgym_desktop.model.events import ADAPTERS
 
 HIDDEN = "…"
 
@@ -48,7 +49,7 @@ def slow_digest(text: str) -> str:
 
 def _split(name: str) -> tuple[str, _Hidden]:
     kind, _, rest = name.partition(":")
-    if kind not in ("cmd", "osworld"):
+    if kind not in ("cmd", *ADAPTERS):
         return name, []
     shown, hidden = _command(rest) if kind == "cmd" else _call(rest)
     return f"{kind}:{shown}", hidden

@@ -1,6 +1,7 @@
 """What a run can be exported as. The command and the window both offer this table."""
 
 import functools
+import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -55,22 +56,8 @@ def _script(job: Job, path: Path) -> None:
     path.write_text(as_script(job.run), "utf-8", newline="\n")
 
 
-def _atif_alone(job: Job, path: Path) -> None:
-    from wgym_desktop.export.atif import write_trajectory
-
-    write_trajectory(job.run, path, f"{path.stem}-images")
-
-
-def _atif(job: Job, folder: Path) -> None:
-    from wgym_desktop.export.atif import file_name, write_trajectory
-
-    write_trajectory(job.run, folder / file_name(job.run), "images")
-
-
-def _osworld(job: Job, folder: Path) -> None:
-    from wgym_desktop.export.osworld import write_results
-
-    write_results(job.run, folder, job.report, job.shared)
+def _lazy(writer: str) -> Callable[[Job, Path], None]:
+    return lambda job, path: pkgutil.resolve_name(writer)(job, path)
 
 
 FORMATS = {
@@ -78,8 +65,13 @@ FORMATS = {
     "mp4": Format("Film", ".mp4", functools.partial(_film, "mp4"), is_film=True),
     "gif": Format("Animation", ".gif", functools.partial(_film, "gif"), is_film=True),
     "script": Format("Script of actions", ".jsonl", _script),
-    "atif": Format("ATIF trajectory", "", _atif, alone=Format("ATIF trajectory", ".json", _atif_alone)),
-    "osworld": Format("OSWorld's results folder", "", _osworld),
+    "atif": Format(
+        "ATIF trajectory",
+        "",
+        _lazy("wgym_desktop.interop.atif.trajectory:write_into"),
+        alone=Format("ATIF trajectory", ".json", _lazy("wgym_desktop.interop.atif.trajectory:write_alone")),
+    ),
+    "osworld": Format("OSWorld's results folder", "", _lazy("wgym_desktop.interop.osworld.results:write")),
 }
 
 

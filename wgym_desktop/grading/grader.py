@@ -10,7 +10,6 @@ from wgym_desktop.catalog.recorded_build import recorded_build
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.checkers.giving_up import OFFER, despite_giving_up
 from wgym_desktop.grading.checks import Checks
-from wgym_desktop.grading.idle import marked_if_idle
 from wgym_desktop.grading.outcome import outcome
 from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.agent import Judge
@@ -32,7 +31,7 @@ class Grader:
         offered = task.feasible and OFFER in workflow.instruction
         self._fails_by_giving_up = self._names[-1] if offered and self._names else None
         self._names += [guard.name for guard in workflow.guards]
-        self._is_osworld = task.staging is not None
+        self._hooks = task.hooks
         load = functools.partial(load_task, task.source, task.seed, task.level, task.stage)
         self._checks = Checks(load, functools.partial(is_same_build, recorded_build(run.header, task)))
         self._last: tuple[object, tuple[NamedResult, ...]] | None = None
@@ -67,7 +66,7 @@ class Grader:
             snapshot = (ended and ended.snapshot) or run.steps[-1].snapshot
             ruled = self._by_rule(self._names, snapshot, *self._last_words(last))
             stages = tuple(_with_judge(stage, ruled.get(stage.name), run, judge) for stage in workflow.stages)
-            stages = marked_if_idle(stages, run.steps) if self._is_osworld else stages
+            stages = self._hooks.review(stages, run.steps) if self._hooks else stages
             guards = tuple(ruled[guard.name] for guard in workflow.guards)
         except (WgymError, OSError) as error:
             stages = tuple(_unjudged(stage.name, error) for stage in workflow.stages)

@@ -20,7 +20,9 @@ HUMAN = "human"
 """The agent that is a person throughout."""
 CALLERS = ("shell", "python", "gymnasium", "mcp")
 """Agents that call wgym, and that wgym cannot start."""
-PROGRAMS = ("py", "cmd", "script", "osworld")
+ADAPTERS = {"osworld": "wgym_desktop.interop.osworld.agent:OSWorldAgent"}
+"""Kinds of agent that were written for another harness. One is named as KIND:MODULE:NAME(ARGUMENTS)."""
+PROGRAMS = ("py", "cmd", "script", *ADAPTERS)
 """Kinds of agent whose name says what to read or execute."""
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]

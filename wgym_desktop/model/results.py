@@ -34,7 +34,7 @@ class Result(Record):
     differences: tuple[Difference, ...] = ()
     """From a check of facts. `expected` and `found` are those of the first."""
     held_from_start: bool = False
-    """Whether it passed before the agent did anything. Only tasks in OSWorld's format are tested for that."""
+    """Whether it passed before the agent did anything. Only tasks in other formats are tested for that."""
 
     @property
     def subject(self) -> str:

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from wgym_desktop.model.app import App
+from wgym_desktop.model.company import Company
 from wgym_desktop.model.errors import InputError, unknown
 from wgym_desktop.model.events import Level as Level
-from wgym_desktop.model.events import Wording
+from wgym_desktop.model.events import Step, Wording
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.oracle import Oracle, effort
-from wgym_desktop.model.osworld import Staging
-from wgym_desktop.model.results import Result
+from wgym_desktop.model.results import NamedResult, Result
 from wgym_desktop.model.snapshot import Snapshot
 
 Check = Callable[[Snapshot, Snapshot], Result]
@@ -116,17 +116,34 @@ class Workflow:
 
 
 @dataclass(frozen=True)
+class Hooks:
+    """What a task in another format does for itself. It plays only in the sandbox, at its own `screen`."""
+
+    format_name: str
+    provider: Callable[[Company | None], Any]
+    """Given the theme, a DesktopProvider whose desktops set the task up as they launch."""
+    close: Callable[[Any, Path], str | None]
+    """Given that desktop and the run's folder, after the last step. It says what it did, if anything."""
+    review: Callable[[tuple[NamedResult, ...], Sequence[Step]], tuple[NamedResult, ...]]
+    """The stages' final results, with what only the steps can tell."""
+    files: set[Path]
+    """For the fingerprint: the task's own."""
+    code: Sequence[Path]
+    """For the fingerprint: the modules of wgym that play and grade it."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Task:
     id: str
     source: str
     """What loads this task again, from any working folder."""
     folder: Path
     """For a variant, that of the task that it varies."""
-    builtin: bool
+    builtin: bool = False
     seed: int
     level: Level
     stage: str | None
-    stage_choices: tuple[str, ...]
+    stage_choices: tuple[str, ...] = ()
     """The stages that level 1 can ask for."""
     title: str
     app: App
@@ -136,12 +153,11 @@ class Task:
     screen: Screen | None
     """The size that the oracle is pinned to, if it is."""
     domain: str
-    subdomain: str | None
-    difficulty: Difficulty | None
-    skills: tuple[Skill, ...]
+    subdomain: str | None = None
+    difficulty: Difficulty | None = None
+    skills: tuple[Skill, ...] = ()
     summary: str = ""
-    staging: Staging | None = None
-    """For a task in OSWorld's format."""
+    hooks: Hooks | None = None
     build: str | None = None
     """For a user's task.py: a digest of the values that `build` gave its checks."""
 

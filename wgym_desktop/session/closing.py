@@ -4,38 +4,29 @@ import contextlib
 import gc
 import itertools
 import shutil
-from typing import Protocol, runtime_checkable
 
 from wgym_desktop.desktops.desktop import Desktop
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Ended
+from wgym_desktop.model.task import Hooks
 from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.snapshots import unpack_snapshot
 from wgym_desktop.sandbox.home import in_words, scratch
 from wgym_desktop.session.recorder import Recorder
 from wgym_desktop.session.work_snapshots import WorkSnapshots
 
-WOUND_UP = "postconfig.png"
-
 _COLLECT_EVERY = 5
 _finished = itertools.count(1)
 
 
-@runtime_checkable
-class Staged(Protocol):
-    """The desktop of a task that has something to do once the agent has finished."""
-
-    def wind_up(self) -> list[str]:
-        """Says what it did."""
-
-
-def wound_up(ending: Ended, desktop: Desktop, work: WorkSnapshots, recorder: Recorder) -> Ended:
+def after_closing_hook(
+    hooks: Hooks | None, ending: Ended, desktop: Desktop, work: WorkSnapshots, recorder: Recorder
+) -> Ended:
     """What the task itself does before it is graded, such as saving. None of it is a step."""
     broken = ending.reason in ("our_error", "diverged", "app_crashed") or not recorder.run.steps
     try:
-        if not broken and isinstance(desktop, Staged) and (done := desktop.wind_up()):
-            desktop.capture().picture().save(recorder.run.folder / WOUND_UP)
-            recorder.note("notice", f"Then the task did: {'; '.join(done)}. See {WOUND_UP}.")
+        if hooks and not broken and (done := hooks.close(desktop, recorder.run.folder)):
+            recorder.note("notice", done)
             work.snapshots()  # What was unsaved may be so no longer.
     except (WgymError, OSError) as error:
         return Ended(reason="our_error", detail=in_words(error))

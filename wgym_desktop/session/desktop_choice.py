@@ -1,12 +1,12 @@
 """Where a task is played: in a sandbox, or on the user's own screen."""
 
+import pkgutil
 import sys
 
 from wgym_desktop.desktops.desktop import DesktopProvider
-from wgym_desktop.model import osworld
 from wgym_desktop.model.company import themed_company
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import DesktopKind
+from wgym_desktop.model.events import ADAPTERS, DesktopKind
 from wgym_desktop.model.geometry import DEFAULT_SCREEN, Screen
 from wgym_desktop.model.task import Task
 
@@ -21,8 +21,8 @@ def choose_provider(
     theme: str | None,
 ) -> DesktopProvider:
     """Each is imported only when chosen: the sandbox is Linux's alone, and the host needs a display."""
-    if task.staging and (desktop == "host" or screen not in (None, osworld.SCREEN)):
-        raise InputError(f"a task in OSWorld's format is played in the sandbox, at {osworld.SCREEN}")
+    if task.hooks and (desktop == "host" or screen not in (None, task.screen)):
+        raise InputError(f"a task in {task.hooks.format_name} is played in the sandbox, at {task.screen}")
     if desktop == "host":
         from wgym_desktop.desktops.host.provider import HostProvider
 
@@ -38,10 +38,9 @@ def choose_provider(
     from wgym_desktop.desktops.sandboxed import SandboxProvider
 
     company = themed_company(theme, task.seed) if theme else None
-    if task.staging:
-        from wgym_desktop.session.osworld.provider import StagedPlace
-
-        return StagedPlace(task, company)
-    if agent.startswith("osworld:") and not task.workflow.played:
-        return SandboxProvider(screen or osworld.SCREEN, company)  # Many have that size written in.
+    if task.hooks:
+        provider: DesktopProvider = task.hooks.provider(company)
+        return provider
+    if (adapter := ADAPTERS.get(agent.partition(":")[0])) and not task.workflow.played:
+        screen = screen or pkgutil.resolve_name(adapter).screen
     return SandboxProvider(screen or task.screen or DEFAULT_SCREEN, company)

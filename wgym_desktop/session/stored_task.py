@@ -3,19 +3,19 @@
 from pathlib import Path
 
 from wgym_desktop.catalog.packs import find_task, with_problems
+from wgym_desktop.catalog.task_formats import paths_in
 from wgym_desktop.catalog.tasks import defining_folder, load_task
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.osworld import is_osworld, places_in
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.trust import made_here
 
 
 def task_folder(run: Run, named: str | None = None) -> Path:
-    """OSWorld's is a file. Loading a task executes it, so someone else's run may name only one in a pack."""
+    """Or its file. Loading a task executes it, so someone else's run may name only one in a pack."""
     source = named or run.header.task_source
-    places = places_in(source) if is_osworld(source) else [Path(source)]
-    for place in places * (not named and (is_osworld(source) or not find_task(source))):
+    paths = paths_in(source)
+    for place in [] if named else paths or [Path(source)] * (not find_task(source)):
         if not place.is_absolute() and len(place.parts) == 3:
             raise InputError(
                 with_problems(
@@ -26,7 +26,7 @@ def task_folder(run: Run, named: str | None = None) -> Path:
         if not (made_here(run.header) and place.exists()):
             why = "has moved" if made_here(run.header) else "is not built in, and the run was not made here"
             raise InputError(f"this run's task {why}. It was at {place}. Say where it is with --task.")
-    return places[0] if is_osworld(source) else defining_folder(source)
+    return paths[0] if paths else defining_folder(source)
 
 
 def task_of(run: Run, source: str | None = None) -> Task:

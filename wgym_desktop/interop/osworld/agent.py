@@ -4,28 +4,34 @@ import inspect
 import json
 import logging
 import re
-from pathlib import Path
 from typing import Any
 
-from wgym_desktop.agents.osworld_actions import from_osworld
 from wgym_desktop.agents.providers.action_builder import ActionBuilder
 from wgym_desktop.agents.providers.calls import parse_calls
 from wgym_desktop.agents.providers.viewport import Viewport
 from wgym_desktop.agents.python import import_named, users_part
+from wgym_desktop.catalog.task_formats import paths_in
+from wgym_desktop.interop.osworld.actions import from_osworld
+from wgym_desktop.interop.osworld.guest import SCREEN
 from wgym_desktop.model.agent import Reply, Turn
 from wgym_desktop.model.errors import ActionError, AgentError, InputError
 from wgym_desktop.model.frame import to_png
 from wgym_desktop.model.geometry import Screen
-from wgym_desktop.model.osworld import SCREEN
+from wgym_desktop.model.task import Task
 
 _USAGE = 'write that agent as osworld:MODULE:NAME, or with arguments as osworld:MODULE:NAME(model="...")'
 
 
 class OSWorldAgent:
     takes_extra_pictures = False
+    screen = SCREEN  # Many have that size written in.
 
-    def __init__(self, reference: str, checkout: Path | None) -> None:
-        """Its module is looked for in the checkout, if there is one, as well as in the working folder."""
+    def __init__(self, reference: str, task: Task | None, *, needs_price: bool) -> None:
+        """Its module is looked for in the task's checkout, if there is one, and in the working folder."""
+        if needs_price:
+            raise InputError(
+                "wgym cannot see what an osworld: agent spends, so a limit on cost cannot be held"
+            )
         parts = re.fullmatch(r"(?s)(.+?):(\w+)(\(.*\))?", reference.strip())
         try:
             calls = parse_calls(parts[2] + (parts[3] or "()")) if parts else []
@@ -34,7 +40,7 @@ class OSWorldAgent:
         if not parts or len(calls) != 1:
             raise InputError(_USAGE)
         [call] = calls
-        maker = import_named(parts[1], call.name, also=checkout)
+        maker = import_named(parts[1], call.name, *paths_in(task.source)[1:] if task else ())
         try:
             self._agent: Any = maker(*call.positional, **call.named)
             _reset(self._agent)

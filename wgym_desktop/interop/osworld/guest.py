@@ -9,9 +9,13 @@ from pathlib import PurePosixPath
 
 from pydantic import ValidationError
 
-from wgym_desktop.model.errors import field_problems
-from wgym_desktop.model.osworld import HOME, SCREEN
+from wgym_desktop.model.errors import WgymError, field_problems
+from wgym_desktop.model.geometry import Screen
 
+SCREEN = Screen(1920, 1080)
+HOME = PurePosixPath("/home/user")
+HOME_FOLDER = "_home"
+"""A snapshot is of ~/Desktop. This folder in it stands for the rest of the home folder."""
 OUTPUTS = PurePosixPath(".osworld")
 """Where what commands print is kept for the metrics."""
 
@@ -29,7 +33,7 @@ _UNAVAILABLE = {
 }
 
 
-class Refused(Exception):
+class Refused(WgymError):
     """A part of the task that cannot be honoured."""
 
 

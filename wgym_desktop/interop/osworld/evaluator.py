@@ -4,31 +4,32 @@ import contextlib
 import copy
 import filecmp
 import functools
+import itertools
 import shutil
 import traceback
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from wgym_desktop.catalog.osworld import guest
-from wgym_desktop.catalog.osworld.downloads import fetched
-from wgym_desktop.catalog.osworld.guest import Refused
-from wgym_desktop.catalog.osworld.metrics import Metrics
-from wgym_desktop.catalog.osworld.scoring import (
+from wgym_desktop.checkers.answer import said_infeasible
+from wgym_desktop.interop.osworld import guest
+from wgym_desktop.interop.osworld.downloads import fetched
+from wgym_desktop.interop.osworld.guest import Refused
+from wgym_desktop.interop.osworld.metrics import Metrics
+from wgym_desktop.interop.osworld.scoring import (
     NoScore,
     is_damage,
     is_lacking_content,
     is_metrics_own,
     score_of,
 )
-from wgym_desktop.catalog.osworld.task_file import Evaluator, listed
-from wgym_desktop.checkers.answer import said_infeasible
+from wgym_desktop.interop.osworld.setup_steps import Command, Setup
+from wgym_desktop.interop.osworld.task_file import Evaluator, listed
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.osworld import Command, snapshot_name
 from wgym_desktop.model.results import Conclusive, Result, missing, wrong
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Stage
@@ -79,14 +80,11 @@ class _Metric:
 
 
 class Evaluation:
-    def __init__(self, evaluator: Evaluator, metrics: Metrics, kept: Collection[PurePosixPath]) -> None:
-        """`kept` holds the output of the task's own commands."""
+    def __init__(self, evaluator: Evaluator, metrics: Metrics, setup: Setup) -> None:
+        """It adds to `setup` what its getters need, and what it refuses."""
         self._metrics = metrics
-        self._kept = kept
-        self.refusals: list[str] = []
-        self.references: dict[str, str] = {}
-        self.read: set[PurePosixPath] = set(kept)
-        self.commands: list[Command] = []
+        self._setup = setup
+        self._command_numbers = itertools.count(1)
         if evaluator.func == ["infeasible"]:
             check = said_infeasible("The task cannot be done")
             self.stages = [Stage("infeasible", "Say that it cannot be done as asked", check)]
@@ -101,9 +99,9 @@ class Evaluation:
             self.stages.append(Stage(name, f"OSWorld's {names} gives a full score", check))
 
     def _metric(self, evaluator: Evaluator, number: int) -> _Metric:
-        name, getters = evaluator.func[number], []
+        name, getters, refusals = evaluator.func[number], [], self._setup.refusals
         index = f"[{number + 1}]" * (len(evaluator.func) > 1)
-        with guest.noting(self.refusals, "evaluator.func"):
+        with guest.noting(refusals, "evaluator.func"):
             self._metrics.vet(name)
         result, expected, options = (
             next(iter(given[number:]), None)
@@ -111,13 +109,13 @@ class Evaluation:
         )
         match name, expected:
             case "check_config_status", {"rules": {"key": "theme"}}:
-                self.refusals.append(f"evaluator.expected{index}: GIMP 3.0 has none of the themes of 2.10")
+                refusals.append(f"evaluator.expected{index}: GIMP 3.0 has none of the themes of 2.10")
         if not result:
-            self.refusals.append(f"evaluator.result{index}: is required")
+            refusals.append(f"evaluator.result{index}: is required")
         for field, given in (("result", result), ("expected", expected)):
-            with guest.noting(self.refusals, f"evaluator.{field}{index}"):
+            with guest.noting(refusals, f"evaluator.{field}{index}"):
                 getters += [self._getter(given)] if given else []
-        self.read.update(path for getter in getters for path in getter.reads)
+        self._setup.read.update(path for getter in getters for path in getter.reads)
         return _Metric(name, getters, options or {})
 
     def _getter(self, given: dict[str, Any]) -> _Getter:
@@ -130,23 +128,23 @@ class Evaluation:
                 return _copying([guest.in_home(path) for path in files.path], files.dest, files.gives)
             case "cloud_file":
                 files = _Files.model_validate(given)
-                self.references |= zip(files.path, files.dest, strict=False)
+                self._setup.downloads |= zip(files.path, files.dest, strict=False)
                 return _copying([guest.web_address(url) for url in files.path], files.dest, files.gives)
             case "gimp_config_file":
                 config = _GimpConfig.model_validate(given)
                 return _copying([guest.in_home(f".config/GIMP/3.0/{config.file_name}")], [config.dest], {0})
             case "cache_file":
                 name = _Cached.model_validate(given).path
-                if guest.OUTPUTS / name not in self._kept:
+                if guest.OUTPUTS / name not in self._setup.read:
                     raise Refused(f"cache_file: no command of the task writes {name}")
                 return _copying([guest.OUTPUTS / name], [name], {0})
             case "vm_command_line" | "vm_command_error":
                 line = _CommandLine.model_validate(given)
                 words = guest.command_words(line.command, line.shell)
-                output = guest.OUTPUTS / f"command-{len(self.commands) + 1}"
+                output = guest.OUTPUTS / f"command-{next(self._command_numbers)}"
                 stdout, stderr = (output, None) if kind == "vm_command_line" else (None, output)
-                self.read.add(fault := output.with_suffix(".fault"))
-                self.commands.append(Command(words, stdout, stderr, fault=fault))
+                self._setup.read.add(fault := output.with_suffix(".fault"))
+                self._setup.closing.append(Command(words, stdout, stderr, fault=fault))
                 return _Getter(lambda now, cache: _printed(now, output, fault), [output])
         raise Refused(f"the getter {kind} is not supported")
 
@@ -176,10 +174,7 @@ class Evaluation:
 
     def _score(self, metric: _Metric, now: Snapshot, start: Snapshot) -> tuple[float, str]:
         """Raises WgymError if the checker is at fault."""
-        try:
-            self._metrics.load(metric.name)
-        except Refused as error:
-            raise WgymError(str(error)) from None
+        self._metrics.load(metric.name)
         absent = [path for getter in metric.getters for path in getter.reads if not _file(now, path)]
         with scratch() as cache:
             arguments = [getter.get(now, cache) for getter in metric.getters]
@@ -260,8 +255,9 @@ def _copying(sources: Sequence[PurePosixPath | str], names: list[str], gives: se
 
 
 def _file(state: Snapshot, path: PurePosixPath) -> Path | None:
+    name = path.relative_to("Desktop") if path.parts[0] == "Desktop" else guest.HOME_FOLDER / path
     try:
-        return state.file(snapshot_name(path))
+        return state.file(str(name))
     except Conclusive:
         return None
 

@@ -1,39 +1,42 @@
 """A sandbox that does a task's `config` as it opens, and its `postconfig` before it is graded."""
 
+import dataclasses
 import os
 import re
 import shlex
 import shutil
 import uuid
-from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path, PurePosixPath
 
-from wgym_desktop.agents.osworld_actions import from_osworld
 from wgym_desktop.agents.providers.action_builder import ActionBuilder
 from wgym_desktop.agents.providers.viewport import Viewport
-from wgym_desktop.catalog.osworld.downloads import fetched
-from wgym_desktop.desktops.desktop import Controls
-from wgym_desktop.desktops.rooted import RootedProgram
+from wgym_desktop.desktops import rooted
+from wgym_desktop.desktops.desktop import Controls, Desktop
 from wgym_desktop.desktops.sandboxed import SandboxDesktop
 from wgym_desktop.desktops.workspace import Entry, Files, walk_confined
+from wgym_desktop.interop.osworld.actions import from_osworld
+from wgym_desktop.interop.osworld.downloads import fetched
+from wgym_desktop.interop.osworld.faults import fault_in, overheard
+from wgym_desktop.interop.osworld.guest import HOME, HOME_FOLDER, SCREEN
+from wgym_desktop.interop.osworld.setup_steps import (
+    Command,
+    Gestures,
+    PutFile,
+    Setup,
+    SetupStep,
+    Sleep,
+    Window,
+)
 from wgym_desktop.model.actions import Action, Invalid, describe
 from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
 from wgym_desktop.model.errors import ActionError, WgymError, never
+from wgym_desktop.model.events import DesktopKind, Progress
 from wgym_desktop.model.frame import Frame
 from wgym_desktop.model.geometry import Point
-from wgym_desktop.model.osworld import (
-    HOME_FOLDER,
-    SCREEN,
-    Chore,
-    Command,
-    Delivery,
-    Gestures,
-    Staging,
-    Window,
-)
-from wgym_desktop.session.osworld.faults import fault_in, overheard
 
+_PEEKING = ".wgym-peeking.py"
 _LOG = "/run/user/1000/session.log"
 _HEARD = "/tmp/.osworld-heard"
 _CLOSING_BEGAN = "/tmp/.osworld-closing"
@@ -51,64 +54,108 @@ found=$(find . -path './.*' -prune -o -type f -name "$2" -newer {_CLOSING_BEGAN}
 """
 
 
-def actions_of(gestures: Gestures, pointer: Point) -> Sequence[Action | Invalid]:
+def _actions_of(gestures: Gestures, pointer: Point) -> Sequence[Action | Invalid]:
     return from_osworld(gestures.code, ActionBuilder(Viewport(SCREEN, SCREEN), pointer))
 
 
-class StagedDesktop(SandboxDesktop):
-    program: RootedProgram
+class OSWorldProvider:
+    kind: DesktopKind = "sandbox"
+    screen = SCREEN
+
+    def __init__(self, setup: Setup, theme: Company | None) -> None:
+        """Gestures are first parsed here, which spares the checks' process those imports."""
+        self._setup = setup
+        self.theme = theme
+        unreadable = [
+            f"{step.place}: {action.error}"
+            for step in (*setup.before_launch, *setup.after_launch, *setup.closing)
+            if isinstance(step, Gestures)
+            for action in _actions_of(step, (0, 0))
+            if isinstance(action, Invalid)
+        ]
+        if setup.refusals or unreadable:
+            raise setup.refusal(*unreadable)
+
+    def provide(
+        self, app: App, report: Callable[[Progress], None], stopped: Callable[[], bool]
+    ) -> Mapping[str, str]:
+        for url, name in self._setup.downloads.items():
+            report(Progress("Getting the task's files", detail=name))
+            fetched(url, name, stopped)
+        return rooted.provide(app, report, stopped)
+
+    def open(self, app: App, files: Files, controls: Controls) -> Desktop:
+        return OSWorldDesktop(app, files.get("."), controls, self.theme, self._setup)
+
+
+class OSWorldDesktop(SandboxDesktop):
+    program: rooted.RootedProgram
 
     def __init__(
-        self, app: App, files: Files, controls: Controls, theme: Company | None, staging: Staging
+        self, app: App, snapshot: Path | None, controls: Controls, theme: Company | None, setup: Setup
     ) -> None:
+        """On a visit to a stored step, the files of its `snapshot` are all there is to set up."""
+        env = {"WGYM_PEEK": str(HOME / _PEEKING), "WGYM_HOME_FOLDER": HOME_FOLDER}
+        app = dataclasses.replace(app, spec=app.spec.model_copy(update={"env": app.spec.env | env}))
+        files = {f"../{_PEEKING}": Path(__file__).with_name("peeking.py")}
+        for entry in snapshot.iterdir() if snapshot else ():
+            files[os.pardir if entry.name == HOME_FOLDER else entry.name] = entry
         super().__init__(app, SCREEN, files, controls, theme)
-        self._staging = staging
+        self._setup = setup
+        self._is_visit = snapshot is not None
         self.program.walk = self._walk
 
     def launch(self, documents: Sequence[str | None]) -> Frame:
-        self._do(self._staging.before_launch)
+        if self._is_visit:
+            return super().launch(documents)
+        self._do(self._setup.before_launch)
         frame = super().launch(documents)
-        return self.capture() if self._do(self._staging.after_launch) else frame
+        return self.capture() if self._do(self._setup.after_launch) else frame
 
-    def wind_up(self) -> list[str]:
+    def do_postconfig(self, run_folder: Path) -> str | None:
         """Says what it did. A run that was stopped, as at a limit, gets all of it too."""
         self._stopped = never
         self.release_input()
-        closing = self._staging.closing
-        gestures = [chore for chore in closing if isinstance(chore, Gestures)]
+        if not (done := self._do_closing(self._setup.closing)):
+            return None
+        self.capture().picture().save(run_folder / "postconfig.png")
+        return f"Then the task did: {'; '.join(done)}. See postconfig.png."
+
+    def _do_closing(self, steps: Sequence[SetupStep]) -> list[str]:
+        gestures = [step for step in steps if isinstance(step, Gestures)]
         if not gestures:
-            return self._do(closing)
+            return self._do(steps)
         # The task's files are saved once its last keys have been pressed and waited for.
-        saved = 1 + max(at for at, chore in enumerate(closing) if isinstance(chore, Gestures))
-        while saved < len(closing) and not isinstance(closing[saved], Command):
+        saved = 1 + max(at for at, step in enumerate(steps) if isinstance(step, Gestures))
+        while saved < len(steps) and not isinstance(steps[saved], Command):
             saved += 1
         self._shell(f"touch {_CLOSING_BEGAN}")
-        return [*self._do(closing[:saved]), *self._gather(gestures), *self._do(closing[saved:])]
+        return [*self._do(steps[:saved]), *self._gather(gestures), *self._do(steps[saved:])]
 
-    def _do(self, chores: Sequence[Chore]) -> list[str]:
+    def _do(self, steps: Sequence[SetupStep]) -> list[str]:
         """The app comes to rest after each, so a sleep that is too short for this machine does no harm."""
         done = []
         with self._connected():
-            for chore in chores:
-                match chore:
+            for step in steps:
+                match step:
                     case Command():
-                        done.append(self._run(chore))
-                    case Delivery():
-                        done.append(self._deliver(chore))
+                        done.append(self._run(step))
+                    case PutFile():
+                        done.append(self._put(step))
                     case Gestures():
-                        done += map(self._gesture, actions_of(chore, self._display.pointer()))
+                        done += map(self._gesture, _actions_of(step, self._display.pointer()))
                     case Window():
-                        done.append(self._manage(chore))
-                    case _:
-                        self._sleep(chore)
-                        done.append(f"sleep {chore:g} s")
-                if not isinstance(chore, Delivery):
+                        done.append(self._manage(step))
+                    case Sleep():
+                        self._sleep(step.seconds)
+                        done.append(f"sleep {step.seconds:g} s")
+                if not isinstance(step, PutFile):
                     self.capture()
         return done
 
-    def _deliver(self, delivery: Delivery) -> str:
+    def _put(self, step: PutFile) -> str:
         """Under a new name first, and moved from inside, so that no link of the agent's is followed here."""
-        source, path, name = delivery.source, delivery.path, f".{uuid.uuid4().hex}"
+        source, path, name = step.source, step.path, f".{uuid.uuid4().hex}"
         new = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=self.program.session.home)
         file = fetched(source, path.name) if isinstance(source, str) else source
         with os.fdopen(new, "wb") as target, file.open("rb") as content:
@@ -137,7 +184,7 @@ class StagedDesktop(SandboxDesktop):
         shown = (command.words[2] if command.words[:-1] == ("sh", "-c") else shlex.join(command.words))[:300]
         if not status.isdigit():
             raise WgymError(f"the task's command did not end within 30 s: {shown}")
-        if fault := fault_in(printed, command.words, int(status), self._staging.instruction):
+        if fault := fault_in(printed, command.words, int(status), self._setup.instruction):
             reason = f"the task's command is broken: {fault}. It is: {shown}"
             if command.fault is None:
                 raise WgymError(reason)
@@ -148,7 +195,7 @@ class StagedDesktop(SandboxDesktop):
         """A file that the task saved by a bare name is wherever the app's dialog opened, and not always where
         the metric looks."""
         done = []
-        for path in sorted(self._staging.read):
+        for path in sorted(self._setup.read):
             bare = re.compile(rf"""["']{re.escape(path.name)}["'\\]""")
             if any(bare.search(each.code) for each in gestures):
                 pattern = re.sub(r"[][*?\\]", r"\\\g<0>", path.name)
@@ -162,24 +209,24 @@ class StagedDesktop(SandboxDesktop):
 
     def _manage(self, wanted: Window) -> str:
         """As wmctrl matches. And as in OSWorld, it is no error if nothing does."""
-        display, verb = self._display, "close" if wanted.close else "activate"
+        display, verb = self._display, wanted.verb
         for window in display.app_windows():
             name = display.window_class(window) if wanted.by_class else display.title(window)
-            found, sought = _one_dash(name), _one_dash(wanted.name)
+            found, sought = _one_dash(name), _one_dash(wanted.window_name)
             if found == sought if wanted.strict else sought.lower() in found.lower():
-                if wanted.close:
+                if verb == "close":
                     display.ask_to_close(window)
                 else:
                     display.activate(window)
-                return f"{verb} {wanted.name!r}"
-        return f"{verb} {wanted.name!r} (there is no such window)"
+                return f"{verb} {wanted.window_name!r}"
+        return f"{verb} {wanted.window_name!r} (there is no such window)"
 
     def _walk(self) -> Iterator[Entry]:
         """~/Desktop, then the rest of the home folder. Of hidden files, only those that a metric reads."""
         home = self.program.session.home
         yield from (entry for entry in walk_confined(home) if entry[0].partition("/")[0] != HOME_FOLDER)
-        read = {HOME_FOLDER / path for path in self._staging.read}
-        hidden = {path.parts[0] for path in self._staging.read}
+        read = {HOME_FOLDER / path for path in self._setup.read}
+        hidden = {path.parts[0] for path in self._setup.read}
         passed_over = {"Desktop", *(entry.name for entry in self.app.profile.glob("*"))}
         for name in sorted(set(os.listdir(home)) - passed_over):  # noqa: PTH208
             if not name.startswith(".") or name in hidden:

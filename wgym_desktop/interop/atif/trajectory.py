@@ -1,4 +1,4 @@
-"""A run as a trajectory in ATIF, the Agent Trajectory Interchange Format that Harbor defines."""
+"""A run as a trajectory in ATIF, with its pictures in a folder beside it."""
 
 import dataclasses
 import hashlib
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wgym_desktop.common.secrets import redacted
+from wgym_desktop.export.formats import Job
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import events
 from wgym_desktop.model.action_tools import action_tools
@@ -24,15 +25,20 @@ Json = dict[str, Any]
 _SAID_BY_A_PERSON = {"hint": "{}", "answer": "{}", "approval": "Approved: {}"}
 
 
-def file_name(run: Run) -> str:
+def write_into(job: Job, folder: Path) -> None:
     """A run may be a stranger's, so nothing in it is trusted as a path."""
-    header = run.header
+    header = job.run.header
     task, identity = "-".join(re.split(r"[/\\]", header.task)[-2:]), header.id.encode(errors="replace")
     stem = re.sub(r"[^\w-]+", "-", task, flags=re.ASCII).strip("-")[:100]
-    return f"{stem}-seed{header.seed}-{hashlib.sha256(identity).hexdigest()[:12]}.json"
+    name = f"{stem}-seed{header.seed}-{hashlib.sha256(identity).hexdigest()[:12]}.json"
+    _write(job.run, folder / name, "images")
 
 
-def write_trajectory(run: Run, path: Path, images: str) -> None:
+def write_alone(job: Job, path: Path) -> None:
+    _write(job.run, path, f"{path.stem}-images")
+
+
+def _write(run: Run, path: Path, images: str) -> None:
     """`images` names a folder beside `path`. Trajectories can share one."""
     (path.parent / images).mkdir(exist_ok=True)
     steps = _Steps(run, path.parent, images).all()

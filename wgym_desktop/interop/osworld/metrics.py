@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from wgym_desktop.catalog.osworld.guest import Refused
 from wgym_desktop.common.python_syntax import parse_python
+from wgym_desktop.interop.osworld.guest import Refused
 from wgym_desktop.model.errors import InputError, unknown
 
 _PACKAGE = "desktop_env.evaluators.metrics"

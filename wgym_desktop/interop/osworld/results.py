@@ -2,19 +2,18 @@
 
 import json
 import re
-from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 
+from wgym_desktop.catalog.task_formats import loader_of
 from wgym_desktop.common.secrets import redacted
 from wgym_desktop.export.film import write_film
+from wgym_desktop.export.formats import Job
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import actions, keys
 from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Progress, Step
-from wgym_desktop.model.osworld import is_osworld
 from wgym_desktop.model.results import NamedResult
-from wgym_desktop.runs.run import Run
 
 _INFO = {"DONE": {"done": True}, "FAIL": {"fail": True}}
 _KEYS = {
@@ -26,10 +25,9 @@ _KEYS = {
 }
 
 
-def write_results(
-    run: Run, results: Path, report: Callable[[Progress], None], models: dict[object, str]
-) -> None:
+def write(job: Job, results: Path) -> None:
     """`models` has the folder of each agent so far. Two that differ in anything never share one."""
+    run, report, models = job.run, job.report, job.shared
     header, hide = run.header, path_hider([run])
     alike = (header.agent, run.model, header.guide, header.level, header.stage)
     # An evaluation of format 1 that was resumed has runs with no fingerprint, and then runs with one.
@@ -62,7 +60,7 @@ def write_results(
             run.frame(step).save(folder / picture, compress_level=1)
             trajectory.write(json.dumps(redacted(row)) + "\n")
     if run.verdict and not run.left_out:
-        scores = [_score(stage) if is_osworld(header.task_source) else 0 for stage in run.verdict.stages]
+        scores = [_score(stage) if loader_of(header.task_source) else 0 for stage in run.verdict.stages]
         score = 1 if run.verdict.passed else sum(scores) / len(scores) if scores and all(scores) else 0
         (folder / "result.txt").write_text(f"{float(score)}\n")
     if run.steps:

@@ -1,0 +1,1 @@
+"""OSWorld: its tasks, its agents and its results folder."""

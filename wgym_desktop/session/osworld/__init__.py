@@ -1,1 +1,0 @@
-"""The sandbox as a task in OSWorld's format expects it."""
