@@ -153,14 +153,17 @@ def model_settings(options: dict[str, Any]) -> "ModelSettings":
 
 
 def config_from(task: str, agent: str, options: dict[str, Any]) -> "RunConfig":
+    from wgym_desktop.catalog.task_formats import loader_of
     from wgym_desktop.model.events import Limits
-    from wgym_desktop.model.osworld import source_of
     from wgym_desktop.session.config import RunConfig
 
     limits = Limits(
         rounds=options["max_rounds"], seconds=options["max_minutes"] * 60, cost=options.get("max_cost")
     )
-    task = source_of(task, options.get("osworld_root"))
+    if checkout := options.get("osworld_root"):
+        if not loader_of(task):
+            raise InputError("--osworld-root is for a task in OSWorld's format, which is a .json file")
+        task = f"{task}::{checkout}"
     options["level"] = options["level"] or (1 if options["stage"] else 3)
     direct = {name: value for name, value in options.items() if name in RunConfig.model_fields}
     config = RunConfig(task=task, agent=agent, limits=limits, model=model_settings(options), **direct)

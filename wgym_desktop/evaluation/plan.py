@@ -10,7 +10,7 @@ from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.agent_names import public_name
 from wgym_desktop.common.settings import FAMILIES, ModelSettings
 from wgym_desktop.model.errors import InputError, unknown
-from wgym_desktop.model.events import HUMAN, GuideKind, Level
+from wgym_desktop.model.events import ADAPTERS, HUMAN, GuideKind, Level
 from wgym_desktop.model.task import Task
 from wgym_desktop.session.config import RunConfig
 
@@ -101,7 +101,7 @@ def _vet(trials: Sequence[Trial], needs_price: bool) -> None:
             config.make_agent(config.agent, task, config.provider(task))
         except InputError as error:
             raise InputError(f"{public_name(config.agent)} on {trial.item}: {error}") from None
-        if needs_price and config.agent.partition(":")[0] in (*FAMILIES, "osworld"):
+        if needs_price and config.agent.partition(":")[0] in (*FAMILIES, *ADAPTERS):
             make_agent(config.agent, task, config.model, needs_price=True)
     forget_last_agent()  # Or every trial would inherit the variables that it set.
     for trial in {each.item: each for each in trials}.values():

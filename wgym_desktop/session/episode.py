@@ -25,7 +25,7 @@ from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import in_words
 from wgym_desktop.session import breakpoints
-from wgym_desktop.session.closing import free_earlier_episodes, with_final_files, wound_up
+from wgym_desktop.session.closing import after_closing_hook, free_earlier_episodes, with_final_files
 from wgym_desktop.session.gate import Gate, Rejection
 from wgym_desktop.session.header import header_for
 from wgym_desktop.session.recorder import Recorder
@@ -385,7 +385,7 @@ class Episode:
                 update={"detail": f"{self.ending.detail}. {self._unvalidated}"}
             )
         if (desktop := self._desktop) and (work := self._recorder.work):
-            self.ending = wound_up(self.ending, desktop, work, self._recorder)
+            self.ending = after_closing_hook(self.task.hooks, self.ending, desktop, work, self._recorder)
             with self._closing, contextlib.closing(desktop):
                 self.ending = with_final_files(self.ending, desktop, work, self.run)
         self._recorder.record(self.ending)
