@@ -128,7 +128,7 @@ class Spare:
         task = config.load_task()
         # A task's own set-up may download files, and nothing is fetched or installed unasked.
         if (
-            task.staging
+            task.hooks
             or not installed(task.app)
             or psutil.virtual_memory().available < LEAST_FREE_MB * 2**20
         ):
