@@ -264,7 +264,7 @@ class Display:
         self._core.SendEvent(False, self._root, mask, self._message(window, request, *numbers))
 
     def _message(self, window: int, kind: str, *numbers: int) -> bytes:
-        data = xproto.ClientMessageData.synthetic([*numbers, 0, 0, 0, 0][:5], "5I")
+        data = xproto.ClientMessageData.synthetic([*numbers, 0, 0, 0, 0, 0][:5], "5I")
         return bytes(xproto.ClientMessageEvent.synthetic(32, window, self._atom(kind), data).pack())
 
     def _property(self, window: int, name: str) -> bytes:
