@@ -1,10 +1,25 @@
 """Works the real window as a person would."""
 
 from PyQt6.QtCore import QPointF, Qt
+from PyQt6.QtGui import QColor
+from PyQt6.QtWidgets import QLabel
 
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.model.marks import MARK, placing
 from wgym_desktop.ui.main_window import MainWindow
-from wgym_desktop.ui.overlay import MARK
+
+
+def texts(panel):
+    """Of the labels that are in its layout. Those that were taken out linger until Qt deletes them."""
+    layout = panel.layout()
+    items = map(layout.itemAt, range(layout.count())) if layout else ()
+    parts = filter(None, (item.widget() for item in items))
+    return [text for part in parts for text in ([part.text()] if isinstance(part, QLabel) else texts(part))]
+
+
+def place(view, point):
+    """The centre of a desktop pixel, in the view."""
+    return QPointF(*placing(view.desktop_size, view.area().getCoords())(point))
 
 
 class Driver:
@@ -34,7 +49,12 @@ class Driver:
 
     def finished(self):
         self.until(lambda: self.window.player.state is None)
-        return self.window.inspector.text()
+        return self.stages_text()
+
+    def stages_text(self):
+        """All that the page of stages says."""
+        inspector = self.window.inspector
+        return "\n".join([*texts(inspector.diagnosis), *texts(inspector.board)])
 
     def dialog(self, kind):
         return self.until(
@@ -43,10 +63,10 @@ class Driver:
 
     def marks(self):
         """Where the overlay's colour is painted."""
-        image = self.window.viewer.desktop.grab().toImage()
+        image, colour = self.window.viewer.desktop.grab().toImage(), QColor(MARK[:7]).rgb()
         return [
             QPointF(x + 0.5, y + 0.5)
             for y in range(image.height())
             for x in range(image.width())
-            if image.pixel(x, y) == MARK.rgb()
+            if image.pixel(x, y) == colour
         ]

@@ -14,12 +14,12 @@ T = TypeVar("T")
 
 class Background(QObject):
     failed = pyqtSignal(str, arguments=["message"])
-    _arrived = pyqtSignal(object, arguments=["call"])
+    _posted = pyqtSignal(object, arguments=["call"])
 
     def __init__(self) -> None:
         super().__init__()
         self._threads: list[threading.Thread] = []
-        self._arrived.connect(self._deliver)
+        self._posted.connect(lambda call: call())
 
     def run(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
         """`then` is called on the drawing thread."""
@@ -34,15 +34,16 @@ class Background(QObject):
             except Exception:
                 self.failed.emit(traceback.format_exc())
             else:
-                self._arrived.emit(lambda: then(result))
+                self.post(lambda: then(result))
 
         self._threads = [thread for thread in self._threads if thread.is_alive()]
         self._threads.append(threading.Thread(target=attempt, name="background"))
         self._threads[-1].start()
 
+    def post(self, call: Callable[[], object]) -> None:
+        """From any thread, to be called on the one that draws."""
+        self._posted.emit(call)
+
     def join(self) -> None:
         for thread in self._threads:
             thread.join()
-
-    def _deliver(self, call: Callable[[], None]) -> None:
-        call()

@@ -4,10 +4,12 @@ from collections.abc import Collection, Sequence
 
 from PyQt6.QtCore import QObject, QSignalBlocker, pyqtSignal
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QHBoxLayout, QMenu, QSpinBox, QWidget, QWidgetAction
+from PyQt6.QtWidgets import QMenu, QWidgetAction
 
 from wgym_desktop.model.breakpoints import ANY, Breakpoint
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.fields import spin_box
+from wgym_desktop.ui.layouts import frame, row
 
 
 class BreakpointMenu(QObject):
@@ -29,18 +31,12 @@ class BreakpointMenu(QObject):
         }
         for stages in self._by_stage.values():
             menu.addMenu(stages)
-        self.step = QSpinBox()
-        self.step.setRange(0, 999_999)
-        self.step.setSpecialValueText("none")
+        self.step = spin_box(999_999, zero="none")
         self.step.setAccessibleName("Before step")
         self.step.setKeyboardTracking(False)
         self.step.valueChanged.connect(self.changed)
-        row, holder = QWidget(), QWidgetAction(menu)
-        layout = QHBoxLayout(row)
-        layout.setContentsMargins(26, 4, 10, 6)
-        layout.addWidget(theme.label("Before step", wrap=False))
-        layout.addWidget(self.step)
-        holder.setDefaultWidget(row)
+        holder, label = QWidgetAction(menu), theme.label("Before step", wrap=False)
+        holder.setDefaultWidget(frame(row(label, self.step, margins=(26, 4, 10, 6))))
         menu.addAction(holder)
 
     @property

@@ -2,24 +2,15 @@
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor
-from PyQt6.QtWidgets import (
-    QAbstractItemView,
-    QDialog,
-    QGridLayout,
-    QHeaderView,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PyQt6.QtWidgets import QDialog, QGridLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from wgym_desktop.diagnosis.comparison import Stretch, compare
+from wgym_desktop.diagnosis.comparison import compare
 from wgym_desktop.diagnosis.history import History
+from wgym_desktop.diagnosis.words import comparison_cell
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.timeline import Timeline
 from wgym_desktop.ui.viewer import Viewer
-
-_SYMBOLS = {"pass": "✓", "missing": "○", "wrong": "✗", "error": "!", None: "·"}
 
 
 class ComparisonView(QDialog):
@@ -31,13 +22,9 @@ class ComparisonView(QDialog):
         self.resize(parent.size())
         self.viewers, self.timelines = (Viewer(), Viewer()), (Timeline(), Timeline())
         steps = comparison.parting.steps
-        first = (
-            " The first actions to differ: step {} on the left, and {} on the right.".format(*steps)
-            if steps
-            else ""
-        )
-        self.summary = theme.label(comparison.parting.summary + first, role="strong")
-        self.summary.setContentsMargins(14, 10, 14, 6)
+        first = " The first actions to differ: step {} on the left, and {} on the right."
+        summary = comparison.parting.summary + (first.format(*steps) if steps else "")
+        self.summary = theme.label(summary, role="strong", margins=(14, 10, 14, 6))
         self.stages = self._table()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -59,19 +46,20 @@ class ComparisonView(QDialog):
         )
         for side, step in enumerate(steps or ()):
             self._show(side, step)
-        self.finished.connect(self._let_go)
+        self.finished.connect(self._shut_down)
 
     def _table(self) -> QTreeWidget:
         table, colours = QTreeWidget(), theme.current()
-        tones = {"pass": colours.good, "wrong": colours.bad}
+        tones = {"good": colours.good, "bad": colours.bad, "warn": colours.warn, "idle": colours.muted}
         sides = zip(("Left", "Right"), self._runs, strict=True)
         table.setHeaderLabels(["Stage", *(f"{side}: {run.header.agent}" for side, run in sides)])
         table.setRootIsDecorated(False)
-        table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        table.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         for row in self._comparison.rows:
-            item = QTreeWidgetItem(table, [row.stage, *map(_cell, row.sides)])
-            for column, stretch in enumerate(row.sides, start=1):
-                item.setForeground(column, QColor(tones.get(stretch.status or "", colours.warn)))
+            item = QTreeWidgetItem(table, [row.stage])
+            for column, cell in enumerate(map(comparison_cell, row.sides), start=1):
+                item.setText(column, cell.text)
+                item.setForeground(column, QColor(tones[cell.tone]))
         header = table.header()
         assert header
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -81,9 +69,8 @@ class ComparisonView(QDialog):
         return table
 
     def _align(self, number: int) -> None:
-        for side in (0, 1):
-            ends = [row.sides[side].last for row in self._comparison.rows[: number + 1]]
-            self._show(side, next(filter(None, reversed(ends)), 0))
+        for side, step in enumerate(self._comparison.ends(number)):
+            self._show(side, step)
 
     def _show(self, side: int, step: int) -> None:
         run = self._runs[side]
@@ -91,14 +78,7 @@ class ComparisonView(QDialog):
             self.timelines[side].select(step)
             self.viewers[side].inspect(run, run.steps[step], can_go_live=False)
 
-    def _let_go(self) -> None:
+    def _shut_down(self) -> None:
         for timeline in self.timelines:
             timeline.shut_down()
         self.deleteLater()
-
-
-def _cell(stretch: Stretch) -> str:
-    detail = stretch.detail if stretch.status != "pass" else ""
-    return "  ·  ".join(
-        filter(None, [f"{_SYMBOLS[stretch.status]} {stretch.steps or stretch.status}", detail])
-    )

@@ -4,10 +4,11 @@ import time
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QToolBar, QToolButton
+from PyQt6.QtWidgets import QSizePolicy, QToolBar, QToolButton
 
 from wgym_desktop.agents import suggestions
 from wgym_desktop.common.settings import ModelSettings, Settings
+from wgym_desktop.diagnosis.words import clock
 from wgym_desktop.model.events import GuideKind
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
@@ -15,6 +16,7 @@ from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.gate import GateState
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.breakpoint_menu import BreakpointMenu
+from wgym_desktop.ui.fields import combo_box, spin_box
 
 _PACES = {"Slow": 1.4, "Watchable": 0.65, "Brisk": 0.3, "Full speed": 0.0}
 
@@ -24,19 +26,13 @@ class Controls(QToolBar):
         super().__init__()
         self.setMovable(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.agent = QComboBox()
-        self.agent.setEditable(True)
+        self.agent = combo_box(editable=True)
         self.agent.setFixedWidth(170)
-        self.seed = QSpinBox()
-        self.seed.setRange(0, 2**31 - 1)
+        self.seed = spin_box(2**31 - 1)
         self.seed.setFixedWidth(60)
-        self.pace = QComboBox()
-        for name, seconds in _PACES.items():
-            self.pace.addItem(name, seconds)
+        self.pace = combo_box(_PACES)
         self.pace.setCurrentText("Watchable")
-        self.desktop = QComboBox()
-        self.desktop.addItem("Sandbox", "sandbox")
-        self.desktop.addItem("My screen", "host")
+        self.desktop = combo_box({"Sandbox": "sandbox", "My screen": "host"})
         fields = {"Agent": self.agent, "Seed": self.seed, "Desktop": self.desktop, "Pace": self.pace}
         for name, field in fields.items():
             field.setAccessibleName(name)
@@ -115,7 +111,7 @@ class Controls(QToolBar):
         facts = ["Stopping"] * bool(state and state.stop_reason)
         if run and (steps := run.steps):
             seconds = time.monotonic() - opened_at if opened_at else steps[-1].at + steps[-1].seconds
-            facts += [f"step {steps[-1].index}", "{}:{:02}".format(*divmod(int(seconds), 60))]
+            facts += [f"step {steps[-1].index}", clock(seconds)]
         if usage := run.usage if run else None:
             facts.append(usage.summary.rpartition(" · ")[2])
         self.status.setToolTip(usage.summary if usage else "")

@@ -2,13 +2,13 @@
 
 from PyQt6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPixmap
-from PyQt6.QtWidgets import QFrame, QGridLayout, QProgressBar, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 
 from wgym_desktop.model.events import Progress
 from wgym_desktop.model.geometry import Point, Screen
-from wgym_desktop.model.marks import placing
 from wgym_desktop.model.overlay import Overlay
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.layouts import column
 from wgym_desktop.ui.overlay import OverlayAnimation
 
 _MARGIN = 8
@@ -25,11 +25,7 @@ class Notice(QFrame):
         self.detail = theme.label(role="muted")
         self.bar = QProgressBar()
         self.bar.setTextVisible(False)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(24, 20, 24, 20)
-        layout.setSpacing(10)
-        for part in (self.title, self.bar, self.detail):
-            layout.addWidget(part)
+        self.setLayout(column(self.title, self.bar, self.detail, margins=(24, 20, 24, 20), spacing=10))
 
     def tell(
         self, title: str, detail: str = "", *, working: bool = False, fraction: float | None = None
@@ -57,7 +53,7 @@ class DesktopView(QWidget):
         super().__init__()
         self.setMinimumSize(400, 220)
         self.image = QImage()
-        self._desktop = Screen(0, 0)
+        self.desktop_size = Screen(0, 0)
         self.notice = Notice()
         QGridLayout(self).addWidget(self.notice, 0, 0, Qt.AlignmentFlag.AlignCenter)
         self._scaled: QPixmap | None = None
@@ -70,7 +66,7 @@ class DesktopView(QWidget):
     def show_picture(self, image: QImage, desktop: Screen | None = None) -> None:
         """`desktop` is the size that it is a picture of, when it has been scaled for a model."""
         self.image, self._scaled = image, None
-        self._desktop = desktop or Screen(image.width(), image.height())
+        self.desktop_size = desktop or Screen(image.width(), image.height())
         self.update()
 
     def announce(self, overlay: Overlay) -> None:
@@ -98,14 +94,9 @@ class DesktopView(QWidget):
         area.moveCenter(room.center())
         return QRectF(area.toRect())
 
-    def place(self, point: Point) -> QPointF:
-        """The centre of a desktop pixel, in this widget."""
-        area = self.area()
-        return QPointF(*placing(self._desktop, (area.left(), area.top(), area.right(), area.bottom()))(point))
-
     def pixel_at(self, position: QPointF) -> Point:
         """The nearest one of the desktop's."""
-        area, (width, height) = self.area(), self._desktop
+        area, (width, height) = self.area(), self.desktop_size
         x = (position.x() - area.left()) * width / area.width()
         y = (position.y() - area.top()) * height / area.height()
         return min(max(0, int(x)), width - 1), min(max(0, int(y)), height - 1)
@@ -128,7 +119,7 @@ class DesktopView(QWidget):
             painter.fillRect(area.adjusted(-edge, -edge, edge, edge), QColor(colour))
             painter.drawPixmap(area.topLeft(), self._scaled)
             if not self._taken:
-                self.animation.paint(painter, self._desktop, area)
+                self.animation.paint(painter, self.desktop_size, area)
 
     def _tick(self) -> None:
         self.update()

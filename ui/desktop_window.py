@@ -26,7 +26,7 @@ class DesktopWindow(QMainWindow):
         self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hands, self._background = InputCapture(self.view), Background()
         self._bar = QWidget()
-        self._bar.setObjectName("bench")
+        self._bar.setObjectName("footer")
         self._buttons = QHBoxLayout(self._bar)
         page, self._pages = QWidget(), QStackedWidget()
         column = QVBoxLayout(page)

@@ -1,69 +1,77 @@
-"""Asking the person: a model's question or safety check, and consent for the host desktop."""
+"""What every dialog shares, and the prompt that asks the person a question, a safety check or for consent."""
 
 import concurrent.futures
 from collections.abc import Callable
 
-from PyQt6.QtCore import QObject, QTimer, pyqtSignal
-from PyQt6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
+from PyQt6.QtCore import QTimer
+from PyQt6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.background import Background
+from wgym_desktop.ui.layouts import column
+
+_MARGINS = (20, 18, 20, 16)
 
 
-class Prompt(QDialog):
+class _Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, width: int, yes: str, no: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(width)
+        self.buttons = QDialogButtonBox()
+        self.yes = self.buttons.addButton(yes, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.no = self.buttons.addButton(no, QDialogButtonBox.ButtonRole.RejectRole)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.finished.connect(self.deleteLater)
+
+
+class FormDialog(_Dialog):
+    """A subclass fills `form`, and ends it with `buttons`."""
+
+    def __init__(self, parent: QWidget, title: str, width: int, yes: str) -> None:
+        super().__init__(parent, title, width, yes, "Cancel")
+        self.form = QFormLayout(self)
+        self.form.setContentsMargins(*_MARGINS)
+
+
+class Prompt(_Dialog):
     """Enter never approves anything: it sends a typed answer, or declines."""
 
     def __init__(
         self, parent: QWidget, title: str, text: str, yes: str, no: str, *, typed: bool = False
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setMinimumWidth(480)
+        super().__init__(parent, title, 480, yes, no)
+        assert self.yes and self.no
         self.message = theme.label(text[-4000:])
         self.answer = QLineEdit()
-        buttons = QDialogButtonBox()
-        self.yes = buttons.addButton(yes, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.no = buttons.addButton(no, QDialogButtonBox.ButtonRole.RejectRole)
-        assert self.yes and self.no
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(20, 18, 20, 16)
-        layout.setSpacing(12)
-        for part in (theme.label(title, role="title"), self.message, self.answer, buttons):
-            layout.addWidget(part)
+        heading = theme.label(title, role="title")
+        self.setLayout(column(heading, self.message, self.answer, self.buttons, margins=_MARGINS, spacing=12))
         self.answer.setVisible(typed)
         (self.yes if typed else self.no).setDefault(True)
         (self.answer if typed else self.no).setFocus()
-        self.finished.connect(self.deleteLater)
 
 
-class WindowPerson(QObject):
+class WindowPerson:
     """Called from the episode's thread, which waits while the window stays alive."""
 
-    _asked = pyqtSignal(object, arguments=["open_prompt"])
-
     def __init__(self, window: QWidget) -> None:
-        super().__init__()
         self._window = window
-        self._asked.connect(self._open)
+        self._background = Background()
 
     def answer(self, question: str, stopped: Callable[[], bool]) -> str | None:
-        return self._ask(
-            lambda: Prompt(self._window, "The agent asks", question, "Send", "End the run", typed=True),
-            stopped,
-        )
+        return self._ask("The agent asks", question, "Send", stopped, typed=True)
 
     def approve(self, check: str, stopped: Callable[[], bool]) -> bool:
-        return (
-            self._ask(lambda: Prompt(self._window, "Safety check", check, "Go ahead", "End the run"), stopped)
-            is not None
-        )
+        return self._ask("Safety check", check, "Go ahead", stopped, typed=False) is not None
 
-    def _ask(self, make: Callable[[], Prompt], stopped: Callable[[], bool]) -> str | None:
+    def _ask(
+        self, title: str, text: str, yes: str, stopped: Callable[[], bool], *, typed: bool
+    ) -> str | None:
         reply: concurrent.futures.Future[str | None] = concurrent.futures.Future()
 
         def open_prompt() -> None:
-            prompt = make()
+            prompt = Prompt(self._window, title, text, yes, "End the run", typed=typed)
             prompt.finished.connect(
                 lambda accepted: reply.set_result(prompt.answer.text() if accepted else None)
             )
@@ -75,11 +83,8 @@ class WindowPerson(QObject):
                 prompt.finished.connect(self._window.showMinimized)
             prompt.show()
 
-        self._asked.emit(open_prompt)
+        self._background.post(open_prompt)
         while not concurrent.futures.wait([reply], timeout=0.05).done:
             if stopped():
                 return None
         return reply.result()
-
-    def _open(self, open_prompt: Callable[[], None]) -> None:
-        open_prompt()

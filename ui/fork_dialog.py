@@ -2,72 +2,45 @@
 
 from collections.abc import Sequence
 
-from PyQt6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QSpinBox,
-    QWidget,
-)
+from PyQt6.QtWidgets import QWidget
 
 from wgym_desktop.common.settings import FAMILIES, ModelSettings
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.forks import Fork
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.dialogs import FormDialog
+from wgym_desktop.ui.fields import combo_box, line_edit, spin_box, text_edit
 
 
-class ForkDialog(QDialog):
+class ForkDialog(FormDialog):
     def __init__(self, parent: QWidget, run: Run, step: int, agents: Sequence[str]) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Fork", 520, "Fork")
         self._run = run
-        self.setWindowTitle("Fork")
-        self.setMinimumWidth(520)
-        self.step, self.agent, self.hint, self.prompt = QSpinBox(), QComboBox(), QLineEdit(), QPlainTextEdit()
-        self.step.setRange(0, len(run.steps) - 1)
-        self.step.setValue(step)
-        self.agent.setEditable(True)
-        self.agent.addItems(dict.fromkeys(agents))
-        self.hint.setPlaceholderText("Told to the agent as it goes on")
-        self.prompt.setObjectName("field")
-        self.prompt.setPlainText(run.header.model.get("system_prompt", ""))
-        self.prompt.setPlaceholderText("Added to the model's own. A change starts it afresh, from a recap")
-        self.prompt.setFixedHeight(84)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.go = buttons.addButton("Fork", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        self.step = spin_box(len(run.steps) - 1, step)
+        self.agent = combo_box(dict.fromkeys(agents), editable=True)
+        self.hint = line_edit(placeholder="Told to the agent as it goes on")
+        self.prompt = text_edit(
+            run.header.model.get("system_prompt", ""),
+            placeholder="Added to the model's own. A change starts it afresh, from a recap",
+        )
         fate = (
             "This run is not changed." if run.ended else "If this window is playing the run, it is stopped."
         )
-        form = self._form = QFormLayout(self)
-        form.setContentsMargins(20, 18, 20, 16)
-        form.setSpacing(10)
-        form.addRow(theme.label("Go back, and try again", role="title"))
-        form.addRow(
-            theme.label(
-                f"The steps are replayed in a fresh desktop and verified. {fate}",
-                role="muted",
-            )
-        )
-        fields = {
-            "Keep up to step": self.step,
-            "Go on with": self.agent,
-            "Hint": self.hint,
-            "System prompt": self.prompt,
-        }
-        for name, field in fields.items():
-            form.addRow(name, field)
-        form.addRow(buttons)
+        advice = f"The steps are replayed in a fresh desktop and verified. {fate}"
+        self.form.setSpacing(10)
+        self.form.addRow(theme.label("Go back, and try again", role="title"))
+        self.form.addRow(theme.label(advice, role="muted"))
+        self.form.addRow("Keep up to step", self.step)
+        self.form.addRow("Go on with", self.agent)
+        self.form.addRow("Hint", self.hint)
+        self.form.addRow("System prompt", self.prompt)
+        self.form.addRow(self.buttons)
         self.agent.currentTextChanged.connect(self._reflect)
         self._reflect()
-        self.finished.connect(self.deleteLater)
 
     def fork(self) -> Fork:
         prompt = self.prompt.toPlainText().strip()
-        changed = self._form.isRowVisible(self.prompt) and (
+        changed = self.form.isRowVisible(self.prompt) and (
             prompt or "system_prompt" in self._run.header.model
         )
         options = {"model": ModelSettings(system_prompt=prompt)} if changed else None
@@ -76,4 +49,4 @@ class ForkDialog(QDialog):
 
     def _reflect(self) -> None:
         is_model = self.agent.currentText().strip().partition(":")[0] in FAMILIES
-        self._form.setRowVisible(self.prompt, is_model)  # No other agent takes one.
+        self.form.setRowVisible(self.prompt, is_model)  # No other agent takes one.

@@ -2,19 +2,21 @@
 
 import threading
 
-from PyQt6.QtCore import QObject, QPoint, QRect, QRectF, Qt, QTimer, pyqtSignal
+from PyQt6.QtCore import QObject, QPoint, QRect, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QBitmap, QGuiApplication, QImage, QPainter, QPaintEvent, QRegion, QScreen
-from PyQt6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
+from PyQt6.QtWidgets import QFrame, QWidget
 
 from wgym_desktop.desktops.host.monitor import BAR_EDGE, Monitor
 from wgym_desktop.desktops.host.provider import HostProvider
-from wgym_desktop.model import events
+from wgym_desktop.model import events, marks
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.geometry import Box
 from wgym_desktop.model.overlay import Overlay, overlay_for
 from wgym_desktop.session.episode import Episode
+from wgym_desktop.session.gate import Gate
 from wgym_desktop.ui import theme
-from wgym_desktop.ui.overlay import OverlayAnimation
+from wgym_desktop.ui.layouts import row
+from wgym_desktop.ui.painting import paint_shape
 
 MIN_PACE = 0.4
 """Long enough to see where an action will land."""
@@ -51,10 +53,12 @@ class OverlayWindow(QWidget):
         self._image = QImage(self.size() * self._scale, QImage.Format.Format_ARGB32_Premultiplied)
         self._image.setDevicePixelRatio(self._scale)
         self._image.fill(0)
-        marks = OverlayAnimation(draws_pointer=False)
-        marks.hold(overlay)
+        area = (0, 0, self.width(), self.height())
+        place = marks.placing((self._image.width(), self._image.height()), area)
         with QPainter(self._image) as painter:
-            marks.paint(painter, (self._image.width(), self._image.height()), QRectF(self.rect()))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for mark in marks.marks(overlay, place, area):
+                paint_shape(painter, mark)
         shape = QRegion(QBitmap.fromImage(self._image.scaled(self.size()).createAlphaMask()))
         # An empty mask would mean no mask, and cover the whole screen.
         if not shape.isEmpty():
@@ -70,7 +74,7 @@ class OverlayWindow(QWidget):
 
 
 class ControlBar(QFrame):
-    def __init__(self, screen: QScreen) -> None:
+    def __init__(self, screen: QScreen, gate: Gate) -> None:
         super().__init__(None, _ABOVE_ALL)
         self.setWindowTitle("wgym controls")
         self.setObjectName("bar")
@@ -84,15 +88,9 @@ class ControlBar(QFrame):
         )
         self.status = theme.label(role="strong", wrap=False)
         self.status.setMinimumWidth(1)
-        self.resume, self.stop = QToolButton(), QToolButton()
-        self.resume.setText("Resume")
-        self.resume.setObjectName("primary")
-        self.stop.setText("Stop (Shift+Esc)")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(12, 2, 4, 2)
-        layout.addWidget(self.status, 1)
-        layout.addWidget(self.resume)
-        layout.addWidget(self.stop)
+        self.resume = theme.button("Resume", gate.resume, primary=True)
+        stop = theme.button("Stop (Shift+Esc)", gate.stop)
+        self.setLayout(row((self.status, 1), self.resume, stop, margins=(12, 2, 4, 2)))
 
 
 class HostControls(QObject):
@@ -112,14 +110,12 @@ class HostControls(QObject):
         self._doing = "Starting"
         self._step = 0
         self.overlay = OverlayWindow(screen, scale)
-        self.control_bar = ControlBar(screen)
+        self.control_bar = ControlBar(screen, self._gate)
         box = self.control_bar.geometry().translated(-screen.geometry().topLeft())
         left, top, width, height = (
             round(value * scale) for value in (box.x(), box.y(), box.width(), box.height())
         )
         self._box: Box | None = (left, top, left + width, top + height)
-        self.control_bar.resume.clicked.connect(lambda: self._gate.resume())
-        self.control_bar.stop.clicked.connect(lambda: self._gate.stop())
         self._happened.connect(self._on_event)
         self._curtain.connect(self._draw_curtain)
         self._clock = QTimer(self)

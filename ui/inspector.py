@@ -1,17 +1,20 @@
 """Keeps every view of a run on the same step: the desktop, the timeline, the board and the list."""
 
 from PyQt6.QtCore import QObject, QSignalBlocker, Qt, QTimer
-from PyQt6.QtWidgets import QPlainTextEdit, QScrollArea, QTabWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QTabWidget
 
 from wgym_desktop.desktops.workspace import MAX_LOG
-from wgym_desktop.diagnosis.explain import explain
+from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History
+from wgym_desktop.diagnosis.timeline import key_step, opens_before
 from wgym_desktop.model import events
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.diagnosis_panel import DiagnosisPanel
+from wgym_desktop.ui.fields import text_view
+from wgym_desktop.ui.layouts import STRETCH, column, frame, scrolling
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.stage_board import StageBoard
 from wgym_desktop.ui.step_list import StepList
@@ -26,13 +29,13 @@ class Inspector(QObject):
         self.findings: list[Finding] = []
         self._player = player
         self.viewer, self.timeline, self.steps = Viewer(), Timeline(), StepList()
-        self.diagnosis, self.board, self.log = DiagnosisPanel(), StageBoard(), QPlainTextEdit()
-        self.log.setReadOnly(True)
-        self.log.setFont(theme.font(11, mono=True))
+        self.diagnosis, self.board = DiagnosisPanel(), StageBoard()
+        stages = column(self.diagnosis, self.board, STRETCH, margins=(14, 10, 14, 10))
+        self.log = text_view(theme.font(11, mono=True))
         self.log.setPlaceholderText("The app has printed nothing.")
         self.tabs = QTabWidget()
         self.tabs.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.tabs.addTab(self._stages_page(), "Stages")
+        self.tabs.addTab(scrolling(frame(stages, "panel")), "Stages")
         self.tabs.addTab(self.steps, "Steps")
         self.tabs.addTab(self.log, "App log")
         self.tabs.currentChanged.connect(self.refresh_log)
@@ -43,10 +46,6 @@ class Inspector(QObject):
         self._soon = QTimer(self)
         self._soon.setSingleShot(True)
         self._soon.timeout.connect(self._redraw)
-
-    def text(self) -> str:
-        """All that the page of stages says."""
-        return "\n".join(text for part in (self.diagnosis, self.board) for text in theme.texts(part))
 
     def show_task(self, task: Task) -> None:
         self._clear(None)
@@ -81,10 +80,8 @@ class Inspector(QObject):
         if not run.steps:
             viewer.desktop.notice.tell("The app never opened", run.ended.summary if run.ended else "")
             return
-        step = self._cause.step if self._cause else None
-        ended_itself = run.ended and run.ended.reason in ("done", "infeasible")
-        (viewer.before if step is None and ended_itself else viewer.after).setChecked(True)
-        self.inspect(len(run.steps) - 1 if step is None else step)
+        (viewer.before if opens_before(run, self._cause) else viewer.after).setChecked(True)
+        self.inspect(key_step(run, self._cause))
         self.timeline.setFocus()
 
     def inspect(self, index: int) -> None:
@@ -100,11 +97,9 @@ class Inspector(QObject):
     def refresh_log(self) -> None:
         if self.tabs.currentWidget() is not self.log:
             return
-        stored = self.run.folder / "app.log" if self.run else None
         content = self._player.live.app_log() if self._player.live else b""
-        if not content and stored and stored.is_file():
-            with stored.open("rb") as file:
-                content = file.read(MAX_LOG)
+        if not content and self.run:
+            content = self.run.app_log()[:MAX_LOG]
         if (text := content.decode(errors="replace")) != self.log.property("shown"):
             self.log.setProperty("shown", text)
             self.log.setPlainText(text)
@@ -112,11 +107,10 @@ class Inspector(QObject):
 
     @property
     def _cause(self) -> Finding | None:
-        failed = self.run and self.run.verdict and self.run.verdict.passed is False
-        return self.findings[0] if failed and self.findings else None
+        return root_cause(self.run, self.findings) if self.run else None
 
     @property
-    def _sits_a_test(self) -> bool:
+    def _hides_results(self) -> bool:
         """A person who plays a whole task is an agent like any other, and is shown no results meanwhile."""
         run = self.run
         return bool(run and run.header.agent == events.HUMAN and not run.header.origin and not run.ended)
@@ -139,7 +133,7 @@ class Inspector(QObject):
             history = History(self.run)
             unchecked = Run(self.run.folder, self.run.header)
             self.timeline.show_run(
-                self.run, History(unchecked) if self._sits_a_test else history, self._cause
+                self.run, History(unchecked) if self._hides_results else history, self._cause
             )
             self._show_board(history)
 
@@ -147,7 +141,7 @@ class Inspector(QObject):
         assert self.run
         header, verdict, last = self.run.header, self.run.verdict, len(self.run.steps) - 1
         step = last if self.timeline.current is None else self.timeline.current
-        if self._sits_a_test:
+        if self._hides_results:
             self.board.show_stages(header.stages, header.guards)
         elif verdict and (step == last or not history.changes):
             results = {each.name: each for each in (*verdict.stages, *verdict.guards)}
@@ -156,16 +150,3 @@ class Inspector(QObject):
             when = "" if self.timeline.current is None else f"after step {step}"
             standings = history.standings(step, known=last)
             self.board.show_stages(header.stages, header.guards, history.at(step), standings, when)
-
-    def _stages_page(self) -> QScrollArea:
-        page, area = QWidget(), QScrollArea()
-        page.setObjectName("panel")
-        column = QVBoxLayout(page)
-        column.setContentsMargins(14, 10, 14, 10)
-        column.addWidget(self.diagnosis)
-        column.addWidget(self.board)
-        column.addStretch()
-        area.setWidgetResizable(True)
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        area.setWidget(page)
-        return area

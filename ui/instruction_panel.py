@@ -2,44 +2,36 @@
 
 from PyQt6.QtCore import QSignalBlocker, Qt, pyqtSignal
 from PyQt6.QtGui import QImage, QTextCursor
-from PyQt6.QtWidgets import QComboBox, QHBoxLayout, QTextEdit, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QComboBox, QFrame, QTextEdit
 
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Guided, GuideKind, Level
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.fields import combo_box
+from wgym_desktop.ui.layouts import NO_MARGINS, column, row
 
 _GUIDES: dict[str, GuideKind | None] = {"No guide": None, "Text guide": "text", "Video guide": "video"}
 _LEVELS: dict[Level, str] = {3: "Level 3: the goal", 2: "Level 2: its stages"}
 
 
-class InstructionPanel(QWidget):
+class InstructionPanel(QFrame):
     level_chosen = pyqtSignal(arguments=[])
 
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("panel")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.text = QTextEdit()
         self.text.setReadOnly(True)
-        self.level, self.guide = QComboBox(), QComboBox()
+        self.level, self.guide = combo_box(), combo_box(_GUIDES)
         self.level.setAccessibleName("Level")
         self.level.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.level.currentIndexChanged.connect(self.level_chosen)
         self.guide.setAccessibleName("Guide")
-        self.guide.addItems(_GUIDES)
-        heading = theme.label("INSTRUCTION", role="heading")
-        heading.setContentsMargins(14, 10, 14, 0)
-        choices = QHBoxLayout()
-        choices.setContentsMargins(12, 0, 12, 0)
-        choices.addWidget(self.level, 1)
-        choices.addWidget(self.guide)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(heading)
-        layout.addLayout(choices)
-        layout.addWidget(self.text)
+        heading = theme.label("INSTRUCTION", role="heading", margins=(14, 10, 14, 0))
+        choices = row((self.level, 1), self.guide, margins=(12, 0, 12, 0))
+        self.setLayout(column(heading, choices, self.text, margins=NO_MARGINS))
 
     @property
     def chosen_level(self) -> tuple[Level, str | None]:
@@ -78,12 +70,12 @@ class InstructionPanel(QWidget):
             cursor.insertText(f"\n{part.text or ''}")
             if part.frame:
                 try:
-                    frame: QImage = QImage.fromData(run.blobs.read(part.frame), "PNG")
+                    image: QImage = QImage.fromData(run.blobs.read(part.frame), "PNG")
                 except WgymError as error:
                     cursor.insertText(f"[{error}]")
                 else:
                     width = max(200, self.text.width() - 44)
-                    cursor.insertImage(frame.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation))
+                    cursor.insertImage(image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation))
 
     def _offer_levels(self, stages: tuple[str, ...], current: Level | str) -> None:
         with QSignalBlocker(self.level):

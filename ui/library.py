@@ -4,25 +4,25 @@ import html
 from collections.abc import Sequence
 from pathlib import Path
 
-from PyQt6.QtCore import QModelIndex, QSignalBlocker, QSize, Qt, pyqtSignal
+from PyQt6.QtCore import QModelIndex, QRectF, QSignalBlocker, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QKeySequence, QPainter, QShortcut
 from PyQt6.QtWidgets import (
-    QHBoxLayout,
-    QLineEdit,
+    QFrame,
     QListWidget,
     QListWidgetItem,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTabWidget,
-    QVBoxLayout,
-    QWidget,
 )
 
 from wgym_desktop.catalog.packs import BUILTIN
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.library import RunSummary
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.fields import line_edit
+from wgym_desktop.ui.layouts import column, row
+from wgym_desktop.ui.painting import paint_text
 from wgym_desktop.ui.task_cache import Offer, Offers
 
 _SUBJECT = Qt.ItemDataRole.UserRole
@@ -47,14 +47,11 @@ class _TwoLines(QStyledItemDelegate):
             (detail, theme.font(11, bold=not title), colours.muted, 7),
         ]
         for text, font, colour, lift in lines:
-            box = option.rect.adjusted(12, 0, -8, -lift)
-            painter.setFont(font)
-            painter.setPen(QColor(colour))
-            elided = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-            painter.drawText(box, Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextSingleLine, elided)
+            box = QRectF(option.rect.adjusted(12, 0, -8, -lift))
+            paint_text(painter, box, text, font, colour, Qt.AlignmentFlag.AlignBottom)
 
 
-class Library(QWidget):
+class Library(QFrame):
     task_chosen = pyqtSignal(object, arguments=["task"])
     run_chosen = pyqtSignal(Path, arguments=["folder"])
     record_wanted = pyqtSignal(arguments=[])
@@ -63,9 +60,7 @@ class Library(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("panel")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.search = QLineEdit()
-        self.search.setPlaceholderText("Search")
+        self.search = line_edit(placeholder="Search")
         self.search.setToolTip("By any words: an app, a domain, a difficulty, a skill or the work (Ctrl+F)")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._filter)
@@ -79,24 +74,14 @@ class Library(QWidget):
             rows.itemSelectionChanged.connect(lambda rows=rows: self._choose(rows))
             self.tabs.addTab(rows, title)
         self.search.setContentsMargins(10, 10, 10, 0)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 8)
-        layout.addWidget(self.search)
-        layout.addWidget(self.tabs)
-        self.problems = theme.label(tone="warn")
-        self.problems.setContentsMargins(12, 0, 8, 0)
+        self.problems = theme.label(tone="warn", margins=(12, 0, 8, 0))
         self.problems.hide()
-        layout.addWidget(self.problems)
         self.record = theme.button(
             "Record a task…", self.record_wanted.emit, "Do a job yourself, to make a task of it"
         )
         self.report = theme.button("Report…", self.report_wanted.emit, "Score an evaluation, or any runs")
-        buttons = QHBoxLayout()
-        buttons.setContentsMargins(6, 0, 6, 0)
-        buttons.setSpacing(4)
-        buttons.addWidget(self.record)
-        buttons.addWidget(self.report)
-        layout.addLayout(buttons)
+        buttons = row(self.record, self.report, margins=(6, 0, 6, 0), spacing=4)
+        self.setLayout(column(self.search, self.tabs, self.problems, buttons, margins=(0, 0, 0, 8)))
 
     def show_tasks(self, offers: Offers, selected: Task | None) -> None:
         left_out = list(dict.fromkeys(f"{problem.partition(': ')[0]}." for problem in offers.problems))
@@ -106,18 +91,16 @@ class Library(QWidget):
         with QSignalBlocker(self.tasks):
             self.tasks.clear()
             heading = None
-            for offer in sorted(offers.tasks, key=_place):
-                row, (app, *others) = offer.row, (each.spec.title for each in offer.app.members)
-                if heading != (heading := f"{app.upper()} · {row['domain']}"):
+            for offer in sorted(offers.tasks, key=_sort_key):
+                listed, (app, *others) = offer.row, (each.spec.title for each in offer.app.members)
+                if heading != (heading := f"{app.upper()} · {listed['domain']}"):
                     _add(self.tasks, heading, None).setFlags(Qt.ItemFlag.NoItemFlags)
-                facts = [
-                    row["difficulty"] if row["feasible"] else "infeasible",
-                    *(f"with {x}" for x in others),
-                ]
-                facts += [f"from {pack}" for pack in {row.get("pack")} - {None, BUILTIN.name}]
+                facts = [listed["difficulty"] if listed["feasible"] else "infeasible"]
+                facts += [f"with {other}" for other in others]
+                facts += [f"from {pack}" for pack in {listed.get("pack")} - {None, BUILTIN.name}]
                 facts += ["not installed"] * (not offer.installed)
-                item = _add(self.tasks, f"{row['title']}\n{' · '.join(filter(None, facts))}", offer)
-                item.setToolTip(_paragraphs(row["title"], row["summary"], row["id"]))
+                item = _add(self.tasks, f"{listed['title']}\n{' · '.join(filter(None, facts))}", offer)
+                item.setToolTip(_paragraphs(listed["title"], listed["summary"], listed["id"]))
                 if selected and offer.source == selected.source:
                     self.tasks.setCurrentItem(item)
         self._filter()
@@ -127,11 +110,8 @@ class Library(QWidget):
             self.runs.clear()
             for run in runs:
                 mark = _OUTCOME_MARKS.get(run.outcome, "✗")
-                _add(
-                    self.runs,
-                    f"{mark} {run.title}\n{run.started.astimezone():%d %b %H:%M} · {run.agent}",
-                    run.run,
-                )
+                detail = f"{run.started.astimezone():%d %b %H:%M} · {run.agent}"
+                _add(self.runs, f"{mark} {run.title}\n{detail}", run.run)
         self._filter()
 
     def _choose(self, rows: QListWidget) -> None:
@@ -170,9 +150,9 @@ def _items(rows: QListWidget) -> list[QListWidgetItem]:
     return list(filter(None, map(rows.item, range(rows.count()))))
 
 
-def _place(offer: Offer) -> tuple[object, ...]:
-    row = offer.row
-    return row["domain"], offer.app.members[0].spec.title, not row["feasible"], row["oracle_steps"] or 0
+def _sort_key(offer: Offer) -> tuple[object, ...]:
+    listed, app = offer.row, offer.app.members[0].spec.title
+    return listed["domain"], app, not listed["feasible"], listed["oracle_steps"] or 0
 
 
 def _keywords(offer: Offer) -> str:

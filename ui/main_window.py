@@ -82,7 +82,7 @@ class MainWindow(QMainWindow):
         upper.setStretchFactor(1, 1)
         upper.setSizes([220, 1000])
         self._bench = _column(self.steering, self.tools, self.inspector.timeline)
-        self._bench.setObjectName("bench")
+        self._bench.setObjectName("footer")
         self._bench.setContentsMargins(0, 1, 0, 0)
         self._side = _split(Qt.Orientation.Vertical, self.instructions, self.inspector.tabs)
         self._side.setMinimumWidth(300)
@@ -351,7 +351,7 @@ class MainWindow(QMainWindow):
             if state.taken_over:
                 self.viewer.desktop.notice.hide()
             if state.taken_over and not isinstance(self.player.live, Visit):
-                self.viewer.set_the_agent_aside()
+                self.viewer.clear_pending()
         self._reflect()
 
     def _on_finished(self) -> None:
@@ -386,11 +386,13 @@ class MainWindow(QMainWindow):
         if state:
             self.steering.reflect(state)
         if visit:
-            self.viewer.fly(f"The files as at step {visit.step}. Stop closes them.", "person")
+            self.viewer.show_banner(f"The files as at step {visit.step}. Stop closes them.", "person")
         elif state and state.taken_over:
-            self.viewer.fly("You have the desktop." + " Shift+Esc hands it back." * steerable, "person")
+            self.viewer.show_banner(
+                "You have the desktop." + " Shift+Esc hands it back." * steerable, "person"
+            )
         else:
-            self.viewer.fly(
+            self.viewer.show_banner(
                 ": ".join(filter(None, ["Paused", state.why])) if state and state.paused else "", "warn"
             )
         self.controls.show_status(state, run, self._opened_at)

@@ -4,15 +4,13 @@ import math
 import time
 from dataclasses import dataclass, replace
 
-from PyQt6.QtCore import QPointF, QRectF, Qt
-from PyQt6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PyQt6.QtCore import QRectF
+from PyQt6.QtGui import QPainter
 
 from wgym_desktop.model import marks
 from wgym_desktop.model.marks import FADE_SECONDS, GLIDE_SECONDS
 from wgym_desktop.model.overlay import Overlay
-from wgym_desktop.ui.theme import font
-
-MARK = QColor(marks.MARK[:7])
+from wgym_desktop.ui.painting import paint_shape
 
 
 @dataclass
@@ -23,8 +21,7 @@ class _Shown:
 
 
 class OverlayAnimation:
-    def __init__(self, *, draws_pointer: bool = True) -> None:
-        self.draws_pointer = draws_pointer
+    def __init__(self) -> None:
         self._shown: list[_Shown] = []
 
     def announce(self, overlay: Overlay) -> None:
@@ -59,35 +56,7 @@ class OverlayAnimation:
             since = max(0, now - shown.performed)
             glide = 1 if since else min(1, (now - shown.announced) / GLIDE_SECONDS)
             shapes = marks.marks(shown.overlay, place, area, glide=glide, fade=since / FADE_SECONDS)
-            if self.draws_pointer and shown is self._shown[-1]:
+            if shown is self._shown[-1]:
                 shapes.append(marks.pointer(shown.overlay, place, glide=glide, drag=since / GLIDE_SECONDS))
             for shape in shapes:
                 paint_shape(painter, shape)
-
-
-def paint_shape(painter: QPainter, shape: marks.Shape) -> None:
-    if isinstance(shape, marks.Label):
-        painter.setFont(font(round(shape.size), bold=shape.bold, mono=True))
-        painter.setPen(_colour(shape.fill))
-        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-        painter.drawText(QRectF(shape.centre[0] - 1, shape.centre[1] - 1, 2, 2), flags, shape.text)
-        return
-    pen = QPen(_colour(shape.stroke), shape.width)
-    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    painter.setPen(pen)
-    painter.setBrush(_colour(marks.CLEAR if isinstance(shape, marks.Polyline) else shape.fill))
-    match shape:
-        case marks.Polyline():
-            painter.drawPolyline(QPolygonF(QPointF(*spot) for spot in shape.points))
-        case marks.Polygon():
-            painter.drawPolygon(QPolygonF(QPointF(*spot) for spot in shape.points))
-        case marks.Circle():
-            painter.drawEllipse(QPointF(*shape.centre), shape.radius, shape.radius)
-        case marks.RoundedBox():
-            box = QRectF(QPointF(*shape.area[:2]), QPointF(*shape.area[2:]))
-            painter.drawRoundedRect(box, shape.radius, shape.radius)
-
-
-def _colour(colour: marks.Colour) -> QColor:
-    return QColor(*bytes.fromhex(colour[1:]))

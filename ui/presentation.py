@@ -162,10 +162,8 @@ class Presentation(QObject):
         try:
             image = self._image_of(run, scene.frame)
         except (WgymError, OSError) as error:
-            image, scene = (
-                QImage(),
-                replace(scene, caption=Line(f"This frame cannot be shown: {error}", "warn")),
-            )
+            image = QImage()
+            scene = replace(scene, caption=Line(f"This frame cannot be shown: {error}", "warn"))
         return self.screen.show_shot(Shot(scene, shot.shapes), image, hint, None)
 
     def _image_of(self, run: Run, frame: StoredFrame | None) -> QImage:

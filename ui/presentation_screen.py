@@ -9,7 +9,8 @@ from wgym_desktop.export.storyboard.reel import Scene, Shot
 from wgym_desktop.export.storyboard.story import Line
 from wgym_desktop.model import marks
 from wgym_desktop.ui import theme
-from wgym_desktop.ui.overlay import OverlayAnimation, paint_shape
+from wgym_desktop.ui.overlay import OverlayAnimation
+from wgym_desktop.ui.painting import paint_shape
 
 _CANVAS_HEIGHT = 720
 """On a 1920x1080 screen this leaves 900 rows, so the usual desktop is shown pixel for pixel."""
@@ -18,8 +19,7 @@ _HINT_SIZE = 15
 
 class PresentationScreen(QWidget):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__()
-        QWidget.setParent(self, parent)
+        super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.shot = Shot(Scene(None, (), "", Line("")))
         self.hint = ""
@@ -29,13 +29,10 @@ class PresentationScreen(QWidget):
 
     def show_shot(self, shot: Shot, image: QImage, hint: str, animation: OverlayAnimation | None) -> None:
         """A live episode's overlay is an `animation`, and a stored run's is in the shot."""
-        if image is not self._image:
+        is_new = image is not self._image
+        if is_new:
             self._scaled = QPixmap()
-        if (
-            (shot, hint) != (self.shot, self.hint)
-            or image is not self._image
-            or (animation and animation.moving)
-        ):
+        if is_new or (shot, hint) != (self.shot, self.hint) or (animation and animation.moving):
             self.update()
         self.shot, self._image, self.hint, self._animation = shot, image, hint, animation
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QLineEdit, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from wgym_desktop.authoring.draft import Draft
 from wgym_desktop.authoring.recording import Recording, draft_from, recordable
+from wgym_desktop.diagnosis.words import counted
 from wgym_desktop.model.actions import Done
 from wgym_desktop.model.errors import Interrupted
 from wgym_desktop.model.events import Event, Note, Progress, Step
@@ -18,6 +19,8 @@ from wgym_desktop.session.config import Play
 from wgym_desktop.session.gate import Gate
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.desktop_window import DesktopWindow
+from wgym_desktop.ui.fields import line_edit
+from wgym_desktop.ui.layouts import add
 from wgym_desktop.ui.new_task_dialog import NewTaskDialog
 from wgym_desktop.ui.review import Review
 
@@ -25,33 +28,23 @@ _ADVICE = "Do the job, and end each stage below (Shift+Esc goes there). Save in 
 
 
 class RecordWindow(DesktopWindow):
-    _progressed = pyqtSignal(object, arguments=["progress"])
-
     def __init__(self, task: Task, recorded: Run | None = None) -> None:
         """With a run, it goes straight to the review."""
         super().__init__(f"Recording {task.title}", _ADVICE)
         self.task = task
         self.run = recorded
         self.review: Review | None = None
-        self.wording, self.answer = QLineEdit(), QLineEdit()
-        self.wording.setPlaceholderText("The stage that you have just done, as you would ask for it")
-        self.answer.setPlaceholderText("An answer, if the task asks for one")
+        self.wording = line_edit(placeholder="The stage that you have just done, as you would ask for it")
+        self.answer = line_edit(placeholder="An answer, if the task asks for one")
         self.mark = theme.button("End stage", self._mark)
-        self.finish = theme.button("Finish", self._finish, "End the recording, and review its checks")
-        self.finish.setObjectName("primary")
+        self.finish = theme.button(
+            "Finish", self._finish, "End the recording, and review its checks", primary=True
+        )
         self.status = theme.label("● Recording", tone="bad", wrap=False)
         self.status.setMinimumWidth(250)
-        for part, share in (
-            (self.status, 0),
-            (self.wording, 2),
-            (self.mark, 0),
-            (self.answer, 1),
-            (self.finish, 0),
-        ):
-            self._buttons.addWidget(part, share)
+        add(self._buttons, self.status, (self.wording, 2), self.mark, (self.answer, 1), self.finish)
         self.wording.returnPressed.connect(self._mark)
         self._hands.let_go.connect(self.wording.setFocus)
-        self._progressed.connect(self.view.notice.show_progress)
         self.player.began.connect(self._began)
         self.player.finished.connect(self._draft)
         self._draft() if recorded else self.player.start(Recording(task))
@@ -68,7 +61,7 @@ class RecordWindow(DesktopWindow):
         if self.run and isinstance(event, Step | Note):
             marks = [note.step for note in self.run.all(Note)]
             done = len(self.run.steps) - 1 - max(marks, default=0)
-            self.status.setText(f"● Recording stage {len(marks) + 1} · {done} action{'s' * (done != 1)}")
+            self.status.setText(f"● Recording stage {len(marks) + 1} · {counted(done, 'action')}")
 
     def _mark(self) -> None:
         self.player.steer(Gate.send, StageEnd(" ".join(self.wording.text().split())))
@@ -87,7 +80,7 @@ class RecordWindow(DesktopWindow):
     def _report(self, progress: Progress) -> None:
         if self.closed:
             raise Interrupted
-        self._progressed.emit(progress)
+        self._background.post(lambda: self.view.notice.show_progress(progress))
 
     def _show_review(self, draft: Draft) -> None:
         assert self.run
@@ -109,11 +102,11 @@ def offer_recording(parent: QWidget, shown: Task | None, recorded: Callable[[Tas
 
     def begin() -> None:
         assert dialog.task
-        desk = RecordWindow(dialog.task)
-        QWidget.setParent(desk, parent, Qt.WindowType.Window)
-        desk.left.connect(lambda: recorded(recordable(desk.task.source)) if desk.saved else None)
-        desk.resize(parent.size())
-        desk.show()
+        window = RecordWindow(dialog.task)
+        QWidget.setParent(window, parent, Qt.WindowType.Window)
+        window.left.connect(lambda: recorded(recordable(window.task.source)) if window.saved else None)
+        window.resize(parent.size())
+        window.show()
 
     dialog.accepted.connect(begin)
     dialog.open()

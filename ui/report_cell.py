@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QAbstractButton, QSizePolicy
 
 from wgym_desktop.evaluation.tables import Cell
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.painting import paint_box, paint_text
 
 _LINE = 18
 
@@ -16,7 +17,7 @@ class CellButton(QAbstractButton):
     def __init__(self, cell: Cell, *, bold: bool) -> None:
         super().__init__()
         self.cell = cell
-        self._bold = bold
+        self._font = theme.font(13, bold=bold)
         words = "\n".join(filter(None, [f"{cell.text} {cell.note}".strip(), cell.detail]))
         self.setAccessibleDescription(words)
         if len(words) > 20:
@@ -30,7 +31,7 @@ class CellButton(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         lines = bool(self.cell.text) + bool(self.cell.bars or self.cell.detail)
-        text = QFontMetrics(theme.font(13, bold=self._bold)).horizontalAdvance(self.cell.text)
+        text = QFontMetrics(self._font).horizontalAdvance(self.cell.text)
         return QSize(min(280, max(130 if self.cell.bars else 60, text + 24)), 12 + _LINE * lines)
 
     def minimumSizeHint(self) -> QSize:
@@ -41,14 +42,11 @@ class CellButton(QAbstractButton):
         painter.fillRect(0, 0, self.width(), 1, QColor(colours.line))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.isChecked() or (cell.runs and (self.underMouse() or self.hasFocus())):
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colours.selection if self.isChecked() else colours.raised))
-            painter.drawRoundedRect(QRectF(0, 2, self.width(), self.height() - 3), 6, 6)
+            fill = colours.selection if self.isChecked() else colours.raised
+            paint_box(painter, QRectF(0, 2, self.width(), self.height() - 3), fill, 6)
         line = QRectF(10, 7 + (self.height() - self.sizeHint().height()) / 2, self.width() - 20, _LINE)
         if cell.text:
-            used = _write(
-                painter, line, cell.text, theme.font(13, bold=self._bold), getattr(colours, cell.tone)
-            )
+            used = _write(painter, line, cell.text, self._font, getattr(colours, cell.tone))
             _write(painter, line.adjusted(used + 7, 0, 0, 0), cell.note, theme.font(12), colours.muted)
             line.translate(0, _LINE)
         _write(painter, line, cell.detail, theme.font(12), colours.muted)
@@ -57,13 +55,7 @@ class CellButton(QAbstractButton):
 
 
 def _write(painter: QPainter, box: QRectF, text: str, font: QFont, colour: str) -> int:
-    painter.setFont(font)
-    painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(
-        " ".join(text.split()), Qt.TextElideMode.ElideRight, int(box.width())
-    )
-    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
-    return painter.fontMetrics().horizontalAdvance(shown)
+    return paint_text(painter, box, " ".join(text.split()), font, colour, Qt.AlignmentFlag.AlignVCenter)
 
 
 def _chart(painter: QPainter, box: QRectF, cell: Cell) -> None:
@@ -72,13 +64,10 @@ def _chart(painter: QPainter, box: QRectF, cell: Cell) -> None:
     def across(share: float) -> float:
         return box.left() + share * box.width()
 
-    painter.setPen(Qt.PenStyle.NoPen)
     for start, end, tone in [(0, 1, "line"), *cell.bars]:
         painter.setOpacity({"line": 0.55, "accent": 0.75}.get(tone, 1))
-        painter.setBrush(QColor(getattr(colours, tone)))
-        painter.drawRoundedRect(
-            QRectF(across(start), box.top(), (end - start) * box.width(), box.height()), 2, 2
-        )
+        bar = QRectF(across(start), box.top(), (end - start) * box.width(), box.height())
+        paint_box(painter, bar, getattr(colours, tone), 2)
     painter.setOpacity(1)
     if cell.zero:
         painter.setPen(QColor(colours.muted))

@@ -5,18 +5,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import (
-    QButtonGroup,
-    QFileDialog,
-    QFrame,
-    QGridLayout,
-    QHBoxLayout,
-    QMainWindow,
-    QScrollArea,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from PyQt6.QtWidgets import QButtonGroup, QFileDialog, QFrame, QGridLayout, QMainWindow, QSplitter, QWidget
 
 from wgym_desktop.evaluation import files, tables
 from wgym_desktop.evaluation.report import Report, report_on
@@ -25,6 +14,7 @@ from wgym_desktop.export.formats import written
 from wgym_desktop.sandbox.home import home
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
+from wgym_desktop.ui.layouts import STRETCH, column, frame, row, scrolling
 from wgym_desktop.ui.report_cell import CellButton
 
 _CARDS_AT_ONCE = 50
@@ -42,35 +32,27 @@ class ReportWindow(QMainWindow):
         self._background = Background()
         self._status = theme.label(role="muted")
         self._background.failed.connect(self._status.setText)
-        page, column = _scrolling(20)
-        column.setSpacing(12)
-        heading = QHBoxLayout()
-        heading.addWidget(theme.label(report.title, role="title", wrap=False))
-        heading.addWidget(theme.label(tables.summary(report), role="muted"), 1)
-        heading.addWidget(self._status)
-        heading.addWidget(theme.button("Export…", self._choose_export, "As a page, JSON or CSV"))
-        column.addLayout(heading)
-        for note in report.notes:
-            column.addWidget(theme.label(note, tone="warn"))
-        for section in tables.sections(report):
-            column.addWidget(self._card(section))
-        column.addStretch()
-        self._side, self._runs = _scrolling(14, "panel")
+        heading = row(
+            theme.label(report.title, role="title", wrap=False),
+            (theme.label(tables.summary(report), role="muted"), 1),
+            self._status,
+            theme.button("Export…", self._choose_export, "As a page, JSON or CSV"),
+        )
+        notes = (theme.label(note, tone="warn") for note in report.notes)
+        cards = map(self._card, tables.sections(report))
+        page = column(heading, *notes, *cards, STRETCH, margins=(20, 14, 20, 14), spacing=12)
+        self._runs = column(margins=(14, 14, 14, 14))
+        self.run_list = frame(self._runs, "panel")
+        self._side = scrolling(self.run_list, sideways=True)
         self._side.setMinimumWidth(320)
         splitter = QSplitter()
         splitter.setHandleWidth(1)
-        splitter.addWidget(page)
+        splitter.addWidget(scrolling(frame(page), sideways=True))
         splitter.addWidget(self._side)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([1000, 390])
         self.setCentralWidget(splitter)
         self.cells.buttons()[0].click()
-
-    @property
-    def run_list(self) -> QWidget:
-        widget = self._side.widget()
-        assert widget
-        return widget
 
     def export(self, path: Path) -> None:
         form = files.FORMATS.get(path.suffix.lower().lstrip("."))
@@ -88,29 +70,19 @@ class ReportWindow(QMainWindow):
         dialog.open()
 
     def _card(self, section: tables.Section) -> QFrame:
-        card = QFrame()
-        card.setObjectName("card")
-        column = QVBoxLayout(card)
-        column.setContentsMargins(10, 12, 10, 8)
-        heading = QHBoxLayout()
-        heading.setContentsMargins(8, 0, 8, 0)
-        heading.setSpacing(12)
-        heading.addWidget(theme.label(section.title, role="title", wrap=False))
-        heading.addWidget(theme.label(section.caption, role="muted"), 1)
-        column.addLayout(heading)
-        for table in section.tables:
-            column.addLayout(self._grid(table))
-        return card
+        title = theme.label(section.title, role="title", wrap=False)
+        caption = theme.label(section.caption, role="muted")
+        heading = row(title, (caption, 1), margins=(8, 0, 8, 0), spacing=12)
+        return frame(column(heading, *map(self._grid, section.tables), margins=(10, 12, 10, 8)), "card")
 
     def _grid(self, table: tables.Table) -> QGridLayout:
         grid = QGridLayout()
         grid.setSpacing(0)
         grid.setContentsMargins(0, 0, 0, 6)
         for place, name in enumerate(table.columns):
-            heading = theme.label(name, role="muted")
-            heading.setContentsMargins(10, 4, 6, 4)
+            heading = theme.label(name, role="muted", margins=(10, 4, 6, 4))
             grid.addWidget(heading, 0, place, Qt.AlignmentFlag.AlignBottom)
-            cells = [row[place] for row in table.rows]
+            cells = [each[place] for each in table.rows]
             charted, detailed = any(cell.bars for cell in cells), any(cell.detail for cell in cells)
             grid.setColumnStretch(place, 4 if place == 0 else 8 if detailed else 3 if charted else 1)
             for number, cell in enumerate(cells):
@@ -135,27 +107,19 @@ class ReportWindow(QMainWindow):
             self._side.ensureVisible(0, 0)
 
     def _run_card(self, result: RunRecord) -> QFrame:
-        card = QFrame()
-        card.setObjectName("remark")
-        column = QVBoxLayout(card)
-        column.setSpacing(3)
-        heading = QHBoxLayout()
-        heading.addWidget(theme.label(result.item, role="strong"), 1)
-        heading.addWidget(
-            theme.label(result.standing, role="strong", tone=tables.OUTCOME_TONES[result.outcome], wrap=False)
-        )
-        column.addLayout(heading)
+        tone, step = tables.OUTCOME_TONES[result.outcome], result.cause_step
+        standing = theme.label(result.standing, role="strong", tone=tone, wrap=False)
+        card = column(row((theme.label(result.item, role="strong"), 1), standing), spacing=3)
         for text, role in ((tables.facts(result), "muted"), (result.cause, "strong"), (result.evidence, "")):
             if text:
-                column.addWidget(theme.label(text, role=role))
-        step = result.cause_step
+                card.addWidget(theme.label(text, role=role))
         button = theme.button(
             "Open" if step is None else f"Debug at step {step}",
             lambda: self.run_chosen.emit(Path(result.run)),
+            primary=bool(result.cause),
         )
-        button.setObjectName("primary" if result.cause else "")
-        column.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
-        return card
+        card.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
+        return frame(card, "remark")
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self._background.join()
@@ -168,13 +132,3 @@ def offer_report(parent: QWidget, background: Background, show: Callable[[Report
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.fileSelected.connect(lambda name: background.run(lambda: report_on([Path(name)]), show))
     dialog.open()
-
-
-def _scrolling(margin: int, name: str = "") -> tuple[QScrollArea, QVBoxLayout]:
-    area, page = QScrollArea(), QWidget()
-    page.setObjectName(name)
-    column = QVBoxLayout(page)
-    column.setContentsMargins(margin, 14, margin, 14)
-    area.setWidgetResizable(True)
-    area.setWidget(page)
-    return area, column

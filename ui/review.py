@@ -1,28 +1,21 @@
 """A recorded task's wording and proposed checks, to keep or edit, and then its validation."""
 
+import functools
 import threading
-from collections.abc import Callable
 from pathlib import Path
 
-from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtWidgets import (
-    QCheckBox,
-    QFrame,
-    QHBoxLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QScrollArea,
-    QVBoxLayout,
-    QWidget,
-)
+from PyQt6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
 
 from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.diagnosis.words import counted
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.oracle import effort
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
+from wgym_desktop.ui.fields import line_edit, text_edit
+from wgym_desktop.ui.layouts import NO_MARGINS, STRETCH, add, column, frame, row, scrolling
 from wgym_desktop.validation.trial_result import TrialResult
 
 _SAVE = "Save and validate"
@@ -31,8 +24,6 @@ _UNSAVED = "The app still had unsaved changes when you finished. Only saved file
 
 
 class Review(QWidget):
-    _found = pyqtSignal(object, arguments=["finding"])
-
     def __init__(self, draft: Draft, folder: Path, run: Run) -> None:
         super().__init__()
         self.valid: bool | None = None
@@ -41,56 +32,36 @@ class Review(QWidget):
         self._closing = threading.Event()
         self._background = Background()
         self._background.failed.connect(self._conclude)
-        self._found.connect(self._show_finding)
-        self.instruction = QPlainTextEdit(draft.instruction)
-        self.instruction.setObjectName("field")
-        self.instruction.setFixedHeight(84)
-        self.instruction.setPlaceholderText(
-            "All that the agent is told. Name each file and value that a check relies on."
+        self.instruction = text_edit(
+            draft.instruction,
+            placeholder="All that the agent is told. Name each file and value that a check relies on.",
         )
-        self.save = theme.button(_SAVE, self._save, "Write task.toml, and play it on the real app")
-        self.save.setObjectName("primary")
+        purpose = "Write task.toml, and play it on the real app"
+        self.save = theme.button(_SAVE, self._save, purpose, primary=True)
         self.done = theme.button("Close", lambda: None)
-        self.results = QWidget()
-        self._results = QVBoxLayout(self.results)
-        self._results.setContentsMargins(0, 0, 0, 0)
+        self._results = column(margins=NO_MARGINS)
+        self.results = frame(self._results)
         self._tell(f"Saving writes task.toml and its oracle in {folder}.", "idle")
         self._tell(f"The recording is kept in {run.folder}.", "idle")
         if draft.unsaved:
             self._tell(_UNSAVED, "warn")
 
-        self._form = QWidget()
-        form = QVBoxLayout(self._form)
-        form.setContentsMargins(24, 18, 24, 18)
-        form.setSpacing(10)
-        form.addWidget(theme.label("TITLE AND INSTRUCTION", role="heading"))
-        form.addWidget(_field(draft.title, "Title", lambda text: setattr(draft, "title", text)))
-        form.addWidget(self.instruction)
-        form.addWidget(theme.label("STAGES · one with no check ticked joins the next", role="heading"))
-        for stage in draft.stages:
-            form.addWidget(_Card(stage.checks, stage))
-        form.addWidget(theme.label("GUARDS · what must stay as it was", role="heading"))
-        form.addWidget(_Card(draft.guards))
-        form.addStretch()
-        area = QScrollArea()
-        area.setWidgetResizable(True)
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        area.setWidget(self._form)
-        self._form.setObjectName("panel")
-
-        side, buttons = QVBoxLayout(), QHBoxLayout()
-        side.setContentsMargins(18, 18, 18, 14)
-        side.addWidget(theme.label("VALIDATION", role="heading"))
-        side.addWidget(self.results)
-        side.addStretch()
-        buttons.addStretch()
-        buttons.addWidget(self.done)
-        buttons.addWidget(self.save)
-        side.addLayout(buttons)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(area, 5)
-        row.addLayout(side, 2)
+        form = column(
+            theme.label("TITLE AND INSTRUCTION", role="heading"),
+            _field(draft, "title", "Title"),
+            self.instruction,
+            theme.label("STAGES · one with no check ticked joins the next", role="heading"),
+            *(_Card(stage.checks, stage) for stage in draft.stages),
+            theme.label("GUARDS · what must stay as it was", role="heading"),
+            _Card(draft.guards),
+            STRETCH,
+            margins=(24, 18, 24, 18),
+            spacing=10,
+        )
+        self._form = frame(form, "panel")
+        heading, buttons = theme.label("VALIDATION", role="heading"), row(STRETCH, self.done, self.save)
+        side = column(heading, self.results, STRETCH, buttons, margins=(18, 18, 18, 14))
+        self.setLayout(row((scrolling(self._form), 5), (side, 2), margins=NO_MARGINS))
 
     def shut_down(self) -> None:
         """The trial under way is played to its end."""
@@ -122,14 +93,15 @@ class Review(QWidget):
         for job in plan([load_task(str(self._folder))]):
             if self._closing.is_set():
                 return "It was stopped."
-            self._found.emit(finding := job())
-            failures += finding.fails
+            result = job()
+            self._background.post(functools.partial(self._show_result, result))
+            failures += result.fails
         return f"{failures} did not hold. Edit the checks, and save again." if failures else None
 
-    def _show_finding(self, finding: TrialResult) -> None:
-        self._tell(f"{'✗' if finding.fails else '✓'} {finding.trial}", "bad" if finding.fails else "good")
-        if finding.problem:
-            self._tell(f"{finding.problem[:400]}\nwgym ui {finding.run or ''}", "idle")
+    def _show_result(self, result: TrialResult) -> None:
+        self._tell(f"{'✗' if result.fails else '✓'} {result.trial}", "bad" if result.fails else "good")
+        if result.problem:
+            self._tell(f"{result.problem[:400]}\nwgym ui {result.run or ''}", "idle")
 
     def _conclude(self, problem: str | None) -> None:
         self.valid = problem is None
@@ -151,22 +123,16 @@ class _Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._checks = checks
-        self._column = column = QVBoxLayout(self)
-        column.setContentsMargins(14, 12, 14, 12)
-        top = QHBoxLayout()
         if stage:
-            count = effort(stage.steps)
-            top.addWidget(_field(stage.name, "Name", lambda text: setattr(stage, "name", text)), 1)
-            top.addWidget(
-                _field(stage.wording, "Its wording", lambda text: setattr(stage, "wording", text)), 3
-            )
-            top.addWidget(theme.label(f"{count} action{'s' * (count != 1)}", role="muted", wrap=False))
+            count = theme.label(counted(effort(stage.steps), "action"), role="muted", wrap=False)
+            top = row((_field(stage, "name", "Name"), 1), (_field(stage, "wording", "Its wording"), 3), count)
         else:
-            top.addWidget(theme.label("Each holds at the start, and must hold at the end.", role="muted"), 1)
+            top = row((theme.label("Each holds at the start, and must hold at the end.", role="muted"), 1))
         top.addWidget(theme.button("Add a check", self._add))
-        column.addLayout(top)
+        self._column = column(top, margins=(14, 12, 14, 12))
+        self.setLayout(self._column)
         if stage and not checks:
-            column.addWidget(theme.label("It left no change in the saved files.", tone="warn"))
+            self._column.addWidget(theme.label("It left no change in the saved files.", tone="warn"))
         for check in checks:
             self._show(check)
 
@@ -175,26 +141,23 @@ class _Card(QFrame):
         self._show(self._checks[-1])
 
     def _show(self, check: DraftCheck) -> None:
-        tick, row = QCheckBox(), QHBoxLayout()
+        tick = QCheckBox()
         tick.setAccessibleName(check.summary)
         tick.setChecked(check.keep)
-        text = _field(check.toml, "A check, as in task.toml", lambda edited: setattr(check, "toml", edited))
+        text = _field(check, "toml", "A check, as in task.toml")
         text.setFont(theme.font(11, mono=True))
         text.setEnabled(check.keep)
         tick.toggled.connect(lambda on: setattr(check, "keep", on))
         tick.toggled.connect(text.setEnabled)
-        row.addWidget(tick)
-        row.addWidget(theme.label(check.summary), 1)
-        self._column.addLayout(row)
-        self._column.addWidget(text)
+        add(self._column, row(tick, (theme.label(check.summary), 1)), text)
 
 
-def _field(text: str, purpose: str, edited: Callable[[str], None]) -> QLineEdit:
-    field = QLineEdit()
+def _field(owner: object, attribute: str, purpose: str) -> QLineEdit:
+    """It edits that attribute in place."""
+    field = line_edit(placeholder=purpose)
     field.setMaxLength(2**20)
-    field.setText(text)
+    field.setText(getattr(owner, attribute))
     field.setCursorPosition(0)
-    field.setPlaceholderText(purpose)
     field.setAccessibleName(purpose)
-    field.textChanged.connect(edited)
+    field.textChanged.connect(lambda text: setattr(owner, attribute, text))
     return field

@@ -1,19 +1,7 @@
 """Edits the settings file, and the options of the runs that this window starts."""
 
 from pydantic import ValidationError
-from PyQt6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QSpinBox,
-    QTabWidget,
-    QWidget,
-)
+from PyQt6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QTabWidget, QWidget
 
 from wgym_desktop.common.settings import (
     EFFORTS,
@@ -27,19 +15,19 @@ from wgym_desktop.model.company import COMPANIES
 from wgym_desktop.model.errors import WgymError, field_problems
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.dialogs import FormDialog
+from wgym_desktop.ui.fields import combo_box, line_edit, spin_box, text_edit
 
 
 class FamilyPage(QWidget):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
-        self.model, self.endpoint = QLineEdit(settings.model or ""), QLineEdit(settings.endpoint or "")
-        self.effort = QComboBox()
-        self.effort.addItems(["", *EFFORTS])
+        self.model, self.endpoint = line_edit(settings.model or ""), line_edit(settings.endpoint or "")
+        self.effort = combo_box(["", *EFFORTS])
         self.effort.setCurrentText(settings.effort or "")
-        self.system_prompt = QPlainTextEdit(settings.system_prompt or "")
-        self.system_prompt.setObjectName("field")
-        self.system_prompt.setPlaceholderText("Added to the family's own: a text, or @FILE")
-        self.system_prompt.setFixedHeight(90)
+        self.system_prompt = text_edit(
+            settings.system_prompt or "", placeholder="Added to the family's own: a text, or @FILE", height=90
+        )
         form = QFormLayout(self)
         form.setContentsMargins(0, 10, 0, 0)
         form.addRow("Model", self.model)
@@ -57,14 +45,11 @@ class FamilyPage(QWidget):
         return ModelSettings.model_validate({name: text or None for name, text in typed.items()})
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(FormDialog):
     def __init__(self, parent: QWidget, settings: Settings, config: RunConfig) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Settings")
-        self.setMinimumWidth(600)
+        super().__init__(parent, "Settings", 600, "Save")
         self._config = config
-        self.agent = QLineEdit(settings.agent or "")
-        self.agent.setPlaceholderText("claude, py:my_agent.py:Agent, …")
+        self.agent = line_edit(settings.agent or "", placeholder="claude, py:my_agent.py:Agent, …")
         self.pages = {family: FamilyPage(settings.of(family)) for family in FAMILIES}
         families = QTabWidget()
         for family, page in self.pages.items():
@@ -74,28 +59,16 @@ class SettingsDialog(QDialog):
         self.max_cost.setPrefix("$")
         self.max_cost.setSpecialValueText("No limit")
         self.max_cost.setValue(config.limits.cost or 0)
-        self.monitor = QSpinBox()
-        self.monitor.setRange(0, 16)
-        self.monitor.setSpecialValueText("Primary")
-        self.monitor.setValue(config.monitor or 0)
+        self.monitor = spin_box(16, config.monitor or 0, zero="Primary")
         self.drag_frames = QCheckBox("Show the agent frames taken during a drag")
         self.drag_frames.setChecked(config.drag_frames)
-        self.colours = QComboBox()
-        self.colours.addItem("Plain", None)
-        self.colours.addItem("The company that the task is for", "company")
-        for company in COMPANIES:
-            self.colours.addItem(company.name, company.id)
+        companies = {company.name: company.id for company in COMPANIES}
+        self.colours = combo_box({"Plain": None, "The company that the task is for": "company", **companies})
         self.colours.setCurrentIndex(self.colours.findData(config.theme.lower()) if config.theme else 0)
-        self.judge = QLineEdit(config.judge or "")
-        self.judge.setPlaceholderText(settings.judge or "None: rules alone. Or claude, openai, …")
+        usual_judge = settings.judge or "None: rules alone. Or claude, openai, …"
+        self.judge = line_edit(config.judge or "", placeholder=usual_judge)
         self.problem = theme.label(tone="bad")
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.save)
-        buttons.rejected.connect(self.reject)
-        form = QFormLayout(self)
-        form.setContentsMargins(20, 18, 20, 16)
+        form = self.form
         form.addRow("Default agent", self.agent)
         form.addRow(families)
         form.addRow(theme.label(f"Saved in {settings_path()}. Keys come from the environment.", role="muted"))
@@ -104,11 +77,10 @@ class SettingsDialog(QDialog):
         form.addRow("Desktop's colours", self.colours)
         form.addRow("Judge of rubrics", self.judge)
         form.addRow("Monitor, on my screen", self.monitor)
-        for row in (self.drag_frames, self.problem, buttons):
+        for row in (self.drag_frames, self.problem, self.buttons):
             form.addRow(row)
-        self.finished.connect(self.deleteLater)
 
-    def save(self) -> None:
+    def accept(self) -> None:
         changes = {}
         try:
             for family, page in self.pages.items():
@@ -119,7 +91,7 @@ class SettingsDialog(QDialog):
         except (WgymError, OSError) as error:
             self.problem.setText(str(error))
         else:
-            self.accept()
+            super().accept()
 
     def config(self) -> RunConfig:
         """Flags that the window was started with give way to what was just saved."""

@@ -6,8 +6,10 @@ from pathlib import Path
 from PyQt6.QtWidgets import QFileDialog
 
 from wgym_desktop.authoring.app_shell import AppShell
+from wgym_desktop.diagnosis.words import counted
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.desktop_window import DesktopWindow
+from wgym_desktop.ui.layouts import STRETCH, add
 
 _ADVICE = (
     "Many apps write their settings only as they quit, so quit before you save them. The taskbar reopens it."
@@ -25,11 +27,9 @@ class ShellWindow(DesktopWindow):
             "Save the settings as its profile" if shell.keeps_its_own_profile else "Save as an app of my own…"
         )
         self.save_profile = theme.button(
-            wording, self._save_profile, "Every task in it then starts with them"
+            wording, self._save_profile, "Every task in it then starts with them", primary=True
         )
-        self.save_profile.setObjectName("primary")
-        self._buttons.addStretch()
-        self._buttons.addWidget(self.save_files)
+        add(self._buttons, STRETCH, self.save_files)
         if not shell.app.pair:
             self._buttons.addWidget(self.save_profile)
         self.player.visit(shell)
@@ -51,6 +51,6 @@ class ShellWindow(DesktopWindow):
     def _save(self, work: Callable[[], tuple[Path, int]]) -> None:
         def tell(saved: tuple[Path, int]) -> None:
             folder, count = saved
-            self.view.notice.tell("Saved", f"{count} file{'s' * (count != 1)} in {folder}")
+            self.view.notice.tell("Saved", f"{counted(count, 'file')} in {folder}")
 
         self._background.run(work, tell)

@@ -47,7 +47,7 @@ class StageBoard(QWidget):
             mark = theme.label(symbol, role="strong", tone=tone, wrap=False)
             mark.setAccessibleName(line.standing)
             self._grid.addWidget(mark, row, 0, Qt.AlignmentFlag.AlignTop)
-        label, column = theme.label(line.text, role=line.role, tone=line.tone), int(line.role != "heading")
+        label, column = theme.line_label(line), int(line.role != "heading")
         if line.role == "heading":
             label.setContentsMargins(0, 8 if row else 0, 0, 2)
         self._grid.addWidget(label, row, column, 1, 2 - column)

@@ -11,6 +11,7 @@ from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import PERSON, Round, Step
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.fields import text_view
 
 
 class StepList(QSplitter):
@@ -25,12 +26,11 @@ class StepList(QSplitter):
         self.rows.setUniformItemSizes(True)
         self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows.currentRowChanged.connect(self._choose)
-        self.facts, self.reply, self.request = QPlainTextEdit(), QPlainTextEdit(), QPlainTextEdit()
+        self.facts = text_view(theme.font(12))
+        self.reply, self.request = text_view(self.rows.font()), text_view(self.rows.font())
         self.details = QTabWidget()
         self.details.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         for page, title in ((self.facts, "Step"), (self.reply, "Raw reply"), (self.request, "Request")):
-            page.setReadOnly(True)
-            page.setFont(theme.font(12, mono=page is not self.facts))
             self.details.addTab(page, title)
         self.details.currentChanged.connect(self._open_tab)
         self._shown: tuple[Run, Step] | None = None
@@ -86,9 +86,8 @@ class StepList(QSplitter):
             if page is self.facts:
                 page.setPlainText(_facts(run, step))
             elif page is self.reply:
-                page.setPlainText(
-                    _pretty(round_ and round_.response and json.loads(run.blobs.read(round_.response)))
-                )
+                reply = round_ and round_.response and json.loads(run.blobs.read(round_.response))
+                page.setPlainText(_pretty(reply))
             else:
                 page.setPlainText(_pretty(run.request(step.round)))
         except (WgymError, ValueError, LookupError, TypeError) as error:

@@ -5,12 +5,11 @@ from string import Template
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor, QFont, QPalette
-from PyQt6.QtWidgets import QApplication, QLabel, QLayout, QToolButton, QWidget
+from PyQt6.QtWidgets import QApplication, QLabel, QLayout, QToolButton
 
-from wgym_desktop.model import colours
-from wgym_desktop.model.colours import Theme
-
-LIGHT, DARK = colours.LIGHT, colours.DARK
+from wgym_desktop.diagnosis.words import Line
+from wgym_desktop.model.colours import DARK, LIGHT, Theme
+from wgym_desktop.ui.layouts import NO_MARGINS, Margins
 
 _SHEET = Template("""
 QMainWindow { background: $window; }
@@ -45,7 +44,7 @@ QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 #card { background: $panel; border: 1px solid $line; border-radius: 12px; }
 #cause { background: $alarm; border: 1px solid $bad; border-radius: 8px; }
 #remark { background: $raised; border: 1px solid $line; border-radius: 8px; }
-#bench { background: $panel; border-top: 1px solid $line; }
+#footer { background: $panel; border-top: 1px solid $line; }
 QToolButton::menu-indicator { image: none; }
 QMenu { background: $panel; border: 1px solid $line; padding: 4px 0; }
 QMenu::item { padding: 5px 24px 5px 10px; }
@@ -95,7 +94,9 @@ def apply(application: QApplication, theme: Theme | None = None) -> None:
     application.setStyleSheet(_SHEET.substitute(vars(theme)))
 
 
-def label(text: str = "", *, role: str = "", tone: str = "", wrap: bool = True) -> QLabel:
+def label(
+    text: str = "", *, role: str = "", tone: str = "", wrap: bool = True, margins: Margins = NO_MARGINS
+) -> QLabel:
     """Always plain: the text may come from a task or a model."""
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
@@ -103,10 +104,15 @@ def label(text: str = "", *, role: str = "", tone: str = "", wrap: bool = True) 
     widget.setProperty("role", role)
     widget.setProperty("tone", tone)
     widget.setWordWrap(wrap)
+    widget.setContentsMargins(*margins)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     if wrap:
         widget.setMinimumWidth(1)  # Or one long word would widen the window.
     return widget
+
+
+def line_label(line: Line) -> QLabel:
+    return label(line.text, role=line.role, tone=line.tone)
 
 
 def set_tone(widget: QLabel, tone: str) -> None:
@@ -115,10 +121,13 @@ def set_tone(widget: QLabel, tone: str) -> None:
         style.polish(widget)
 
 
-def button(text: str, pressed: Callable[[], object], purpose: str = "") -> QToolButton:
+def button(
+    text: str, pressed: Callable[[], object], purpose: str = "", *, primary: bool = False
+) -> QToolButton:
     widget = QToolButton()
     widget.setText(text)
     widget.setToolTip(purpose)
+    widget.setObjectName("primary" if primary else "")
     widget.clicked.connect(lambda: pressed())
     return widget
 
@@ -128,14 +137,6 @@ def empty(layout: QLayout) -> None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
-
-
-def texts(panel: QWidget) -> list[str]:
-    """Of the labels that are in its layout. What `empty` took out lingers until Qt deletes it."""
-    layout = panel.layout()
-    items = filter(None, map(layout.itemAt, range(layout.count()))) if layout else ()
-    parts = filter(None, (item.widget() for item in items))
-    return [text for part in parts for text in ([part.text()] if isinstance(part, QLabel) else texts(part))]
 
 
 def font(pixels: int, *, bold: bool = False, mono: bool = False) -> QFont:

@@ -11,17 +11,19 @@ from PyQt6.QtWidgets import QWidget
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History, Standing
 from wgym_desktop.diagnosis.loops import loops
-from wgym_desktop.export.lanes import lead_up
+from wgym_desktop.diagnosis.timeline import lanes, lead_up
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import PERSON, PRELUDE, Step
 from wgym_desktop.model.frame import to_pixels
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.painting import paint_box, paint_text
 from wgym_desktop.ui.player import to_qimage
 
 _LABELS, _RIGHT = 116, 16
 _RULER, _FILM, _TRACK = 20, 52, 8
 _LANE, _LANES_ROOM = 14, 126
+_RIGHT_ALIGNED = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _KEYS = "← → step · Page Up, Page Down: where a stage changes · Home, End · R: the root cause"
 
 
@@ -50,11 +52,7 @@ class Timeline(QWidget):
         """Call it again whenever the run has grown."""
         if self._run is None or run.header.id != self._run.header.id:
             self._thumbnails = {}
-        self._run, self._cause, last = run, cause, len(run.steps) - 1
-        self.lanes = {stage.name: list(history.spans(stage.name, last)) for stage in run.header.stages}
-        for guard in run.header.guards:
-            if len(spans := list(history.spans(guard.name, last))) > 1:
-                self.lanes[guard.name] = spans
+        self._run, self._cause, self.lanes = run, cause, lanes(run, history)
         self._loops = [range(loop.first, loop.last + 1) for loop in loops(run.steps, history)]
         self.setFixedHeight(_RULER + _FILM + _TRACK + math.ceil(self._lane_height * len(self.lanes)) + 10)
         self.update()
@@ -166,25 +164,17 @@ class Timeline(QWidget):
         for number, (name, spans) in enumerate(self.lanes.items()):
             top = _RULER + _FILM + _TRACK + number * height
             blamed = self._cause is not None and self._cause.stage == name
-            painter.setFont(theme.font(max(6, min(11, int(height))), bold=blamed))
-            painter.setPen(QColor(colours.bad if blamed else colours.muted))
-            label = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _LABELS - 18)
-            painter.drawText(
-                QRectF(0, top, _LABELS - 10, height),
-                Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
-                label,
-            )
+            font = theme.font(max(6, min(11, int(height))), bold=blamed)
+            colour = colours.bad if blamed else colours.muted
+            paint_text(painter, QRectF(8, top, _LABELS - 18, height), name, font, colour, _RIGHT_ALIGNED)
             painter.fillRect(self._span(0, self._columns, top + height / 2 - 0.5, 1), QColor(colours.line))
-            painter.setPen(Qt.PenStyle.NoPen)
             ends = [*(start for start, _ in spans[1:]), self._last + 1]
             for (start, standing), end in zip(spans, ends, strict=False):
                 if standing in fills:
-                    painter.setBrush(QColor(fills[standing]))
                     thickness = height * (0.28 if standing == "working" else 0.6)
-                    painter.drawRoundedRect(
-                        self._span(start, end, top + (height - thickness) / 2, thickness), 2, 2
-                    )
-            if self._cause and blamed and (gap := lead_up(self._cause, spans)):
+                    span = self._span(start, end, top + (height - thickness) / 2, thickness)
+                    paint_box(painter, span, fills[standing], 2)
+            if gap := lead_up(self._cause, name, spans):
                 pen = QPen(QColor(colours.bad), height * 0.6, cap=Qt.PenCapStyle.FlatCap)
                 pen.setDashPattern([0.35, 0.35])
                 painter.setPen(pen)
@@ -195,9 +185,9 @@ class Timeline(QWidget):
         colours, cause = theme.current(), self._cause
         painter.setFont(theme.font(11, bold=True))
         if run.header.origin and run.header.origin.step <= self._last:
-            self._flag(painter, run.header.origin.step + 1, "fork", colours.person, Qt.PenStyle.DashLine)
+            self._flag(painter, run.header.origin.step + 1, "fork", colours.person, dashed=True)
         if cause and cause.step is not None and cause.step != self.current:
-            self._flag(painter, cause.step + 0.5, "root cause", colours.bad, Qt.PenStyle.DashLine)
+            self._flag(painter, cause.step + 0.5, "root cause", colours.bad, dashed=True)
         if self.current is not None:
             at_cause = cause is not None and cause.step == self.current
             text = f"{self.current} · root cause" if at_cause else str(self.current)
@@ -208,27 +198,14 @@ class Timeline(QWidget):
             painter.setFont(theme.font(10))
             painter.setPen(QColor(colours.muted))
             keys = "← →  step\nPgUp PgDn  stage" + "\nR  root cause" * bool(cause)
-            painter.drawText(
-                QRectF(0, _RULER, _LABELS - 10, _FILM),
-                Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
-                keys,
-            )
+            painter.drawText(QRectF(0, _RULER, _LABELS - 10, _FILM), _RIGHT_ALIGNED, keys)
 
-    def _flag(
-        self,
-        painter: QPainter,
-        step: float,
-        text: str,
-        colour: str,
-        line: Qt.PenStyle = Qt.PenStyle.SolidLine,
-    ) -> None:
+    def _flag(self, painter: QPainter, step: float, text: str, colour: str, *, dashed: bool = False) -> None:
         x, width = self.x_of(step), painter.fontMetrics().horizontalAdvance(text) + 12
-        painter.setPen(QPen(QColor(colour), 1.5, line))
+        painter.setPen(QPen(QColor(colour), 1.5, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
         painter.drawLine(QPointF(x, _RULER - 2), QPointF(x, self.height() - 6))
         box = QRectF(min(max(2, x - width / 2), self.width() - width - 2), 1, width, _RULER - 4)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        painter.drawRoundedRect(box, 4, 4)
+        paint_box(painter, box, colour, 4)
         painter.drawPolygon(
             QPolygonF([QPointF(x - 4, box.bottom()), QPointF(x + 4, box.bottom()), QPointF(x, _RULER + 1)])
         )

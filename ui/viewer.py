@@ -2,17 +2,19 @@
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QImage, QResizeEvent
-from PyQt6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from wgym_desktop.diagnosis.words import step_reasoning, step_title
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.difference import difference
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.events import PERSON, REPLAYING, Event, Note, Pending, Progress, Round, Step
+from wgym_desktop.model.events import REPLAYING, Event, Note, Pending, Progress, Round, Step
 from wgym_desktop.model.frame import to_pixels
 from wgym_desktop.model.overlay import overlay_for
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.desktop_view import DesktopView
+from wgym_desktop.ui.layouts import column, row
 from wgym_desktop.ui.player import to_qimage
 
 _CAPTION_LINES = 2
@@ -26,7 +28,7 @@ class Viewer(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.desktop = DesktopView()
-        self.caption = theme.label(role="caption")
+        self.caption = theme.label(role="caption", margins=(24, 0, 24, 0))
         self.action = theme.label(role="muted", wrap=False)
         self.action.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.banner = theme.label(role="banner", wrap=False)
@@ -47,25 +49,15 @@ class Viewer(QWidget):
         self.live = self._keyed(theme.button("Back to live", self.follow_live), "L")
         self._buttons = (self.sent, self.before, self.after, self.difference, self.fork, self.live)
 
-        controls = QHBoxLayout()
-        controls.setContentsMargins(12, 8, 12, 0)
-        controls.setSpacing(4)
+        controls = row((self.action, 1), self.banner, margins=(12, 8, 12, 0), spacing=4)
         controls.addStrut(30)
-        controls.addWidget(self.action, 1)
-        controls.addWidget(self.banner)
         for button in self._buttons:
             controls.addSpacing(8 * (button is self.fork))
             controls.addWidget(button)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-        self.caption.setContentsMargins(24, 0, 24, 0)
         self.caption.setFixedHeight(44)
         self.action.setFixedHeight(30)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 4)
-        layout.setSpacing(0)
-        layout.addLayout(controls)
-        layout.addWidget(self.desktop, 1)
-        layout.addWidget(self.caption)
+        self.setLayout(column(controls, (self.desktop, 1), self.caption, margins=(0, 0, 0, 4), spacing=0))
         self.clear()
 
     @property
@@ -91,8 +83,8 @@ class Viewer(QWidget):
         self.went_live.emit()
         self.changed_subject.emit()
 
-    def fly(self, text: str, tone: str) -> None:
-        """A banner over the live desktop."""
+    def show_banner(self, text: str, tone: str) -> None:
+        """Only over the live desktop."""
         self.banner.setVisible(bool(text) and self.following_live)
         room = max(200, self.width() * 3 // 5)
         self.banner.setText(self.banner.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
@@ -133,8 +125,8 @@ class Viewer(QWidget):
             self.desktop.announce(overlay_for(pending.action, pending.pointer))
             self.action.setText(f"Next: {describe(pending.action)}")
 
-    def set_the_agent_aside(self) -> None:
-        """Its held action is announced again, if it still stands after a takeover."""
+    def clear_pending(self) -> None:
+        """The held action is announced again, if it still stands after a takeover."""
         self._pending = None
         self.show_reasoning("")
         if self.following_live:
@@ -144,7 +136,7 @@ class Viewer(QWidget):
         self._pending = None
         if self.following_live:
             self.desktop.performed()
-            self.action.setText(_title(step))
+            self.action.setText(step_title(step))
 
     def inspect(self, run: Run, step: Step, *, can_go_live: bool) -> None:
         self._inspected = (run, step)
@@ -180,7 +172,7 @@ class Viewer(QWidget):
         assert self._inspected
         run, step = self._inspected
         previous, round_ = run.steps[max(0, step.index - 1)], run.round_of(step)
-        title = _title(step)
+        title = step_title(step)
         try:
             if self.sent.isChecked() and round_ and round_.images:
                 image: QImage = QImage.fromData(run.blobs.read(round_.images[0]), "PNG")
@@ -197,7 +189,7 @@ class Viewer(QWidget):
         self.desktop.show_picture(image, run.header.screen)
         self.desktop.hold(overlay_for(step.action, previous.pointer) if step.action else None)
         self.action.setText(title)
-        self.say(round_.reasoning if round_ and (step.actor != PERSON or step.proposed) else "")
+        self.say(step_reasoning(run, step))
 
     def say(self, text: str) -> None:
         self.narration = " ".join(text.split())
@@ -208,8 +200,3 @@ class Viewer(QWidget):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self.say(self.narration)
-
-
-def _title(step: Step) -> str:
-    who = " (not performed)" if step.withheld else " (by the person)" * (step.actor == PERSON)
-    return f"Step {step.index}{who}: {step.summary}"

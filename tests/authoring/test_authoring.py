@@ -12,6 +12,7 @@ from PyQt6.QtWidgets import QCheckBox, QLineEdit
 
 from tests.diagnosis.test_diagnosis import PASS, clicks, does, story
 from tests.support import EXAMPLE, PROBE, REPOSITORY, Probe, wait_until, wgym, wgym_json
+from tests.window_driver import texts
 from wgym_desktop.authoring.app_shell import AppShell
 from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage
 from wgym_desktop.authoring.starter import new_task
@@ -26,7 +27,6 @@ from wgym_desktop.model.geometry import DEFAULT_SCREEN
 from wgym_desktop.model.oracle import Expect
 from wgym_desktop.runs.snapshots import unpack_snapshot
 from wgym_desktop.sandbox.install import installed, uninstall
-from wgym_desktop.ui import theme
 from wgym_desktop.ui.new_task_dialog import NewTaskDialog
 from wgym_desktop.ui.record_window import RecordWindow
 from wgym_desktop.ui.shell_window import ShellWindow
@@ -88,7 +88,7 @@ def test_an_app_of_ones_own_is_set_up_and_a_task_is_recorded_validated_played_an
     dialog.folder.setText(str(folder))
     dialog.app.setCurrentText(str(jotter))
     dialog.file.setText(str(notes))
-    driver.click(dialog.record)
+    driver.click(dialog.yes)
     desk = driver.dialog(RecordWindow)
     view = has_the_desktop(driver, desk)
     qtbot.keyClicks(view, "Rent is")
@@ -115,12 +115,12 @@ def test_an_app_of_ones_own_is_set_up_and_a_task_is_recorded_validated_played_an
     assert any(tick.isChecked() for tick in review.findChildren(QCheckBox))
     rent.setText('{type = "txet"}')
     driver.click(review.save)
-    assert "note-that-rent-is" in theme.texts(review.results)[0]
+    assert "note-that-rent-is" in texts(review.results)[0]
     assert load_task(str(folder)).workflow.stages[0].name == "name-the-app"
     rent.setText(proposed)
     driver.click(review.save)
     qtbot.waitUntil(review.save.isEnabled, timeout=600_000)
-    assert review.valid, theme.texts(review.results)
+    assert review.valid, texts(review.results)
     driver.click(review.done)
     driver.until(lambda: driver.window.task and driver.window.task.folder == folder)
 

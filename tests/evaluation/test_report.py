@@ -11,12 +11,12 @@ from PyQt6.QtWidgets import QFileDialog, QToolButton
 
 from tests.pages import chromium, stored, sums
 from tests.scored_runs import scored
+from tests.window_driver import texts
 from wgym_desktop.cli import wgym
 from wgym_desktop.evaluation import files, tables
 from wgym_desktop.evaluation.report import report_on
 from wgym_desktop.model import events
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.ui import theme
 
 BOOKS = {"domain": "finance", "difficulty": "hard", "skills": ("planning", "memorisation"), "oracle_steps": 2}
 MAPS = {"domain": "geography", "difficulty": "easy", "skills": ("planning",), "oracle_steps": 2}
@@ -214,7 +214,7 @@ def test_the_window_opens_a_report_and_from_it_the_root_cause(driver, tmp_path):
     [window] = driver.until(lambda: driver.window.reports)
     [cell] = [each for each in window.cells.buttons() if each.accessibleName() == "mine · Incorrect"]
     cell.click()
-    assert "Wrong result in b, step 3" in theme.texts(window.run_list)
+    assert "Wrong result in b, step 3" in texts(window.run_list)
     [button] = driver.until(
         lambda: [each for each in window.run_list.findChildren(QToolButton) if each.isVisible()]
     )

@@ -146,10 +146,21 @@ assert not [name for name in sys.modules if name.startswith(layers)]
     assert done.returncode == 0 and (tmp_path / "b.html").exists(), done.stderr
 
 
+def test_the_window_shows_the_log_of_a_zipped_run_and_follows_no_link_to_one(driver, run, tmp_path):
+    inspector, log = driver.window.inspector, run.folder / "app.log"
+    inspector.tabs.setCurrentWidget(inspector.log)
+    log.write_text("It opened.")
+    driver.window.show_run(Run.open(zipped(run)))
+    assert inspector.log.toPlainText() == "It opened."
+    log.symlink_to(log.rename(tmp_path / "elsewhere"))
+    driver.window.show_run(Run.open(run.folder))
+    assert "follows none" in inspector.log.toPlainText()
+
+
 def test_the_window_exports_a_zipped_run(driver, run, tmp_path):
     window = driver.window
     window.show_run(Run.open(zipped(run)))
-    assert "Wrong result in b, step 3" in window.inspector.text()
+    assert "Wrong result in b, step 3" in driver.stages_text()
     window.tools.export.menu().actions()[0].trigger()
     dialog = driver.dialog(QFileDialog)
     dialog.focusWidget().setText(str(tmp_path / "shared"))

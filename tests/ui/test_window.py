@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QLabel
 
 from tests.services import Failure, Says
 from tests.support import EXAMPLE, descendants, survivors, wgym, wgym_json
+from tests.window_driver import place
 from wgym_desktop.common.settings import load_settings
 from wgym_desktop.grading.grader import Grader
 from wgym_desktop.model.actions import Click, Drag, Key, Scroll, Type, Wait
@@ -43,7 +44,7 @@ def test_a_slip_ends_in_expected_against_found_and_the_run_can_be_reopened(sqlit
         ]
 
     rows.setCurrentItem(driver.until(listed)[0])
-    driver.until(lambda: window.inspector.text() == verdict)
+    driver.until(lambda: driver.stages_text() == verdict)
 
 
 def test_step_pause_and_stop(task_folder, tmp_path, driver):
@@ -156,11 +157,11 @@ def test_a_models_round_shows_its_cost_its_picture_and_its_raw_reply_and_asks_th
     driver.press("configure")
     settings = driver.dialog(SettingsDialog)
     settings.pages["openai"].endpoint.setText("nowhere")
-    settings.save()
+    driver.click(settings.yes)
     assert "openai: endpoint" in settings.problem.text()
     settings.pages["openai"].endpoint.setText(service.endpoint)
     assert settings.pages["openai"].system_prompt.toPlainText() == "@prompt.txt"
-    settings.save()
+    driver.click(settings.yes)
     assert (load_settings().openai.picture, "# mine" in settings_file.read_text()) == ("1280x800", True)
     assert "'@prompt.txt'" in settings_file.read_text()
 
@@ -183,7 +184,7 @@ def test_a_models_round_shows_its_cost_its_picture_and_its_raw_reply_and_asks_th
         1280,
         True,
     )
-    assert window.viewer.desktop.place((720, 200)).x() == pytest.approx(
+    assert place(window.viewer.desktop, (720, 200)).x() == pytest.approx(
         window.viewer.desktop.area().center().x(), abs=1
     )
     window.inspector.steps.details.setCurrentWidget(window.inspector.steps.reply)

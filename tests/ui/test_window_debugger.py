@@ -11,9 +11,10 @@ from PyQt6.QtWidgets import QApplication
 from tests.diagnosis.test_diagnosis import clicks, does, found
 from tests.support import WGYM, wait_until, wgym, wgym_json
 from tests.told_runs import told_run
+from tests.window_driver import place
 from wgym_desktop.model.actions import Click, Key, Type
 from wgym_desktop.model.breakpoints import Breakpoint
-from wgym_desktop.model.events import Checked, Note
+from wgym_desktop.model.events import Checked, Launched, Note
 from wgym_desktop.model.shorthand import to_line
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.config import RunConfig
@@ -42,7 +43,7 @@ def break_on(driver, *breakpoints):
 
 
 def at(driver, x, y):
-    return driver.window.viewer.desktop.place((x, y)).toPoint()
+    return place(driver.window.viewer.desktop, (x, y)).toPoint()
 
 
 def has_the_desktop(driver):
@@ -173,7 +174,7 @@ def test_the_demos_story_and_then_the_timeline_by_keyboard_and_a_comparison(note
     assert all(part in driver.finished() for part in ("Passed · assisted", "last clean stage boundary"))
 
     window.show_run(Run.open(demo.runs[0].folder))
-    assert (inspector.timeline.current, "Wrong result in tax, step 2" in inspector.text()) == (2, True)
+    assert (inspector.timeline.current, "Wrong result in tax, step 2" in driver.stages_text()) == (2, True)
     assert inspector.timeline.lanes["tax"] == [(0, "untouched"), (2, "wrong")]
     assert window.viewer.caption.text() == "The tax is 41."
     pictures = set()
@@ -215,7 +216,7 @@ def test_forking_a_live_run_stops_it_and_the_person_goes_on(notepad, driver):
     driver.click(window.viewer.fork)
     dialog = driver.dialog(ForkDialog)
     dialog.agent.setCurrentText("human")
-    driver.click(dialog.go)
+    driver.click(dialog.yes)
     view = has_the_desktop(driver)
     driver.qtbot.keyClicks(view, "tax=40;")
     driver.qtbot.keyClick(view, "s", Qt.KeyboardModifier.ControlModifier)
@@ -303,6 +304,20 @@ def test_a_mistake_is_joined_to_where_its_lane_turns_red(driver, tmp_path):
 
     assert timeline.lanes["a"] == [(0, "untouched"), (4, "wrong")]
     assert (has_red(0), has_red(3)) == (False, True)
+
+
+def test_a_failed_run_on_another_version_of_its_app_says_so(driver, tmp_path):
+    run = told_run(tmp_path, does("a", found(1420)))
+    run.add(Launched(versions={}, unvalidated="Calc is version 1, and its tasks were validated on 2"))
+    driver.window.show_run(run)
+    assert "Calc is version 1" in driver.stages_text()
+
+
+def test_a_comparison_says_when_a_stage_was_not_checked(driver, tmp_path):
+    run = told_run(tmp_path, does("a"))
+    view = ComparisonView(driver.window, run, Run(run.folder, run.header, run.steps))
+    assert [view.stages.topLevelItem(0).text(column) for column in (1, 2)] == ["✓ step 1", "○ not checked"]
+    view.reject()
 
 
 def test_a_window_that_has_fallen_behind_never_offers_an_old_action_as_the_held_one(

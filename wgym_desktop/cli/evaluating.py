@@ -71,15 +71,16 @@ def evaluate(out: Path, jobs: int, tries: int, as_json: bool, **options: Any) ->
     """
     from wgym_desktop.catalog.variants import varies_with_seed
     from wgym_desktop.cli.report_view import print_report
+    from wgym_desktop.diagnosis.words import counted
     from wgym_desktop.evaluation.report import report_on
     from wgym_desktop.evaluation.results import find_runs
-    from wgym_desktop.evaluation.tables import counted, dollars
+    from wgym_desktop.evaluation.tables import dollars
 
     with prints_to_stderr():
         trials = _trials(options)
     for name, task in {each.task.id: each.task for each in trials if each.task.seed}.items():
         if not varies_with_seed(task):
-            say(f"{name} has no variants, so every trial plays the same data.", colour="yellow", err=True)
+            warn(f"{name} has no variants, so every trial plays the same data.")
     evaluation = _play(trials, out, jobs, options["max_cost"], tries)
     report = report_on([out]) if any(find_runs(out)) else None
     unscored = evaluation.total - evaluation.finished
@@ -100,11 +101,7 @@ def evaluate(out: Path, jobs: int, tries: int, as_json: bool, **options: Any) ->
         )
     if unscored > errors:
         left = counted(unscored - errors, "trial")
-        say(
-            f"{dollars(evaluation.spent)} is spent, with {left} left. Raise --max-cost to go on.",
-            colour="yellow",
-            err=True,
-        )
+        warn(f"{dollars(evaluation.spent)} is spent, with {left} left. Raise --max-cost to go on.")
     return 3 if errors else 1 if unscored else 0
 
 
@@ -174,11 +171,7 @@ def _play(trials: "list[Trial]", out: Path, jobs: int, max_cost: float | None, r
             with TrialProgress(evaluation) as progress:
                 evaluation.play(jobs, progress)
         except KeyboardInterrupt:
-            say(
-                f"{evaluation.finished} of {evaluation.total} are finished. The same command resumes.",
-                colour="yellow",
-                err=True,
-            )
+            warn(f"{evaluation.finished} of {evaluation.total} are finished. The same command resumes.")
             raise
     return evaluation
 

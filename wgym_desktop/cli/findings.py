@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from wgym_desktop.cli.output import print_json, print_table, say
 from wgym_desktop.common.settings import FAMILIES
 from wgym_desktop.diagnosis.comparison import Stretch, compare
+from wgym_desktop.diagnosis.explain import root_cause
 from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.diagnosis.words import stages_held
 from wgym_desktop.model.events import HUMAN
 from wgym_desktop.runs.run import Run
 
@@ -18,20 +20,16 @@ def report_findings(run: Run, findings: Sequence[Finding], as_json: bool) -> Non
         rows = [each.model_dump() for each in findings]
         print_json({"outcome": verdict.outcome, "assisted": run.assisted, "findings": rows})
         return
-    held = sum(result.status == "pass" for result in verdict.stages)
     how = f"; {ended.summary}" if ended else ""
-    say(
-        f"{verdict.headline}. {held} of {len(verdict.stages)} stages hold{how}",
-        colour="green" if verdict.passed else "red",
-    )
+    say(f"{verdict.headline}. {stages_held(verdict)}{how}", colour="green" if verdict.passed else "red")
     if run.launched.unvalidated and not verdict.passed:
         say(f"{run.launched.unvalidated}.", colour="yellow")
-    for number, finding in enumerate(findings):
+    cause = root_cause(run, findings)
+    for finding in findings:
         if finding.label != "error_propagation":
-            _describe(run, finding, is_root=number == 0 and verdict.passed is False)
-    start = findings[0].retry_from if findings and verdict.passed is False else None
-    if start is not None and run.header.desktop == "sandbox":
-        fork = f"wgym fork {shlex.quote(str(run.folder))} --at {start}{_agent_option(run)}"
+            _describe(run, finding, is_root=finding is cause)
+    if cause and cause.retry_from is not None and run.header.desktop == "sandbox":
+        fork = f"wgym fork {shlex.quote(str(run.folder))} --at {cause.retry_from}{_agent_option(run)}"
         say(f"\nTry again: {fork}", colour="cyan")
 
 

@@ -1,6 +1,6 @@
 """An episode's events, on standard error as they happen."""
 
-from typing import Self
+from contextlib import AbstractContextManager
 
 import rich.progress
 from rich.console import Console
@@ -10,7 +10,7 @@ from wgym_desktop.cli.output import plain, say
 from wgym_desktop.model.events import REPLAYING, Checked, Event, Note, Pending, Progress, Round, Step, Usage
 
 
-class ProgressPrinter:
+class ProgressPrinter(AbstractContextManager["ProgressPrinter"]):
     """A bar on a terminal. Elsewhere, a line for each phase and each fifth of it."""
 
     def __init__(self, *, steps: bool = True) -> None:
@@ -21,9 +21,6 @@ class ProgressPrinter:
         self._reasoning = ""
         self._replaying = False
         self._usage = Usage(cost=0)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._close_bar()
@@ -44,13 +41,8 @@ class ProgressPrinter:
         if isinstance(event, Round):
             self._round(event)
         elif isinstance(event, Step) and event.index:
-            note = (
-                f"  ({event.error})"
-                if event.error
-                else ""
-                if event.settled
-                else "  (the screen did not settle)"
-            )
+            trouble = event.error or ("" if event.settled else "the screen did not settle")
+            note = f"  ({trouble})" if trouble else ""
             say(f"{event.index:4}  {event.summary}{note}", colour="yellow" if note else None, err=True)
 
     def _round(self, round_: Round) -> None:

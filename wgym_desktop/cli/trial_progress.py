@@ -9,10 +9,11 @@ from rich.text import Text
 
 from wgym_desktop.cli.output import plain
 from wgym_desktop.cli.report_view import STYLES
+from wgym_desktop.diagnosis.words import counted
 from wgym_desktop.evaluation.folder import variant_name
 from wgym_desktop.evaluation.plan import Trial
 from wgym_desktop.evaluation.playing import Ending, Evaluation
-from wgym_desktop.evaluation.tables import OUTCOME_TONES, counted, dollars
+from wgym_desktop.evaluation.tables import OUTCOME_TONES, dollars
 
 
 class TrialProgress:

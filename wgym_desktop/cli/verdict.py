@@ -3,6 +3,7 @@
 import shlex
 
 from wgym_desktop.cli.output import print_json, say
+from wgym_desktop.diagnosis.words import counted
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.runs.run import Run
 
@@ -13,6 +14,7 @@ _MARKS = {
     "wrong": ("✗", "red"),
     "error": ("!", "magenta"),
 }
+_HEADLINES = {True: ("PASSED", "green"), False: ("FAILED", "red"), None: ("NOT JUDGED", "magenta")}
 
 
 def exit_status(verdict: Verdict) -> int:
@@ -58,11 +60,9 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
                 say(f"{'':{width + 15}}and {len(result.differences) - _DIFFERENCES} more, which --json lists")
             if result.remark:
                 say(f"      {result.remark}", colour="cyan")
-    word, colour = {True: ("PASSED", "green"), False: ("FAILED", "red"), None: ("NOT JUDGED", "magenta")}[
-        verdict.passed
-    ]
+    word, colour = _HEADLINES[verdict.passed]
     why = ended.summary if ended else "the run has no ending: it is still being played, or wgym was cut off"
-    say(f"{word} ({verdict.outcome}) after {steps} step{'s' * (steps != 1)}; {why}", colour=colour)
+    say(f"{word} ({verdict.outcome}) after {counted(steps, 'step')}; {why}", colour=colour)
     if run.launched.unvalidated and not verdict.passed:
         say(f"{run.launched.unvalidated}.", colour="yellow")
     if run.assisted:

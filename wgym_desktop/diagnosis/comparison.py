@@ -49,6 +49,11 @@ class Comparison(Record):
     rows: tuple[Row, ...]
     parting: Parting
 
+    def ends(self, row: int) -> list[int]:
+        """Each run's step at the end of that stage, or of the last before it that moved."""
+        sides = zip(*(each.sides for each in self.rows[: row + 1]), strict=True)
+        return [next((each.last for each in reversed(side) if each.last), 0) for side in sides]
+
 
 def compare(one: Run, other: Run) -> Comparison:
     names = [stage.name for stage in one.header.stages]

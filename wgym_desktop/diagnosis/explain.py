@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from wgym_desktop.diagnosis.finding import Finding, Label
@@ -28,7 +28,12 @@ _SAVE_DIALOG_STEPS = 5
 
 def explain(run: Run) -> list[Finding]:
     """The root cause first, and suspicions last. A run that could not be judged has only its loops."""
-    return _Inquiry(run).findings()
+    return _Diagnosis(run).findings()
+
+
+def root_cause(run: Run, findings: Sequence[Finding]) -> Finding | None:
+    """Only a run that failed has one."""
+    return findings[0] if findings and run.verdict and run.verdict.passed is False else None
 
 
 def _with_fractions(text: str) -> str:
@@ -37,7 +42,7 @@ def _with_fractions(text: str) -> str:
     return "\n".join([text, *(f"{Decimal(each) / 100:f}" for each in percentages)])
 
 
-class _Inquiry:
+class _Diagnosis:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._history = History(run)

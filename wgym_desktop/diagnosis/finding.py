@@ -53,6 +53,10 @@ class Finding(Record):
         return TITLES[self.label] + (" (suspected)" if self.suspected else "")
 
     @property
+    def heading(self) -> str:
+        return f"{self.title} in {self.where}" if self.where else self.title
+
+    @property
     def account(self) -> str:
         """The evidence, less what was expected and found."""
         return self.evidence.removesuffix(f": expected {self.expected}, found {self.found}")

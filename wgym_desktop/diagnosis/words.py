@@ -1,12 +1,13 @@
-"""What the window and the page say of a run, as lines of plain text with a look."""
+"""What the window, the page, the film and the terminal say of a run, as lines of plain text with a look."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from wgym_desktop.diagnosis.comparison import Stretch
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.events import PERSON, Note, Step, Wording
-from wgym_desktop.model.results import NamedResult
+from wgym_desktop.model.results import NamedResult, Verdict
 from wgym_desktop.runs.run import Run
 
 LOOKS = {
@@ -28,6 +29,18 @@ class Line(NamedTuple):
     tone: str = ""
     standing: str = ""
     """On the board, the one whose symbol goes beside it."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def clock(seconds: float) -> str:
+    return "{:.0f}:{:02.0f}".format(*divmod(seconds // 1, 60))
+
+
+def stages_held(verdict: Verdict) -> str:
+    return f"{sum(result.status == 'pass' for result in verdict.stages)} of {len(verdict.stages)} stages hold"
 
 
 def board_lines(
@@ -65,10 +78,9 @@ def _entry(entry: Wording, result: NamedResult | None, standing: str) -> Iterato
 
 def outcome_lines(run: Run) -> Iterator[Line]:
     if verdict := run.verdict:
-        held = sum(result.status == "pass" for result in verdict.stages)
         why = f"; {run.ended.summary[-2000:]}" if run.ended else ""
         yield Line(verdict.headline + " · assisted" * run.assisted, "title", _TONES[verdict.passed])
-        yield Line(f"{held} of {len(verdict.stages)} stages hold{why}", "muted")
+        yield Line(stages_held(verdict) + why, "muted")
         if run.launched.unvalidated and not verdict.passed:
             yield Line(f"{run.launched.unvalidated}.", tone="warn")
     for note in run.all(Note):
@@ -78,7 +90,7 @@ def outcome_lines(run: Run) -> Iterator[Line]:
 
 def finding_lines(run: Run, finding: Finding, is_root: bool) -> Iterator[Line]:
     yield Line("ROOT CAUSE", "heading", "bad") if is_root else Line("ALSO", "heading")
-    yield Line(f"{finding.title} in {finding.where}" if finding.where else finding.title, "strong")
+    yield Line(finding.heading, "strong")
     if finding.account:
         yield Line(finding.account)
     if finding.expected:
@@ -91,6 +103,19 @@ def finding_lines(run: Run, finding: Finding, is_root: bool) -> Iterator[Line]:
         yield Line(f"It spoiled {', '.join(finding.spoiled)}.", "muted")
     if finding.suspected:
         yield Line(f"Suspected from {finding.suspected}. No check establishes it.", "muted")
+
+
+def comparison_cell(stretch: Stretch) -> Line:
+    symbol, tone, _ = LOOKS[stretch.status or "untouched"]
+    detail = stretch.detail if stretch.status != "pass" else ""
+    parts = [f"{symbol} {stretch.steps or stretch.status or 'not checked'}", detail]
+    return Line("  ·  ".join(filter(None, parts)), tone=tone)
+
+
+def step_reasoning(run: Run, step: Step) -> str:
+    """What a person did of their own accord has none."""
+    round_ = run.round_of(step)
+    return round_.reasoning if round_ and (step.actor != PERSON or step.proposed) else ""
 
 
 def step_title(step: Step) -> str:

@@ -13,7 +13,7 @@ from wgym_desktop.evaluation import tables
 from wgym_desktop.evaluation.report import Report
 from wgym_desktop.evaluation.results import MANIFEST_FILE, RunRecord
 from wgym_desktop.evaluation.statistics import Estimate
-from wgym_desktop.export.page import colour_variables, source_hash
+from wgym_desktop.export.page import colour_variables, content_policy
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.runs.run import HEADER_FILE
@@ -34,8 +34,7 @@ def as_html(report: Report) -> str:
         tables=tables,
         style=style,
         script=script,
-        policy=f"default-src 'none'; script-src {source_hash(script)}; style-src {source_hash(style)};"
-        " base-uri 'none'; form-action 'none'; img-src data:",
+        policy=content_policy(script, style, "img-src data:"),
     )
 
 

@@ -75,11 +75,6 @@ class RunRecord(Record):
         return LEFT_OUT[self.left_out] if self.left_out else str(self.outcome).capitalize()
 
     @property
-    def reached(self) -> int:
-        """How many stages hold before the first that does not."""
-        return [*self.stages.values(), False].index(False)
-
-    @property
     def command(self) -> str:
         """Opens it in the debugger, and keeps the user's name out of a page that is shared."""
         path = Path(self.run)
@@ -92,7 +87,6 @@ def result_of(run: Run, source: str = "") -> RunRecord:
     header, verdict, left_out = run.header, run.verdict, run.left_out
     findings = explain(run) if verdict and not verdict.passed and not left_out else []
     root = findings[0] if findings else None
-    cause = " in ".join(filter(None, [root.title, root.where])) if root else ""
     evidence = root.evidence if root else ""
     if verdict and verdict.outcome in ("error", "other") and run.ended:
         unjudged = [each.detail for each in (*verdict.stages, *verdict.guards) if each.status == "error"]
@@ -115,7 +109,7 @@ def result_of(run: Run, source: str = "") -> RunRecord:
         left_out=left_out,
         stages={each.name: each.status == "pass" for each in verdict.stages} if verdict else {},
         labels=tuple(dict.fromkeys(finding.label for finding in findings)),
-        cause=cause,
+        cause=root.heading if root else "",
         cause_stage=root.stage if root else None,
         cause_step=root.step if root else None,
         evidence=evidence if len(evidence) <= 600 else f"{evidence[:200]} … {evidence[-400:]}",

@@ -1,10 +1,11 @@
 """A report as people read it: the words and charts that the terminal, the page and the window all draw."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from wgym_desktop.diagnosis.finding import TITLES
+from wgym_desktop.diagnosis.words import clock, counted
 from wgym_desktop.evaluation.report import BREAKDOWNS, GUARDS, NONE, OUTCOMES, Report, Score
 from wgym_desktop.evaluation.results import LEFT_OUT, RunRecord
 from wgym_desktop.evaluation.statistics import Estimate
@@ -42,6 +43,9 @@ class Cell:
     zero: float | None = None
     detail: str = ""
     """A quieter second line."""
+
+
+_NO_FIGURE = Cell("–", tone="faint")
 
 
 @dataclass(frozen=True)
@@ -114,7 +118,7 @@ def summary(report: Report) -> str:
 
 def facts(result: RunRecord) -> str:
     cost = [] if result.cost is None else [dollars(result.cost)]
-    played = [f"seed {result.seed}", counted(result.steps, "step"), clock(result.seconds)]
+    played = [f"seed {result.seed}", counted(result.steps, "step"), clock(round(result.seconds))]
     return " · ".join([result.agent, *played, *cost])
 
 
@@ -122,16 +126,8 @@ def failures_first(report: Report, runs: Iterable[int]) -> list[int]:
     return sorted(runs, key=lambda number: report.runs[number].passed)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def dollars(amount: float) -> str:
     return f"${amount:,.{4 if 0 < amount < 0.1 else 2}f}"
-
-
-def clock(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(round(seconds), 60))
 
 
 def _percent(share: float) -> int:
@@ -143,13 +139,9 @@ def _points(change: float) -> str:
     return f"{round(change * 100):+}" if round(change * 100) else "0"
 
 
-def _having(report: Report, runs: Iterable[int], test: Callable[[RunRecord], bool]) -> tuple[int, ...]:
-    return tuple(number for number in runs if test(report.runs[number]))
-
-
 def _rate(rate: Estimate | None, runs: tuple[int, ...]) -> Cell:
     if rate is None:
-        return Cell("–", tone="faint")
+        return _NO_FIGURE
     return Cell(
         f"{_percent(rate.value)}%",
         f"{_percent(rate.low)}–{_percent(rate.high)}",
@@ -246,7 +238,7 @@ def _matrix(report: Report, corner: str, cells: dict[tuple[str, str], Cell]) -> 
     agents = sorted(found, key=lambda agent: [*report.agents, agent].index(agent))
     rows = []
     for name in dict.fromkeys(name for name, _ in cells):
-        row = [cells.get((name, agent), Cell("–", tone="faint")) for agent in agents]
+        row = [cells.get((name, agent), _NO_FIGURE) for agent in agents]
         rows.append([Cell(name, runs=tuple(run for cell in row for run in cell.runs)), *row])
     return Table([corner, *agents], rows)
 
@@ -278,18 +270,17 @@ def _labels(report: Report, overall: Sequence[Score]) -> Table:
 def _effort(report: Report, overall: Sequence[Score]) -> Table:
     rows = []
     for each in overall:
-        ratio, passed = each.steps_over_oracle, _having(report, each.runs, lambda result: result.passed)
+        ratio = each.steps_over_oracle
+        passed = tuple(number for number in each.runs if report.runs[number].passed)
         total = sum(report.runs[number].cost or 0 for number in each.runs)
         rows.append(
             [
                 Cell(each.agent, runs=each.runs),
                 Cell(f"{each.steps:g}", runs=each.runs),
-                Cell("–", tone="faint") if ratio is None else Cell(f"{ratio:.1f}×", runs=passed),
-                Cell(clock(each.seconds), runs=each.runs),
-                *(
-                    Cell("–", tone="faint") if each.cost is None else Cell(dollars(cost or 0), runs=each.runs)
-                    for cost in (each.cost, total)
-                ),
+                _NO_FIGURE if ratio is None else Cell(f"{ratio:.1f}×", runs=passed),
+                Cell(clock(round(each.seconds)), runs=each.runs),
+                _NO_FIGURE if each.cost is None else Cell(dollars(each.cost), runs=each.runs),
+                _NO_FIGURE if each.cost is None else Cell(dollars(total), runs=each.runs),
             ]
         )
     return Table(["Agent", "Steps", "Against the oracle", "Time", "Cost of a run", "In all"], rows)

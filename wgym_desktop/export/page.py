@@ -60,13 +60,9 @@ def document(title: str, data: str | None, pictures: Sequence[bytes] = ()) -> by
     """With no data, it is the live page, which asks its own server for it."""
     style, script = _style(), _script()
     sources = "img-src data:" if data else "img-src data: blob:; connect-src 'self'"
-    policy = (
-        f"default-src 'none'; script-src {source_hash(script)}; style-src {source_hash(style)};"
-        f" base-uri 'none'; form-action 'none'; {sources}"
-    )
     page = (_ASSETS / "page.html").read_text("utf-8")
     return page.format(
-        policy=policy,
+        policy=content_policy(script, style, sources),
         title=html.escape(title),
         style=style,
         script=script,
@@ -95,5 +91,11 @@ def _script() -> str:
     return "\n".join(['"use strict";', shared, *parts])
 
 
-def source_hash(source: str) -> str:
+def content_policy(script: str, style: str, sources: str) -> str:
+    """A page may run only this script and this style, and load only from `sources`."""
+    own = f"script-src {_source_hash(script)}; style-src {_source_hash(style)}"
+    return f"default-src 'none'; {own}; base-uri 'none'; form-action 'none'; {sources}"
+
+
+def _source_hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -3,13 +3,12 @@
 import dataclasses
 from typing import Any
 
-from wgym_desktop.diagnosis import words
-from wgym_desktop.diagnosis.comparison import Stretch, compare
-from wgym_desktop.diagnosis.explain import explain
+from wgym_desktop.diagnosis import timeline, words
+from wgym_desktop.diagnosis.comparison import compare
+from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.loops import loops
-from wgym_desktop.export.lanes import lead_up
 from wgym_desktop.export.page_pictures import Picture, Stored, Veil
 from wgym_desktop.model import marks
 from wgym_desktop.model.actions import Action
@@ -23,7 +22,6 @@ Data = dict[str, Any]
 _CANVAS_WIDTH = 860
 """The overlay is laid out for a picture this wide, and scales with it."""
 _LOG_BYTES = 64 * 2**10
-_OWN_ENDINGS = ("done", "infeasible")
 
 
 class Album:
@@ -49,13 +47,11 @@ class Album:
 
 
 def run_data(run: Run, album: Album, *, first_step: int = 0) -> Data:
-    header, verdict, history, last = run.header, run.verdict, History(run), len(run.steps) - 1
+    header, verdict, history = run.header, run.verdict, History(run)
     findings = explain(run) if verdict else []
-    cause = findings[0] if findings and verdict and verdict.passed is False else None
-    lanes = {each.name: list(history.spans(each.name, last)) for each in (*header.stages, *header.guards)}
+    cause = root_cause(run, findings)
     guide = [part.text for guided in run.all(Guided) for part in guided.parts if part.text]
     cards = [each for each in findings if each.label != "error_propagation"]
-    at_end = cause is None or cause.step is None
     return {
         "title": header.title,
         "agent": header.agent,
@@ -70,18 +66,13 @@ def run_data(run: Run, album: Album, *, first_step: int = 0) -> Data:
         "cards": [_card(run, each, each is cause) for each in cards],
         "cause": cause and {"step": cause.step, "stage": cause.stage},
         "opening": {
-            "step": last if at_end else cause and cause.step,
-            "moment": "before" if at_end and run.ended and run.ended.reason in _OWN_ENDINGS else "after",
+            "step": timeline.key_step(run, cause),
+            "moment": "before" if timeline.opens_before(run, cause) else "after",
         },
         "fork": header.origin and header.origin.step,
         "lanes": [
-            {
-                "name": name,
-                "spans": spans,
-                "leadUp": lead_up(cause, spans) if cause and cause.stage == name else None,
-            }
-            for name, spans in lanes.items()
-            if len(spans) > 1 or name in (stage.name for stage in header.stages)
+            {"name": name, "spans": spans, "leadUp": timeline.lead_up(cause, name, spans)}
+            for name, spans in timeline.lanes(run, history).items()
         ],
         "loops": [(loop.first, loop.last) for loop in loops(run.steps, history)],
         "boards": _boards(run, history),
@@ -92,10 +83,14 @@ def run_data(run: Run, album: Album, *, first_step: int = 0) -> Data:
 
 def comparison_data(one: Run, other: Run) -> Data:
     comparison = compare(one, other)
-    rows, ends = [], [0, 0]
-    for row in comparison.rows:
-        ends = [stretch.last or end for stretch, end in zip(row.sides, ends, strict=True)]
-        rows.append({"stage": row.stage, "cells": list(map(_cell, row.sides)), "steps": ends})
+    rows = [
+        {
+            "stage": row.stage,
+            "cells": list(map(words.comparison_cell, row.sides)),
+            "steps": comparison.ends(number),
+        }
+        for number, row in enumerate(comparison.rows)
+    ]
     return {"summary": comparison.parting.summary, "parting": comparison.parting.model_dump(), "rows": rows}
 
 
@@ -122,7 +117,7 @@ def _status(run: Run) -> str:
     if not run.steps:
         return ""
     last = run.steps[-1]
-    facts = [f"step {last.index}", "{:.0f}:{:02.0f}".format(*divmod((last.at + last.seconds) // 1, 60))]
+    facts = [f"step {last.index}", words.clock(last.at + last.seconds)]
     return " · ".join([*facts, *([run.usage.summary] if run.usage else [])])
 
 
@@ -147,14 +142,13 @@ def _boards(run: Run, history: History) -> list[Data]:
 
 
 def _step(run: Run, step: Step, album: Album) -> Data:
-    previous, round_ = run.steps[max(0, step.index - 1)], run.round_of(step)
+    previous = run.steps[max(0, step.index - 1)]
     before = step.before or previous.frame
-    by_person = step.actor == PERSON
-    noted = "person" * (by_person or any(note.step == step.index for note in run.all(Note)))
+    noted = "person" * (step.actor == PERSON or any(note.step == step.index for note in run.all(Note)))
     return {
         "title": words.step_title(step),
         "summary": step.summary,
-        "reasoning": round_.reasoning if round_ and (not by_person or step.proposed) else "",
+        "reasoning": words.step_reasoning(run, step),
         "facts": list(words.step_facts(run, step)),
         "tone": "bad" if step.error else "warn" if not step.settled else noted,
         "track": "warn" if step.error else noted or "prelude" * (step.actor == PRELUDE),
@@ -163,10 +157,3 @@ def _step(run: Run, step: Step, album: Album) -> Data:
         "veil": album.veil(run, step, before),
         "overlay": step.action and overlay_data(step.action, previous.pointer, run.header.screen),
     }
-
-
-def _cell(stretch: Stretch) -> words.Line:
-    symbol, tone, _ = words.LOOKS[stretch.status or "untouched"]
-    detail = stretch.detail if stretch.status != "pass" else ""
-    parts = [f"{symbol} {stretch.steps or stretch.status or 'not checked'}", detail]
-    return words.Line(" · ".join(filter(None, parts)), tone=tone)

@@ -11,35 +11,24 @@ from wgym_desktop.model.marks import Circle, Colour, Label, Polygon, Polyline, R
 
 _FINENESS = 3
 
+_Figure = Polyline | Polygon | Circle | RoundedBox
+
 
 def paint(image: Image.Image, shapes: Iterable[Shape | Row], scale: float) -> None:
     for shape in shapes:
         if isinstance(shape, Label | Row):
-            x, y = shape.centre if isinstance(shape, Label) else shape.start
             mono = isinstance(shape, Label)
-            write(
-                image,
-                (x * scale, y * scale),
-                shape.text,
-                shape.size * scale,
-                shape.fill,
-                bold=shape.bold,
-                mono=mono,
-            )
+            x, y = shape.centre if isinstance(shape, Label) else shape.start
+            spot = (x * scale, y * scale)
+            write(image, spot, shape.text, shape.size * scale, shape.fill, bold=shape.bold, mono=mono)
             continue
         if not isinstance(shape, Polyline):
-            _lay(image, shape, scale, shape.fill, 0)
+            _paint_figure(image, shape, scale, shape.fill, 0)
         if shape.width:
-            _lay(image, shape, scale, shape.stroke, shape.width)
+            _paint_figure(image, shape, scale, shape.stroke, shape.width)
 
 
-def _lay(
-    image: Image.Image,
-    shape: Polyline | Polygon | Circle | RoundedBox,
-    scale: float,
-    colour: Colour,
-    edge: float,
-) -> None:
+def _paint_figure(image: Image.Image, shape: _Figure, scale: float, colour: Colour, edge: float) -> None:
     """Its inside or, given a width, its edge."""
     alpha, outline = int(colour[7:], 16), _outline(shape)
     (left, right), (top, bottom) = (
@@ -71,7 +60,7 @@ def _lay(
     image.paste(colour[:7], (left, top, right, bottom), mask.reduce(_FINENESS))
 
 
-def _outline(shape: Polyline | Polygon | Circle | RoundedBox) -> tuple[Spot, ...]:
+def _outline(shape: _Figure) -> tuple[Spot, ...]:
     """Its points, or two corners of the box around it."""
     if isinstance(shape, Circle):
         (x, y), radius = shape.centre, shape.radius

@@ -5,7 +5,9 @@ import itertools
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.history import History
+from wgym_desktop.diagnosis.timeline import key_step
 from wgym_desktop.export.storyboard import story
 from wgym_desktop.export.storyboard.story import Line, Standings
 from wgym_desktop.model.errors import InputError
@@ -45,15 +47,17 @@ class Reel:
             replace(beat, hold=beat.hold * max(1, speed)) if beat.alarm else beat for beat in story.beats(run)
         ]
         self._starts = [0, *itertools.accumulate(beat.lead + beat.hold for beat in self._beats)]
-        first = run.prepared_until
+        first, cause = run.prepared_until, root_cause(run, explain(run))
         self._opening = self._still(first, story.standings(run, History(run), first), story.opening(run))
-        self._closing = self._still(story.closing_step(run), story.final_standings(run), story.closing(run))
+        self._closing = self._still(
+            key_step(run, cause), story.final_standings(run), story.closing(run, cause)
+        )
         self.closes_at = self._seconds(self._starts[-1])
-        self.seconds = self.closes_at + _CLOSING_SECONDS + _CAUSE_SECONDS * bool(story.root_cause(run))
+        self.seconds = self.closes_at + _CLOSING_SECONDS + _CAUSE_SECONDS * bool(cause)
         aims = (start + beat.lead * 0.99 for start, beat in zip(self._starts, self._beats, strict=False))
         self.stops = [0, *map(self._seconds, aims), self.closes_at]
         """The two ends, and each moment at which an action is about to be performed."""
-        self.blamed_at = self.stops[max(0, story.closing_step(run) - first)]
+        self.blamed_at = self.stops[max(0, key_step(run, cause) - first)]
 
     def beside(self, seconds: float, way: Literal[-1, 1]) -> float:
         """The next stop before or after."""

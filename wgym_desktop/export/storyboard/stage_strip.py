@@ -18,8 +18,6 @@ from wgym_desktop.model.marks import (
     tint,
 )
 
-STRIP_HEIGHT = 48
-
 _SIZE, _GAP = 16, 6
 _BARE, _PADDING = 32, 12
 """The width of a chip with no name, and what a name adds besides its own."""

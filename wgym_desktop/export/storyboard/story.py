@@ -4,9 +4,9 @@ import itertools
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History, Standing
+from wgym_desktop.diagnosis.words import counted, stages_held
 from wgym_desktop.model.actions import Wait
 from wgym_desktop.model.events import PERSON, Note, Step
 from wgym_desktop.model.marks import GLIDE_SECONDS
@@ -125,16 +125,6 @@ def final_standings(run: Run) -> Standings:
     return tuple((each.name, "wrong" if each.status == "missing" else each.status) for each in results)
 
 
-def root_cause(run: Run) -> Finding | None:
-    return next(iter(explain(run)), None) if run.verdict and run.verdict.passed is False else None
-
-
-def closing_step(run: Run) -> int:
-    """The one to end on: the root cause's, or else the last."""
-    cause = root_cause(run)
-    return len(run.steps) - 1 if cause is None or cause.step is None else cause.step
-
-
 def opening(run: Run) -> list[Line]:
     header = run.header
     return [
@@ -144,22 +134,20 @@ def opening(run: Run) -> list[Line]:
     ]
 
 
-def closing(run: Run) -> list[Line]:
+def closing(run: Run, cause: Finding | None) -> list[Line]:
     verdict, ending = run.verdict, run.ended.summary if run.ended else "the run did not end"
     if not verdict:
         return [Line("No verdict", "warn", 38, bold=True), Line(ending, "muted", 20)]
     tones: dict[bool | None, Tone] = {True: "good", False: "bad", None: "warn"}
-    held = sum(result.status == "pass" for result in verdict.stages)
-    steps = max(0, len(run.steps) - 1)
-    tally = f"{held} of {len(verdict.stages)} stages hold after {steps} step{'s' * (steps != 1)}; {ending}"
+    tally = f"{stages_held(verdict)} after {counted(max(0, len(run.steps) - 1), 'step')}; {ending}"
     lines = [
         Line(verdict.headline + " · assisted" * run.assisted, tones[verdict.passed], 38, bold=True, rows=1),
         Line(tally, "muted", 20, gap=2),
     ]
-    if cause := root_cause(run):
+    if cause:
         lines += [
             Line("ROOT CAUSE", "bad", 15, bold=True, gap=14),
-            Line(" in ".join(filter(None, [cause.title, cause.where])), size=28, bold=True, rows=1, gap=2),
+            Line(cause.heading, size=28, bold=True, rows=1, gap=2),
             Line(cause.account, size=22, gap=2),
         ]
         if cause.expected is not None:
