@@ -8,8 +8,8 @@ from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
 from PyQt6.QtGui import QImage, QKeySequence, QShortcut
 from PyQt6.QtWidgets import QMainWindow
 
-from wgym_desktop.export.storyboard.reel import Reel, Shot
-from wgym_desktop.export.storyboard.story import Line
+from wgym_desktop.export.storyboard.narration import Line
+from wgym_desktop.export.storyboard.playback import Playback, Shot
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import StoredFrame
 from wgym_desktop.model.frame import to_pixels
@@ -36,7 +36,7 @@ class Presentation(QObject):
         self.footnote = ""
         """Said under the verdict."""
         self._live = LiveStoryboard(inspector, player)
-        self._reel: Reel | None = None
+        self._playback: Playback | None = None
         self._position = self._ticked = self._hint_until = 0.0
         self._paused = False
         self._hint = ""
@@ -50,11 +50,11 @@ class Presentation(QObject):
             ("Space",): self._pause_or_go,
             ("Up", "+", "="): lambda: self._change_pace(1),
             ("Down", "-"): lambda: self._change_pace(-1),
-            ("Right", "PgDown"): lambda: self._seek(lambda reel: reel.beside(self._position, 1)),
-            ("Left", "PgUp"): lambda: self._seek(lambda reel: reel.beside(self._position, -1)),
-            ("R",): lambda: self._seek(lambda reel: reel.blamed_at),
-            ("Home",): lambda: self._seek(lambda reel: 0),
-            ("End",): lambda: self._seek(lambda reel: reel.closes_at),
+            ("Right", "PgDown"): lambda: self._seek(lambda playback: playback.beside(self._position, 1)),
+            ("Left", "PgUp"): lambda: self._seek(lambda playback: playback.beside(self._position, -1)),
+            ("R",): lambda: self._seek(lambda playback: playback.blamed_at),
+            ("Home",): lambda: self._seek(lambda playback: 0),
+            ("End",): lambda: self._seek(lambda playback: playback.closes_at),
         }
         for names, act in keys.items():
             shortcut = QShortcut(self.screen)
@@ -67,13 +67,15 @@ class Presentation(QObject):
     @property
     def held(self) -> bool:
         """Whether the presenter has paused a stored run, or gone back into it."""
-        reel = self._reel
+        playback = self._playback
         return (
-            self._timer.isActive() and reel is not None and (self._paused or self._position < reel.closes_at)
+            self._timer.isActive()
+            and playback is not None
+            and (self._paused or self._position < playback.closes_at)
         )
 
     def enter(self) -> None:
-        self._geometry_before, self._reel = self._window.saveGeometry(), None
+        self._geometry_before, self._playback = self._window.saveGeometry(), None
         if self._player.state:
             self._inspector.viewer.follow_live()
         self._show(True)
@@ -124,18 +126,18 @@ class Presentation(QObject):
         pace.setCurrentIndex(min(max(0, pace.currentIndex() + by), pace.count() - 1))
         self._tell(f"Pace: {pace.currentText()}")
 
-    def _seek(self, where: Callable[[Reel], float]) -> None:
-        if self._reel:
-            self._position = where(self._reel)
+    def _seek(self, where: Callable[[Playback], float]) -> None:
+        if self._playback:
+            self._position = where(self._playback)
 
     def _on_finished(self) -> None:
         """The audience has seen it, so it goes straight to the verdict."""
         if self._timer.isActive() and (run := self._inspector.run):
             self._position = self._load(run).closes_at
 
-    def _load(self, run: Run) -> Reel:
-        self._reel, self._position, self._paused = Reel(run), 0, False
-        return self._reel
+    def _load(self, run: Run) -> Playback:
+        self._playback, self._position, self._paused = Playback(run), 0, False
+        return self._playback
 
     def _tick(self) -> None:
         now, state, run = time.monotonic(), self._player.state, self._inspector.run
@@ -147,17 +149,17 @@ class Presentation(QObject):
             hint = ": ".join(filter(None, ["Paused", state.why if state else ""])) + "  ·  Space goes on"
         desktop = self._inspector.viewer.desktop
         if state or not run or (run.steps and not desktop.notice.isHidden()):
-            self._reel = None
+            self._playback = None
             return self.screen.show_shot(Shot(self._live.scene()), desktop.image, hint, desktop.animation)
-        reel = self._reel if self._reel and self._reel.run is run else self._load(run)
+        playback = self._playback if self._playback and self._playback.run is run else self._load(run)
         if not self._paused:
             speed = _SPEEDS[self._controls.pace.currentIndex()]
             if self.screen.shot.scene.card or self.screen.shot.scene.caption.tone == "bad":
                 speed = min(1, speed)  # The title and a mistake are there to be read.
-            self._position = min(self._position + elapsed * speed, reel.closes_at)
-        shot = reel.shot(self._position, self.screen.picture_area(run.header.screen))
+            self._position = min(self._position + elapsed * speed, playback.closes_at)
+        shot = playback.shot(self._position, self.screen.picture_area(run.header.screen))
         scene = shot.scene
-        if self.footnote and self._position == reel.closes_at:
+        if self.footnote and self._position == playback.closes_at:
             scene = replace(scene, card=(*scene.card, Line(self.footnote, "accent", 20, gap=12)))
         try:
             image = self._image_of(run, scene.frame)

@@ -5,9 +5,9 @@ import time
 from PyQt6.QtCore import QObject
 
 from wgym_desktop.diagnosis.history import History
-from wgym_desktop.export.storyboard import story
-from wgym_desktop.export.storyboard.reel import Scene
-from wgym_desktop.export.storyboard.story import Line, Standings
+from wgym_desktop.export.storyboard import narration
+from wgym_desktop.export.storyboard.narration import Line, Standings
+from wgym_desktop.export.storyboard.playback import Scene
 from wgym_desktop.model.events import Checked, Event, Note, Step
 from wgym_desktop.ui.inspector import Inspector
 from wgym_desktop.ui.player import Player
@@ -34,7 +34,7 @@ class LiveStoryboard(QObject):
             share = f" {notice.bar.value() / 1000:.0%}" if notice.bar.value() > 0 else ""
             title, detail = notice.title.text() + share, notice.detail.text()
             if run and not run.steps:
-                card = [*story.opening(run), Line(title, size=20, gap=12)]
+                card = [*narration.opening(run), Line(title, size=20, gap=12)]
             else:
                 card = [Line(title, size=30, bold=True), Line(detail, "muted", 20, rows=4)]
         if not run:
@@ -42,8 +42,8 @@ class LiveStoryboard(QObject):
         last = len(run.steps) - 1
         if self._stale or self._standings is None:
             history = History(run)
-            standings = story.standings(run, history, last)
-            if self._standings and (alarm := story.alarm(history, last, self._standings, standings)):
+            standings = narration.standings(run, history, last)
+            if self._standings and (alarm := narration.alarm(history, last, self._standings, standings)):
                 self._announce(alarm)
             self._standings, self._stale = standings, False
         news, until = self._news
@@ -52,7 +52,7 @@ class LiveStoryboard(QObject):
 
     def _hear(self, event: Event) -> None:
         self._stale |= isinstance(event, Step | Checked)
-        if isinstance(event, Note) and (remark := story.remark(event)):
+        if isinstance(event, Note) and (remark := narration.remark(event)):
             self._announce(remark)
 
     def _announce(self, news: Line) -> None:

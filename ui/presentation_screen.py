@@ -5,8 +5,8 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QP
 from PyQt6.QtWidgets import QWidget
 
 from wgym_desktop.export.storyboard import layout
-from wgym_desktop.export.storyboard.reel import Scene, Shot
-from wgym_desktop.export.storyboard.story import Line
+from wgym_desktop.export.storyboard.narration import Line
+from wgym_desktop.export.storyboard.playback import Scene, Shot
 from wgym_desktop.model import marks
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.overlay import OverlayAnimation
@@ -56,8 +56,8 @@ class PresentationScreen(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if picture and self._animation:
                 self._animation.paint(painter, desktop, picture)
-            furnishing = layout.furnishing(self.shot.scene, self._canvas, theme.current(), _measure)
-            for part in (*self.shot.shapes, *furnishing, *self._hint_shapes()):
+            stages_and_text = layout.stages_and_text(self.shot.scene, self._canvas, theme.current(), _measure)
+            for part in (*self.shot.shapes, *stages_and_text, *self._hint_shapes()):
                 _paint_row(painter, part) if isinstance(part, layout.Row) else paint_shape(painter, part)
 
     def _paint_desktop(self, painter: QPainter, desktop: tuple[int, int]) -> QRectF:

@@ -9,10 +9,10 @@ import pytest
 from PIL import Image, ImageSequence
 
 from tests.told_runs import SLIP, shade, told_run
-from wgym_desktop.export.film import lettering, write_film
-from wgym_desktop.export.film.studio import Studio
+from wgym_desktop.export.film import fonts, write_film
+from wgym_desktop.export.film.renderer import Renderer
 from wgym_desktop.export.storyboard import layout
-from wgym_desktop.export.storyboard.reel import Reel
+from wgym_desktop.export.storyboard.playback import Playback
 from wgym_desktop.model import events, marks
 from wgym_desktop.model.colours import DARK
 from wgym_desktop.model.errors import InputError
@@ -23,8 +23,8 @@ HOSTILE = "<b>\x1b[31m\x00\ud800 東京 مرحبا e" + "\u0301" * 200 + "\n" * 
 
 
 def shots(run):
-    reel = Reel(run)
-    return [reel.shot(tick / 30, PICTURE) for tick in range(int(reel.seconds * 30))]
+    playback = Playback(run)
+    return [playback.shot(tick / 30, PICTURE) for tick in range(int(playback.seconds * 30))]
 
 
 def distinct(values):
@@ -44,7 +44,7 @@ def test_an_mp4_shows_each_step_and_ends_on_the_root_cause_in_a_form_that_player
     with av.open(f"file:{path}") as film:
         codec = film.streams.video[0].codec_context
         assert (codec.name, codec.pix_fmt, codec.width) == ("h264", "yuv420p", 332)
-        assert film.duration / av.time_base == pytest.approx(Reel(run, 2).seconds, abs=0.1)
+        assert film.duration / av.time_base == pytest.approx(Playback(run, 2).seconds, abs=0.1)
         assert distinct(nearest_step(frame.to_image()) for frame in film.decode(video=0)) == [
             0,
             1,
@@ -69,7 +69,7 @@ def test_a_gif_loops_holds_still_frames_and_stores_only_what_changed(tmp_path):
         whole = (0, 0, *film.size)
     boxes, durations, steps = zip(*frames, strict=True)
     assert distinct(steps) == [0, 1, 2, 3, 4, 2]
-    assert sum(durations) / 1000 == pytest.approx(Reel(run, 2).seconds, abs=0.1)
+    assert sum(durations) / 1000 == pytest.approx(Playback(run, 2).seconds, abs=0.1)
     assert max(durations) > 400
     assert boxes.count(whole) < len(boxes) / 4
 
@@ -87,7 +87,7 @@ def test_the_telling_turns_stages_and_closes_with_expected_against_found(tmp_pat
 def test_thinking_and_waiting_take_no_time(tmp_path):
     quick = told_run(tmp_path / "quick", "wait 0", *SLIP, said="Go.")
     slow = told_run(tmp_path / "slow", "wait 300", *SLIP, said="Go.", thought=90)
-    assert Reel(quick).seconds == Reel(slow).seconds < 20
+    assert Playback(quick).seconds == Playback(slow).seconds < 20
 
 
 def test_the_pointer_moves_with_no_jump_and_follows_a_drag_round_its_corner(tmp_path):
@@ -102,9 +102,9 @@ def test_the_pointer_moves_with_no_jump_and_follows_a_drag_round_its_corner(tmp_
 
 def test_a_click_is_ringed_smoothly_where_it_landed(tmp_path):
     run = told_run(tmp_path, "move 400 200", "click 400 200", screen=(1120, 700))
-    reel, studio = Reel(run), Studio(run, 1120)
-    moment = reel.beside(reel.beside(0, 1), 1)
-    pixels = np.asarray(studio.render(reel.shot(moment, studio.picture)))
+    playback, renderer = Playback(run), Renderer(run, 1120)
+    moment = playback.beside(playback.beside(0, 1), 1)
+    pixels = np.asarray(renderer.render(playback.shot(moment, renderer.picture)))
     ys, xs = np.nonzero((pixels == tuple(bytes.fromhex(marks.MARK[1:7]))).all(axis=2))
     centre = ((xs.min() + xs.max()) / 2, (ys.min() + ys.max()) / 2 - layout.STRIP_HEIGHT)
     assert centre == pytest.approx((400, 200), abs=1)
@@ -141,30 +141,30 @@ def test_hostile_text_and_many_stages_stay_in_their_places(tmp_path):
     stages = [events.Wording(name=f"{number} {HOSTILE}", wording="") for number in range(60)]
     header = {"title": HOSTILE, "instruction": HOSTILE, "stages": stages}
     run = told_run(tmp_path, "wait 1", said=HOSTILE, header=header)
-    reel, studio = Reel(run), Studio(run, 1120)
-    captioned = reel.shot(reel.beside(0, 1), studio.picture)
-    pixels = np.asarray(studio.render(captioned))
-    top, bottom = round(studio.picture[1]), round(studio.picture[3])
+    playback, renderer = Playback(run), Renderer(run, 1120)
+    captioned = playback.shot(playback.beside(0, 1), renderer.picture)
+    pixels = np.asarray(renderer.render(captioned))
+    top, bottom = round(renderer.picture[1]), round(renderer.picture[3])
     assert (pixels[top + 30 : bottom] == shade(0)).all()
     ground = tuple(bytes.fromhex(DARK.window[1:]))
     assert (pixels[bottom:] != ground).any()
     assert (pixels[bottom:, -20:] == ground).all()
-    title = np.asarray(studio.render(reel.shot(0, studio.picture)))
+    title = np.asarray(renderer.render(playback.shot(0, renderer.picture)))
     assert (title[top:bottom, -100:] == shade(0)).all()
     assert (title[top : bottom // 2] == shade(0)).all()
 
 
 def test_with_no_system_font_there_is_still_text(monkeypatch):
-    monkeypatch.setattr(lettering, "_installed", lambda names: ())
-    monkeypatch.setattr(lettering, "_file_for", lettering._file_for.__wrapped__)
+    monkeypatch.setattr(fonts, "_installed", lambda names: ())
+    monkeypatch.setattr(fonts, "_file_for", fonts._file_for.__wrapped__)
     image = Image.new("RGB", (200, 40))
-    lettering.write(image, (0, 20), "With no font", 20, marks.WHITE, bold=True, mono=False)
+    fonts.write(image, (0, 20), "With no font", 20, marks.WHITE, bold=True, mono=False)
     assert image.getbbox()[2] > 80
 
 
 def test_a_letter_that_the_font_lacks_comes_from_one_that_has_it():
     """DejaVu Sans has Hebrew, and its monospaced face does not."""
-    runs = lettering._runs("a ש", 16, bold=False, mono=True)
+    runs = fonts._runs("a ש", 16, bold=False, mono=True)
     assert [(font.getname()[0], text) for font, text in runs] == [
         ("DejaVu Sans Mono", "a "),
         ("DejaVu Sans", "ש"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wgym_desktop.cli.output import print_json, print_table, say
 from wgym_desktop.common.settings import FAMILIES
-from wgym_desktop.diagnosis.comparison import Stretch, compare
+from wgym_desktop.diagnosis.comparison import StageSteps, compare
 from wgym_desktop.diagnosis.explain import root_cause
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.words import stages_held
@@ -76,5 +76,5 @@ def report_comparison(one: Run, other: Run, as_json: bool) -> None:
         say(f"  {run.header.agent}, step {step}: {run.steps[step].summary}")
 
 
-def _cell(stretch: Stretch) -> str:
-    return f"{stretch.status or '-':7}  {stretch.steps}".rstrip()
+def _cell(side: StageSteps) -> str:
+    return f"{side.status or '-':7}  {side.steps}".rstrip()

@@ -11,7 +11,7 @@ from wgym_desktop.model.results import Status
 from wgym_desktop.runs.run import Run
 
 
-class Stretch(Record):
+class StageSteps(Record):
     """One run's part in a stage."""
 
     status: Status | None
@@ -29,7 +29,7 @@ class Stretch(Record):
 
 class Row(Record):
     stage: str
-    sides: tuple[Stretch, Stretch]
+    sides: tuple[StageSteps, StageSteps]
 
 
 class Parting(Record):
@@ -62,7 +62,7 @@ def compare(one: Run, other: Run) -> Comparison:
             f"these runs have different stages ({one.header.task} and {other.header.task}), so they cannot be"
             " aligned. Compare runs of one task at one level."
         )
-    sides = zip(names, _stretches(one), _stretches(other), strict=True)
+    sides = zip(names, _stage_steps(one), _stage_steps(other), strict=True)
     rows = tuple(Row(stage=name, sides=(left, right)) for name, left, right in sides)
     parted = next((row for row in rows if row.sides[0].status != row.sides[1].status), None)
     starts = [
@@ -73,7 +73,7 @@ def compare(one: Run, other: Run) -> Comparison:
     return Comparison(rows=rows, parting=Parting(stage=parted.stage if parted else None, steps=steps))
 
 
-def _stretches(run: Run) -> list[Stretch]:
+def _stage_steps(run: Run) -> list[StageSteps]:
     history = History(run)
     results = history.at(len(run.steps)) | {
         each.name: each for each in (run.verdict.stages if run.verdict else ())
@@ -83,15 +83,15 @@ def _stretches(run: Run) -> list[Stretch]:
         for name, changes in history.changes.items()
         if name in {stage.name for stage in run.header.stages}
     }
-    stretches = []
+    found = []
     for stage in run.header.stages:
         result, last = results.get(stage.name), ends.get(stage.name)
         first = max((end for end in ends.values() if end and end < last), default=0) + 1 if last else None
         if played := [step.index for step in run.steps if run.stage_of(step) == stage.name]:
             first, last = played[0], played[-1] if run.header.live else last or played[-1]
         status, detail = (result.status, result.detail) if result else (None, "")
-        stretches.append(Stretch(status=status, detail=detail, first=first, last=last))
-    return stretches
+        found.append(StageSteps(status=status, detail=detail, first=first, last=last))
+    return found
 
 
 def _first_difference(one: Sequence[Step], other: Sequence[Step]) -> tuple[int, int] | None:

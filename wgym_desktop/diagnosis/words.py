@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wgym_desktop.diagnosis.comparison import Stretch
+from wgym_desktop.diagnosis.comparison import StageSteps
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.events import PERSON, Note, Step, Wording
@@ -105,10 +105,10 @@ def finding_lines(run: Run, finding: Finding, is_root: bool) -> Iterator[Line]:
         yield Line(f"Suspected from {finding.suspected}. No check establishes it.", "muted")
 
 
-def comparison_cell(stretch: Stretch) -> Line:
-    symbol, tone, _ = LOOKS[stretch.status or "untouched"]
-    detail = stretch.detail if stretch.status != "pass" else ""
-    parts = [f"{symbol} {stretch.steps or stretch.status or 'not checked'}", detail]
+def comparison_cell(side: StageSteps) -> Line:
+    symbol, tone, _ = LOOKS[side.status or "untouched"]
+    detail = side.detail if side.status != "pass" else ""
+    parts = [f"{symbol} {side.steps or side.status or 'not checked'}", detail]
     return Line("  ·  ".join(filter(None, parts)), tone=tone)
 
 

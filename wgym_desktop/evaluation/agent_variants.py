@@ -33,7 +33,7 @@ class AgentVariant(NamedTuple):
         return " · ".join(filter(None, [self.agent, guide, level, self.settings, self.source, self.version]))
 
 
-def entrants_of(results: Sequence[RunRecord]) -> list[AgentVariant]:
+def variants_of(results: Sequence[RunRecord]) -> list[AgentVariant]:
     """One for each result. Two folders in which an agent played the same task are a before and an after."""
     one_level = len({each.level for each in results}) == 1
     variants = [
@@ -88,10 +88,10 @@ def _short_names(sources: set[str]) -> dict[str, str]:
     return {"": ""} | {source: path.relative_to(shared).as_posix() for source, path in paths.items()}
 
 
-def rivals(
+def pairs_to_compare(
     variants: Sequence[AgentVariant], paired: Callable[[AgentVariant, AgentVariant], bool]
 ) -> list[tuple[AgentVariant, AgentVariant]]:
-    """Each is held against the first that differs from it in one respect alone, or else the first of all."""
+    """Each is compared with the first that differs from it in only one setting, or else the first of all."""
     found = []
     for place, new in enumerate(variants):
         earlier = [

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from wgym_desktop.common.agent_names import public_name
 from wgym_desktop.diagnosis.finding import Label
-from wgym_desktop.evaluation.agent_variants import entrants_of, rivals
+from wgym_desktop.evaluation.agent_variants import pairs_to_compare, variants_of
 from wgym_desktop.evaluation.results import RunRecord, read_results
 from wgym_desktop.evaluation.statistics import Estimate, Pair, paired_difference, pass_rate
 from wgym_desktop.model.data import Record
@@ -79,9 +79,7 @@ class Funnel(Record):
     """The runs in which a stage holds, and so does each before it."""
 
 
-class Lead(Record):
-    """A task to debug."""
-
+class TaskToDebug(Record):
     agent: str
     task: str
     runs: tuple[int, ...]
@@ -94,7 +92,7 @@ class Report(Record):
     title: str
     k: int
     agents: tuple[str, ...]
-    debug_next: tuple[Lead, ...]
+    debug_next: tuple[TaskToDebug, ...]
     differences: tuple[Difference, ...]
     scores: tuple[Score, ...]
     funnels: tuple[Funnel, ...]
@@ -111,9 +109,11 @@ def report_on(
     if not results:
         raise InputError("\n".join(notes))
     results.sort(key=lambda result: result.agent == HUMAN)
-    entered = entrants_of(results)
-    variants = {variant.name: variant for variant in entered}
-    named = [each.model_copy(update={"agent": who.name}) for each, who in zip(results, entered, strict=True)]
+    played_as = variants_of(results)
+    variants = {variant.name: variant for variant in played_as}
+    named = [
+        each.model_copy(update={"agent": who.name}) for each, who in zip(results, played_as, strict=True)
+    ]
     baseline = baseline if baseline is None or baseline in variants else public_name(baseline)
     if baseline is not None and baseline not in variants:
         raise InputError(f"--baseline: {unknown('agent', baseline, variants)}")
@@ -126,11 +126,11 @@ def report_on(
     k = k or min(_USUAL_K, most)
     of = _split(scored, FIELDS["agent"])
     played = {name: {(each.item, each.seed) for each in runs.values()} for name, runs in of.items()}
-    rivalries = rivals(
+    compared = pairs_to_compare(
         [variants[name] for name in agents if name in of],
         lambda old, new: bool(played[old.name] & played[new.name]),
     )
-    pairings = [(old.name, new.name) for old, new in rivalries]
+    pairings = [(old.name, new.name) for old, new in compared]
     if baseline in of:
         pairings = [(baseline, name) for name in of if name != baseline]
     scores = [_score(name, "all", "", of[name], k) for name in agents if name in of]
@@ -152,7 +152,7 @@ def report_on(
         title=", ".join([*(names if len(names) <= 4 else [f"{len(names)} folders"]), *where]),
         k=k,
         agents=tuple(agents),
-        debug_next=_leads(debuggable),
+        debug_next=_tasks_to_debug(debuggable),
         differences=tuple(filter(None, (_difference(old, new, of[old] | of[new]) for old, new in pairings))),
         scores=tuple(scores),
         funnels=tuple(_funnel(*key, runs) for key, runs in cells.items()),
@@ -252,7 +252,7 @@ def _funnel(agent: str, task: str, runs: Runs) -> Funnel:
     return Funnel(agent=agent, task=task, runs=tuple(runs), survivors=survivors)
 
 
-def _leads(cells: Iterable[Runs]) -> tuple[Lead, ...]:
+def _tasks_to_debug(cells: Iterable[Runs]) -> tuple[TaskToDebug, ...]:
     """First where one mend would win the most runs, and among those, where they came nearest to passing."""
     ranked = []
     for runs in cells:
@@ -260,11 +260,11 @@ def _leads(cells: Iterable[Runs]) -> tuple[Lead, ...]:
             alike = max(_split(failed, lambda each: [(each.labels[:1], each.cause_stage)]).values(), key=len)
             first = next(iter(alike.values()))
             held = fmean(holds for each in alike.values() for holds in each.stages.values())
-            lead = Lead(
+            entry = TaskToDebug(
                 agent=first.agent, task=first.item, runs=tuple(runs), failed=len(failed), alike=tuple(alike)
             )
-            ranked.append(((len(alike), held), lead))
-    return tuple(lead for _, lead in sorted(ranked, key=lambda entry: entry[0], reverse=True))
+            ranked.append(((len(alike), held), entry))
+    return tuple(entry for _, entry in sorted(ranked, key=lambda pair: pair[0], reverse=True))
 
 
 def _cautions(results: Sequence[RunRecord], scored: Runs, k: int) -> Iterator[str]:

@@ -20,7 +20,7 @@ OUTCOME_TONES: dict[str | None, Tone] = {
     "other": "person",
     None: "muted",
 }
-_LEADS = 5
+_MOST_TO_DEBUG = 5
 
 
 class Bar(NamedTuple):
@@ -72,7 +72,7 @@ def sections(report: Report) -> list[Section]:
     breakdowns = {by: _breakdown(report, by) for by in BREAKDOWNS}
     by_task = breakdowns.pop("task")
     every = [
-        Section("Debug next", "Where one root cause costs the most runs.", [_leads(report)]),
+        Section("Debug next", "Where one root cause costs the most runs.", [_tasks_to_debug(report)]),
         Section(
             "Did it help?",
             "The change in average pass on the same tasks and seeds, in points, with its 95% interval.",
@@ -155,22 +155,22 @@ def _count(runs: tuple[int, ...], tone: Tone = "text") -> Cell:
     return Cell(str(len(runs)), tone=tone if runs else "faint", runs=runs)
 
 
-def _leads(report: Report) -> Table:
+def _tasks_to_debug(report: Report) -> Table:
     rows = []
-    for lead in report.debug_next[:_LEADS]:
-        first = report.runs[lead.alike[0]]
+    for entry in report.debug_next[:_MOST_TO_DEBUG]:
+        first = report.runs[entry.alike[0]]
         cause = " in ".join(
             filter(None, [TITLES[first.labels[0]] if first.labels else None, first.cause_stage])
         )
         rows.append(
             [
-                Cell(lead.task, runs=lead.runs, detail=lead.agent),
-                Cell(f"{lead.failed} of {len(lead.runs)}", runs=lead.runs),
+                Cell(entry.task, runs=entry.runs, detail=entry.agent),
+                Cell(f"{entry.failed} of {len(entry.runs)}", runs=entry.runs),
                 Cell(
                     cause or first.standing,
-                    counted(len(lead.alike), "run"),
+                    counted(len(entry.alike), "run"),
                     "bad",
-                    lead.alike,
+                    entry.alike,
                     detail=first.evidence,
                 ),
             ]
@@ -288,7 +288,7 @@ def _effort(report: Report, overall: Sequence[Score]) -> Table:
 
 def _funnels(report: Report) -> Iterator[Table]:
     """The tasks to debug come first. A stage leads to the runs that came as far as trying it."""
-    tasks: dict[str, dict[tuple[str, str], Cell]] = {lead.task: {} for lead in report.debug_next}
+    tasks: dict[str, dict[tuple[str, str], Cell]] = {entry.task: {} for entry in report.debug_next}
     for funnel in report.funnels:
         before, total = funnel.runs, len(funnel.runs)
         for stage, alive in funnel.survivors.items():

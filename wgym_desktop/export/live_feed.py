@@ -6,7 +6,7 @@ import time
 import zlib
 
 from wgym_desktop.export.page import as_json
-from wgym_desktop.export.page_data import Album, Data, overlay_data, run_data
+from wgym_desktop.export.page_data import Data, PictureIndex, overlay_data, run_data
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.events import HUMAN, Checked, Event, Pending, Progress, Round, Step
@@ -23,7 +23,7 @@ _LOG_BYTES = 20_000
 class Feed:
     def __init__(self, episode: Episode) -> None:
         self.episode = episode
-        self.album = Album()
+        self.album = PictureIndex()
         self._building = threading.Lock()
         self._progress: Progress | None = None
         header = episode.run.header

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wgym_desktop.common.secrets import redacted
 from wgym_desktop.diagnosis.words import LOOKS
-from wgym_desktop.export.page_data import Album, Data, comparison_data, run_data
+from wgym_desktop.export.page_data import Data, PictureIndex, comparison_data, run_data
 from wgym_desktop.export.page_pictures import encoded
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import colours, marks
@@ -27,14 +27,14 @@ _SCRIPTS = ("dom", "pictures", "viewer", "timeline", "player", "side", "live", "
 
 
 def page_of(runs: Sequence[Run], report: Callable[[Progress], None]) -> bytes:
-    album, hide = Album(), path_hider(runs)
+    index, hide = PictureIndex(), path_hider(runs)
     comparison = comparison_data(*runs) if len(runs) > 1 else None
-    data = {"comparison": comparison, "runs": [run_data(run, album) for run in runs]}
+    data = {"comparison": comparison, "runs": [run_data(run, index) for run in runs]}
     title, text = hide(runs[0].header.title), as_json(data, hide)
     room = BYTES_PER_STEP * max(100, sum(len(run.steps) - 1 for run in runs))
-    room -= len(document(title, text)) + 8 * len(album.pictures)
+    room -= len(document(title, text)) + 8 * len(index.pictures)
     # Base64 makes four bytes of three, and each picture has its padding and quotes.
-    pictures = encoded(album.pictures, max(room, _LEAST_FOR_FRAMES) * 3 // 4, report)
+    pictures = encoded(index.pictures, max(room, _LEAST_FOR_FRAMES) * 3 // 4, report)
     return document(title, text, pictures)
 
 

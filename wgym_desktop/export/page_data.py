@@ -9,7 +9,7 @@ from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.loops import loops
-from wgym_desktop.export.page_pictures import Picture, Stored, Veil
+from wgym_desktop.export.page_pictures import DifferenceMask, Picture, Stored
 from wgym_desktop.model import marks
 from wgym_desktop.model.actions import Action
 from wgym_desktop.model.events import PERSON, PRELUDE, Guided, Note, Step, StoredFrame
@@ -24,7 +24,7 @@ _CANVAS_WIDTH = 860
 _LOG_BYTES = 64 * 2**10
 
 
-class Album:
+class PictureIndex:
     """Numbers each picture as it is first mentioned."""
 
     def __init__(self) -> None:
@@ -36,8 +36,8 @@ class Album:
         base = (self._number(frame.base, Stored(run, StoredFrame(base=frame.base))), 0, 0)
         return [base, (self._number(frame, Stored(run, frame)), *frame.at)] if frame.patch else [base]
 
-    def veil(self, run: Run, step: Step, before: StoredFrame) -> int:
-        return self._number((before, step.frame) if before != step.frame else None, Veil(run, step))
+    def mask(self, run: Run, step: Step, before: StoredFrame) -> int:
+        return self._number((before, step.frame) if before != step.frame else None, DifferenceMask(run, step))
 
     def _number(self, key: object, picture: Picture) -> int:
         if key not in self._numbers:
@@ -46,7 +46,7 @@ class Album:
         return self._numbers[key]
 
 
-def run_data(run: Run, album: Album, *, first_step: int = 0) -> Data:
+def run_data(run: Run, index: PictureIndex, *, first_step: int = 0) -> Data:
     header, verdict, history = run.header, run.verdict, History(run)
     findings = explain(run) if verdict else []
     cause = root_cause(run, findings)
@@ -76,7 +76,7 @@ def run_data(run: Run, album: Album, *, first_step: int = 0) -> Data:
         ],
         "loops": [(loop.first, loop.last) for loop in loops(run.steps, history)],
         "boards": _boards(run, history),
-        "steps": [_step(run, step, album) for step in run.steps[first_step:]],
+        "steps": [_step(run, step, index) for step in run.steps[first_step:]],
         "log": run.app_log()[-_LOG_BYTES:].decode(errors="replace"),
     }
 
@@ -141,7 +141,7 @@ def _boards(run: Run, history: History) -> list[Data]:
     return boards
 
 
-def _step(run: Run, step: Step, album: Album) -> Data:
+def _step(run: Run, step: Step, index: PictureIndex) -> Data:
     previous = run.steps[max(0, step.index - 1)]
     before = step.before or previous.frame
     noted = "person" * (step.actor == PERSON or any(note.step == step.index for note in run.all(Note)))
@@ -152,8 +152,8 @@ def _step(run: Run, step: Step, album: Album) -> Data:
         "facts": list(words.step_facts(run, step)),
         "tone": "bad" if step.error else "warn" if not step.settled else noted,
         "track": "warn" if step.error else noted or "prelude" * (step.actor == PRELUDE),
-        "before": album.layers(run, before),
-        "after": album.layers(run, step.frame),
-        "veil": album.veil(run, step, before),
+        "before": index.layers(run, before),
+        "after": index.layers(run, step.frame),
+        "mask": index.mask(run, step, before),
         "overlay": step.action and overlay_data(step.action, previous.pointer, run.header.screen),
     }

@@ -1,4 +1,4 @@
-"""A page's pictures: the run's bases and patches as WebP, and a veil over what each step left unchanged."""
+"""A page's pictures: the run's bases and patches as WebP, and a mask over what each step left unchanged."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -15,7 +15,7 @@ from wgym_desktop.runs.run import Run
 
 _QUALITIES = (90, 75, 50, 20)
 _CELL = 4
-"""Desktop pixels to each of a veil's."""
+"""Desktop pixels to each of a mask's."""
 _DIM = (60, 60, 60, 170)
 _WORKERS = 4
 
@@ -45,7 +45,7 @@ class Stored:
 
 
 @dataclass(frozen=True)
-class Veil:
+class DifferenceMask:
     """Stretched over the frame after a step, it outlines what changed and dims the rest.
 
     The browser cannot work that out, as the frames that it has may be lossy.
@@ -59,15 +59,15 @@ class Veil:
         before = self.run.frame_before(self.step).crop((0, 0, *after.size))
         cells = _cells(Image.fromarray(to_pixels(before) != to_pixels(after)).convert("L"), _CELL)
         inside = cells.filter(ImageFilter.MaxFilter(3))
-        veil = Image.new("RGBA", cells.size, _DIM)
-        veil.paste(MARK, mask=inside.filter(ImageFilter.MaxFilter(3)))
-        veil.paste((0, 0, 0, 0), mask=inside)
-        return _webp(veil, None)
+        mask = Image.new("RGBA", cells.size, _DIM)
+        mask.paste(MARK, mask=inside.filter(ImageFilter.MaxFilter(3)))
+        mask.paste((0, 0, 0, 0), mask=inside)
+        return _webp(mask, None)
 
     as_stored = webp
 
 
-Picture = Stored | Veil
+Picture = Stored | DifferenceMask
 
 
 def encoded(pictures: Sequence[Picture], budget: int, report: Callable[[Progress], None]) -> list[bytes]:

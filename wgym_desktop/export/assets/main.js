@@ -12,7 +12,7 @@ function verdictOf(run) {
 function openRun(run, pictures, controls) {
   const [player, status] = [new Player(run, pictures), el("div.status")];
   player.listeners.push(() => fill(status, [run.status, run.verdict], () => [el("span.muted", run.status), verdictOf(run)]));
-  const parts = [player.viewer.node, player.bench, new Side(player).node];
+  const parts = [player.viewer.node, player.footer, new Side(player).node];
   document.body.append(heading(run.title, run.about.join(" · "), controls, status), el("main.one", parts));
   onKeys((event) => player.press(event.key.toLowerCase()));
   link({ step: player });
@@ -38,7 +38,7 @@ function openComparison(runs, pictures, { summary, parting, rows }) {
   );
   let active = 0;
   const sides = players.map((player, side) => {
-    const node = el("div.side", player.viewer.node, player.bench);
+    const node = el("div.side", player.viewer.node, player.footer);
     node.onpointerdown = () => (active = side);
     node.addEventListener("focusin", () => (active = side));
     player.keys.replaceWith(el("span.muted.agent", player.run.agent), verdictOf(player.run) ?? "");

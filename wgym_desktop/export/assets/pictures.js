@@ -7,7 +7,7 @@ class Pictures {
   constructor(source) {
     this.source = source;
     this.decoded = new Map();
-    this.easel = el("canvas");
+    this.buffer = el("canvas");
   }
 
   image(number) {
@@ -19,20 +19,20 @@ class Pictures {
   }
 
   /** Whatever was asked of a canvas last is what it shows. */
-  async paint(canvas, layers, veil) {
+  async paint(canvas, layers, mask) {
     const request = (canvas.request = {});
-    const numbers = [...layers.map(([number]) => number), ...(veil === undefined ? [] : [veil])];
+    const numbers = [...layers.map(([number]) => number), ...(mask === undefined ? [] : [mask])];
     const images = await Promise.all(numbers.map((number) => this.image(number)));
     if (canvas.request !== request) return;
     const { width, height } = images[0];
-    const context = Object.assign(this.easel, { width, height }).getContext("2d");
+    const context = Object.assign(this.buffer, { width, height }).getContext("2d");
     layers.forEach(([, x, y], index) => context.drawImage(images[index], x, y));
-    // The veil is not opaque, so it takes several coats to drain the colour from what it dims.
-    for (const blend of veil === undefined ? [] : ["saturation", "saturation", "saturation", "source-over"]) {
+    // The mask is not opaque, so it takes several coats to drain the colour from what it dims.
+    for (const blend of mask === undefined ? [] : ["saturation", "saturation", "saturation", "source-over"]) {
       context.globalCompositeOperation = blend;
       context.drawImage(images.at(-1), 0, 0, width, height);
     }
-    shrinkOnto(canvas, this.easel);
+    shrinkOnto(canvas, this.buffer);
   }
 }
 

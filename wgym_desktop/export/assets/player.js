@@ -21,7 +21,7 @@ class Player {
     const steppers = [stepper("‹", "arrowleft", "Previous step"), stepper("›", "arrowright", "Next step")];
     this.keys = el("span.keys");
     this.bar = el("div.bar", this.toggle, steppers, this.speed, this.counter, this.keys);
-    this.bench = el("section.bench", this.bar, this.timeline.node);
+    this.footer = el("section.footer", this.bar, this.timeline.node);
     this.refresh();
   }
 

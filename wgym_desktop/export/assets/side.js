@@ -4,7 +4,7 @@ class Side {
   constructor(player) {
     this.player = player;
     this.instruction = set(el("p.instruction"), { tabindex: 0 });
-    const briefing = set(el("details", el("summary.heading", "INSTRUCTION"), this.instruction), { open: "" });
+    const instruction = set(el("details", el("summary.heading", "INSTRUCTION"), this.instruction), { open: "" });
     [this.diagnosis, this.board, this.rows, this.facts] = ["diagnosis", "board", "rows", "facts"].map((name) => el(`div.${name}`));
     set(this.rows, { role: "listbox", "aria-label": "Steps" });
     this.log = el("pre.log");
@@ -17,7 +17,7 @@ class Side {
     const pages = Object.entries(this.pages).map(([name, page]) =>
       set(page, { role: "tabpanel", "aria-label": name, tabindex: 0 }),
     );
-    this.node = el("aside", briefing, set(el("div.tabs", this.tabs), { role: "tablist" }), pages);
+    this.node = el("aside", instruction, set(el("div.tabs", this.tabs), { role: "tablist" }), pages);
     this.pages.Steps.onkeydown = (event) => {
       const move = { ArrowUp: -1, ArrowDown: 1 }[event.key];
       if (!move || event.target === this.facts) return;

@@ -32,16 +32,16 @@ class Viewer {
     this.say(step.title, step.reasoning);
     this.draw(step.overlay, speed);
     this.tell();
-    const veil = moment === "difference" ? step.veil : undefined;
-    this.repaint = () => this.paint(moment === "before" ? step.before : step.after, veil);
+    const mask = moment === "difference" ? step.mask : undefined;
+    this.repaint = () => this.paint(moment === "before" ? step.before : step.after, mask);
     return this.repaint();
   }
 
-  async paint(layers, veil) {
+  async paint(layers, mask) {
     const repaint = this.repaint;
     set(this.canvas, { "aria-busy": true });
     try {
-      await this.pictures.paint(this.canvas, layers, veil);
+      await this.pictures.paint(this.canvas, layers, mask);
     } catch (error) {
       this.tell("This frame cannot be shown", error.message);
     }

@@ -9,8 +9,8 @@ from typing import Literal
 from PIL import Image
 
 from wgym_desktop.export.film import encoding
-from wgym_desktop.export.film.studio import ESSENTIAL_COLOURS, Studio
-from wgym_desktop.export.storyboard.reel import Reel
+from wgym_desktop.export.film.renderer import ESSENTIAL_COLOURS, Renderer
+from wgym_desktop.export.storyboard.playback import Playback
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.events import Progress
 from wgym_desktop.runs.run import Run
@@ -33,25 +33,25 @@ def write_film(
         raise InputError(f"the speed must be from 0.1 to 100, not {speed:g}")
     if width is not None and not 320 <= width <= 3840:
         raise InputError(f"the width must be from 320 to 3840 pixels, not {width}")
-    reel, rate = Reel(run, speed), _RATES[kind]
-    studio = Studio(run, width or max(640, min(run.header.screen.width, _WIDEST_BY_DEFAULT[kind])))
-    length = math.ceil(reel.seconds * rate)
+    playback, rate = Playback(run, speed), _RATES[kind]
+    renderer = Renderer(run, width or max(640, min(run.header.screen.width, _WIDEST_BY_DEFAULT[kind])))
+    length = math.ceil(playback.seconds * rate)
 
     def frames() -> Iterator[tuple[Image.Image, int]]:
         done = 0
-        shots = (reel.shot(tick / rate, studio.picture) for tick in range(length))
+        shots = (playback.shot(tick / rate, renderer.picture) for tick in range(length))
         for shot, same in itertools.groupby(shots):
             ticks = sum(1 for _ in same)
-            yield studio.render(shot), ticks
+            yield renderer.render(shot), ticks
             if (done + ticks) // rate != done // rate:
                 report(Progress("Rendering the film", (done + ticks) / length))
             done += ticks
 
     if kind == "mp4":
-        encoding.write_mp4(path, frames(), studio.size, rate)
+        encoding.write_mp4(path, frames(), renderer.size, rate)
     else:
         # Just after a stop, both the step's result and its overlay are on screen.
-        sampled = (*reel.stops[:: 1 + len(reel.stops) // _PALETTE_SAMPLES], reel.closes_at)
-        samples = (studio.render(reel.shot(stop + 0.05 / speed, studio.picture)) for stop in sampled)
+        sampled = (*playback.stops[:: 1 + len(playback.stops) // _PALETTE_SAMPLES], playback.closes_at)
+        samples = (renderer.render(playback.shot(stop + 0.05 / speed, renderer.picture)) for stop in sampled)
         palette = encoding.palette_for(samples, ESSENTIAL_COLOURS)
-        encoding.write_gif(path, frames(), studio.size, rate, palette)
+        encoding.write_gif(path, frames(), renderer.size, rate, palette)

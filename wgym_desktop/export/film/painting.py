@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from PIL import Image, ImageDraw
 
-from wgym_desktop.export.film.lettering import write
+from wgym_desktop.export.film.fonts import write
 from wgym_desktop.export.storyboard.layout import Row
 from wgym_desktop.model.marks import Circle, Colour, Label, Polygon, Polyline, RoundedBox, Shape, Spot
 

@@ -4,9 +4,9 @@ import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from wgym_desktop.export.storyboard.reel import Scene
+from wgym_desktop.export.storyboard.narration import Line
+from wgym_desktop.export.storyboard.playback import Scene
 from wgym_desktop.export.storyboard.stage_strip import stage_strip
-from wgym_desktop.export.storyboard.story import Line
 from wgym_desktop.model.colours import Theme
 from wgym_desktop.model.marks import Area, Colour, RoundedBox, Shape, Spot
 
@@ -40,7 +40,7 @@ def picture_area(canvas: Spot, desktop: tuple[int, int]) -> Area:
     return left, top, left + width, top + height
 
 
-def furnishing(scene: Scene, canvas: Spot, theme: Theme, measure: Measure) -> list[Shape | Row]:
+def stages_and_text(scene: Scene, canvas: Spot, theme: Theme, measure: Measure) -> list[Shape | Row]:
     """All but the desktop and its overlay."""
     width, height = canvas
     colours = {name: f"{colour}ff" for name, colour in vars(theme).items()}
@@ -50,17 +50,17 @@ def furnishing(scene: Scene, canvas: Spot, theme: Theme, measure: Measure) -> li
     if not scene.card:
         room, length = width - 48, measure(scene.caption.printable, scene.caption.size, scene.caption.bold)
         even = min(room, 0.65 * length) if length > room else room  # No word is left alone on the second row.
-        rows, tall = _set([scene.caption], even, colours, measure)
+        rows, tall = _rows_of([scene.caption], even, colours, measure)
         top = height - (CAPTION_HEIGHT + tall) / 2
         return parts + [_moved(row, (width - measure(row.text, row.size, row.bold)) / 2, top) for row in rows]
-    rows, tall = _set(scene.card, _CARD_WIDTH - 2 * _CARD_PADDING, colours, measure)
+    rows, tall = _rows_of(scene.card, _CARD_WIDTH - 2 * _CARD_PADDING, colours, measure)
     left, top = (width - _CARD_WIDTH) / 2, height - 16 - tall - 2 * _CARD_PADDING
     edge = colours["accent" if scene.card[0].tone == "text" else scene.card[0].tone]
     parts.append(RoundedBox((left, top, left + _CARD_WIDTH, height - 16), 16, colours["panel"], edge, 2))
     return parts + [_moved(row, left + _CARD_PADDING, top + _CARD_PADDING) for row in rows]
 
 
-def _set(
+def _rows_of(
     lines: Sequence[Line], width: float, colours: dict[str, Colour], measure: Measure
 ) -> tuple[list[Row], float]:
     """The rows from the origin down, and their height."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from wgym_desktop.diagnosis.history import Standing
-from wgym_desktop.export.storyboard.story import Standings, Tone
+from wgym_desktop.export.storyboard.narration import Standings, Tone
 from wgym_desktop.model.marks import (
     CLEAR,
     Area,

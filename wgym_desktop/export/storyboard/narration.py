@@ -42,7 +42,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Beat:
+class TimedStep:
     """One step. Its overlay is shown for `lead` seconds over the screen before, and its result for `hold`."""
 
     step: Step
@@ -56,9 +56,9 @@ class Beat:
     """Takes the caption's place over the result, when the step turned a stage red."""
 
 
-def beats(run: Run) -> list[Beat]:
+def timed_steps(run: Run) -> list[TimedStep]:
     """Thinking and waiting take no time, and a caption stays long enough to be read."""
-    history, told = History(run), []
+    history, unpaced = History(run), []
     for previous, step in itertools.pairwise(run.steps[run.prepared_until :]):
         performed = step.action if not step.withheld else None
         overlay = overlay_for(performed or Wait(), previous.pointer)
@@ -66,12 +66,12 @@ def beats(run: Run) -> list[Beat]:
         news = alarm(history, step.index, before, after)
         lead = _lead(overlay)
         hold = _ALARM_SECONDS if news else _RESULT_SECONDS * bool(lead or step.changed)
-        told.append(Beat(step, overlay, caption(run, step), lead, hold, after, news))
+        unpaced.append(TimedStep(step, overlay, caption(run, step), lead, hold, after, news))
     paced = []
-    for line, group in itertools.groupby(told, key=lambda beat: beat.caption):
+    for line, group in itertools.groupby(unpaced, key=lambda timed: timed.caption):
         first, *rest = group
         reading = min(_MAX_READING_SECONDS, 0.4 + len(line.text) / _LETTERS_A_SECOND)
-        short = reading - sum(beat.lead + beat.hold for beat in (first, *rest))
+        short = reading - sum(timed.lead + timed.hold for timed in (first, *rest))
         paced += [replace(first, lead=first.lead + max(0, short)), *rest]
     return paced
 
@@ -90,7 +90,7 @@ def caption(run: Run, step: Step) -> Line:
         return Line(f"{step.summary}: {step.error}", "warn")
     if step.actor == PERSON:
         return Line(f"By the person: {step.summary}", "person")
-    if said := [told for note in run.all(Note) if note.step == step.index - 1 and (told := remark(note))]:
+    if said := [line for note in run.all(Note) if note.step == step.index - 1 and (line := remark(note))]:
         return said[-1]
     return Line(round_.reasoning if round_ and round_.reasoning.strip() else step.summary)
 

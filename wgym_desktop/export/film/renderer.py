@@ -4,11 +4,11 @@ import functools
 
 from PIL import Image
 
-from wgym_desktop.export.film.lettering import length
+from wgym_desktop.export.film.fonts import length
 from wgym_desktop.export.film.painting import paint
 from wgym_desktop.export.storyboard import layout
 from wgym_desktop.export.storyboard.layout import CANVAS_WIDTH
-from wgym_desktop.export.storyboard.reel import Scene, Shot
+from wgym_desktop.export.storyboard.playback import Scene, Shot
 from wgym_desktop.model.colours import DARK
 from wgym_desktop.model.events import StoredFrame
 from wgym_desktop.model.marks import MARK, WHITE
@@ -18,7 +18,7 @@ from wgym_desktop.runs.run import Run
 ESSENTIAL_COLOURS = (*vars(DARK).values(), MARK, WHITE)
 
 
-class Studio:
+class Renderer:
     def __init__(self, run: Run, width: int) -> None:
         self._run = run
         screen = run.header.screen
@@ -38,7 +38,7 @@ class Studio:
 
     def _compose(self, scene: Scene) -> Image.Image:
         image = self._desktop(scene.frame).copy()
-        paint(image, layout.furnishing(scene, self._canvas, DARK, self._measure), self._scale)
+        paint(image, layout.stages_and_text(scene, self._canvas, DARK, self._measure), self._scale)
         return image
 
     def _load(self, frame: StoredFrame | None) -> Image.Image:
