@@ -127,7 +127,7 @@ def test_the_window_answers_during_an_install_a_model_call_and_grading(
 
     service = serve("claude", [holding("model", lambda: Type(text="hello"))])
     settings_file.write_text(f"[claude]\nendpoint = '{service.endpoint}'")
-    monkeypatch.setattr("wgym_desktop.desktops.sandboxed.SandboxPlace.provide", staticmethod(provide))
+    monkeypatch.setattr("wgym_desktop.desktops.sandboxed.SandboxProvider.provide", staticmethod(provide))
     monkeypatch.setattr(Grader, "verdict", holding("grading", Grader.verdict))
     driver.choose(task_folder, "claude")
     driver.press("run")
