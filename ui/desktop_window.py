@@ -5,9 +5,7 @@ from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from wgym_desktop.model.events import Event, Progress
-from wgym_desktop.session.protocol import (
-    PersonInput,
-)
+from wgym_desktop.session.protocol import PersonInput
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.desktop_view import DesktopView
@@ -26,9 +24,9 @@ class DesktopWindow(QMainWindow):
         self.view, self.player = DesktopView(), Player(WindowPerson(self))
         self.advice = theme.label(advice, role="muted")
         self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._hands, self._background = InputCapture(self.view), Background()
+        self._input, self._background = InputCapture(self.view), Background()
         self._bar = QWidget()
-        self._bar.setObjectName("bench")
+        self._bar.setObjectName("footer")
         self._buttons = QHBoxLayout(self._bar)
         page, self._pages = QWidget(), QStackedWidget()
         column = QVBoxLayout(page)
@@ -39,7 +37,7 @@ class DesktopWindow(QMainWindow):
         column.addWidget(self._bar)
         self._pages.addWidget(page)
         self.setCentralWidget(self._pages)
-        self._hands.sent.connect(lambda event: self.player.steer(PersonInput(event)))
+        self._input.sent.connect(lambda event: self.player.steer(PersonInput(event)))
         self.player.picture.connect(self.view.show_picture)
         self.player.happened.connect(self._hear)
         for signal in (self.player.state_changed, self.player.finished):
@@ -58,11 +56,11 @@ class DesktopWindow(QMainWindow):
 
     def _reflect(self) -> None:
         state = self.player.state
-        hands_on = state is not None and state.taken_over and state.stop_reason is None
-        if hands_on:
+        has_desktop = state is not None and state.taken_over and state.stop_reason is None
+        if has_desktop:
             self.view.notice.hide()
-        self._hands.switch(hands_on)
-        self._bar.setEnabled(hands_on)
+        self._input.switch(has_desktop)
+        self._bar.setEnabled(has_desktop)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self.hide()

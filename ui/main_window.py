@@ -23,12 +23,7 @@ from wgym_desktop.session.forks import Fork
 from wgym_desktop.session.live import RemoteEpisode
 from wgym_desktop.session.open_files import Visit
 from wgym_desktop.session.preparing import Plan, prepare
-from wgym_desktop.session.protocol import (
-    PersonInput,
-    Press,
-    SetBreakpoints,
-    SetPace,
-)
+from wgym_desktop.session.protocol import PersonInput, Press, SetBreakpoints, SetPace
 from wgym_desktop.session.session import Session
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.controls import Controls
@@ -70,7 +65,7 @@ class MainWindow(QMainWindow):
         self.instructions = InstructionPanel()
         self.steering = Steering(self.player, self.viewer)
         self.tools = RunTools(self.inspector)
-        self._hands = InputCapture(self.viewer.desktop)
+        self._input = InputCapture(self.viewer.desktop)
         self._keeper = SpareKeeper(self.player.spares, self._likely_starts)
         self._lay_out()
         self.presentation = Presentation(self, self.controls, self.inspector, self.player)
@@ -91,12 +86,12 @@ class MainWindow(QMainWindow):
         upper = _split(Qt.Orientation.Horizontal, self.library, self.viewer)
         upper.setStretchFactor(1, 1)
         upper.setSizes([220, 1000])
-        self._bench = _column(self.steering, self.tools, self.inspector.timeline)
-        self._bench.setObjectName("bench")
-        self._bench.setContentsMargins(0, 1, 0, 0)
+        self._footer = _column(self.steering, self.tools, self.inspector.timeline)
+        self._footer.setObjectName("footer")
+        self._footer.setContentsMargins(0, 1, 0, 0)
         self._side = _split(Qt.Orientation.Vertical, self.instructions, self.inspector.tabs)
         self._side.setMinimumWidth(300)
-        left = _column(upper, self._bench)
+        left = _column(upper, self._footer)
         columns = _split(Qt.Orientation.Horizontal, left, self._side)
         columns.setStretchFactor(0, 1)
         columns.setSizes([1220, 350])
@@ -108,13 +103,13 @@ class MainWindow(QMainWindow):
         controls.step.triggered.connect(lambda: self._go(paused=True))
         controls.pause.triggered.connect(lambda: player.steer(Press("pause")))
         controls.stop.triggered.connect(lambda: player.steer(Press("stop")))
-        controls.take_over.triggered.connect(self._change_hands)
+        controls.take_over.triggered.connect(self._toggle_takeover)
         controls.breakpoints.changed.connect(self._set_breakpoints)
         controls.configure.triggered.connect(self._configure)
         controls.pace.currentIndexChanged.connect(self._set_pace)
         controls.seed.valueChanged.connect(self._reload)
-        self._hands.sent.connect(lambda event: player.steer(PersonInput(event)))
-        self._hands.let_go.connect(self._let_go)
+        self._input.sent.connect(lambda event: player.steer(PersonInput(event)))
+        self._input.let_go.connect(self._let_go)
         self.instructions.level_chosen.connect(self._reload)
         self.library.task_chosen.connect(self._choose_task)
         self.library.run_chosen.connect(self._choose_run)
@@ -155,7 +150,7 @@ class MainWindow(QMainWindow):
             self.controls.offer_agents(task, self._read_settings())
         self.task = task
         self._tasks.add(task)
-        self._entitle(task.title, task.seed, [stage.name for stage in task.workflow.stages])
+        self._show_title(task.title, task.seed, [stage.name for stage in task.workflow.stages])
         self.instructions.show_task(task)
         self.inspector.show_task(task)
         self._side.setSizes([380, 340])
@@ -170,7 +165,7 @@ class MainWindow(QMainWindow):
         attachment = RemoteEpisode.playing(run)
         run, header = attachment.run if attachment else run, run.header
         self.task = None
-        self._entitle(header.title, header.seed, [stage.name for stage in header.stages])
+        self._show_title(header.title, header.seed, [stage.name for stage in header.stages])
         self.instructions.show_run(run)
         if can_play_again(header):
             self.controls.agent.setCurrentText(header.agent)
@@ -240,7 +235,7 @@ class MainWindow(QMainWindow):
         dialog.accepted.connect(apply)
         dialog.open()
 
-    def _entitle(self, title: str, seed: int, stages: list[str]) -> None:
+    def _show_title(self, title: str, seed: int, stages: list[str]) -> None:
         self.setWindowTitle(f"{title} - wgym")
         self.controls.breakpoints.offer_stages(stages)
         with QSignalBlocker(self.controls.seed):
@@ -320,14 +315,14 @@ class MainWindow(QMainWindow):
         elif self.isVisible():
             self.play(session)
 
-    def _change_hands(self) -> None:
+    def _toggle_takeover(self) -> None:
         self.viewer.follow_live()
         taken = self.player.state and self.player.state.taken_over
         self.player.steer(Press("hand_back" if taken else "take_over"))
 
     def _let_go(self) -> None:
         if self.controls.take_over.isEnabled():
-            self._change_hands()
+            self._toggle_takeover()
         else:
             self.steering.answer.setFocus()
 
@@ -382,7 +377,7 @@ class MainWindow(QMainWindow):
             if state.taken_over:
                 self.viewer.desktop.notice.hide()
             if state.taken_over and not isinstance(self.player.live, Visit):
-                self.viewer.set_the_agent_aside()
+                self.viewer.clear_pending()
         self._reflect()
 
     def _on_finished(self) -> None:
@@ -407,21 +402,23 @@ class MainWindow(QMainWindow):
         self.controls.reflect(state, has_task=self.task is not None, steerable=steerable, lends=lends)
         self.library.setEnabled(state is None)
         self.instructions.allow_choices(state is None and self.task is not None)
-        self._bench.setVisible(run is not None)
+        self._footer.setVisible(run is not None)
         self.tools.setVisible(state is None)
         self.steering.setVisible(state is not None and not visit)
-        hands_on = state is not None and state.taken_over and self.viewer.following_live
-        self._hands.switch(hands_on)
+        has_desktop = state is not None and state.taken_over and self.viewer.following_live
+        self._input.switch(has_desktop)
         for part in (self.library, self.inspector.timeline):
-            part.setVisible(not hands_on)  # To work in, the desktop needs the room.
+            part.setVisible(not has_desktop)  # To work in, the desktop needs the room.
         if state:
             self.steering.reflect(state)
         if visit:
-            self.viewer.fly(f"The files as at step {visit.step}. Stop closes them.", "person")
+            self.viewer.show_banner(f"The files as at step {visit.step}. Stop closes them.", "person")
         elif state and state.taken_over:
-            self.viewer.fly("You have the desktop." + " Shift+Esc hands it back." * steerable, "person")
+            self.viewer.show_banner(
+                "You have the desktop." + " Shift+Esc hands it back." * steerable, "person"
+            )
         else:
-            self.viewer.fly(
+            self.viewer.show_banner(
                 ": ".join(filter(None, ["Paused", state.why])) if state and state.paused else "", "warn"
             )
         self.controls.show_status(state, run, self._opened_at)

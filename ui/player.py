@@ -17,10 +17,7 @@ from wgym_desktop.session.gate import Gate
 from wgym_desktop.session.live import Live, RemoteEpisode, ScreenChanges
 from wgym_desktop.session.open_files import OpenApp
 from wgym_desktop.session.preparing import Plan
-from wgym_desktop.session.protocol import (
-    GateState,
-    Steering,
-)
+from wgym_desktop.session.protocol import GateState, Steering
 from wgym_desktop.session.session import Session
 from wgym_desktop.session.spares import Spares
 from wgym_desktop.ui.background import Background

@@ -7,13 +7,7 @@ from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Pending
 from wgym_desktop.model.geometry import Point
 from wgym_desktop.model.shorthand import parse_line, to_line
-from wgym_desktop.session.protocol import (
-    GateState,
-    Hint,
-    PersonInput,
-    Reject,
-    Replace,
-)
+from wgym_desktop.session.protocol import GateState, Hint, PersonInput, Reject, Replace
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.viewer import Viewer

@@ -1,10 +1,11 @@
 """A report as people read it: the words and charts that the terminal, the page and the window all draw."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from wgym_desktop.diagnosis.finding import TITLES
+from wgym_desktop.diagnosis.words import clock, counted
 from wgym_desktop.evaluation.report import BREAKDOWNS, GUARDS, NONE, OUTCOMES, Report, Score
 from wgym_desktop.evaluation.results import LEFT_OUT, RunRecord
 from wgym_desktop.evaluation.statistics import Estimate
@@ -19,7 +20,7 @@ OUTCOME_TONES: dict[str | None, Tone] = {
     "other": "person",
     None: "muted",
 }
-_LEADS = 5
+_MOST_TO_DEBUG = 5
 
 
 class Bar(NamedTuple):
@@ -42,6 +43,9 @@ class Cell:
     zero: float | None = None
     detail: str = ""
     """A quieter second line."""
+
+
+_NO_FIGURE = Cell("–", tone="faint")
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ def sections(report: Report) -> list[Section]:
     breakdowns = {by: _breakdown(report, by) for by in BREAKDOWNS}
     by_task = breakdowns.pop("task")
     every = [
-        Section("Debug next", "Where one root cause costs the most runs.", [_leads(report)]),
+        Section("Debug next", "Where one root cause costs the most runs.", [_tasks_to_debug(report)]),
         Section(
             "Did it help?",
             "The change in average pass on the same tasks and seeds, in points, with its 95% interval.",
@@ -114,7 +118,7 @@ def summary(report: Report) -> str:
 
 def facts(result: RunRecord) -> str:
     cost = [] if result.cost is None else [dollars(result.cost)]
-    played = [f"seed {result.seed}", counted(result.steps, "step"), clock(result.seconds)]
+    played = [f"seed {result.seed}", counted(result.steps, "step"), clock(round(result.seconds))]
     return " · ".join([result.agent, *played, *cost])
 
 
@@ -122,16 +126,8 @@ def failures_first(report: Report, runs: Iterable[int]) -> list[int]:
     return sorted(runs, key=lambda number: report.runs[number].passed)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def dollars(amount: float) -> str:
     return f"${amount:,.{4 if 0 < amount < 0.1 else 2}f}"
-
-
-def clock(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(round(seconds), 60))
 
 
 def _percent(share: float) -> int:
@@ -143,13 +139,9 @@ def _points(change: float) -> str:
     return f"{round(change * 100):+}" if round(change * 100) else "0"
 
 
-def _having(report: Report, runs: Iterable[int], test: Callable[[RunRecord], bool]) -> tuple[int, ...]:
-    return tuple(number for number in runs if test(report.runs[number]))
-
-
 def _rate(rate: Estimate | None, runs: tuple[int, ...]) -> Cell:
     if rate is None:
-        return Cell("–", tone="faint")
+        return _NO_FIGURE
     return Cell(
         f"{_percent(rate.value)}%",
         f"{_percent(rate.low)}–{_percent(rate.high)}",
@@ -163,22 +155,22 @@ def _count(runs: tuple[int, ...], tone: Tone = "text") -> Cell:
     return Cell(str(len(runs)), tone=tone if runs else "faint", runs=runs)
 
 
-def _leads(report: Report) -> Table:
+def _tasks_to_debug(report: Report) -> Table:
     rows = []
-    for lead in report.debug_next[:_LEADS]:
-        first = report.runs[lead.alike[0]]
+    for entry in report.debug_next[:_MOST_TO_DEBUG]:
+        first = report.runs[entry.alike[0]]
         cause = " in ".join(
             filter(None, [TITLES[first.labels[0]] if first.labels else None, first.cause_stage])
         )
         rows.append(
             [
-                Cell(lead.task, runs=lead.runs, detail=lead.agent),
-                Cell(f"{lead.failed} of {len(lead.runs)}", runs=lead.runs),
+                Cell(entry.task, runs=entry.runs, detail=entry.agent),
+                Cell(f"{entry.failed} of {len(entry.runs)}", runs=entry.runs),
                 Cell(
                     cause or first.standing,
-                    counted(len(lead.alike), "run"),
+                    counted(len(entry.alike), "run"),
                     "bad",
-                    lead.alike,
+                    entry.alike,
                     detail=first.evidence,
                 ),
             ]
@@ -246,7 +238,7 @@ def _matrix(report: Report, corner: str, cells: dict[tuple[str, str], Cell]) -> 
     agents = sorted(found, key=lambda agent: [*report.agents, agent].index(agent))
     rows = []
     for name in dict.fromkeys(name for name, _ in cells):
-        row = [cells.get((name, agent), Cell("–", tone="faint")) for agent in agents]
+        row = [cells.get((name, agent), _NO_FIGURE) for agent in agents]
         rows.append([Cell(name, runs=tuple(run for cell in row for run in cell.runs)), *row])
     return Table([corner, *agents], rows)
 
@@ -278,18 +270,17 @@ def _labels(report: Report, overall: Sequence[Score]) -> Table:
 def _effort(report: Report, overall: Sequence[Score]) -> Table:
     rows = []
     for each in overall:
-        ratio, passed = each.steps_over_oracle, _having(report, each.runs, lambda result: result.passed)
+        ratio = each.steps_over_oracle
+        passed = tuple(number for number in each.runs if report.runs[number].passed)
         total = sum(report.runs[number].cost or 0 for number in each.runs)
         rows.append(
             [
                 Cell(each.agent, runs=each.runs),
                 Cell(f"{each.steps:g}", runs=each.runs),
-                Cell("–", tone="faint") if ratio is None else Cell(f"{ratio:.1f}×", runs=passed),
-                Cell(clock(each.seconds), runs=each.runs),
-                *(
-                    Cell("–", tone="faint") if each.cost is None else Cell(dollars(cost or 0), runs=each.runs)
-                    for cost in (each.cost, total)
-                ),
+                _NO_FIGURE if ratio is None else Cell(f"{ratio:.1f}×", runs=passed),
+                Cell(clock(round(each.seconds)), runs=each.runs),
+                _NO_FIGURE if each.cost is None else Cell(dollars(each.cost), runs=each.runs),
+                _NO_FIGURE if each.cost is None else Cell(dollars(total), runs=each.runs),
             ]
         )
     return Table(["Agent", "Steps", "Against the oracle", "Time", "Cost of a run", "In all"], rows)
@@ -297,7 +288,7 @@ def _effort(report: Report, overall: Sequence[Score]) -> Table:
 
 def _funnels(report: Report) -> Iterator[Table]:
     """The tasks to debug come first. A stage leads to the runs that came as far as trying it."""
-    tasks: dict[str, dict[tuple[str, str], Cell]] = {lead.task: {} for lead in report.debug_next}
+    tasks: dict[str, dict[tuple[str, str], Cell]] = {entry.task: {} for entry in report.debug_next}
     for funnel in report.funnels:
         before, total = funnel.runs, len(funnel.runs)
         for stage, alive in funnel.survivors.items():

@@ -6,7 +6,7 @@ import time
 import zlib
 
 from wgym_desktop.export.page import as_json
-from wgym_desktop.export.page_data import Album, Data, overlay_data, run_data
+from wgym_desktop.export.page_data import Data, PictureIndex, overlay_data, run_data
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.events import HUMAN, Checked, Event, Pending, Progress, Round, Step
@@ -23,7 +23,7 @@ _LOG_BYTES = 20_000
 class Feed:
     def __init__(self, episode: Episode) -> None:
         self.episode = episode
-        self.album = Album()
+        self.index = PictureIndex()
         self._building = threading.Lock()
         self._progress: Progress | None = None
         header = episode.run.header
@@ -42,8 +42,8 @@ class Feed:
         if len(run.events) != events:
             first = max(0, steps - 1)  # The last may have gained a note.
             with self._building:
-                news |= {"run": run_data(run, self.album, first_step=first), "first": first}
-        return as_json(news | {"pictures": len(self.album.pictures)}, path_hider([run]))
+                news |= {"run": run_data(run, self.index, first_step=first), "first": first}
+        return as_json(news | {"pictures": len(self.index.pictures)}, path_hider([run]))
 
     def screen(self, seen: str) -> tuple[str, bytes]:
         """A version and a JPEG, which is empty if nothing has changed."""

@@ -114,7 +114,7 @@ class _Handler(BaseHTTPRequestHandler):
                     version, picture = feed.screen(query.get("seen", ""))
                     self._send(picture, "image/jpeg", ETag=version if picture else "")
                 case "/picture":
-                    picture = feed.album.pictures[int(query["number"])].as_stored()
+                    picture = feed.index.pictures[int(query["number"])].as_stored()
                     self._send(picture, "image/png" if picture.startswith(b"\x89PNG") else "image/webp")
                 case _:
                     self._refuse(HTTPStatus.METHOD_NOT_ALLOWED if path in _COMMANDS else HTTPStatus.NOT_FOUND)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wgym_desktop.common.secrets import redacted
 from wgym_desktop.diagnosis.words import LOOKS
-from wgym_desktop.export.page_data import Album, Data, comparison_data, run_data
+from wgym_desktop.export.page_data import Data, PictureIndex, comparison_data, run_data
 from wgym_desktop.export.page_pictures import encoded
 from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import colours, marks
@@ -27,14 +27,14 @@ _SCRIPTS = ("dom", "pictures", "viewer", "timeline", "player", "side", "live", "
 
 
 def page_of(runs: Sequence[Run], report: Callable[[Progress], None]) -> bytes:
-    album, hide = Album(), path_hider(runs)
+    index, hide = PictureIndex(), path_hider(runs)
     comparison = comparison_data(*runs) if len(runs) > 1 else None
-    data = {"comparison": comparison, "runs": [run_data(run, album) for run in runs]}
+    data = {"comparison": comparison, "runs": [run_data(run, index) for run in runs]}
     title, text = hide(runs[0].header.title), as_json(data, hide)
     room = BYTES_PER_STEP * max(100, sum(len(run.steps) - 1 for run in runs))
-    room -= len(document(title, text)) + 8 * len(album.pictures)
+    room -= len(document(title, text)) + 8 * len(index.pictures)
     # Base64 makes four bytes of three, and each picture has its padding and quotes.
-    pictures = encoded(album.pictures, max(room, _LEAST_FOR_FRAMES) * 3 // 4, report)
+    pictures = encoded(index.pictures, max(room, _LEAST_FOR_FRAMES) * 3 // 4, report)
     return document(title, text, pictures)
 
 
@@ -60,13 +60,9 @@ def document(title: str, data: str | None, pictures: Sequence[bytes] = ()) -> by
     """With no data, it is the live page, which asks its own server for it."""
     style, script = _style(), _script()
     sources = "img-src data:" if data else "img-src data: blob:; connect-src 'self'"
-    policy = (
-        f"default-src 'none'; script-src {source_hash(script)}; style-src {source_hash(style)};"
-        f" base-uri 'none'; form-action 'none'; {sources}"
-    )
     page = (_ASSETS / "page.html").read_text("utf-8")
     return page.format(
-        policy=policy,
+        policy=content_policy(script, style, sources),
         title=html.escape(title),
         style=style,
         script=script,
@@ -95,5 +91,11 @@ def _script() -> str:
     return "\n".join(['"use strict";', shared, *parts])
 
 
-def source_hash(source: str) -> str:
+def content_policy(script: str, style: str, sources: str) -> str:
+    """A page may run only this script and this style, and load only from `sources`."""
+    own = f"script-src {_source_hash(script)}; style-src {_source_hash(style)}"
+    return f"default-src 'none'; {own}; base-uri 'none'; form-action 'none'; {sources}"
+
+
+def _source_hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -127,11 +127,7 @@ class Spare:
         config = self.target.config
         task = config.load_task()
         # A task's own set-up may download files, and nothing is fetched or installed unasked.
-        if (
-            task.hooks
-            or not installed(task.app)
-            or psutil.virtual_memory().available < LEAST_FREE_MB * 2**20
-        ):
+        if task.hooks or not installed(task.app) or psutil.virtual_memory().available < LEAST_FREE_MB * 2**20:
             raise WgymError("there is to be no spare")
         folder = self._resources.enter_context(scratch()) / "run"
         self._born = time.monotonic()

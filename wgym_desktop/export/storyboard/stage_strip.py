@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from wgym_desktop.diagnosis.history import Standing
-from wgym_desktop.export.storyboard.story import Standings, Tone
+from wgym_desktop.export.storyboard.narration import Standings, Tone
 from wgym_desktop.model.marks import (
     CLEAR,
     Area,
@@ -17,8 +17,6 @@ from wgym_desktop.model.marks import (
     fitted,
     tint,
 )
-
-STRIP_HEIGHT = 48
 
 _SIZE, _GAP = 16, 6
 _BARE, _PADDING = 32, 12
