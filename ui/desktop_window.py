@@ -2,7 +2,7 @@
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QMainWindow, QStackedWidget
 
 from wgym_desktop.model.events import Event, Progress
 from wgym_desktop.session.protocol import PersonInput
@@ -11,6 +11,7 @@ from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.desktop_view import DesktopView
 from wgym_desktop.ui.dialogs import WindowPerson
 from wgym_desktop.ui.input_capture import InputCapture
+from wgym_desktop.ui.layouts import column, frame, row
 from wgym_desktop.ui.player import Player
 
 
@@ -25,17 +26,11 @@ class DesktopWindow(QMainWindow):
         self.advice = theme.label(advice, role="muted")
         self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._input, self._background = InputCapture(self.view), Background()
-        self._bar = QWidget()
-        self._bar.setObjectName("footer")
-        self._buttons = QHBoxLayout(self._bar)
-        page, self._pages = QWidget(), QStackedWidget()
-        column = QVBoxLayout(page)
-        column.setContentsMargins(0, 8, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.advice)
-        column.addWidget(self.view, 1)
-        column.addWidget(self._bar)
-        self._pages.addWidget(page)
+        self._buttons, self._pages = row(), QStackedWidget()
+        self._bar = frame(self._buttons, "footer")
+        self._pages.addWidget(
+            frame(column(self.advice, (self.view, 1), self._bar, margins=(0, 8, 0, 0), spacing=0))
+        )
         self.setCentralWidget(self._pages)
         self._input.sent.connect(lambda event: self.player.steer(PersonInput(event)))
         self.player.picture.connect(self.view.show_picture)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QSignalBlocker, Qt, QTimer
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from wgym_desktop.catalog.tasks import DEMO_TASK, load_task
 from wgym_desktop.common.settings import Settings, load_settings
@@ -32,6 +32,7 @@ from wgym_desktop.ui.host_controls import MIN_PACE
 from wgym_desktop.ui.input_capture import InputCapture
 from wgym_desktop.ui.inspector import Inspector
 from wgym_desktop.ui.instruction_panel import InstructionPanel
+from wgym_desktop.ui.layouts import NO_MARGINS, column, frame
 from wgym_desktop.ui.library import Library
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.presentation import Presentation
@@ -86,12 +87,13 @@ class MainWindow(QMainWindow):
         upper = _split(Qt.Orientation.Horizontal, self.library, self.viewer)
         upper.setStretchFactor(1, 1)
         upper.setSizes([220, 1000])
-        self._footer = _column(self.steering, self.tools, self.inspector.timeline)
-        self._footer.setObjectName("footer")
-        self._footer.setContentsMargins(0, 1, 0, 0)
+        bars = column(
+            (self.steering, 1), self.tools, self.inspector.timeline, margins=(0, 1, 0, 0), spacing=0
+        )
+        self._footer = frame(bars, "footer")
         self._side = _split(Qt.Orientation.Vertical, self.instructions, self.inspector.tabs)
         self._side.setMinimumWidth(300)
-        left = _column(upper, self._footer)
+        left = frame(column((upper, 1), self._footer, margins=NO_MARGINS, spacing=0))
         columns = _split(Qt.Orientation.Horizontal, left, self._side)
         columns.setStretchFactor(0, 1)
         columns.setSizes([1220, 350])
@@ -441,14 +443,3 @@ def _split(direction: Qt.Orientation, *parts: QWidget) -> QSplitter:
     for part in parts:
         splitter.addWidget(part)
     return splitter
-
-
-def _column(*parts: QWidget) -> QWidget:
-    """The first takes the spare room."""
-    column = QWidget()
-    layout = QVBoxLayout(column)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(0)
-    for part in parts:
-        layout.addWidget(part, int(part is parts[0]))
-    return column

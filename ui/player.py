@@ -1,6 +1,7 @@
 """Follows whatever is live, in the background, and turns what it does into Qt signals."""
 
 import dataclasses
+import functools
 import threading
 import time
 from collections.abc import Callable
@@ -45,7 +46,6 @@ class Player(QObject):
     state_changed = pyqtSignal(arguments=[])
     failed = pyqtSignal(str, arguments=["message"])
     finished = pyqtSignal(arguments=[])
-    _grabbed = pyqtSignal(QImage, arguments=["image"])
 
     def __init__(self, person: Person) -> None:
         super().__init__()
@@ -57,7 +57,6 @@ class Player(QObject):
         self._drawn = threading.Event()
         self._background = Background()
         self._background.failed.connect(self._fail)
-        self._grabbed.connect(self._draw)
         self._announced: Pending | None = None
         self._delivered: Pending | None = None
         self.happened.connect(self._note_delivery)
@@ -143,7 +142,7 @@ class Player(QObject):
             # A frame is skipped, not queued, while the last is still being drawn.
             if self._drawn.is_set() and (pixels := changes.take()) is not None:
                 self._drawn.clear()
-                self._grabbed.emit(to_qimage(pixels))
+                self._background.post(functools.partial(self._draw, to_qimage(pixels)))
                 pause = began + _FRAME_SECONDS - time.monotonic()
 
     def _draw(self, image: QImage) -> None:

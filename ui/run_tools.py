@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from PyQt6.QtCore import QUrl, pyqtSignal
 from PyQt6.QtGui import QDesktopServices
-from PyQt6.QtWidgets import QFileDialog, QHBoxLayout, QMenu, QToolButton, QWidget
+from PyQt6.QtWidgets import QFileDialog, QMenu, QToolButton, QWidget
 
 from wgym_desktop.agents import make_judge
 from wgym_desktop.common.settings import FAMILIES
@@ -28,6 +28,7 @@ from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.comparison_view import ComparisonView
 from wgym_desktop.ui.fork_dialog import ForkDialog
 from wgym_desktop.ui.inspector import Inspector
+from wgym_desktop.ui.layouts import STRETCH, row
 
 T = TypeVar("T")
 
@@ -36,7 +37,6 @@ class RunTools(QWidget):
     fork_wanted = pyqtSignal(object, arguments=["fork"])
     visit_wanted = pyqtSignal(object, arguments=["visit"])
     regraded = pyqtSignal(object, arguments=["run"])
-    _progressed = pyqtSignal(object, arguments=["progress"])
 
     def __init__(self, inspector: Inspector) -> None:
         super().__init__()
@@ -45,7 +45,6 @@ class RunTools(QWidget):
         self._closing = threading.Event()
         self._background = Background()
         self._background.failed.connect(self._fail)
-        self._progressed.connect(self._show_progress)
         self._working_on: Run | None = None
         self._tasks: dict[str, str] = {}
         self.open_files = theme.button("Open files in the app", self._visit, "A copy, as at this step")
@@ -62,13 +61,8 @@ class RunTools(QWidget):
             )
         self.edit = theme.button("Edit checks", self._edit, "Open the task's file in your editor")
         self.regrade = theme.button("Regrade", self._regrade, "Every step, under the present checks")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(12, 6, 12, 6)
-        for button in (self.open_files, self.with_oracle, self.with_other, self.export):
-            row.addWidget(button)
-        row.addStretch()
-        row.addWidget(self.edit)
-        row.addWidget(self.regrade)
+        left = (self.open_files, self.with_oracle, self.with_other, self.export)
+        self.setLayout(row(*left, STRETCH, self.edit, self.regrade, margins=(12, 6, 12, 6)))
         inspector.diagnosis.retry_wanted.connect(self.retry)
         inspector.viewer.fork_wanted.connect(self._offer_fork)
 
@@ -183,7 +177,7 @@ class RunTools(QWidget):
     def _report(self, progress: Progress) -> None:
         if self._closing.is_set():
             raise Interrupted
-        self._progressed.emit(progress)
+        self._background.post(lambda: self._show_progress(progress))
 
     def _show_progress(self, progress: Progress) -> None:
         if self._inspector.run is self._working_on:

@@ -1,6 +1,6 @@
 """The bar under a live desktop: a hint for the agent, its held action, or the person's own ending."""
 
-from PyQt6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from wgym_desktop.model.actions import Action, Click, Done, Infeasible, Move, Scroll
 from wgym_desktop.model.errors import ActionError
@@ -9,6 +9,8 @@ from wgym_desktop.model.geometry import Point
 from wgym_desktop.model.shorthand import parse_line, to_line
 from wgym_desktop.session.protocol import GateState, Hint, PersonInput, Reject, Replace
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.fields import line_edit
+from wgym_desktop.ui.layouts import row
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.viewer import Viewer
 
@@ -19,13 +21,13 @@ class Steering(QWidget):
         self._player = player
         self._viewer = viewer
         self._pending: Pending | None = None
-        self.action, self.words, self.answer = QLineEdit(), QLineEdit(), QLineEdit()
+        self.action = line_edit()
         self.action.setFont(theme.font(12, mono=True))
         self.action.setAccessibleName("The held action")
         self.action.setToolTip("Edit it here, or click on the desktop to aim it")
         self.action.setMaxLength(2**20)
-        self.words.setPlaceholderText("A hint for the agent's next turn")
-        self.answer.setPlaceholderText("Your answer, if the task asks for one")
+        self.words = line_edit(placeholder="A hint for the agent's next turn")
+        self.answer = line_edit(placeholder="Your answer, if the task asks for one")
         self.perform = theme.button("Perform", self._perform, "Perform the action as it is written here")
         self.reject = theme.button("Reject", self._reject, "Drop the action. The hint is given as the reason")
         self.send = theme.button("Send hint", self._hint)
@@ -40,10 +42,7 @@ class Steering(QWidget):
         self._held = (self.action, self.perform, self.reject)
         self._hinting = (self.words, self.send)
         self._playing = (self.answer, self.finish, self.give_up)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(12, 6, 12, 6)
-        for part in (*self._held, *self._hinting, *self._playing):
-            row.addWidget(part)
+        self.setLayout(row(*self._held, *self._hinting, *self._playing, margins=(12, 6, 12, 6)))
 
     def show_pending(self, pending: Pending | None) -> None:
         self._pending = pending

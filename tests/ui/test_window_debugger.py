@@ -14,7 +14,7 @@ from tests.told_runs import told_run
 from tests.window_driver import place
 from wgym_desktop.model.actions import Click, Key, Type
 from wgym_desktop.model.breakpoints import Breakpoint
-from wgym_desktop.model.events import Checked, Launched, Note
+from wgym_desktop.model.events import Checked, Launched, Note, Progress
 from wgym_desktop.model.shorthand import to_line
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.config import RunConfig
@@ -334,3 +334,26 @@ def test_a_window_that_has_fallen_behind_never_offers_an_old_action_as_the_held_
     wait_until(lambda: gate.state.paused and gate.state.holding)  # Meanwhile the window hears nothing.
     assert held(driver) == "type c"
     assert offered <= {"type c"}
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_a_failed_run_has_spares_at_its_retry_point_and_at_the_step_that_is_chosen(
+    driver, alone, notepad, tmp_path, is_ours
+):
+    window, spares = driver.window, driver.window.player.spares
+    prepare(RunConfig(task=str(notepad), agent="oracle:slip=tax", out=tmp_path / "run")).run()
+    run = Run.open(tmp_path / "run")
+    if not is_ours:
+        window.show_run(Run(run.folder, run.header.model_copy(update={"signature": None}), run.events))
+        assert window.inspector.cause and window._likely_starts() == []
+        return
+    window.show_run(run)
+    [retry] = driver.until(lambda: spares.ready)
+    window.inspector.inspect(last := len(run.steps) - 2)
+    driver.until(lambda: [each.step for each in spares.ready] == [retry.step, last])
+    heard = []
+    window.player.happened.connect(heard.append)
+    driver.click(window.inspector.diagnosis.retry)
+    driver.until(lambda: window.run.header.origin and window.run.verdict)
+    assert window.run.verdict.passed and window.run.header.origin.step == retry.step
+    assert {each.phase for each in heard if isinstance(each, Progress)} == {"Grading"}
