@@ -7,8 +7,8 @@ environment, and the names in `__all__`. Every module of this package is private
 from typing import TYPE_CHECKING
 
 from wgym_desktop.interop.gym.registration import register_with_gymnasium as _register_with_gymnasium
+from wgym_desktop.model.version import __version__ as __version__
 
-__version__ = "0.1.0"
 __all__ = ["Episode", "InputError", "Observation", "Result", "WgymError", "load", "run", "start"]
 
 if TYPE_CHECKING:

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 
-import wgym_desktop
 from wgym_desktop.catalog.index import INDEX_FILE
 from wgym_desktop.catalog.packs import find_task
 from wgym_desktop.catalog.task_file import TaskFile
@@ -19,7 +18,7 @@ from wgym_desktop.model.events import Header
 from wgym_desktop.model.osworld import Delivery, places_in
 from wgym_desktop.model.task import Task
 
-PACKAGE = Path(wgym_desktop.__file__).parent
+PACKAGE = Path(__file__).parents[1]
 _BLOCKS = ("checkers/**/*.py", "apps_setup/*.py", "sdk/*.py", "model/company.py", "model/numbers.py")
 _NAMED = 4
 

@@ -6,7 +6,7 @@ import json
 import os
 from typing import Any, NotRequired, TypedDict, TypeGuard
 
-from wgym_desktop import __version__
+from wgym_desktop.model.version import __version__
 
 INDEX_FILE = "wgym-index.json"
 FIELDS = (

@@ -5,7 +5,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-from wgym_desktop import __version__
 from wgym_desktop.catalog.apps import is_builtin
 from wgym_desktop.catalog.fingerprint import own_files
 from wgym_desktop.catalog.index import INDEX_FILE, Index, IndexReader, stamp
@@ -13,6 +12,7 @@ from wgym_desktop.catalog.packs import OnProblem, Pack
 from wgym_desktop.catalog.tasks import load_task, named_folder
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.task import Task
+from wgym_desktop.model.version import __version__
 
 
 def listed(task: Task) -> dict[str, Any]:

@@ -16,7 +16,6 @@ from pathlib import Path
 
 import tomli
 
-import wgym_desktop
 from wgym_desktop.common.folder_imports import import_folder_as, imported_folder
 from wgym_desktop.common.settings_path import settings_path
 from wgym_desktop.model.errors import InputError, unknown
@@ -53,7 +52,7 @@ class Pack:
         return {prefix + folder.name: folder for folder in folders if (folder / "app.toml").exists()}
 
 
-BUILTIN = Pack("builtin", Path(wgym_desktop.__file__).parent)
+BUILTIN = Pack("builtin", Path(__file__).parents[1])
 
 
 def packs(on_problem: OnProblem = bool) -> list[Pack]:

@@ -1,10 +1,10 @@
 """Which build of a user's task.py a run's checks must come from."""
 
-from wgym_desktop import __version__
 from wgym_desktop.catalog.building import PYTHON
 from wgym_desktop.catalog.fingerprint import task_hash
 from wgym_desktop.model.events import Header
 from wgym_desktop.model.task import Task
+from wgym_desktop.model.version import __version__
 
 
 def recorded_build(header: Header, task: Task) -> str | None:

@@ -5,7 +5,6 @@ import traceback
 
 import click
 
-from wgym_desktop import __version__
 from wgym_desktop.cli import (
     authoring,
     changes,
@@ -25,6 +24,7 @@ from wgym_desktop.cli.output import print_json, say
 from wgym_desktop.common.signals import interrupt, stop_gracefully
 from wgym_desktop.common.streams import guard_streams
 from wgym_desktop.model.errors import WgymError, unknown
+from wgym_desktop.model.version import __version__
 
 
 class _Commands(click.Group):

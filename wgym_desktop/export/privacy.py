@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-import wgym_desktop
 from wgym_desktop.model.events import Checked
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import home
@@ -19,7 +18,7 @@ _ABSOLUTE = re.compile(rf"{_START}(?:/[\w.-]+/|[A-Za-z]:\\){_REST}")
 
 def path_hider(runs: Sequence[Run], texts: Sequence[str] = ()) -> Callable[[str], str]:
     """Shortens each such path to its last part, as in `…/agent.py`. `texts` name more of them."""
-    here = [home(), Path.home(), Path(sys.prefix), Path(wgym_desktop.__file__).parent.parent]
+    here = [home(), Path.home(), Path(sys.prefix), Path(__file__).parents[2]]
     named = {*map(str, here), *(path for run in runs for path in _paths_of(run))}
     named |= {path for text in texts for path in _ABSOLUTE.findall(text)}
     # A built-in task's source is its id, and a user's home may be the root.

@@ -14,9 +14,9 @@ from typing import Any, Concatenate, ParamSpec, Protocol
 
 import numpy as np
 
-from wgym_desktop import __version__
 from wgym_desktop.model import events
 from wgym_desktop.model.frame import Pixels
+from wgym_desktop.model.version import __version__
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.episode import Episode, Listener
 from wgym_desktop.session.gate import Gate, GateState

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from wgym_desktop import __version__
 from wgym_desktop.catalog.feasible_original import original_of
 from wgym_desktop.catalog.fingerprint import combined, task_files
 from wgym_desktop.common.agent_names import public_name
 from wgym_desktop.desktops.desktop import DesktopProvider
 from wgym_desktop.model import events
 from wgym_desktop.model.task import Task
+from wgym_desktop.model.version import __version__
 
 
 def header_for(task: Task, agent: str, provider: DesktopProvider, limits: events.Limits) -> events.Header:

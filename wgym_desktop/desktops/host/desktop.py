@@ -1,6 +1,7 @@
 """An app on the user's own screen."""
 
 import contextlib
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +13,7 @@ from wgym_desktop.desktops import settling
 from wgym_desktop.desktops.desktop import Controls, Desktop
 from wgym_desktop.desktops.host.monitor import BAR_EDGE, Curtain, Monitor
 from wgym_desktop.desktops.host.pointer import RealPointer
-from wgym_desktop.desktops.host.system import this_system
+from wgym_desktop.desktops.host.system import System
 from wgym_desktop.desktops.mouse import Mouse
 from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.model import actions, keys
@@ -49,7 +50,7 @@ class HostDesktop(Desktop):
         self._closing = threading.Event()
         with contextlib.ExitStack() as resources:
             self._camera = resources.enter_context(mss.MSS())
-            self._system = this_system(monitor, self._catch_up, controls.stop)
+            self._system = _this_system(monitor, self._catch_up, controls.stop)
             resources.callback(self._system.close)
             self._keyboard = self._system.keyboard
             self._pointer = RealPointer(monitor, self._system)
@@ -208,6 +209,16 @@ class HostDesktop(Desktop):
                 yield
         except mss.ScreenShotError as error:
             raise WgymError(f"the screen cannot be read: {error}") from None
+
+
+def _this_system(monitor: Monitor, catch_up: Callable[[], None], on_stop_keys: Callable[[], None]) -> System:
+    if sys.platform == "linux":
+        from wgym_desktop.desktops.host.linux import X11System
+
+        return X11System(monitor, catch_up, on_stop_keys)
+    from wgym_desktop.desktops.host.portable import PortableSystem
+
+    return PortableSystem(catch_up, on_stop_keys)
 
 
 def _held_thing(action: actions.KeyDown | actions.KeyUp | actions.MouseDown | actions.MouseUp) -> object:

@@ -1,12 +1,9 @@
 """What differs between operating systems."""
 
-import sys
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Protocol
 
 from wgym_desktop.desktops.desktop import Keys, Program
-from wgym_desktop.desktops.host.monitor import Monitor
 from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.model.app import App
 from wgym_desktop.model.frame import Cursor
@@ -49,13 +46,3 @@ class System(Protocol):
     def connected(self) -> AbstractContextManager[None]: ...
 
     def close(self) -> None: ...
-
-
-def this_system(monitor: Monitor, catch_up: Callable[[], None], on_stop_keys: Callable[[], None]) -> System:
-    if sys.platform == "linux":
-        from wgym_desktop.desktops.host.linux import X11System
-
-        return X11System(monitor, catch_up, on_stop_keys)
-    from wgym_desktop.desktops.host.portable import PortableSystem
-
-    return PortableSystem(catch_up, on_stop_keys)

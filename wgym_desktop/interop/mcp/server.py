@@ -12,7 +12,6 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from wgym_desktop import __version__
 from wgym_desktop.agents.own import to_actions
 from wgym_desktop.model.action_tools import action_tools
 from wgym_desktop.model.actions import ACTION_TYPES
@@ -20,6 +19,7 @@ from wgym_desktop.model.errors import WgymError, unknown
 from wgym_desktop.model.events import Event, Progress
 from wgym_desktop.model.frame import to_png
 from wgym_desktop.model.guide import Part
+from wgym_desktop.model.version import __version__
 from wgym_desktop.session.driver import View
 from wgym_desktop.session.driver_thread import DriverThread
 from wgym_desktop.session.episode import Episode
