@@ -80,7 +80,10 @@ class CommandAgent:
         try:
             self._process.wait(_GRACE_SECONDS)
         except subprocess.TimeoutExpired:
-            _kill_with_children(self._process)
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)  # With its children.
             self._process.wait()
         self._printing.join(_GRACE_SECONDS)  # A child of its own may keep the pipe open.
 
@@ -88,13 +91,6 @@ class CommandAgent:
 def _pass_on(lines: Iterable[bytes]) -> None:
     for line in lines:
         print(redacted(line.decode(errors="replace")), end="", file=sys.stderr)
-
-
-def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        process.kill()
-    else:
-        os.killpg(process.pid, signal.SIGKILL)
 
 
 def _as_json(turn: Turn) -> dict[str, object]:

@@ -42,7 +42,7 @@ def build_with_digest(path: Path, seed: int, builder: str) -> tuple[Workflow, st
     if workflow.write_inputs and _has_sets(path):
         # A check may go through a set as it runs, so the inputs are written with sets in that order too.
         workflow = replace(
-            workflow, write_inputs=functools.partial(_write_apart, path, seed, builder, digest)
+            workflow, write_inputs=functools.partial(_write_in_subprocess, path, seed, builder, digest)
         )
     return workflow, digest
 
@@ -65,7 +65,7 @@ def _has_sets(path: Path) -> bool:
     )
 
 
-def _write_apart(path: Path, seed: int, builder: str, digest: str, folder: Path) -> None:
+def _write_in_subprocess(path: Path, seed: int, builder: str, digest: str, folder: Path) -> None:
     done = subprocess.run(
         [sys.executable, "-P", "-m", __name__, path, str(seed), builder, digest, folder],
         env=os.environ | SAME_SET_ORDER,

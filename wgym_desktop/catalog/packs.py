@@ -58,7 +58,7 @@ BUILTIN = Pack("builtin", Path(__file__).parents[1])
 def packs(on_problem: OnProblem = bool) -> list[Pack]:
     """The built-in one comes first. One that cannot be used is reported, and left out."""
     found = [BUILTIN]
-    for name, origin, locate in _offered(on_problem):
+    for name, origin, locate in _candidates(on_problem):
         try:
             folder = locate()
             if all(folder != each.folder for each in found):
@@ -112,7 +112,7 @@ def with_problems(message: str) -> str:
     return "\n".join([message, *problems])
 
 
-def _offered(on_problem: OnProblem) -> Iterator[tuple[str, str, Callable[[], Path]]]:
+def _candidates(on_problem: OnProblem) -> Iterator[tuple[str, str, Callable[[], Path]]]:
     try:
         for name in _named():
             yield name, str(settings_path()), functools.partial(_folder, name, settings_path().parent)

@@ -11,8 +11,5 @@ def recorded_build(header: Header, task: Task) -> str | None:
     """That which wrote the run's inputs. If the code has changed since, the task must at least repeat now."""
     if not (header.build and task.build) or header.build == task.build:
         return task.build
-    same_code = header.build.startswith(PYTHON) and (header.wgym, header.task_hash) == (
-        __version__,
-        task_hash(task),
-    )
-    return header.build if same_code else task.build
+    same_wgym = header.build.startswith(PYTHON) and header.wgym == __version__
+    return header.build if same_wgym and header.task_hash == task_hash(task) else task.build

@@ -5,10 +5,12 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from wgym_desktop.catalog.checks import GuardChecks, StageChecks
-from wgym_desktop.catalog.checks.base import Text, one_or_more, under_desktop
+from wgym_desktop.catalog.checks.base import ONE_OR_MORE, Text, under_desktop
 from wgym_desktop.model.data import Spec
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.task import Difficulty, Skill
+
+_Document = Annotated[str, AfterValidator(lambda text: text and under_desktop(text))]
 
 
 class StageEntry(Spec):
@@ -53,16 +55,9 @@ class TaskFile(Spec):
     """Its name, for people."""
     summary: str = ""
     """The work in one line, for listings. The agent is not told it."""
-    app: Annotated[
-        tuple[Text, ...],
-        Field(min_length=1, max_length=2),
-        BeforeValidator(one_or_more, json_schema_input_type=str | list[str]),
-    ]
+    app: Annotated[tuple[Text, ...], Field(min_length=1, max_length=2), ONE_OR_MORE]
     """A built-in id, or the path of a folder with an app.toml. A list of two shares one desktop."""
-    open: Annotated[
-        tuple[Annotated[str, AfterValidator(lambda text: text and under_desktop(text))], ...],
-        BeforeValidator(one_or_more, json_schema_input_type=str | list[str]),
-    ] = ()
+    open: Annotated[tuple[_Document, ...], ONE_OR_MORE] = ()
     """The file that the app opens. For two apps a list, in which an empty text is no file."""
     screen: Annotated[
         Screen | None, BeforeValidator(lambda size: Screen.parse(str(size)), json_schema_input_type=str)

@@ -64,7 +64,7 @@ def record(folder: str, earlier: Path | None, yes: bool) -> int:
     if yes:
         if run is None:
             raise click.UsageError("--yes needs --from RUN.")
-        return _adopt(run, task)
+        return _write_as_proposed(run, task)
     require_window()
     from wgym_desktop.ui.application import show_desktop_window
     from wgym_desktop.ui.record_window import RecordWindow
@@ -83,7 +83,7 @@ def record(folder: str, earlier: Path | None, yes: bool) -> int:
     return 0 if valid else 1
 
 
-def _adopt(run: "Run", task: "Task") -> int:
+def _write_as_proposed(run: "Run", task: "Task") -> int:
     from wgym_desktop.authoring.recording import draft_from
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.cli.validating import validate

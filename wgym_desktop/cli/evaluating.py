@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wgym_desktop.cli.machine import install_for, warn
+from wgym_desktop.cli.machine import install_for
 from wgym_desktop.cli.options import above_zero, model_options, model_settings, trial_options
-from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say
+from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say, warn
 from wgym_desktop.model.errors import WgymError
 
 if TYPE_CHECKING:

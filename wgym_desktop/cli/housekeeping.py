@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from wgym_desktop.cli.output import json_option, print_json, print_table, say
+from wgym_desktop.cli.output import json_option, print_json, print_table, say, warn
 
 
 @click.command()
@@ -19,7 +19,7 @@ def runs(folders: tuple[Path, ...], task: str | None, label: str | None, as_json
 
     found, problems = listed_runs(folders, task=task, label=label)
     for problem in problems:
-        say(f"Not read: {problem}", colour="yellow", err=True)
+        warn(f"Not read: {problem}")
     if as_json:
         print_json([each.model_dump(mode="json") for each in found])
     elif found:
@@ -49,23 +49,23 @@ def clean(older_than: float, dry_run: bool, as_json: bool) -> None:
     It keeps installed apps, whatever is in use, and any run that you have moved, renamed or added a file to.
     """
     from wgym_desktop.export.formats import size_in_words
-    from wgym_desktop.sandbox.cleaning import take_stock
+    from wgym_desktop.sandbox.cleaning import disk_usage
     from wgym_desktop.sandbox.home import home
 
-    stock = take_stock(older_than)
+    usage = disk_usage(older_than)
     if not as_json:
         rows = [
             [each.kind, each.count, size_in_words(each.size), len(each.old), size_in_words(each.freeable)]
-            for each in stock
+            for each in usage
         ]
         print_table([str(home()), "Count", "Size", "To delete", "To free"], rows)
-        if not dry_run and sys.stdin.isatty() and any(each.old for each in stock):
+        if not dry_run and sys.stdin.isatty() and any(each.old for each in usage):
             dry_run = not click.confirm("Delete them?")
-    freed = {each.kind: each.freeable if dry_run else each.free() for each in stock}
+    freed = {each.kind: each.freeable if dry_run else each.free() for each in usage}
     if as_json:
         kinds = [
             {"kind": each.kind, "count": each.count, "bytes": each.size, "freed": freed[each.kind]}
-            for each in stock
+            for each in usage
         ]
         print_json({"dry_run": dry_run, "freed": sum(freed.values()), "kinds": kinds})
     else:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wgym_desktop.cli.options import model_options, model_settings
-from wgym_desktop.cli.output import json_option, print_json, print_table, prints_to_stderr, say
+from wgym_desktop.cli.output import json_option, print_json, print_table, prints_to_stderr, say, warn
 from wgym_desktop.model.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -25,10 +25,6 @@ def apps(as_json: bool) -> None:
     _report_apps(list(_listed_apps(warn)), as_json)
     for finding in _unvalidated_versions():
         warn(f"{finding.detail} Fix: {finding.fix}")
-
-
-def warn(message: str) -> None:
-    say(message, colour="yellow", err=True)
 
 
 def _listed_apps(on_problem: Callable[[str], object]) -> Iterator["App"]:
@@ -125,11 +121,7 @@ def install(
             warn(warning)
         elif manifest.missing_suites:
             missing = " and ".join(manifest.missing_suites)
-            say(
-                f"{app.id} was installed without {missing}, which could not be reached",
-                colour="yellow",
-                err=True,
-            )
+            warn(f"{app.id} was installed without {missing}, which could not be reached")
         with ProgressPrinter() as printer:
             warm(app, printer)
     _report_apps(chosen, as_json)
@@ -168,7 +160,7 @@ def doctor(fix: bool, offline: bool, agent: str | None, as_json: bool, **options
     """Try each prerequisite, and name the fix for any that fails."""
     from wgym_desktop.sandbox import apparmor, prerequisites
 
-    if not agent and apparmor.is_the_obstacle():
+    if not agent and apparmor.blocks_bubblewrap():
         say(apparmor.OFFER, err=True)
         if fix or (sys.stdin.isatty() and not as_json and click.confirm("Install it now?", err=True)):
             apparmor.install_profile()

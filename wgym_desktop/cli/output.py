@@ -23,6 +23,10 @@ def say(text: str = "", *, colour: str | None = None, err: bool = False) -> None
     click.secho(plain(text), fg=colour, err=err)
 
 
+def warn(message: str) -> None:
+    say(message, colour="yellow", err=True)
+
+
 def prints_to_stderr() -> contextlib.AbstractContextManager[object]:
     """For while a user's agent or task runs. Standard output is for the result alone."""
     return contextlib.redirect_stdout(sys.stderr)

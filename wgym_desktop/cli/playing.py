@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wgym_desktop.cli.machine import warn
 from wgym_desktop.cli.options import (
     config_from,
     episode_options,
@@ -14,7 +13,7 @@ from wgym_desktop.cli.options import (
     web_options,
     web_port,
 )
-from wgym_desktop.cli.output import json_option, print_json, print_table, prints_to_stderr, say
+from wgym_desktop.cli.output import json_option, print_json, print_table, prints_to_stderr, say, warn
 from wgym_desktop.common.signals import stop_gracefully
 
 if TYPE_CHECKING:

@@ -44,7 +44,7 @@ def validate(
     if bool(names) == everything:
         raise click.UsageError("Name the tasks, or give --all.")
     began = time.monotonic()
-    findings: list[TrialResult] = []
+    results: list[TrialResult] = []
     with prints_to_stderr():
         seeded = [[load_task(name, seed) for seed in range(seeds)] for name in names or task_ids()]
         work = [job for each in seeded for job in plan(each, only=only, **options)]
@@ -53,25 +53,25 @@ def validate(
     with ProgressPrinter() as printer:
         install_for([each[0] for each in seeded], printer)
     with prints_to_stderr() if as_json else contextlib.nullcontext(), ThreadPool(jobs) as pool:
-        for finding in pool.imap_unordered(operator.call, work):
-            findings.append(finding)
-            _show(finding, f"{len(findings):{len(str(len(work)))}}/{len(work)}")
-    failures = [finding for finding in findings if finding.fails]
+        for result in pool.imap_unordered(operator.call, work):
+            results.append(result)
+            _show(result, f"{len(results):{len(str(len(work)))}}/{len(work)}")
+    failures = [result for result in results if result.fails]
     seconds = round(time.monotonic() - began)
     if as_json:
-        print_json({"passed": not failures, "seconds": seconds, "trials": [vars(each) for each in findings]})
+        print_json({"passed": not failures, "seconds": seconds, "trials": [vars(each) for each in results]})
     else:
-        proofs = [finding for finding in findings if not finding.is_advice]
-        played = sum(finding.basis == "played" for finding in findings)
+        proofs = [result for result in results if not result.is_advice]
+        played = sum(result.basis == "played" for result in results)
         held = f"{len(proofs) - len(failures)} of {len(proofs)} hold"
         say(f"{held}. {played} played, in {seconds // 60}:{seconds % 60:02}")
-        for finding in failures:
-            say(f"✗ {finding.task}: {finding.trial}", colour="red")
+        for result in failures:
+            say(f"✗ {result.task}: {result.trial}", colour="red")
     return 1 if failures else 0
 
 
-def _show(finding: "TrialResult", place: str) -> None:
-    mark, colour = ("✗", "red") if finding.fails else ("?", "yellow") if finding.problem else ("✓", "green")
-    notes = {"read": "", "played": f" ({finding.seconds:.0f} s)", "model": " (advice)"}
-    title = f"{place} {mark} {finding.task}: {finding.trial}{notes.get(finding.basis, f' ({finding.basis})')}"
-    say("\n    ".join(filter(None, [title, finding.problem, finding.run])), colour=colour)
+def _show(result: "TrialResult", place: str) -> None:
+    mark, colour = ("✗", "red") if result.fails else ("?", "yellow") if result.problem else ("✓", "green")
+    notes = {"read": "", "played": f" ({result.seconds:.0f} s)", "model": " (advice)"}
+    title = f"{place} {mark} {result.task}: {result.trial}{notes.get(result.basis, f' ({result.basis})')}"
+    say("\n    ".join(filter(None, [title, result.problem, result.run])), colour=colour)

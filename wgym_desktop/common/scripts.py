@@ -23,7 +23,7 @@ Line = tuple[str | None, Action | Expect | None]
 
 _MARK = re.compile(r"#\s*(?:(?P<kind>stage|window):\s*(?P<text>.*)|save:)", re.IGNORECASE)
 _QUOTED = re.compile(r"""('[^']*'|"(?:[^"\\]|\\.)*")(\s+#.*)?""")
-_DOUBTS = {
+_WARNINGS = {
     rf"^{_QUOTED.pattern}\s*$": "the quotes are part of the text. Remove them",
     r"\S\s+#\s": "the # and what follows it are part of the text. Put a comment on its own line",
     r"\\[nt]\s+$": "the spaces at the end of the line are part of the text. Remove them",
@@ -106,9 +106,9 @@ def _action(line: str, place: str) -> Action:
         # Nobody means to type a closing quote after Enter or Tab.
         if isinstance(meant, Type) and meant.text.endswith(("\n", "\t")):
             return meant
-    doubt = next((doubt for sign, doubt in _DOUBTS.items() if re.search(sign, "".join(rest))), None)
-    if doubt and isinstance(action, Type | Done):
-        _warn_once(f"{place}: {doubt} or, if you mean that, write the action as JSON.")
+    warning = next((warning for sign, warning in _WARNINGS.items() if re.search(sign, "".join(rest))), None)
+    if warning and isinstance(action, Type | Done):
+        _warn_once(f"{place}: {warning} or, if you mean that, write the action as JSON.")
     return action
 
 

@@ -10,8 +10,10 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import quote, unquote
+
+from wgym_desktop.common.nested import map_values
 
 STRUCK = "[key]"
 
@@ -47,17 +49,13 @@ def redacted(value: T) -> T:
     """Text, or JSON data with each text in it cleaned."""
     known = _pattern(frozenset(os.environ.items()), frozenset(_remembered))
 
-    def clean(part: Any) -> Any:
-        if isinstance(part, dict):
-            return {name: clean(each) for name, each in part.items()}
-        if isinstance(part, list | tuple):
-            return (tuple if isinstance(part, tuple) else list)(map(clean, part))
+    def clean(text: str) -> str:
         # One plain word alone is a status or a name of ours, which must stay readable.
-        if not isinstance(part, str) or _is_word(part):
-            return part
-        return _SHAPES.sub(_struck, known.sub(STRUCK, part) if known else part)
+        if _is_word(text):
+            return text
+        return _SHAPES.sub(_redact_match, known.sub(STRUCK, text) if known else text)
 
-    return clean(value)  # type: ignore[no-any-return]
+    return map_values(value, str, clean)  # type: ignore[no-any-return]
 
 
 def remember(name: str, value: str) -> None:
@@ -73,10 +71,10 @@ def remember(name: str, value: str) -> None:
 
 def without_credentials(command: str) -> str:
     """Only what is surely one goes, since two agents that differ in nothing else are then taken for one."""
-    return _SURELY_NAMED.sub(_struck, _SHAPES.sub(_struck, command))
+    return _SURELY_NAMED.sub(_redact_match, _SHAPES.sub(_redact_match, command))
 
 
-def _struck(match: re.Match[str]) -> str:
+def _redact_match(match: re.Match[str]) -> str:
     start, end = match.span(match.lastgroup or 0)
     return match.string[match.start() : start] + STRUCK + match.string[end : match.end()]
 

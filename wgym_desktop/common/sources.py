@@ -11,6 +11,7 @@ from pathlib import Path
 
 from wgym_desktop.common.files import read_table, read_text
 from wgym_desktop.common.folder_imports import imported_folder
+from wgym_desktop.common.nested import values_in
 from wgym_desktop.common.python_syntax import parse_python
 from wgym_desktop.model.errors import InputError
 
@@ -69,21 +70,13 @@ def _named_in(path: Path, roots: list[Path]) -> Iterator[Path]:
         for name in filter(str.isidentifier, names):  # As in import_module(name).
             yield from (file for folder in folders if (file := folder / f"{name}.py").is_file())
     elif path.suffix == ".toml":
-        names = {name.partition(":")[0] for name in _texts_in(read_table(path))}
+        names = {name.partition(":")[0] for name in values_in(read_table(path), str)}
     elif path.suffix in SCRIPT_SUFFIXES:
         names = {word.lstrip("/") for word in re.findall(r"[\w./-]+", read_text(path)) if Path(word).suffix}
     else:
         return
     for name in names:
         yield from _matches(name, folders, with_folders=path.suffix == ".py")
-
-
-def _texts_in(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _texts_in(each)
 
 
 def _text_of(node: ast.AST) -> str:

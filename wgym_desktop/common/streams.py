@@ -14,15 +14,15 @@ def guard_streams() -> None:
     for name in ("stdout", "stderr"):
         if stream := getattr(sys, name):
             stream.flush()
-            outlet = io.BufferedWriter(_Outlet(stream.buffer, cleans=name == "stderr"), 2**20)
-            setattr(sys, name, io.TextIOWrapper(outlet, stream.encoding, "replace", line_buffering=True))
+            guarded = io.BufferedWriter(_GuardedStream(stream.buffer, cleans=name == "stderr"), 2**20)
+            setattr(sys, name, io.TextIOWrapper(guarded, stream.encoding, "replace", line_buffering=True))
 
 
 def cleaned(printed: bytes) -> bytes:
     return os.fsencode(redacted(os.fsdecode(printed)))
 
 
-class _Outlet(io.FileIO):
+class _GuardedStream(io.FileIO):
     def __init__(self, stream: BinaryIO, *, cleans: bool) -> None:
         super().__init__(stream.fileno(), "w", closefd=False)
         self._stream = stream

@@ -13,7 +13,7 @@ from wgym_desktop.model.errors import place_of, wording
 
 BACKSLASHES = "a text with backslashes goes in 'single quotes'"
 
-_SLIPS = {
+_MISTAKES = {
     r"^\s*```": "remove the Markdown fence",
     r"^\s*(//|;)": "a comment starts with #",
     r"[=\[,]\s*[“”‘’„]": "use straight quotes",
@@ -39,8 +39,8 @@ def syntax_problem(error: Exception, text: str) -> str:
     line = text.split("\n")[error.lineno - 1][:1000] if hasattr(error, "lineno") else ""
     if str(error).startswith("Cannot overwrite") and "=" in line:
         return f"{error}: {line.partition('=')[0].strip()} is set twice in one table"
-    for slip, remedy in _SLIPS.items():
-        if match := re.search(slip, line):
+    for pattern, remedy in _MISTAKES.items():
+        if match := re.search(pattern, line):
             return f"{error}: {remedy.format(*match.groups())}"
     return str(error)
 

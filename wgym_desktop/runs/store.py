@@ -41,7 +41,7 @@ def _from_folder(run: Path, name: str) -> bytes | None:
             break
     if not (is_link or stat.S_ISREG(status.st_mode)):
         return None
-    _admit(run, name, is_link, status.st_size)
+    _check_readable(run, name, is_link, status.st_size)
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123
         return file.read()
 
@@ -51,14 +51,14 @@ def _from_zip(run: Path, name: str) -> bytes | None:
     archive, members = _opened(run.resolve(), status.st_mtime_ns, status.st_size)
     if (member := members.get(name)) is None:
         return None
-    _admit(run, name, stat.S_ISLNK(member.external_attr >> 16), member.file_size)
+    _check_readable(run, name, stat.S_ISLNK(member.external_attr >> 16), member.file_size)
     if member.flag_bits & 1 or member.compress_type not in _METHODS:
         raise InputError(f"{run} has a password, or a compression other than deflate. Unpack it first.")
     with archive.open(member) as file:
         return file.read(member.file_size)  # With no size, it would unpack more than is declared.
 
 
-def _admit(run: Path, name: str, is_link: bool, size: int) -> None:
+def _check_readable(run: Path, name: str, is_link: bool, size: int) -> None:
     if is_link:
         raise InputError(f"{run / name} is reached by a link, and wgym follows none inside a run")
     if size > MAX_FILE_BYTES:

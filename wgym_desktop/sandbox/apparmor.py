@@ -19,7 +19,7 @@ OFFER = (
 )
 
 
-def is_the_obstacle() -> bool:
+def blocks_bubblewrap() -> bool:
     usable = shutil.which("bwrap") is not None and not too_old()
     return apparmor_restricts() and usable and not try_bubblewrap().ok
 

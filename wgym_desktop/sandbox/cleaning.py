@@ -10,7 +10,7 @@ from wgym_desktop.sandbox.ownership import KINDS, own_entries, remove_unless_in_
 
 
 @dataclass(frozen=True)
-class Stock:
+class DiskUsage:
     kind: str
     count: int
     size: int
@@ -25,8 +25,8 @@ class Stock:
         return sum(size for entry, size in self.old.items() if remove_unless_in_use(entry))
 
 
-def take_stock(days: float) -> list[Stock]:
-    stock, cutoff = [], time.time() - days * 86400
+def disk_usage(days: float) -> list[DiskUsage]:
+    usage, cutoff = [], time.time() - days * 86400
     for kind in KINDS:
         sizes, old = [], {}
         for entry in own_entries(home() / kind, kind):
@@ -40,5 +40,5 @@ def take_stock(days: float) -> list[Stock]:
                 with contextlib.suppress(OSError), unless_in_use(entry):
                     if max((each.st_mtime for each in found), default=0) <= cutoff:
                         old[entry] = sizes[-1]
-        stock.append(Stock(kind, len(sizes), sum(sizes), old))
-    return stock
+        usage.append(DiskUsage(kind, len(sizes), sum(sizes), old))
+    return usage

@@ -12,15 +12,9 @@ from wgym_desktop.sandbox.host_system import install_advice, too_old
 
 # Pid 1 ends, taking everything with it, when its standard input closes. Only the owner holds that pipe.
 # bubblewrap's --die-with-parent follows a thread instead, and misses an owner killed during start-up.
-_LIFELINE = 'exec 3<&0; "$@" </dev/null 3<&- & job=$!; { read -r _ <&3; kill -KILL $job; } & wait $job'
+_END_WITH_STDIN = 'exec 3<&0; "$@" </dev/null 3<&- & job=$!; { read -r _ <&3; kill -KILL $job; } & wait $job'
 
 _APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-
-
-class CommandFailed(WgymError):
-    def __init__(self, output: Sequence[str]) -> None:
-        self.output = output
-        super().__init__("\n".join(output))
 
 
 def bwrap(*, uid: int, shared: Sequence[str] = ()) -> list[str]:
@@ -51,10 +45,11 @@ def app_sandbox(root: Path, writable: Mapping[str, int], shared: Sequence[str] =
     ]  # fmt: skip
 
 
-def with_lifeline(sandbox: Sequence[str], command: Sequence[str]) -> list[str]:
+def tied_to_stdin(sandbox: Sequence[str], command: Sequence[str]) -> list[str]:
     """It ends when its standard input closes, and inherits the environment that it is started with."""
     # Through the environment and not --setenv: a proxy's password must not show in `ps`.
-    return [*(word for word in sandbox if word != "--clearenv"), "/bin/sh", "-c", _LIFELINE, "sh", *command]
+    inheriting = [word for word in sandbox if word != "--clearenv"]
+    return [*inheriting, "/bin/sh", "-c", _END_WITH_STDIN, "sh", *command]
 
 
 def setenv(variables: Mapping[str, str]) -> list[str]:
@@ -93,7 +88,7 @@ def run_confined(
     """Runs to the end, passing on each line of output. A failure carries the last of them."""
     tail: collections.deque[str] = collections.deque(maxlen=2000)
     with subprocess.Popen(
-        with_lifeline(sandbox, command),
+        tied_to_stdin(sandbox, command),
         bufsize=0,
         env=env,
         stdin=subprocess.PIPE,
@@ -120,4 +115,4 @@ def run_confined(
             process.stdin.close()
             process.wait()
     if process.returncode:
-        raise CommandFailed(explain_bwrap("\n".join(tail)).splitlines())
+        raise WgymError(explain_bwrap("\n".join(tail)))

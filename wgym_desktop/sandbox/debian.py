@@ -16,7 +16,7 @@ from wgym_desktop.model.app import AppSpec
 from wgym_desktop.model.errors import InputError, WgymError, never
 from wgym_desktop.sandbox import apt_files
 from wgym_desktop.sandbox.apt_files import SUITE, SUITES
-from wgym_desktop.sandbox.confine import CommandFailed, bwrap, run_confined
+from wgym_desktop.sandbox.confine import bwrap, run_confined
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.sandbox.host_system import install_advice, too_old
 
@@ -96,7 +96,7 @@ class Builder:
     def download(self, on_line: Callable[[str], None]) -> None:
         self._mmdebstrap(_CORE, on_line)
 
-    def rehearse(self) -> None:
+    def dry_run(self) -> None:
         """Fetches and verifies the package lists, and nothing more."""
         self._mmdebstrap([*_CORE, "--simulate"], lambda line: None)
 
@@ -246,8 +246,8 @@ class Builder:
     ) -> None:
         try:
             run_confined(sandbox, command, env=self.source.env() | env, on_line=on_line, stopped=self.stopped)
-        except CommandFailed as failure:
-            raise WgymError(cause_in(failure.output)) from None
+        except WgymError as failure:
+            raise WgymError(cause_in(str(failure).splitlines())) from None
 
 
 def cause_in(output: Sequence[str]) -> str:

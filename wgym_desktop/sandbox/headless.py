@@ -9,25 +9,19 @@ import shutil
 import socket
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import filelock
 
 from wgym_desktop.model.errors import Interrupted, WgymError
 from wgym_desktop.sandbox import roots
-from wgym_desktop.sandbox.confine import (
-    CommandFailed,
-    app_sandbox,
-    explain_bwrap,
-    run_confined,
-    with_lifeline,
-)
+from wgym_desktop.sandbox.confine import app_sandbox, explain_bwrap, run_confined, tied_to_stdin
 from wgym_desktop.sandbox.home import home_folder, scratch
 from wgym_desktop.sandbox.ownership import own_entries
 
 SECONDS = 110
-_ROOM = 2**30
+_MAX_BYTES = 2**30
 _MADE_KEPT = 300
 _RESIDENT_READER = Path(__file__).with_name("resident_reader.py")
 
@@ -45,16 +39,29 @@ _WRAPPER = 'result=$1; shift; cp -R /run/given/. . && "$@" && cat -- "$result" >
 Files = Mapping[str, Path | bytes]
 
 
-def _sandbox(root: Path, folder: Path) -> list[str]:
-    """It can read `given` in the folder, and write `result`."""
-    (folder / "given").mkdir()
-    (folder / "result").touch()
-    writable = dict.fromkeys(("/home/user", "/tmp", "/var/tmp", "/dev/shm", "/run"), _ROOM)
-    return [
-        *app_sandbox(root, writable), "--ro-bind", str(folder / "given"), "/run/given",
-        "--bind", str(folder / "result"), "/run/result", "--hostname", "localhost",
-        "--dir", "/home/user/Desktop", "--chdir", "/home/user/Desktop",
-    ]  # fmt: skip
+@contextlib.contextmanager
+def _sandbox(app: str) -> Iterator[tuple[list[str], Path]]:
+    """The start of its command line, and a folder in which it can read `given` and write `result`."""
+    with roots.using(roots.root_with(app)) as root, scratch() as folder:
+        _manifest(app)  # It raises unless the app is installed.
+        (folder / "given").mkdir()
+        (folder / "result").touch()
+        writable = dict.fromkeys(("/home/user", "/tmp", "/var/tmp", "/dev/shm", "/run"), _MAX_BYTES)
+        yield [
+            *app_sandbox(root, writable), "--ro-bind", str(folder / "given"), "/run/given",
+            "--bind", str(folder / "result"), "/run/result", "--hostname", "localhost",
+            "--dir", "/home/user/Desktop", "--chdir", "/home/user/Desktop",
+        ], folder  # fmt: skip
+
+
+def _limits(result: Path) -> Callable[[], bool]:
+    """Tells whether the app has taken too long from now on, or written too much."""
+    deadline = time.monotonic() + SECONDS
+    return lambda: time.monotonic() > deadline or result.stat().st_size > _MAX_BYTES
+
+
+def _last_lines(printed: str) -> str:
+    return "\n".join(printed.splitlines()[-12:])
 
 
 def _write(files: Files, folder: Path) -> None:
@@ -66,22 +73,15 @@ def _write(files: Files, folder: Path) -> None:
 
 def run_headless(app: str, command: Sequence[str], files: Files, result: str) -> bytes:
     """Runs in a folder that holds `files` by name, and returns the file `result` that it leaves there."""
-    with roots.using(roots.root_with(app)) as root, scratch() as folder:
-        _manifest(app)
-        sandbox = _sandbox(root, folder)
+    with _sandbox(app) as (sandbox, folder):
         _write(files, folder / "given")
-        deadline = time.monotonic() + SECONDS
+        wrapped = ["sh", "-c", _WRAPPER, "sh", result, *command]
         try:
-            run_confined(
-                sandbox,
-                ["sh", "-c", _WRAPPER, "sh", result, *command],
-                env=_ENV,
-                stopped=lambda: time.monotonic() > deadline or (folder / "result").stat().st_size > _ROOM,
-            )
+            run_confined(sandbox, wrapped, env=_ENV, stopped=_limits(folder / "result"))
         except Interrupted:
             raise WgymError(f"{command[0]} passed its limit of {SECONDS} s or 1 GB of output") from None
-        except CommandFailed as failure:
-            raise WgymError(f"{command[0]} gave no {result}: " + "\n".join(failure.output[-12:])) from None
+        except WgymError as failure:
+            raise WgymError(f"{command[0]} gave no {result}: {_last_lines(str(failure))}") from None
         return (folder / "result").read_bytes()
 
 
@@ -92,16 +92,13 @@ class Resident:
         """`command` runs the Python file that is named after it."""
         self._name = command[0]
         with contextlib.ExitStack() as resources:
-            root = resources.enter_context(roots.using(roots.root_with(app)))
-            _manifest(app)
-            self._folder = folder = resources.enter_context(scratch())
-            sandbox = _sandbox(root, folder)
-            _write({"reader.py": reader, "serve.py": _RESIDENT_READER}, folder / "given")
+            sandbox, self._folder = resources.enter_context(_sandbox(app))
+            _write({"reader.py": reader, "serve.py": _RESIDENT_READER}, self._folder / "given")
             self._requests, theirs = socket.socketpair()
             with theirs:
                 # A pipe and no file, so that an app that never stops printing cannot fill the disk.
                 self._process = subprocess.Popen(
-                    with_lifeline(sandbox, [*command, "/run/given/serve.py"]),
+                    tied_to_stdin(sandbox, [*command, "/run/given/serve.py"]),
                     env=_ENV | {"READER": "/run/given/reader.py", "REQUESTS": str(theirs.fileno())},
                     stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, bufsize=0,
                     pass_fds=[theirs.fileno()], start_new_session=True,
@@ -116,20 +113,20 @@ class Resident:
         shutil.rmtree(given, ignore_errors=True)
         _write(files, given)
         result.write_bytes(b"")
-        with contextlib.suppress(ConnectionError):  # Its last words say more.
+        with contextlib.suppress(ConnectionError):  # What it printed says more.
             self._requests.sendall(json.dumps(name).encode() + b"\n")
         printed = self._wait(result)
         if not (content := result.read_bytes()):
-            last_words = explain_bwrap("\n".join(printed.decode(errors="replace").splitlines()[-12:]))
-            raise WgymError(f"{self._name} could not read {name}: {last_words}")
+            reason = explain_bwrap(_last_lines(printed.decode(errors="replace")))
+            raise WgymError(f"{self._name} could not read {name}: {reason}")
         return content
 
     def _wait(self, result: Path) -> bytes:
         """Returns the end of what it printed."""
         output, printed = self._process.stdout, b""
         assert output
-        deadline = time.monotonic() + SECONDS
-        while time.monotonic() < deadline and result.stat().st_size <= _ROOM:
+        over_limit = _limits(result)
+        while not over_limit():
             ready = select.select([output.fileno(), self._requests.fileno()], [], [], 0.1)[0]
             if output.fileno() in ready and (chunk := output.read(2**16)):
                 printed = (printed + chunk)[-4000:]

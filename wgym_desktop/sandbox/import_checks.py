@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wgym_desktop.sandbox.host_system import install_advice
 
@@ -37,9 +37,7 @@ def try_window() -> Prerequisite:
     finding = try_python("window", _TRY_QT, "Qt starts", install_advice(QT_PACKAGES), required=False)
     if "could not connect to display" in finding.detail:
         detail = f"there is no answer from display {os.environ.get('DISPLAY')}"
-        return Prerequisite(
-            "window", False, detail, "correct DISPLAY, or unset it to play without a window", False
-        )
+        return replace(finding, detail=detail, fix="correct DISPLAY, or unset it to play without a window")
     return finding
 
 
@@ -50,6 +48,5 @@ def try_python(name: str, code: str, success: str, fix: str, *, required: bool =
     if trial.returncode == 0:
         return Prerequisite(name, True, success, required=required)
     lines = trial.stderr.strip().splitlines()
-    return Prerequisite(
-        name, False, "\n".join(lines[-1:] if "Traceback" in trial.stderr else lines[:2]), fix, required
-    )
+    detail = "\n".join(lines[-1:] if "Traceback" in trial.stderr else lines[:2])
+    return Prerequisite(name, False, detail, fix, required)

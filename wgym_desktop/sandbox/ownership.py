@@ -19,7 +19,11 @@ from typing import IO
 
 import filelock
 
+from wgym_desktop.common.settings_path import settings_path
 from wgym_desktop.model.errors import InputError
+
+if sys.platform != "win32":
+    import fcntl
 
 _RUN_FOLDERS = {"blobs", "files", "screenshots", "guide"}
 _RUN_FILES = {
@@ -63,8 +67,6 @@ def own_entries(folder: Path, kind: str) -> list[Path]:
 def mark_in_use(events: IO[bytes]) -> None:
     """A run's events, while it is played. The mark goes when the file is closed, or its process dies."""
     if sys.platform != "win32":
-        import fcntl
-
         with contextlib.suppress(OSError):  # Some network disks have no locks, and still hold runs.
             fcntl.flock(events, fcntl.LOCK_SH)
 
@@ -73,8 +75,6 @@ def mark_in_use(events: IO[bytes]) -> None:
 def unless_in_use(entry: Path) -> Iterator[None]:
     """Raises OSError if a process is using it. The system drops a lock when its process dies."""
     if (entry / "events.jsonl").exists() and sys.platform != "win32":
-        import fcntl
-
         with (entry / "events.jsonl").open("ab") as events:
             fcntl.flock(events, fcntl.LOCK_EX | fcntl.LOCK_NB)
             yield
@@ -125,11 +125,8 @@ def check_destination(path: Path) -> None:
     for folder in target.parents:
         if harmed := _part_of(folder, target):
             raise InputError(f"{path} is part of {harmed} {folder}. Name another place.")
-    if target.is_file():
-        from wgym_desktop.common.settings import settings_path
-
-        if target == settings_path().resolve() or zipfile.is_zipfile(target):
-            raise InputError(f"{path} is not an export, and would be lost. Name another file.")
+    if target.is_file() and (target == settings_path().resolve() or zipfile.is_zipfile(target)):
+        raise InputError(f"{path} is not an export, and would be lost. Name another file.")
 
 
 def _part_of(folder: Path, target: Path) -> str | None:

@@ -1,8 +1,10 @@
 """What wgym needs of the machine. Each need is tried for real."""
 
+import functools
 import os
 import shutil
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.sandbox import roots
@@ -29,26 +31,20 @@ def examine(*, mirror: bool) -> Iterator[Prerequisite]:
         yield _attempt("installing", _try_mirror, required=not roots.installed_names())
     if folder.ok and sandbox.ok:
         for name in roots.installed_names():
-            yield _attempt(f"root of {name}", lambda name=name: _try_root(name))  # type: ignore[misc]
+            yield _attempt(f"root of {name}", functools.partial(_try_root, name))
 
 
 def try_bubblewrap() -> Prerequisite:
     def enter() -> str:
-        sandbox = [
-            *bwrap(uid=1000),
-            "--disable-userns",
-            "--ro-bind",
-            "/",
-            "/",
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-        ]
-        run_confined(sandbox, ["true"], env={"PATH": os.defpath})
+        _run_in(Path("/"), "true")
         return "makes a sandbox"
 
     return _attempt("bubblewrap", enter)
+
+
+def _run_in(root: Path, *command: str) -> None:
+    mounts = ["--ro-bind", str(root), "/", "--proc", "/proc", "--dev", "/dev"]
+    run_confined([*bwrap(uid=1000), "--disable-userns", *mounts], command, env={"PATH": os.defpath})
 
 
 def _attempt(name: str, trial: Callable[[], str], *, required: bool = True) -> Prerequisite:
@@ -82,17 +78,14 @@ def _try_data_folder() -> str:
 
 def _try_mirror() -> str:
     with scratch() as folder:
-        Builder(folder / "root", Source.configured()).rehearse()
+        Builder(folder / "root", Source.configured()).dry_run()
     return "mmdebstrap reads Debian 13's signed package lists"
 
 
 def _try_root(name: str) -> str:
     with roots.using(name) as root:
-        sandbox = [*bwrap(uid=1000), "--ro-bind", str(root), "/", "--proc", "/proc", "--dev", "/dev"]
         try:
-            run_confined(
-                sandbox, ["sh", "-c", "Xvfb -help && python3 -c 'import gi'"], env={"PATH": "/usr/bin"}
-            )
+            _run_in(root, "sh", "-c", "Xvfb -help && python3 -c 'import gi'")
         except WgymError as error:
             last_line = str(error).rpartition("\n")[2]
             raise WgymError(f"{last_line} Fix: wgym uninstall {name}, then install it again") from None

@@ -1,4 +1,4 @@
-"""Spoils the oracle's result in ways that its author did not think of. It needs no app.
+"""Mutates the oracle's result in ways that its author did not think of. It needs no app.
 
 Each kind of fact is changed, removed and added, and each export is swapped for one of a run that slipped.
 """
@@ -44,11 +44,11 @@ def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
         files = world.files(now, start)
         now, start = _read(now, start, {*files, *used})
         for file in filter(now.facts.__contains__, files):
-            # Only this file's checks count: an agent would export afresh from what it had spoilt.
+            # Only this file's checks count: an agent would export afresh from what it had changed.
             checks = [*(each for each in claims if file in each.files), world.of_file(file)]
             if not _passes(checks, now, start):  # Or every mutation would seem to be noticed.
                 return f"the facts of {file} fail before they are spoilt"
-            for what, path, states in _spoilt(world, file, now, start):
+            for what, path, states in _unfree_mutations(world, file, now, start):
                 tried += 1
                 try:
                     if all(_passes(checks, state, start) for state in states):
@@ -64,15 +64,15 @@ def unnoticed_mutations(task: Task, oracle: Run) -> str | None:
     return f"{len(unnoticed)} of {tried} pass, and are not declared free: {'; '.join(unnoticed[:_NAMED])}"
 
 
-def _spoilt(
+def _unfree_mutations(
     world: ClosedWorld, file: str, now: Snapshot, start: Snapshot
 ) -> Iterator[tuple[str, FactPath, list[Snapshot]]]:
     """The mutations that are not free."""
     document, before, judgement = now.facts[file], start.facts.get(file, {}), world.judged(file, now, start)
     for what, path, values in _mutations(document, judgement.claimed):
-        spoilt = [_with(document, path, value) for value in values]
-        if all(any(world.unexcused(file, document, each, judgement.unjudged, before)) for each in spoilt):
-            yield what, path, [dataclasses.replace(now, facts={**now.facts, file: each}) for each in spoilt]
+        mutated = [_with(document, path, value) for value in values]
+        if all(any(world.unexcused(file, document, each, judgement.unjudged, before)) for each in mutated):
+            yield what, path, [dataclasses.replace(now, facts={**now.facts, file: each}) for each in mutated]
 
 
 def unnoticed_stale_exports(task: Task, oracle: Run, slips: Sequence[Run]) -> str | None:

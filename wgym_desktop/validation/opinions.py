@@ -1,6 +1,6 @@
 """What a model makes of a task. It is advice: a model can be wrong, and most agents fail fair tasks too."""
 
-from wgym_desktop.agents.providers.single_question import Consultant
+from wgym_desktop.agents.providers.single_question import Reviewer
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.guide import passages
@@ -33,7 +33,7 @@ class _Review(Record):
     problems: list[str]
 
 
-def review(task: Task, reviewer: Consultant) -> TrialResult:
+def review(task: Task, reviewer: Reviewer) -> TrialResult:
     procedure = "\n".join(passage.text for passage in passages(task.workflow))
     question = _QUESTION.format(
         app=task.app.spec.title, instruction=task.workflow.instruction, procedure=procedure

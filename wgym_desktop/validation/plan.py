@@ -47,23 +47,23 @@ def plan(
             jobs.append(own if twin is trial else functools.partial(prover.prove_from, twin, trial, task))
     if task.feasible and closed_world(task):
         # These come after the plays whose files they read.
-        spoilers = {
+        mutation_trials = {
             _MUTATIONS: [planned[0]],
             _STALE: [planned[0], *(each for each in plays.values() if ":slip=" in each.agent)],
         }
         jobs += [
-            functools.partial(_spoil, task, name, needed, Prover(judge=judge))
-            for name, needed in spoilers.items()
+            functools.partial(_try_mutations, task, name, needed, Prover(judge=judge))
+            for name, needed in mutation_trials.items()
             if only in name
         ]
         if only in REDONE and redo_trials(task):
             jobs.append(functools.partial(redo, task, planned[0], prover))
     if review or agent:
-        from wgym_desktop.agents.providers.single_question import Consultant
+        from wgym_desktop.agents.providers.single_question import Reviewer
         from wgym_desktop.validation import opinions
 
         if review and task.feasible:
-            jobs.append(functools.partial(opinions.review, task, Consultant(review)))
+            jobs.append(functools.partial(opinions.review, task, Reviewer(review)))
         if agent:
             make_agent(agent, task)
             jobs.append(
@@ -72,7 +72,7 @@ def plan(
     return jobs
 
 
-def _spoil(task: Task, name: str, needed: Sequence[Trial], prover: Prover) -> TrialResult:
+def _try_mutations(task: Task, name: str, needed: Sequence[Trial], prover: Prover) -> TrialResult:
     """`needed` begins with the oracle's trial."""
     if failed := [trial.label for trial in needed if prover.prove(trial).problem]:
         return TrialResult(task.id, name, f"it needs the trial {failed[0]}, which does not hold")

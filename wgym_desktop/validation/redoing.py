@@ -53,10 +53,8 @@ def _misjudged(task: Task, run: Run, oracle: Run) -> str | None:
     assert world
     failed = [each for each in (*verdict.stages, *verdict.guards) if each.status in ("missing", "wrong")]
     with scratch() as folder:
-        (now, start), (right, _) = (
-            first_and_last(run, folder / "redone"),
-            first_and_last(oracle, folder / "right"),
-        )
+        now, start = first_and_last(run, folder / "redone")
+        right, _ = first_and_last(oracle, folder / "right")
         left = list(_differences(world, now, right, start, strictly=bool(failed)))
     if failed:
         return None if left else f"it has the oracle's facts, and {failed[0].name} is {failed[0].summary}"

@@ -31,7 +31,7 @@ def read(name: str, seeded: Sequence[Task]) -> TrialResult:
     return TrialResult(seeded[0].id, name, problem, "advice" if problem and not reading.is_sure else "read")
 
 
-def _miscounted(task: Task) -> str | None:
+def _wrong_difficulty(task: Task) -> str | None:
     assert task.difficulty
     if task.oracle_steps in (span := EFFORT[task.difficulty]):
         return None
@@ -41,7 +41,7 @@ def _miscounted(task: Task) -> str | None:
     )
 
 
-def _unguidable(task: Task) -> str | None:
+def _leak_in_guide(task: Task) -> str | None:
     try:
         example_for(task)
     except InputError as error:
@@ -49,7 +49,7 @@ def _unguidable(task: Task) -> str | None:
     return None
 
 
-def _leak(task: Task) -> str | None:
+def _leak_in_wording(task: Task) -> str | None:
     workflow = task.workflow
     texts = {"the instruction": workflow.instruction}
     texts |= {f"the wording of {stage.name}": stage.wording for stage in workflow.stages}
@@ -60,15 +60,15 @@ def _leak(task: Task) -> str | None:
     return None
 
 
-def _unannounced(task: Task) -> str | None:
+def _unstated_closed_world(task: Task) -> str | None:
     if not closed_world(task) or _FORBIDS_THE_REST.search(task.workflow.instruction):
         return None
     return 'any other change fails the task, so say so, as with "Change nothing else."'
 
 
 READINGS = {
-    "difficulty": Reading(lambda task: task.difficulty, _miscounted),
-    "the instruction gives away no answer": Reading(lambda task: task.workflow.answers, _leak),
-    "the guide gives away no answer": Reading(lambda task: task.workflow.answers, _unguidable),
-    "the instruction forbids other changes": Reading(closed_world, _unannounced, is_sure=False),
+    "difficulty": Reading(lambda task: task.difficulty, _wrong_difficulty),
+    "the instruction gives away no answer": Reading(lambda task: task.workflow.answers, _leak_in_wording),
+    "the guide gives away no answer": Reading(lambda task: task.workflow.answers, _leak_in_guide),
+    "the instruction forbids other changes": Reading(closed_world, _unstated_closed_world, is_sure=False),
 }

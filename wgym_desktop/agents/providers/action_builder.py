@@ -37,19 +37,19 @@ class ActionBuilder:
         self.pointer = pointer
         self._held: set[str] = set()
 
-    def _go(self, point: object) -> dict[str, Any]:
+    def _move_to(self, point: object) -> dict[str, Any]:
         if point is not None:
             self.pointer = self.view.to_desktop(unquoted(point))
         return {"x": self.pointer[0], "y": self.pointer[1]}
 
     def click(self, point: object, button: Any = "left", count: Any = 1, held: Any = None) -> list[Action]:
-        return [actions.Click(**self._go(point), button=button, count=count, modifiers=held or ())]
+        return [actions.Click(**self._move_to(point), button=button, count=count, modifiers=held or ())]
 
     def move(self, point: object, held: Any = None) -> list[Action]:
-        return [actions.Move(**self._go(point), modifiers=held or ())]
+        return [actions.Move(**self._move_to(point), modifiers=held or ())]
 
     def drag(self, path: Sequence[object], button: Any = "left", held: Any = None) -> list[Action]:
-        points = tuple((place["x"], place["y"]) for place in map(self._go, path))
+        points = tuple((place["x"], place["y"]) for place in map(self._move_to, path))
         return [actions.Drag(path=points, button=button, modifiers=held or ())]
 
     def button(self, down: bool, point: object = None, button: Any = "left") -> list[Action]:
@@ -73,7 +73,7 @@ class ActionBuilder:
         return [up]
 
     def scroll(self, point: object, dx: Any = 0, dy: Any = 0, held: Any = None) -> list[Action]:
-        return [actions.Scroll(**self._go(point), dx=dx, dy=dy, modifiers=held or ())]
+        return [actions.Scroll(**self._move_to(point), dx=dx, dy=dy, modifiers=held or ())]
 
     def scroll_towards(self, point: object, direction: Any, notches: Any, held: Any = None) -> list[Action]:
         if direction not in _DIRECTIONS:

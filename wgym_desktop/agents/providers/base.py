@@ -1,6 +1,7 @@
 """One round with a model, whatever its family."""
 
 import contextlib
+import functools
 import itertools
 import json
 import re
@@ -13,16 +14,10 @@ from PIL import Image
 
 from wgym_desktop.agents.providers import service
 from wgym_desktop.agents.providers.action_builder import ActionBuilder
-from wgym_desktop.agents.providers.pictures import (
-    Json,
-    Part,
-    Picture,
-    RequestLog,
-    pictures_in,
-    with_pictures_as,
-)
+from wgym_desktop.agents.providers.pictures import Json, Part, Picture, RequestLog
 from wgym_desktop.agents.providers.prices import Pricer
 from wgym_desktop.agents.providers.viewport import Viewport, fit
+from wgym_desktop.common.nested import map_values, values_in
 from wgym_desktop.common.secrets import redacted
 from wgym_desktop.common.settings import ModelSettings
 from wgym_desktop.model.actions import Action, Invalid
@@ -35,7 +30,7 @@ from wgym_desktop.model.guide import thinned
 
 NOT_EXECUTED = "Not executed: an earlier computer action in this turn failed."
 
-SURROUNDINGS = (
+BASE_PROMPT = (
     "You operate a desktop through screenshots, mouse and keyboard. The application is already open."
     " Each screenshot is taken after the application has come to rest, so there is seldom a need to wait."
     " Save your work before you finish."
@@ -86,6 +81,10 @@ class ModelAgent(ABC):
     history_field: ClassVar[str] = "messages"
     takes_extra_pictures: ClassVar[bool] = True
     guide_frames: ClassVar[int] = 12
+    largest_picture: ClassVar[Screen] = Screen(1920, 1200)
+    grid: ClassVar[int | None] = None
+    question_options: ClassVar[Json] = {}
+    """Of a request with no tools and no history."""
     failures: ClassVar[tuple[type[Exception], ...]]
     """What the SDK raises when the service fails or cannot be reached."""
 
@@ -96,7 +95,7 @@ class ModelAgent(ABC):
         self.connect()
         self._log = RequestLog(self.history_field)
         self._last = Answer()
-        self._fresh: list[Picture] = []
+        self._new_pictures: list[Picture] = []
         self._recorded: Iterator[bytes] | None = None
         """While restoring, the round's pictures as they were sent."""
         self.guide: list[Part] = []
@@ -106,8 +105,7 @@ class ModelAgent(ABC):
         """Makes the SDK's client. It raises InputError without a key."""
 
     @abstractmethod
-    def viewport(self, screen: Screen, largest: Screen) -> Viewport:
-        """`largest` is the screen, shrunk if the settings say so."""
+    def user_message(self, parts: Sequence[Part]) -> Json: ...
 
     @abstractmethod
     def request(self, turn: Turn, outcomes: Sequence[Outcome], notes: Sequence[Part]) -> Json:
@@ -125,15 +123,15 @@ class ModelAgent(ABC):
         """Whether the model refused or was cut off, and its message."""
 
     @abstractmethod
-    def read(self, response: Json, hands: ActionBuilder) -> Answer:
+    def read(self, response: Json, builder: ActionBuilder) -> Answer:
         """Adds the response to the history, unless it is to be discarded."""
 
     @abstractmethod
-    def question(self, parts: Sequence[Part]) -> Json:
-        """A request with no tools and no history."""
-
-    @abstractmethod
     def text_of(self, response: Json) -> str: ...
+
+    def viewport(self, screen: Screen, largest: Screen) -> Viewport:
+        """`largest` is the screen, shrunk if the settings say so."""
+        return Viewport(screen, fit(largest, self.largest_picture), self.grid)
 
     def encode(self, picture: Picture) -> object:
         return picture.data_url()
@@ -141,7 +139,7 @@ class ModelAgent(ABC):
     def answered(self, turn: Turn, answer: Answer, usage: Usage) -> None:  # noqa: B027
         """For a history that needs more than the raw response."""
 
-    def recall(self, options: Json) -> None:  # noqa: B027
+    def restore_options(self, options: Json) -> None:  # noqa: B027
         """For what a restored agent cannot work out again, and must take from a recorded request."""
 
     def act(self, turn: Turn) -> Reply:
@@ -154,7 +152,7 @@ class ModelAgent(ABC):
             request: Any = reply.request
             response: Any = reply.response
             with contextlib.suppress(WgymError, LookupError, TypeError, AttributeError, StopIteration):
-                again.recall(request.get("options", {}))
+                again.restore_options(request.get("options", {}))
                 again._recorded = iter(
                     [b"" if at is None else reply.images[at] for at in request["pictures"]]
                 )
@@ -168,29 +166,28 @@ class ModelAgent(ABC):
     def _round(self, turn: Turn, send: Callable[[Json], Json]) -> Reply:
         screen = turn.frame.screen
         self.view = self.viewport(screen, fit(screen, Screen.parse(self.settings.picture or str(screen))))
-        self._fresh = []
+        self._new_pictures = []
         self.screenshot = self.picture(turn.screenshot)
         if turn.guide and not self.guide:
-            self.guide = [*self._parts(thinned(turn.guide, self.guide_frames)), _GUIDE_ENDS]
+            parts = [*thinned(turn.guide, self.guide_frames), _GUIDE_ENDS]
+            self.guide = [part if isinstance(part, str) else self.picture(part) for part in parts]
         results = iter(turn.results)
         outcomes = [
             Outcome(call, list(itertools.islice(results, len(call.actions)))) for call in self._last.calls
         ]
         request = self.request(turn, outcomes, self._notes(turn))
-        with _in_protocol():
+        with _expecting_protocol():
             response = send(request)
             if _REFUSED in response:
                 usage, answer = Usage(), Answer(stop="refusal", message=response[_REFUSED])
             else:
-                usage, answer = (
-                    self.usage(response),
-                    self.read(response, ActionBuilder(self.view, turn.frame.pointer)),
-                )
+                usage = self.usage(response)
+                answer = self.read(response, ActionBuilder(self.view, turn.frame.pointer))
         self._last = answer
         self.answered(turn, answer, usage)
-        sent = set(pictures_in(request))
-        images = [picture for picture in dict.fromkeys(self._fresh) if picture in sent]
-        made: Any = [images.index(picture) if picture in sent else None for picture in self._fresh]
+        sent = set(values_in(request, Picture))
+        images = [picture for picture in dict.fromkeys(self._new_pictures) if picture in sent]
+        made: Any = [images.index(picture) if picture in sent else None for picture in self._new_pictures]
         return Reply(
             actions=[action for call in answer.calls for action in call.actions],
             reasoning=answer.reasoning.strip(),
@@ -206,7 +203,7 @@ class ModelAgent(ABC):
     def priced(self, usage: Usage) -> Usage:
         return usage.model_copy(update={"cost": self.price(usage)}) if self.price else usage
 
-    def consult(self, parts: Sequence[str | Image.Image], on_usage: Callable[[Usage], None]) -> str:
+    def ask(self, parts: Sequence[str | Image.Image], on_usage: Callable[[Usage], None]) -> str:
         """The reply to one question. It may be asked from several threads.
 
         `on_usage` is told what the call used and cost, even if the reply then cannot be read.
@@ -215,9 +212,10 @@ class ModelAgent(ABC):
         def fitted(image: Image.Image) -> Picture:
             return Picture(to_png(self.viewport(Screen(*image.size), Screen(*image.size)).shrink(image)))
 
-        shown = [part if isinstance(part, str) else fitted(part) for part in parts]
-        with _in_protocol():
-            response = self._call(self.question(shown), lambda notice: None, never)
+        question = self.user_message([part if isinstance(part, str) else fitted(part) for part in parts])
+        request = {"model": self.model, **self.question_options, self.history_field: [question]}
+        with _expecting_protocol():
+            response = self._call(request, lambda notice: None, never)
             if _REFUSED in response:
                 raise WgymError(f"{self.model} refused: {response[_REFUSED]}")
             on_usage(self.priced(self.usage(response)))
@@ -229,22 +227,16 @@ class ModelAgent(ABC):
             return self.text_of(response)
 
     def _call(self, request: Json, notify: Callable[[str], None], stopped: Callable[[], bool]) -> Json:
-        wire = with_pictures_as(request, self.encode)
-        retries = service.DEFAULT_RETRIES if self.settings.retries is None else self.settings.retries
+        send = functools.partial(self.send, map_values(request, Picture, self.encode))
         try:
-            return service.call(
-                lambda: self.send(wire), notify, stopped, failures=self.failures, retries=retries
-            )
+            return service.call(send, notify, stopped, self.failures, self.settings.retries)
         except service.Refused as refusal:
             return {_REFUSED: str(refusal)}
 
-    def _parts(self, parts: Sequence[str | Image.Image]) -> list[Part]:
-        return [part if isinstance(part, str) else self.picture(part) for part in parts]
-
     def picture(self, image: Image.Image) -> Picture:
         png = next(self._recorded) if self._recorded else to_png(self.view.shrink(image))
-        self._fresh.append(Picture(png))
-        return self._fresh[-1]
+        self._new_pictures.append(Picture(png))
+        return self._new_pictures[-1]
 
     def system_prompt(self, own: str) -> str:
         return "\n\n".join(filter(None, [own, self.settings.system_prompt]))
@@ -258,7 +250,7 @@ class ModelAgent(ABC):
 
 
 @contextlib.contextmanager
-def _in_protocol() -> Iterator[None]:
+def _expecting_protocol() -> Iterator[None]:
     try:
         yield
     except (LookupError, TypeError, AttributeError, ValueError) as error:

@@ -53,19 +53,27 @@ class _Exchange:
 class ChatAgent(ModelAgent):
     failures = (openai.APIError,)
     key_variable: ClassVar[str]
-    pictures_kept: ClassVar[int]
+    pictures_kept: ClassVar[int] = 5
     guide_frames = 4
+    question_options: ClassVar[Json] = {"max_tokens": MAX_REPLY_TOKENS}
 
+    @property
     @abstractmethod
-    def opening(self, instruction: str) -> list[Json]:
-        """The messages before the first screenshot."""
+    def prompt(self) -> str: ...
 
     @abstractmethod
     def split(self, text: str) -> tuple[str, str | None]:
         """The reply's prose, and the part that holds its actions, if it has one."""
 
     @abstractmethod
-    def translate(self, code: str, hands: ActionBuilder) -> Sequence[Action]: ...
+    def translate(self, code: str, builder: ActionBuilder) -> Sequence[Action]: ...
+
+    def opening(self, instruction: str) -> list[Json]:
+        """The messages before the first screenshot."""
+        return [
+            {"role": "system", "content": self.system_prompt(self.prompt)},
+            {"role": "user", "content": instruction},
+        ]
 
     def reply_text(self, message: Json) -> str:
         return str(message.get("content") or "")
@@ -73,7 +81,7 @@ class ChatAgent(ModelAgent):
     def remembered(self, thought: str, text: str) -> Json:
         return {"role": "assistant", "content": text}
 
-    def observation(self, parts: Sequence[Part]) -> Json:
+    def user_message(self, parts: Sequence[Part]) -> Json:
         content = [
             {"type": "text", "text": part}
             if isinstance(part, str)
@@ -104,15 +112,15 @@ class ChatAgent(ModelAgent):
         given = len(turn.instruction) + sum(
             len(part) if isinstance(part, str) else _PICTURE_CHARACTERS for part in self.guide
         )
-        self._forget(max(MAX_HISTORY_CHARACTERS // 4, MAX_HISTORY_CHARACTERS - given))
-        messages = self.opening(turn.instruction) + [self.observation(self.guide)] * bool(self.guide)
+        self._trim_history(max(MAX_HISTORY_CHARACTERS // 4, MAX_HISTORY_CHARACTERS - given))
+        messages = self.opening(turn.instruction) + [self.user_message(self.guide)] * bool(self.guide)
         for exchange in self._exchanges:
-            messages += [self.observation(exchange.shown)] if exchange.shown else []
+            messages += [self.user_message(exchange.shown)] if exchange.shown else []
             messages += [exchange.reply] if exchange.reply else []
         effort = {"reasoning_effort": self.settings.effort} if self.settings.effort else {}
         return {"model": self.model, "max_tokens": MAX_REPLY_TOKENS, **effort, "messages": messages}
 
-    def _forget(self, budget: int) -> None:
+    def _trim_history(self, budget: int) -> None:
         room = self.pictures_kept
         for exchange in reversed(self._exchanges):
             kept: list[Part] = []
@@ -140,9 +148,6 @@ class ChatAgent(ModelAgent):
             raise service.Failed("its reply is empty")
         return response
 
-    def question(self, parts: Sequence[Part]) -> Json:
-        return {"model": self.model, "max_tokens": MAX_REPLY_TOKENS, "messages": [self.observation(parts)]}
-
     def text_of(self, response: Json) -> str:
         return str(_message(response).get("content") or "")
 
@@ -158,7 +163,7 @@ class ChatAgent(ModelAgent):
             return "refusal", refusal or "content filter"
         return ("truncated", "") if reason == "length" else None
 
-    def read(self, response: Json, hands: ActionBuilder) -> Answer:
+    def read(self, response: Json, builder: ActionBuilder) -> Answer:
         message = _message(response)
         if len(text := self.reply_text(message)) > MAX_REPLY_CHARACTERS:
             too_long = f"the reply is longer than {MAX_REPLY_CHARACTERS:,} characters"
@@ -177,7 +182,7 @@ class ChatAgent(ModelAgent):
             question = Answer(reasoning=reasoning, stop="question", message=text)
             return question if asks_something(text) else Answer([Call([nothing])], reasoning)
         try:
-            return Answer([Call(translated(code, lambda: self.translate(code, hands)))], reasoning)
+            return Answer([Call(translated(code, lambda: self.translate(code, builder)))], reasoning)
         except AsksUser as call:
             asked = str(call) or prose.strip() or "The model asks for help."
             return Answer(reasoning=reasoning, stop="question", message=asked)

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
+from typing import ClassVar
 
 import anthropic
 
@@ -31,6 +32,7 @@ class Adapter(ConversationAgent):
     endpoint_variable = "ANTHROPIC_BASE_URL"
     failures = (anthropic.APIError,)
     max_picture_bytes = 20 * 10**6
+    question_options: ClassVar[Json] = {"max_tokens": 8000}
     _paused = False
 
     def connect(self) -> None:
@@ -79,9 +81,6 @@ class Adapter(ConversationAgent):
             raise service.Failed(f"its reply is unfinished: {reason or response}")
         return response
 
-    def question(self, parts: Sequence[Part]) -> Json:
-        return {"model": self.model, "max_tokens": 8000, "messages": [self.user_message(parts)]}
-
     def text_of(self, response: Json) -> str:
         return "\n".join(block["text"] for block in response["content"] if block["type"] == "text")
 
@@ -98,18 +97,16 @@ class Adapter(ConversationAgent):
             parts = [outcome.error] if outcome.error else self._result(outcome)
             # The screen comes back unasked, which saves a round. An error may hold only text.
             if outcome is outcomes[-1] and screenshot not in parts:
-                parts, notes = (
-                    (parts, [*notes, screenshot]) if outcome.error else ([*parts, screenshot], notes)
-                )
-            blocks.append(
-                {
-                    "type": "tool_result",
-                    "tool_use_id": call["id"],
-                    "content": [_block(part) for part in parts],
-                }
-                | ({"toolset_name": call["toolset_name"]} if call.get("toolset_name") else {})
-                | ({"is_error": True} if outcome.error else {})
-            )
+                if outcome.error:
+                    notes = [*notes, screenshot]
+                else:
+                    parts = [*parts, screenshot]
+            block = {"type": "tool_result", "tool_use_id": call["id"], "content": list(map(_block, parts))}
+            if call.get("toolset_name"):
+                block["toolset_name"] = call["toolset_name"]
+            if outcome.error:
+                block["is_error"] = True
+            blocks.append(block)
         return [{"role": "user", "content": [*blocks, *map(_block, notes)]}]
 
     def _result(self, outcome: Outcome) -> list[Part]:
@@ -135,7 +132,7 @@ class Adapter(ConversationAgent):
         cut_off = response["stop_reason"] in ("max_tokens", "model_context_window_exceeded")
         return ("truncated", "") if cut_off else None
 
-    def read(self, response: Json, hands: ActionBuilder) -> Answer:
+    def read(self, response: Json, builder: ActionBuilder) -> Answer:
         blocks, reason = response["content"], response["stop_reason"]
         text = self.text_of(response)
         reasoning = "\n".join([*(block["thinking"] for block in blocks if block["type"] == "thinking"), text])
@@ -149,7 +146,7 @@ class Adapter(ConversationAgent):
         if blocks and "thinking" not in blocks[-1]["type"]:
             self.history.append({"role": "assistant", "content": blocks})
         calls = [
-            Call(translated(block, functools.partial(self._translate, block, hands)), block)
+            Call(translated(block, functools.partial(self._translate, block, builder)), block)
             for block in blocks
             if block["type"] == "tool_use"
         ]
@@ -159,22 +156,22 @@ class Adapter(ConversationAgent):
     def _action_name(self, call: Json) -> object:
         return call["name"] if self._tool == _TOOLSET else call["input"].get("action")
 
-    def _translate(self, call: Json, hands: ActionBuilder) -> list[Action]:
+    def _translate(self, call: Json, builder: ActionBuilder) -> list[Action]:
         name, given = self._action_name(call), call["input"]
         point, held = given.get("coordinate"), given.get("text") or given.get("key")
         match name:
             case str() if name in NAMED_CLICKS:
-                return hands.click(point, *NAMED_CLICKS[name], held=held)
+                return builder.click(point, *NAMED_CLICKS[name], held=held)
             case "screenshot" | "cursor_position":
                 return [Screenshot()]
             case "mouse_move":
-                return hands.move(given["coordinate"])
+                return builder.move(given["coordinate"])
             case "left_click_drag":
-                return hands.drag([given.get("start_coordinate"), given["coordinate"]], held=held)
+                return builder.drag([given.get("start_coordinate"), given["coordinate"]], held=held)
             case "left_mouse_down" | "left_mouse_up":
-                return hands.button(name == "left_mouse_down", point)
+                return builder.button(name == "left_mouse_down", point)
             case "scroll":
-                return hands.scroll_towards(point, given["scroll_direction"], given["scroll_amount"], held)
+                return builder.scroll_towards(point, given["scroll_direction"], given["scroll_amount"], held)
             case "type":
                 return [Type(text=given["text"])]
             case "key":
@@ -184,7 +181,7 @@ class Adapter(ConversationAgent):
             case "wait":
                 return [Wait(seconds=given["duration"])]
             case "zoom":
-                return hands.zoom(given["region"])
+                return builder.zoom(given["region"])
         raise ActionError(f"there is no action {name!r}")
 
 

@@ -8,10 +8,11 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
-from wgym_desktop.agents.providers.base import SURROUNDINGS, Answer, Call, ModelAgent, Outcome, asks_something
-from wgym_desktop.agents.providers.pictures import Json, Part, Picture, pictures_in
+from wgym_desktop.agents.providers.base import BASE_PROMPT, Answer, Call, ModelAgent, Outcome, asks_something
+from wgym_desktop.agents.providers.pictures import Json, Part, Picture
 from wgym_desktop.agents.providers.prices import Pricer
 from wgym_desktop.agents.recap import shortened
+from wgym_desktop.common.nested import values_in
 from wgym_desktop.common.settings import ModelSettings
 from wgym_desktop.model.actions import MAX_TEXT, Action, Done, Infeasible, Invalid, Type, describe, points
 from wgym_desktop.model.agent import Turn
@@ -23,7 +24,7 @@ MAX_TOKENS = 160_000
 _MAX_RECAP = 120_000
 _MAX_NOTE = 1_500
 
-PROMPT = f"""{SURROUNDINGS}
+PROMPT = f"""{BASE_PROMPT}
 
 In a long task, older screenshots are replaced by the text of your replies, so write down any value that \
 you will need later.
@@ -51,9 +52,6 @@ class ConversationAgent(ModelAgent):
         self._recap: list[str] = []
 
     @abstractmethod
-    def user_message(self, parts: Sequence[Part]) -> Json: ...
-
-    @abstractmethod
     def results(self, outcomes: Sequence[Outcome], screenshot: Picture, notes: Sequence[Part]) -> list[Json]:
         """The messages that answer the model's calls."""
 
@@ -72,11 +70,11 @@ class ConversationAgent(ModelAgent):
         else:
             added = self.continuation([*failures, *notes], screenshot)
         self.history += added
-        pictures = list(pictures_in(self.history))
+        pictures = list(values_in(self.history, Picture))
         weight = sum(len(picture.png) for picture in pictures)
         if self.overflowed or len(pictures) > MAX_PICTURES or weight > self.max_picture_bytes:
             earlier = [each for each in pictures if each != screenshot and each not in self.guide]
-            self._begin_again(turn.instruction, earlier, screenshot)
+            self._restart_from_recap(turn.instruction, earlier, screenshot)
         return self.options() | {self.history_field: list(self.history)}
 
     def continuation(self, notes: Sequence[Part], screenshot: Picture) -> list[Json]:
@@ -107,15 +105,13 @@ class ConversationAgent(ModelAgent):
     def answered(self, turn: Turn, answer: Answer, usage: Usage) -> None:
         self.overflowed |= usage.all_input + usage.output > MAX_TOKENS
         thought = " ".join(answer.reasoning.split())
-        thought = (
-            thought
-            if len(thought) <= _MAX_NOTE
-            else f"{thought[: _MAX_NOTE // 2]} … {thought[-_MAX_NOTE // 2 :]}"
-        )
-        done = "; ".join(self._in_own_terms(action) for call in answer.calls for action in call.actions)
+        if len(thought) > _MAX_NOTE:
+            thought = f"{thought[: _MAX_NOTE // 2]} … {thought[-_MAX_NOTE // 2 :]}"
+        done = "; ".join(self._recap_of(action) for call in answer.calls for action in call.actions)
         self._recap.append(f"Round {turn.round}. {thought} [{done[:_MAX_NOTE]}]")
 
-    def _in_own_terms(self, action: Action | Invalid) -> str:
+    def _recap_of(self, action: Action | Invalid) -> str:
+        """With the model's own coordinates."""
         if isinstance(action, Invalid):
             return action.sent
         if isinstance(action, Type):
@@ -125,15 +121,12 @@ class ConversationAgent(ModelAgent):
             text = text.replace(f" {x}, {y}", " ({}, {})".format(*self.view.from_desktop((x, y))), 1)
         return text
 
-    def _begin_again(self, instruction: str, earlier: Sequence[Picture], screenshot: Picture) -> None:
+    def _restart_from_recap(self, instruction: str, earlier: Sequence[Picture], screenshot: Picture) -> None:
         recap = shortened("\n".join(self._recap), _MAX_RECAP)
         self._recap = [recap]
         room = self.max_picture_bytes // 4
-        carried = [
-            picture
-            for picture in earlier[max(0, len(earlier) - self.carried_pictures) :]
-            if len(picture.png) < room
-        ]
+        latest = earlier[max(0, len(earlier) - self.carried_pictures) :]
+        carried = [picture for picture in latest if len(picture.png) < room]
         story = f"You have already begun. These are your own notes and actions so far:\n\n{recap}"
         parts: list[Part] = [
             instruction,

@@ -5,7 +5,7 @@ from typing import Literal
 
 from PIL import Image
 
-from wgym_desktop.agents.providers.single_question import Consultant
+from wgym_desktop.agents.providers.single_question import Reviewer
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.model.data import Record
 from wgym_desktop.runs.run import Run
@@ -44,12 +44,12 @@ class _Suspicion(Record):
     evidence: str
 
 
-class _Reading(Record):
+class _Diagnosis(Record):
     findings: list[_Suspicion]
 
 
 def suspected_by(model: str, run: Run, established: Sequence[Finding]) -> list[Finding]:
-    consultant, stages = Consultant(model), [stage.name for stage in run.header.stages]
+    reviewer, stages = Reviewer(model), [stage.name for stage in run.header.stages]
     room = _MAX_STEPS_TEXT // max(1, len(run.steps))
     lines = []
     for step in run.steps[1:]:
@@ -73,7 +73,7 @@ def suspected_by(model: str, run: Run, established: Sequence[Finding]) -> list[F
             stage=each.stage if each.stage in stages else None,
             step=each.step if each.step in range(len(run.steps)) else None,
             evidence=each.evidence[:2000],
-            suspected=consultant.name,
+            suspected=reviewer.name,
         )
-        for each in consultant.ask(parts, _Reading).findings
+        for each in reviewer.ask(parts, _Diagnosis).findings
     ]

@@ -13,11 +13,9 @@ from wgym_desktop.agents.providers.action_builder import ActionBuilder, notches,
 from wgym_desktop.agents.providers.base import Answer, Call, Outcome
 from wgym_desktop.agents.providers.conversation import PROMPT, ConversationAgent
 from wgym_desktop.agents.providers.pictures import Json, Part, Picture
-from wgym_desktop.agents.providers.viewport import Viewport, fit
 from wgym_desktop.model.actions import Action, Invalid, KeyDown, KeyUp, Screenshot, Type, Wait
 from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Stop, Usage
-from wgym_desktop.model.geometry import Screen
 
 _CLICKS = {
     "click": ("left", 1),
@@ -33,7 +31,7 @@ _REFUSALS = {
     "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "ESCALATION",
     "MODEL_ARMOR", "IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION",
 }  # fmt: skip
-_LASTING = {"MISSING_THOUGHT_SIGNATURE", "PUP_LIMITED_DISABLED"}
+_PERMANENT = {"MISSING_THOUGHT_SIGNATURE", "PUP_LIMITED_DISABLED"}
 
 
 class Adapter(ConversationAgent):
@@ -42,6 +40,7 @@ class Adapter(ConversationAgent):
     history_field = "contents"
     failures = (errors.APIError, httpx2.TransportError)
     max_picture_bytes = 13 * 10**6
+    grid = 1000
 
     def connect(self) -> None:
         key = service.require_key("gemini", "GEMINI_API_KEY", "GOOGLE_API_KEY")
@@ -53,9 +52,6 @@ class Adapter(ConversationAgent):
             client_args={"event_hooks": {"response": [_raise_reported]}},
         )
         self._client = genai.Client(api_key=key, vertexai=False, http_options=transport)
-
-    def viewport(self, screen: Screen, largest: Screen) -> Viewport:
-        return Viewport(screen, fit(largest, Screen(1920, 1200)), grid=1000)
 
     def encode(self, picture: Picture) -> bytes:
         return picture.png
@@ -78,18 +74,14 @@ class Adapter(ConversationAgent):
         if not response.get("candidates"):
             raise service.Failed("its answer holds no reply")
         candidate = response["candidates"][0]
-        reason = candidate.get("finish_reason", "STOP" if _parts_of(candidate) else "no reason")
+        reason = candidate.get("finish_reason", "STOP" if _parts_of(response) else "no reason")
         if reason != "STOP" and reason not in _MALFORMED:
             said = f"it ended the reply with {reason}. {candidate.get('finish_message', '')}"
-            raise service.Failed(said, 400 if reason in _LASTING else None)
+            raise service.Failed(said, 400 if reason in _PERMANENT else None)
         return response
 
-    def question(self, parts: Sequence[Part]) -> Json:
-        return {"model": self.model, "contents": [self.user_message(parts)]}
-
     def text_of(self, response: Json) -> str:
-        parts = _parts_of(_candidate(response))
-        return "".join(part.get("text", "") for part in parts if not part.get("thought"))
+        return "".join(part.get("text", "") for part in _parts_of(response) if not part.get("thought"))
 
     def user_message(self, parts: Sequence[Part]) -> Json:
         return {"role": "user", "parts": [_part(part) for part in parts]}
@@ -119,9 +111,9 @@ class Adapter(ConversationAgent):
             return "refusal", reason
         return ("truncated", "") if reason in _CUT_OFF else None
 
-    def read(self, response: Json, hands: ActionBuilder) -> Answer:
+    def read(self, response: Json, builder: ActionBuilder) -> Answer:
         candidate = _candidate(response)
-        parts, reason = _parts_of(candidate), candidate.get("finish_reason")
+        parts, reason = _parts_of(response), candidate.get("finish_reason")
         requested = [part["function_call"] for part in parts if "function_call" in part]
         intents = [str(call["args"]["intent"]) for call in requested if "intent" in call.get("args", {})]
         reasoning = "\n".join([*(part["text"] for part in parts if "text" in part), *intents])
@@ -141,7 +133,7 @@ class Adapter(ConversationAgent):
         if any(decision.get("decision") != "require_confirmation" for decision in decisions):
             return Answer(reasoning=reasoning, stop="refusal", message=explanation)
         calls = [
-            Call(translated(call, functools.partial(_translate, call, hands)), call) for call in requested
+            Call(translated(call, functools.partial(_translate, call, builder)), call) for call in requested
         ]
         return Answer(calls, reasoning, confirmation=explanation or None)
 
@@ -157,48 +149,44 @@ def _candidate(response: Json) -> Json:
     return candidates[0]
 
 
-def _parts_of(candidate: Json) -> list[Json]:
-    return list(candidate.get("content", {}).get("parts", []))
+def _parts_of(response: Json) -> list[Json]:
+    return list(_candidate(response).get("content", {}).get("parts", []))
 
 
 def _part(part: Part) -> Json:
-    return (
-        {"text": part} if isinstance(part, str) else {"inline_data": {"mime_type": "image/png", "data": part}}
-    )
+    if isinstance(part, str):
+        return {"text": part}
+    return {"inline_data": {"mime_type": "image/png", "data": part}}
 
 
-def _translate(call: Json, hands: ActionBuilder) -> list[Action]:
+def _translate(call: Json, builder: ActionBuilder) -> list[Action]:
     """The names that end in `_at`, and a few more, are those of the earlier models."""
     name, given = call["name"], call.get("args", {})
     point = [given.get("x"), given.get("y")]
+    enter = "\n" if given.get("press_enter") else ""
     match name:
         case _ if name in _CLICKS:
-            return hands.click(point, *_CLICKS[name])
+            return builder.click(point, *_CLICKS[name])
         case "move" | "hover_at":
-            return hands.move(point)
+            return builder.move(point)
         case "mouse_down" | "mouse_up":
-            return hands.button(name == "mouse_down", point if "x" in given else None)
+            return builder.button(name == "mouse_down", point if "x" in given else None)
         case "type":
-            return [Type(text=given["text"] + "\n" * bool(given.get("press_enter")))]
+            return [Type(text=given["text"] + enter)]
         case "type_text_at":
             clearing = [*press("ctrl+a"), *press("Delete")] if given.get("clear_before_typing", True) else []
-            return [
-                *hands.click(point),
-                *clearing,
-                Type(text=given["text"] + "\n" * bool(given.get("press_enter"))),
-            ]
+            return [*builder.click(point), *clearing, Type(text=given["text"] + enter)]
         case "drag_and_drop" if "start_x" in given:
-            return hands.drag([[given["start_x"], given["start_y"]], [given["end_x"], given["end_y"]]])
+            return builder.drag([[given["start_x"], given["start_y"]], [given["end_x"], given["end_y"]]])
         case "drag_and_drop":
-            return hands.drag([point, [given["destination_x"], given["destination_y"]]])
+            return builder.drag([point, [given["destination_x"], given["destination_y"]]])
         case "scroll" | "scroll_at" | "scroll_document":
-            side = hands.view.screen[given["direction"] in ("up", "down")]
-            pixels = (
-                unquoted(given["magnitude"]) * side / 1000
-                if "magnitude" in given
-                else given.get("magnitude_in_pixels", 300)
-            )
-            return hands.scroll_towards(point if "x" in given else None, given["direction"], notches(pixels))
+            direction, pixels = given["direction"], given.get("magnitude_in_pixels", 300)
+            if "magnitude" in given:
+                pixels = (
+                    unquoted(given["magnitude"]) * builder.view.screen[direction in ("up", "down")] / 1000
+                )
+            return builder.scroll_towards(point if "x" in given else None, direction, notches(pixels))
         case "press_key":
             return press(given["key"])
         case "hotkey" | "key_combination":

@@ -4,7 +4,7 @@ from typing import Literal
 
 from PIL import Image
 
-from wgym_desktop.agents.providers.single_question import Consultant
+from wgym_desktop.agents.providers.single_question import Reviewer
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Usage
@@ -22,24 +22,20 @@ STATUS is "pass" if all of the rubric is met, "wrong" if something shown contrad
 it is not shown or only partly done."""
 
 
-class _Ruling(Record):
+class _Judgement(Record):
     status: Literal["pass", "missing", "wrong"]
     found: str
 
 
-class ModelJudge:
-    def __init__(self, name: str, *, needs_price: bool = False) -> None:
-        self._consultant = Consultant(name, needs_price=needs_price)
-
+class ModelJudge(Reviewer):
     def __call__(self, rubric: str, screen: Image.Image) -> Opinion:
-        judge = self._consultant.name
         used: list[Usage] = []
         try:
-            ruling = self._consultant.ask([screen, _QUESTION.format(rubric=rubric)], _Ruling, used.append)
+            judgement = self.ask([screen, _QUESTION.format(rubric=rubric)], _Judgement, used.append)
         except WgymError as error:
             detail = f"the judge failed: {error}"
-            return Opinion(judge=judge, status="error", detail=detail, cost=Usage.total(used).cost)
-        found, cost = ruling.found[:400], Usage.total(used).cost
+            return Opinion(judge=self.name, status="error", detail=detail, cost=Usage.total(used).cost)
+        found, cost = judgement.found[:400], Usage.total(used).cost
         return Opinion(
-            judge=judge, status=ruling.status, detail=found, expected=rubric, found=found, cost=cost
+            judge=self.name, status=judgement.status, detail=found, expected=rubric, found=found, cost=cost
         )

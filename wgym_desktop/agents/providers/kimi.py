@@ -5,16 +5,14 @@ from typing import Any
 
 from wgym_desktop.agents.providers import pyautogui_text
 from wgym_desktop.agents.providers.action_builder import ActionBuilder
-from wgym_desktop.agents.providers.base import SURROUNDINGS
+from wgym_desktop.agents.providers.base import BASE_PROMPT
 from wgym_desktop.agents.providers.calls import LiteralCall, parse_calls
 from wgym_desktop.agents.providers.chat import ChatAgent
 from wgym_desktop.agents.providers.pictures import Json
-from wgym_desktop.agents.providers.viewport import Viewport, fit
 from wgym_desktop.model.actions import Action, Done, Infeasible, Wait
 from wgym_desktop.model.errors import ActionError
-from wgym_desktop.model.geometry import Screen
 
-_PROMPT = f"""You are a GUI agent. {SURROUNDINGS}
+_PROMPT = f"""You are a GUI agent. {BASE_PROMPT}
 
 Answer each step in this form:
 
@@ -33,15 +31,10 @@ The code is pyautogui calls with literal arguments, with x and y as fractions of
 class Adapter(ChatAgent):
     key_variable = "MOONSHOT_API_KEY"
     pictures_kept = 3
-
-    def viewport(self, screen: Screen, largest: Screen) -> Viewport:
-        return Viewport(screen, fit(largest, Screen(1920, 1200)))
+    prompt = _PROMPT
 
     def opening(self, instruction: str) -> list[Json]:
-        return [
-            {"role": "system", "content": self.system_prompt(_PROMPT)},
-            {"role": "user", "content": f"# Task Instruction:\n{instruction}"},
-        ]
+        return super().opening(f"# Task Instruction:\n{instruction}")
 
     def remembered(self, thought: str, text: str) -> Json:
         return super().remembered(thought, f"◁think▷{thought}◁/think▷{text}")
@@ -51,13 +44,13 @@ class Adapter(ChatAgent):
         prose = re.split(r"##\s*Code|```", text)[0]
         return re.sub(r"##\s*(Thought|Action):?", "", prose), fences[-1] if fences else None
 
-    def translate(self, code: str, hands: ActionBuilder) -> list[Action]:
+    def translate(self, code: str, builder: ActionBuilder) -> list[Action]:
         calls = parse_calls(code)
         if not calls:
             raise ActionError("the code holds no call")
-        return [action for call in calls for action in self._translate(call, hands)]
+        return [action for call in calls for action in self._translate(call, builder)]
 
-    def _translate(self, call: LiteralCall, hands: ActionBuilder) -> list[Action]:
+    def _translate(self, call: LiteralCall, builder: ActionBuilder) -> list[Action]:
         if call.name == "computer.wait":
             return [Wait(seconds=20)]
         if call.name == "computer.terminate":
@@ -67,7 +60,7 @@ class Adapter(ChatAgent):
             return [Infeasible(reason=str(given.get("answer") or ""))]
         if call.name == "computer.triple_click":
             call = LiteralCall("tripleClick", call.positional, call.named)
-        return pyautogui_text.translate(call, hands, self._locate)
+        return pyautogui_text.translate(call, builder, self._locate)
 
     def _locate(self, x: Any, y: Any) -> list[Any]:
         fractions = all(type(value) in (int, float) and abs(value) <= 1 for value in (x, y))

@@ -3,6 +3,7 @@
 import functools
 import uuid
 from collections.abc import Sequence
+from typing import ClassVar
 
 import openai
 
@@ -26,6 +27,7 @@ class Adapter(ConversationAgent):
     # Beside the computer tool, the service takes one picture in all the messages together.
     carried_pictures = 0
     takes_extra_pictures = False
+    question_options: ClassVar[Json] = {"store": False}
     _compression: str | None = None
 
     def connect(self) -> None:
@@ -35,7 +37,7 @@ class Adapter(ConversationAgent):
         )
         self._cache_key = f"wgym-{uuid.uuid4().hex}"
 
-    def recall(self, options: Json) -> None:
+    def restore_options(self, options: Json) -> None:
         self._cache_key = options.get("prompt_cache_key", self._cache_key)
 
     def viewport(self, screen: Screen, largest: Screen) -> Viewport:
@@ -62,12 +64,8 @@ class Adapter(ConversationAgent):
             raise service.Failed(f"its answer holds no reply: {response}")
         return response
 
-    def question(self, parts: Sequence[Part]) -> Json:
-        return {"model": self.model, "store": False, "input": [self.user_message(parts)]}
-
     def text_of(self, response: Json) -> str:
-        messages = [item for item in response["output"] if item["type"] == "message"]
-        return "".join(part.get("text", "") for message in messages for part in message["content"])
+        return "".join(part.get("text", "") for part in _parts_of(response))
 
     def continuation(self, notes: Sequence[Part], screenshot: Picture) -> list[Json]:
         return [self.user_message(notes or ["Go on."])]
@@ -103,27 +101,25 @@ class Adapter(ConversationAgent):
         return Usage(input=fresh, cache_read=read, cache_write=written, output=usage.get("output_tokens", 0))
 
     def stop_of(self, response: Json) -> tuple[Stop, str] | None:
-        parts = [part for item in response["output"] if item["type"] == "message" for part in item["content"]]
-        refusals = [part["refusal"] for part in parts if part["type"] == "refusal"]
+        refusals = [part["refusal"] for part in _parts_of(response) if part["type"] == "refusal"]
         if refusals or (response.get("incomplete_details") or {}).get("reason") == "content_filter":
             return "refusal", " ".join(refusals) or "content filter"
         return ("truncated", "") if response.get("status") == "incomplete" else None
 
-    def read(self, response: Json, hands: ActionBuilder) -> Answer:
+    def read(self, response: Json, builder: ActionBuilder) -> Answer:
         items = response["output"]
         messages = [item for item in items if item["type"] == "message"]
-        parts = [part for message in messages for part in message["content"]]
         summaries = [
             part for item in items if item["type"] == "reasoning" for part in item.get("summary", [])
         ]
-        reasoning = "\n".join(part["text"] for part in [*summaries, *parts] if "text" in part)
+        reasoning = "\n".join(part["text"] for part in [*summaries, *_parts_of(response)] if "text" in part)
         if stop := self.stop_of(response):
             return Answer((), reasoning, *stop)
         self._compression = (response.get("image") or {}).get("context_compression") or self._compression
         # Reasoning may not be replayed without the item that followed it.
         if items and items[-1]["type"] != "reasoning":
             self.history += map(_replayable, items)
-        calls = [_call(item, hands) for item in items if item["type"] == "computer_call"]
+        calls = [_call(item, builder) for item in items if item["type"] == "computer_call"]
         final = [message for message in messages if message.get("phase") != "commentary"]
         if not calls and (final or not messages):
             text = "\n".join(part["text"] for message in final for part in message["content"])
@@ -131,6 +127,10 @@ class Adapter(ConversationAgent):
         checks = [check for call in calls for check in call.raw.get("pending_safety_checks") or []]
         confirmation = "\n".join(check.get("message") or check.get("code") or check["id"] for check in checks)
         return Answer(calls, reasoning, confirmation=confirmation or None)
+
+
+def _parts_of(response: Json) -> list[Json]:
+    return [part for item in response["output"] if item["type"] == "message" for part in item["content"]]
 
 
 def _replayable(item: Json) -> Json:
@@ -142,26 +142,26 @@ def _replayable(item: Json) -> Json:
     }
 
 
-def _call(item: Json, hands: ActionBuilder) -> Call:
+def _call(item: Json, builder: ActionBuilder) -> Call:
     batch = item.get("actions") or [item.get("action") or {"type": "screenshot"}]
-    translations = (translated(action, functools.partial(_translate, action, hands)) for action in batch)
+    translations = (translated(action, functools.partial(_translate, action, builder)) for action in batch)
     return Call([action for actions in translations for action in actions], item)
 
 
-def _translate(action: Json, hands: ActionBuilder) -> list[Action]:
+def _translate(action: Json, builder: ActionBuilder) -> list[Action]:
     point, held = [action.get("x"), action.get("y")], action.get("keys")
     match action["type"]:
         case "click":
             button = action.get("button") or "left"
-            return hands.click(point, "middle" if button == "wheel" else button, held=held)
+            return builder.click(point, "middle" if button == "wheel" else button, held=held)
         case "double_click":
-            return hands.click(point, count=2, held=held)
+            return builder.click(point, count=2, held=held)
         case "move":
-            return hands.move(point, held)
+            return builder.move(point, held)
         case "drag":
-            return hands.drag([[step["x"], step["y"]] for step in action["path"]], held=held)
+            return builder.drag([[step["x"], step["y"]] for step in action["path"]], held=held)
         case "scroll":
-            return hands.scroll(
+            return builder.scroll(
                 point, notches(action.get("scroll_x", 0)), notches(action.get("scroll_y", 0)), held
             )
         case "keypress":

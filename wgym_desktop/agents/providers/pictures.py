@@ -2,10 +2,11 @@
 
 import base64
 import hashlib
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+from wgym_desktop.common.nested import map_values
 
 Json = dict[str, Any]
 
@@ -28,25 +29,6 @@ class Picture:
 Part = str | Picture
 
 
-def with_pictures_as(value: Any, form: Callable[[Picture], object]) -> Any:
-    match value:
-        case Picture():
-            return form(value)
-        case dict():
-            return {key: with_pictures_as(item, form) for key, item in value.items()}
-        case list():
-            return [with_pictures_as(item, form) for item in value]
-    return value
-
-
-def pictures_in(value: Any) -> Iterator[Picture]:
-    if isinstance(value, Picture):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from pictures_in(item)
-
-
 class RequestLog:
     """Each request as its difference from the last, or a long run would store its history 400 times."""
 
@@ -56,7 +38,7 @@ class RequestLog:
         self._options: Json | None = None
 
     def add(self, request: Json) -> Json:
-        options = with_pictures_as(request, lambda picture: f"blob:{picture.digest}")
+        options = map_values(request, Picture, lambda picture: f"blob:{picture.digest}")
         history = options.pop(self._field)
         pairs = zip(history, self._history, strict=False)
         kept = next(

@@ -43,7 +43,7 @@ _PARAMETERS = {
 
 
 def translate(
-    call: LiteralCall, hands: ActionBuilder, locate: Callable[[Any, Any], list[Any]] | None = None
+    call: LiteralCall, builder: ActionBuilder, locate: Callable[[Any, Any], list[Any]] | None = None
 ) -> list[Action]:
     """`locate` turns x and y into a point of the picture, for a family that does not write its pixels."""
     name = "sleep" if call.name == "time.sleep" else call.name.removeprefix("pyautogui.")
@@ -55,28 +55,28 @@ def translate(
         x, y = x
     point = None if x is None and y is None else locate(x, y) if locate else [x, y]
     if "xOffset" in _PARAMETERS[name]:
-        here = hands.view.from_desktop(hands.pointer)
+        here = builder.view.from_desktop(builder.pointer)
         offset = [given.get("xOffset") or 0, given.get("yOffset") or 0]
         point = [start + way for start, way in zip(here, locate(*offset) if locate else offset, strict=True)]
     button = given.get("button", "left")
     button = _BUTTONS.get(button, button)
     match name:
         case "click":
-            return hands.click(point, button, given.get("clicks", 1))
+            return builder.click(point, button, given.get("clicks", 1))
         case "leftClick" | "rightClick" | "middleClick":
-            return hands.click(point, name.removesuffix("Click"))
+            return builder.click(point, name.removesuffix("Click"))
         case "doubleClick" | "tripleClick":
-            return hands.click(point, button, 2 if name == "doubleClick" else 3)
+            return builder.click(point, button, 2 if name == "doubleClick" else 3)
         case "moveTo" | "moveRel" | "move":
-            return hands.move(point)
+            return builder.move(point)
         case "dragTo" | "dragRel" | "drag":
-            return hands.drag([None, point], button)
+            return builder.drag([None, point], button)
         case "mouseDown" | "mouseUp":
-            return hands.button(name == "mouseDown", point, button)
+            return builder.button(name == "mouseDown", point, button)
         case "scroll" | "vscroll":
-            return hands.scroll(point, dy=-round(given["clicks"]))
+            return builder.scroll(point, dy=-round(given["clicks"]))
         case "hscroll":
-            return hands.scroll(point, dx=round(given["clicks"]))
+            return builder.scroll(point, dx=round(given["clicks"]))
         case "write" | "typewrite":
             text = given["message"]
             return [Type(text=text)] if isinstance(text, str) else _presses(text, 1)
@@ -85,9 +85,9 @@ def translate(
         case "hotkey":
             return press(given["keys"])
         case "keyDown":
-            return hands.key_down(given["key"])
+            return builder.key_down(given["key"])
         case "keyUp":
-            return hands.key_up(given["key"])
+            return builder.key_up(given["key"])
         case "sleep":
             return [Wait(seconds=given["seconds"])]
     return [Screenshot()]
@@ -97,8 +97,8 @@ def _bind(name: str, call: LiteralCall) -> dict[str, Any]:
     parameters, positional = _PARAMETERS[name].split(), call.positional
     if name == "hotkey" and len(positional) > 1:
         positional = [positional]
-    strangers = call.named.keys() - {*parameters, *_TIMING}
-    if strangers or len(positional) > len(parameters):
+    unexpected = call.named.keys() - {*parameters, *_TIMING}
+    if unexpected or len(positional) > len(parameters):
         raise ActionError(f"{call.name} takes {', '.join(parameters) or 'no arguments'}")
     given = dict(zip(parameters, positional, strict=False)) | call.named
     return {key: unquoted(value) if key in _NUMBERS else value for key, value in given.items()}

@@ -5,7 +5,7 @@ import json
 import re
 
 from wgym_desktop.agents.providers.action_builder import NAMED_CLICKS, ActionBuilder, notches, press, unquoted
-from wgym_desktop.agents.providers.base import SURROUNDINGS
+from wgym_desktop.agents.providers.base import BASE_PROMPT
 from wgym_desktop.agents.providers.chat import ChatAgent
 from wgym_desktop.agents.providers.pictures import Json
 from wgym_desktop.agents.providers.tagged import parse_tagged
@@ -45,16 +45,16 @@ _MOST_NOTCHES = 50
 
 class Adapter(ChatAgent):
     key_variable = "DASHSCOPE_API_KEY"
-    pictures_kept = 5
 
     def viewport(self, screen: Screen, largest: Screen) -> Viewport:
-        largest = fit(largest, Screen(1920, 1200))
+        largest = fit(largest, self.largest_picture)
         by_name = "pixels" if re.search(r"(?i)qwen-?2", self.model) else "grid"
         if (self.settings.coordinates or by_name) == "pixels":
             return Viewport(screen, snap(largest, 28))
         return Viewport(screen, snap(largest, 32), grid=999)
 
-    def opening(self, instruction: str) -> list[Json]:
+    @property
+    def prompt(self) -> str:
         size = "1000x1000" if self.view.grid else self.view.sent
         function = {
             "name": "computer_use",
@@ -63,15 +63,11 @@ class Adapter(ChatAgent):
         }
         tagged = re.search(r"(?i)qwen-?(3[._][5-9](?!\d*b)|[4-9])", self.model)
         tools = json.dumps({"type": "function", "function": function})
-        prompt = (
-            f"{SURROUNDINGS}\n\n# Tools\n\n<tools>\n{tools}\n</tools>"
+        return (
+            f"{BASE_PROMPT}\n\n# Tools\n\n<tools>\n{tools}\n</tools>"
             "\n\nAt each step write `Action:` and what you will do, on one line, then one call:"
             f"\n<tool_call>\n{_TAGGED_CALL if tagged else _JSON_CALL}\n</tool_call>"
         )
-        return [
-            {"role": "system", "content": self.system_prompt(prompt)},
-            {"role": "user", "content": instruction},
-        ]
 
     def reply_text(self, message: Json) -> str:
         """A server with a tool parser moves the calls out of the text, so they are put back."""
@@ -85,10 +81,10 @@ class Adapter(ChatAgent):
         prose, found, calls = text.partition("<tool_call>")
         return prose.removeprefix("Action:"), calls if found else None
 
-    def translate(self, code: str, hands: ActionBuilder) -> list[Action]:
+    def translate(self, code: str, builder: ActionBuilder) -> list[Action]:
         bodies = [piece.partition("</tool_call>")[0].strip() for piece in code.split("<tool_call>")]
         return [
-            action for body in bodies for given in _arguments(body) for action in _translate(given, hands)
+            action for body in bodies for given in _arguments(body) for action in _translate(given, builder)
         ]
 
 
@@ -108,21 +104,21 @@ def _is_literal(key: str, value: str) -> bool:
     return key in ("coordinate", "pixels", "time") or (key == "keys" and value.startswith(('["', "['")))
 
 
-def _translate(given: Json, hands: ActionBuilder) -> list[Action]:
+def _translate(given: Json, builder: ActionBuilder) -> list[Action]:
     name, point, text = given["action"], given.get("coordinate"), given.get("text")
     match name:
         case _ if name in NAMED_CLICKS:
-            return hands.click(point, *NAMED_CLICKS[name], held=text)
+            return builder.click(point, *NAMED_CLICKS[name], held=text)
         case "mouse_move":
-            return hands.move(given["coordinate"])
+            return builder.move(given["coordinate"])
         case "left_click_drag":
-            return hands.drag([None, given["coordinate"]])
+            return builder.drag([None, given["coordinate"]])
         case "scroll" | "hscroll":
             # The models write both -5 and -500, and nobody means 500 notches.
             pixels = unquoted(given["pixels"])
             amount = notches(pixels) if abs(pixels) > _MOST_NOTCHES else round(pixels)
             dx, dy = (0, -amount) if name == "scroll" else (amount, 0)
-            return hands.scroll(point, dx, dy, text)
+            return builder.scroll(point, dx, dy, text)
         case "key":
             return press(given["keys"])
         case "type":

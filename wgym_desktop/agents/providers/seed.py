@@ -5,14 +5,12 @@ import re
 from collections.abc import Sequence
 
 from wgym_desktop.agents.providers.action_builder import ActionBuilder
-from wgym_desktop.agents.providers.base import SURROUNDINGS
+from wgym_desktop.agents.providers.base import BASE_PROMPT
 from wgym_desktop.agents.providers.chat import ChatAgent
 from wgym_desktop.agents.providers.pictures import Json, Part, Picture
 from wgym_desktop.agents.providers.tagged import parse_tagged
 from wgym_desktop.agents.providers.uitars import perform_verb
-from wgym_desktop.agents.providers.viewport import Viewport, fit
 from wgym_desktop.model.actions import Action
-from wgym_desktop.model.geometry import Screen
 
 SUFFIX = "_never_used_51bce0c785ca2f68081bfa7d91973934"
 
@@ -51,7 +49,7 @@ def _schema(name: str, purpose: str, parameters: str) -> str:
 
 _PROMPT = "\n".join(
     [
-        f"You are a GUI agent. {SURROUNDINGS}\n\n## Function Definition\n",
+        f"You are a GUI agent. {BASE_PROMPT}\n\n## Function Definition\n",
         *(_schema(name, *entry) for name, entry in _FUNCTIONS.items()),
         "\nThink, then call one or more functions, exactly like this:\n",
         f"<think{SUFFIX}>...</think{SUFFIX}>",
@@ -63,20 +61,12 @@ _PROMPT = "\n".join(
 
 class Adapter(ChatAgent):
     key_variable = "ARK_API_KEY"
-    pictures_kept = 5
+    grid = 1000
+    prompt = _PROMPT
 
-    def viewport(self, screen: Screen, largest: Screen) -> Viewport:
-        return Viewport(screen, fit(largest, Screen(1920, 1200)), grid=1000)
-
-    def opening(self, instruction: str) -> list[Json]:
-        return [
-            {"role": "system", "content": self.system_prompt(_PROMPT)},
-            {"role": "user", "content": instruction},
-        ]
-
-    def observation(self, parts: Sequence[Part]) -> Json:
+    def user_message(self, parts: Sequence[Part]) -> Json:
         from_tool = any(isinstance(part, Picture) for part in parts)
-        return super().observation(parts) | ({"role": "tool", "tool_call_id": "1"} if from_tool else {})
+        return super().user_message(parts) | ({"role": "tool", "tool_call_id": "1"} if from_tool else {})
 
     def remembered(self, thought: str, text: str) -> Json:
         return super().remembered(thought, text) | {"reasoning_content": thought}
@@ -85,10 +75,10 @@ class Adapter(ChatAgent):
         start = re.search(r"<(seed:tool_call|function)\w*[=>]", text)
         return (text[: start.start()], text[start.start() :]) if start else (text, None)
 
-    def translate(self, code: str, hands: ActionBuilder) -> list[Action]:
+    def translate(self, code: str, builder: ActionBuilder) -> list[Action]:
         actions = []
         for verb, given in parse_tagged(code, SUFFIX):
             if verb == "type":
                 given["content"] = re.sub(r"\\n\Z", "\n", given["content"])
-            actions += perform_verb(verb, given, hands)
+            actions += perform_verb(verb, given, builder)
         return actions

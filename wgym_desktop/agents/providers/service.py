@@ -19,7 +19,7 @@ DEFAULT_RETRIES = 8
 _MAX_DELAY = 60
 _MAX_RETRY_AFTER = 600
 
-_LASTING = re.compile(
+_PERMANENT = re.compile(
     r"^(invalid_|image_|unsupported_|empty_image|data_residency|authentication_|permission_|not_found_"
     r"|billing_|request_too_large|context_length_|insufficient_quota)"
 )
@@ -52,7 +52,7 @@ def raise_reported(holder: Json) -> None:
     fields = error if isinstance(error, dict) else {}
     names = [str(fields.get(name)) for name in ("code", "type")]
     status = int(names[0]) if re.fullmatch(r"[45]\d\d", names[0]) else None
-    raise Failed(str(error), status or (400 if any(map(_LASTING.match, names)) else None))
+    raise Failed(str(error), status or (400 if any(map(_PERMANENT.match, names)) else None))
 
 
 def find_key(*variables: str) -> str | None:
@@ -75,11 +75,11 @@ def call(
     send: Callable[[], Json],
     notify: Callable[[str], None],
     stopped: Callable[[], bool],
-    *,
     failures: tuple[type[Exception], ...],
-    retries: int,
+    retries: int | None,
 ) -> Json:
     """Only the request is ever repeated."""
+    retries = DEFAULT_RETRIES if retries is None else retries
     failures += (Failed, json.JSONDecodeError)
     for attempt in range(retries + 1):
         try:
@@ -95,7 +95,7 @@ def call(
                 raise Refused(said[:600]) from None
             answered = f"answered {status}" if status else "did not answer"
             cause = f"the model service {'failed' if isinstance(error, Failed) else answered}: {said[:600]}"
-            if not _may_pass(status, details):
+            if not _is_transient(status, details):
                 raise WgymError(cause) from None
             if attempt == retries:
                 raise WgymError(f"{cause} (tried {attempt + 1} times)") from None
@@ -115,7 +115,7 @@ def _status(error: Exception) -> int | None:
     return status if isinstance(status, int) else None
 
 
-def _may_pass(status: int | None, said: str) -> bool:
+def _is_transient(status: int | None, said: str) -> bool:
     return status is None or status >= 500 or (status in (408, 409, 429) and "insufficient_quota" not in said)
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PIL import Image
-from pydantic import ValidationError
 
 from wgym_desktop.agents.providers import model_agent
 from wgym_desktop.common.settings import FAMILIES, ModelSettings
@@ -17,7 +16,7 @@ from wgym_desktop.model.events import Usage
 FormT = TypeVar("FormT", bound=Record)
 
 
-class Consultant:
+class Reviewer:
     def __init__(self, name: str, *, needs_price: bool = False) -> None:
         """`name` is written as an agent's is. Its key and endpoint are checked now."""
         family, _, model = name.partition(":")
@@ -36,10 +35,10 @@ class Consultant:
 
         `on_usage` is told what the call used and cost, even if the reply is unusable.
         """
-        text = self._model.consult(parts, on_usage)
+        text = self._model.ask(parts, on_usage)
         for brace in reversed(list(re.finditer("{", text))):
             try:
                 return form.model_validate(json.JSONDecoder().raw_decode(text, brace.start())[0])
-            except (ValueError, ValidationError, RecursionError):
+            except (ValueError, RecursionError):
                 continue
         raise WgymError(f"{self.name} gave no usable answer: {text.strip()[-300:]!r}")

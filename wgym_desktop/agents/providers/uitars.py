@@ -3,7 +3,7 @@
 import re
 
 from wgym_desktop.agents.providers.action_builder import ActionBuilder, press
-from wgym_desktop.agents.providers.base import SURROUNDINGS
+from wgym_desktop.agents.providers.base import BASE_PROMPT
 from wgym_desktop.agents.providers.calls import parse_calls
 from wgym_desktop.agents.providers.chat import AsksUser, ChatAgent
 from wgym_desktop.agents.providers.pictures import Json
@@ -12,7 +12,7 @@ from wgym_desktop.model.actions import Action, Done, Infeasible, KeyDown, KeyUp,
 from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.geometry import Screen
 
-_PROMPT = f"""You are a GUI agent. {SURROUNDINGS}
+_PROMPT = f"""You are a GUI agent. {BASE_PROMPT}
 
 ## Output Format
 ```
@@ -47,32 +47,28 @@ _ESCAPES = {"n": "\n", "t": "\t"}
 
 class Adapter(ChatAgent):
     key_variable = "ARK_API_KEY"
-    pictures_kept = 5
+    prompt = _PROMPT
 
     def viewport(self, screen: Screen, largest: Screen) -> Viewport:
         # Of the open weights, 1.5 writes pixels. The first generation and the hosted models use a grid.
         by_name = "pixels" if re.search(r"(?i)tars[-_]?1[._-]?5", self.model) else "grid"
         grid = 1000 if (self.settings.coordinates or by_name) == "grid" else None
-        return Viewport(screen, snap(fit(largest, Screen(1920, 1200)), 28), grid)
+        return Viewport(screen, snap(fit(largest, self.largest_picture), 28), grid)
 
     def opening(self, instruction: str) -> list[Json]:
-        return [
-            {
-                "role": "user",
-                "content": f"{self.system_prompt(_PROMPT)}\n\n## User Instruction\n{instruction}",
-            }
-        ]
+        content = f"{self.system_prompt(self.prompt)}\n\n## User Instruction\n{instruction}"
+        return [{"role": "user", "content": content}]
 
     def split(self, text: str) -> tuple[str, str | None]:
         text = text.removeprefix("```").removesuffix("```").strip()
         prose, *code = re.split(r"\bAction:\s*(?=\w+\()", text, maxsplit=1)
         return prose.removeprefix("Thought:"), code[0] if code else None
 
-    def translate(self, code: str, hands: ActionBuilder) -> list[Action]:
+    def translate(self, code: str, builder: ActionBuilder) -> list[Action]:
         between = r"(?<=\))[ \t]*\n\s{0,8}(?:Thought:[^\n]*\n\s{0,8})?(?:Action: ?)?(?=\w+\((?:\w+=|\)))"
         sources = re.split(between, code)
         return [
-            action for source in sources for call in _parse(source) for action in perform_verb(*call, hands)
+            action for source in sources for call in _parse(source) for action in perform_verb(*call, builder)
         ]
 
 
@@ -87,7 +83,7 @@ def unescaped(text: str) -> str:
     return re.sub(r"\\([nt'\"\\])", lambda escape: _ESCAPES.get(escape[1], escape[1]), text)
 
 
-def perform_verb(verb: str, given: Json, hands: ActionBuilder) -> list[Action]:
+def perform_verb(verb: str, given: Json, builder: ActionBuilder) -> list[Action]:
     start = next(
         (_point(given[name]) for name in ("point", "start_point", "start_box") if name in given), None
     )
@@ -95,15 +91,15 @@ def perform_verb(verb: str, given: Json, hands: ActionBuilder) -> list[Action]:
         raise ActionError(f"{verb} needs a point")
     match verb:
         case _ if verb in _CLICKS:
-            return hands.click(start, *_CLICKS[verb])
+            return builder.click(start, *_CLICKS[verb])
         case "drag" | "select":
-            return hands.drag([start, _point(given.get("end_point") or given["end_box"])])
+            return builder.drag([start, _point(given.get("end_point") or given["end_box"])])
         case "move_to" | "hover":
-            return hands.move(start)
+            return builder.move(start)
         case "mouse_down" | "mouse_up":
-            return hands.button(verb == "mouse_down", start, given.get("button", "left"))
+            return builder.button(verb == "mouse_down", start, given.get("button", "left"))
         case "scroll":
-            return hands.scroll_towards(start, given["direction"], 5)
+            return builder.scroll_towards(start, given["direction"], 5)
         case "hotkey":
             return press(re.sub(r"(?i)\b(page|arrow) ", r"\1", given["key"]).split())
         case "press":

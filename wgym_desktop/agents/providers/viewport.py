@@ -44,9 +44,8 @@ class Viewport:
         return round(point[0] * width / self.screen.width), round(point[1] * height / self.screen.height)
 
     def _scaled(self, x: float, y: float) -> Point:
-        return round(x * self.screen.width / self.sent.width), round(
-            y * self.screen.height / self.sent.height
-        )
+        width, height = self.screen
+        return round(x * width / self.sent.width), round(y * height / self.sent.height)
 
 
 def _numbers(values: object, count: int) -> list[float]:

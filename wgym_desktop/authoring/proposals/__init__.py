@@ -23,19 +23,15 @@ _TICKED = 6
 
 _Proposer = Callable[..., Iterator[Proposal]]
 
-
-def _nothing(file: str, *states: Snapshot) -> Iterator[Proposal]:
-    return iter(())
-
-
-_PROPOSERS: dict[str, tuple[_Proposer, _Proposer]] = {
-    "sqlite": (databases.changes, _nothing),
-    "table": (sheets.changes, _nothing),
-    "text": (others.text_changes, others.text_guards),
-    "xml": (others.xml_changes, others.xml_guards),
-    "image": (others.picture_changes, _nothing),
+_CHECK_PROPOSERS: dict[str, _Proposer] = {
+    "sqlite": databases.changes,
+    "table": sheets.changes,
+    "text": others.text_changes,
+    "xml": others.xml_changes,
+    "image": others.picture_changes,
 }
-"""Of a stage's checks and of guards. Any other format that has a reader gets its facts proposed."""
+"""Any other format that has a reader gets its facts proposed."""
+_GUARD_PROPOSERS: dict[str, _Proposer] = {"text": others.text_guards, "xml": others.xml_guards}
 
 
 def propose(before: Snapshot, after: Snapshot, final: Snapshot, start: Snapshot) -> list[Proposal]:
@@ -86,19 +82,20 @@ def propose_guards(start: Snapshot, final: Snapshot, checks: Sequence[Proposal])
     return [dataclasses.replace(each, keep=at < 2 * _TICKED) for at, each in enumerate(proposals[:100])]
 
 
-def _proposers(snapshot: Snapshot, file: str) -> tuple[_Proposer, _Proposer]:
+def _proposer(snapshot: Snapshot, file: str, guard: bool) -> _Proposer | None:
     kind, reader = kind_of(snapshot, file), reader_for(file)
-    if reader and not (kind in _PROPOSERS and is_claimed_by(kind, reader)):
-        return facts.changes, _nothing
-    return _PROPOSERS.get(kind, (_nothing, _nothing))
+    if reader and not (kind in _CHECK_PROPOSERS and is_claimed_by(kind, reader)):
+        return None if guard else facts.changes
+    return (_GUARD_PROPOSERS if guard else _CHECK_PROPOSERS).get(kind)
 
 
 def _candidates(file: str, *states: Snapshot, guard: bool) -> list[Proposal]:
     found: list[Proposal] = []
     # A file that cannot be read, or whose app is not installed, has nothing more to offer.
     with contextlib.suppress(Conclusive, WgymError):
-        for each in itertools.islice(_proposers(states[1], file)[guard](file, *states), _TRIED):
-            found.append(each)
+        if proposer := _proposer(states[1], file, guard):
+            for each in itertools.islice(proposer(file, *states), _TRIED):
+                found.append(each)
     return found
 
 

@@ -26,10 +26,10 @@ def world_of(checks: Sequence[Proposal], start: Snapshot) -> DeclaredWorld:
 
 def closed_world(world: DeclaredWorld, start: Snapshot, final: Snapshot) -> Proposal:
     free = _written(_unclaimed(world, world.files(final, start), start, final))
-    summary = "Nothing else is changed" + f", but for {counted(len(free), 'thing')} listed as free" * bool(
-        free
-    )
-    return Proposal({"type": TYPE, **({"free": free} if free else {})}, f"{summary}.")
+    if not free:
+        return Proposal({"type": TYPE}, "Nothing else is changed.")
+    summary = f"Nothing else is changed, but for {counted(len(free), 'thing')} listed as free."
+    return Proposal({"type": TYPE, "free": free}, summary)
 
 
 def with_changes(checks: list[Proposal], file: str, start: Snapshot, final: Snapshot) -> list[Proposal]:
@@ -62,10 +62,8 @@ def _unclaimed(
 
 def _written(paths: Sequence[FactPath]) -> list[str]:
     def widened(path: FactPath) -> FactPath:
-        at = (
-            next((at for at, name in enumerate(path) if name in ("Rows", "Lines", "Areas")), len(path) - 3)
-            + 1
-        )
+        after_lists = (at + 1 for at, name in enumerate(path) if name in ("Rows", "Lines", "Areas"))
+        at = next(after_lists, len(path) - 2)
         return (*path[:at], "*", *path[at + 1 :]) if 0 < at < len(path) else path
 
     alike = Counter(map(widened, paths))

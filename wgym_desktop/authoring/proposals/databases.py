@@ -44,10 +44,8 @@ def _table(snapshot: Snapshot, file: str, name: str) -> _Table:
         return _Table([], [], None)
     with sqlite.database(snapshot, file) as connection:
         info = sqlite.select(connection, "select name, upper(type), pk from pragma_table_info(?)", name)
-        found = sqlite.select(
-            connection, f"select {_names([str(each[0]) for each in info])} from {_name(name)}"
-        )
-    names = [str(each[0]) for each in info]
+        names = [str(each[0]) for each in info]
+        found = sqlite.select(connection, f"select {', '.join(map(_name, names))} from {_name(name)}")
     rows = [dict(zip(names, row, strict=True)) for row in found]
     keys = [(str(column), kind) for column, kind, primary in info if primary]
     columns = [
@@ -166,15 +164,7 @@ def _name(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
 
 
-def _names(names: Sequence[str]) -> str:
-    return ", ".join(map(_name, names))
-
-
 def _literal(value: sqlite.Value) -> str:
-    return (
-        "'" + value.replace("'", "''") + "'"
-        if isinstance(value, str)
-        else "null"
-        if value is None
-        else repr(value)
-    )
+    if isinstance(value, str):
+        return "'" + value.replace("'", "''") + "'"
+    return "null" if value is None else repr(value)

@@ -46,18 +46,10 @@ def text_changes(file: str, before: Snapshot, after: Snapshot, final: Snapshot) 
         else:
             yield proposal("text", file, summary, contains=[line[:LONGEST_PART] for line in added])
     remaining = set(new)
-    if gone := [
-        line[:LONGEST_PART]
-        for line in sampled([each for each in old if each not in remaining])
-        if line[:LONGEST_PART] not in whole
-    ]:
-        yield proposal(
-            "text",
-            file,
-            f"no longer has {', '.join(map(shown, gone))}",
-            lacks=gone,
-            keep=len(gone) > len(added),
-        )
+    removed = [line[:LONGEST_PART] for line in sampled([each for each in old if each not in remaining])]
+    if gone := [line for line in removed if line not in whole]:
+        summary = f"no longer has {', '.join(map(shown, gone))}"
+        yield proposal("text", file, summary, lacks=gone, keep=len(gone) > len(added))
 
 
 def text_guards(file: str, start: Snapshot, final: Snapshot) -> Iterator[Proposal]:
@@ -72,19 +64,13 @@ def _facts(snapshot: Snapshot, file: str, ids: set[str] | None) -> dict[str, str
 
     def visit(element: "_Element", path: str) -> None:
         for name, value in element.items():
-            if (
-                name not in _EDITORS_OWN
-                and "{" not in name
-                and len(value) <= 200
-                and not unstable(name, value)
-            ):
+            is_editors = name in _EDITORS_OWN or "{" in name
+            if not is_editors and len(value) <= 200 and not unstable(name, value):
                 facts[f"{path}/@{name}"] = " ".join(value.split())
-        if (
-            not len(element)
-            and (text := " ".join((element.text or "").split()))
-            and not unstable(str(element.tag), text)
-        ):
-            facts[path] = text
+        if not len(element):
+            if (text := " ".join((element.text or "").split())) and not unstable(str(element.tag), text):
+                facts[path] = text
+            facts[f"count({path})"] = "1"
         seen, alike = Counter[str](), Counter(str(child.tag) for child in element)
         names = Counter(child.get("name") for child in element)
         for child in element.iterchildren("*"):
@@ -98,8 +84,6 @@ def _facts(snapshot: Snapshot, file: str, ids: set[str] | None) -> dict[str, str
                 visit(child, f"{path}/{tag}[@name='{name}']")
             else:
                 visit(child, f"{path}/{tag}" + f"[{seen[tag]}]" * (alike[tag] > 1))
-        if not len(element):
-            facts[f"count({path})"] = "1"
 
     if _there(snapshot, file):
         root = xml_file.read_xml(snapshot, file)

@@ -1,12 +1,13 @@
 """A check that a person may keep, and what makes a value fit to be in one."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from wgym_desktop.checkers.comparing import EXACT, abridged, shown
+from wgym_desktop.common.nested import map_values, values_in
 from wgym_desktop.model.facts import FactPath
 
 Keyed = Mapping[Any, Mapping[str, Any]]
@@ -37,11 +38,10 @@ class Proposal:
 
 def proposal(kind: str, file: str, summary: str, *, keep: bool = True, **fields: Any) -> Proposal:
     """A field that is None is left out."""
-    check = {"type": kind, "file": file} | {
-        name: value for name, value in fields.items() if value is not None
-    }
+    given = {name: value for name, value in fields.items() if value is not None}
     line = " ".join(f"{file}: {summary}".split())
-    return Proposal(check, line if len(line) <= 160 else line[:159] + "…", keep)
+    line = line if len(line) <= 160 else line[:159] + "…"
+    return Proposal({"type": kind, "file": file} | given, line, keep)
 
 
 def unstable(name: str, *values: object) -> bool:
@@ -75,25 +75,10 @@ def written(value: Any) -> Any:
 def rounded(value: Any) -> tuple[Any, float | None]:
     """With its long fractions cut short, and the tolerance that this calls for."""
     exact = written(value)
-    small = any(1e-5 < abs(each) < 0.1 for each in _floats(exact))
+    small = any(1e-5 < abs(each) < 0.1 for each in values_in(exact, float))
     digits = 5 if small else 3
-
-    def cut(each: Any) -> Any:
-        if isinstance(each, dict):
-            return {key: cut(member) for key, member in each.items()}
-        if isinstance(each, list):
-            return list(map(cut, each))
-        return abridged(round(each, digits) + 0.0, 0) if isinstance(each, float) else each
-
-    return (exact, None) if cut(exact) == exact else (cut(exact), 1 / 10**digits)
-
-
-def _floats(value: Any) -> Iterator[float]:
-    if isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _floats(each)
-    elif isinstance(value, float):
-        yield value
+    cut = map_values(exact, float, lambda each: abridged(round(each, digits) + 0.0, 0))
+    return (exact, None) if cut == exact else (cut, 1 / 10**digits)
 
 
 def sampled(items: list[Any], most: int = MOST_ROWS) -> list[Any]:

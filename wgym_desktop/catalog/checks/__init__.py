@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args
 from pydantic import Field, PlainValidator, ValidationError
 from pydantic_core import InitErrorDetails, PydanticCustomError
 
-from wgym_desktop.catalog.checks.base import CheckSpec, FileSpec, Mistake, Setting
+from wgym_desktop.catalog.checks.base import CheckSpec, FieldError, FileSpec, Setting
 from wgym_desktop.catalog.checks.closed_world import NothingElseCheck
 from wgym_desktop.catalog.checks.facts import FactsCheck
 from wgym_desktop.catalog.checks.others import AnswerCheck, FileCheck, ImageCheck, PythonCheck, TextCheck
@@ -42,47 +42,40 @@ def _specs(data: object, *, guard: bool) -> tuple[CheckSpec, ...]:
     entries = (
         [((at,), each) for at, each in enumerate(data)] if isinstance(data, list) and data else [((), data)]
     )
-    specs, problems = [], []
+    specs, errors = [], []
     for place, entry in entries:
-        found: list[tuple[Place, str]] = []
-        if spec := _spec(entry, guard, found):
-            specs.append(spec)
-        problems += [
-            InitErrorDetails(
-                type=PydanticCustomError("check", "{why}", {"why": why}), loc=place + at, input=entry
-            )
-            for at, why in found
-        ]
-    if problems:
-        raise ValidationError.from_exception_data("check", problems)
+        found = _spec_or_problems(entry, guard)
+        if isinstance(found, CheckSpec):
+            specs.append(found)
+            continue
+        for at, why in found:
+            kind = PydanticCustomError("check", "{why}", {"why": why})
+            errors.append(InitErrorDetails(type=kind, loc=place + at, input=entry))
+    if errors:
+        raise ValidationError.from_exception_data("check", errors)
     return tuple(specs)
 
 
-def _spec(entry: object, guard: bool, problems: list[tuple[Place, str]]) -> CheckSpec | None:
+def _spec_or_problems(entry: object, guard: bool) -> CheckSpec | list[tuple[Place, str]]:
     if not isinstance(entry, dict):
-        problems.append(((), 'must be a table such as { type = "text", ... }, or a list of them'))
-        return None
-    if (spec := _TYPES.get(name := str(entry.get("type")))) is None:
+        return [((), 'must be a table such as { type = "text", ... }, or a list of them')]
+    if "type" not in entry:
+        return [(("type",), f"is required; choose from {', '.join(_TYPES)}")]
+    if (spec := _TYPES.get(name := str(entry["type"]))) is None:
         meant = [kind for kind, names in _ALSO_CALLED.items() if name.lower() in names]
         meant += filter(None, [getattr(format_of(f".{name}"), "CHECK_TYPE", None)])
-        why = f"use {meant[0]!r} for {name}" if meant else unknown("type", name, _TYPES)
-        problems.append(
-            (("type",), why if "type" in entry else f"is required; choose from {', '.join(_TYPES)}")
-        )
-        return None
+        return [(("type",), f"use {meant[0]!r} for {name}" if meant else unknown("type", name, _TYPES))]
+    problems: list[tuple[Place, str]] = []
     if not guard and spec.goals and all(entry.get(goal) is None for goal in spec.goals):
         several = ((), f"needs one of {', '.join(spec.goals)}")
         problems.append(several if len(spec.goals) > 1 else (spec.goals, "is required"))
     for field in entry:
         if field not in spec.model_fields:
             problems.append(((str(field),), unknown("field", str(field), spec.model_fields)))
-    if problems:
-        return None
     try:
-        return spec.model_validate(entry)
+        return problems or spec.model_validate(entry)
     except ValidationError as error:
-        problems += [(each["loc"], wording(each)) for each in error.errors()]
-    return None
+        return [(each["loc"], wording(each)) for each in error.errors()]
 
 
 _One = Annotated[_AnyCheck, Field(discriminator="type")]
@@ -110,9 +103,9 @@ def answer_labels(specs: Sequence[CheckSpec]) -> list[str]:
 def build_check(specs: Sequence[CheckSpec], setting: Setting, place: str = "check") -> Check:
     for number, spec in enumerate(specs, start=1):
         try:
-            spec.vet(setting)
-        except Mistake as mistake:
-            raise InputError(f"{place}{f'[{number}]' * (len(specs) > 1)}{mistake}") from None
+            spec.verify(setting)
+        except FieldError as error:
+            raise InputError(f"{place}{f'[{number}]' * (len(specs) > 1)}{error}") from None
     checks = [spec.build(setting) for spec in specs]
     if any(isinstance(spec, NothingElseCheck) for spec in specs):
         if len(specs) > 1:

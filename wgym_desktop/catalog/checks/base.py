@@ -6,17 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from types import ModuleType
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StringConstraints
 
 from wgym_desktop.catalog.checks import sizes
-from wgym_desktop.catalog.checks.claiming import Edit
 from wgym_desktop.catalog.checks.misspelling import Told
 from wgym_desktop.checkers.comparing import Tolerance, is_number, settled
 from wgym_desktop.model.data import Spec
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.facts import FactPath
+from wgym_desktop.model.facts import FactPath, Facts, plain
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Check
 
@@ -47,6 +46,16 @@ def refusing(problem: Callable[[str], str | None]) -> AfterValidator:
     return AfterValidator(validate)
 
 
+def parsed_by(parse: Callable[[str], object]) -> AfterValidator:
+    """`parse` raises ValueError for a bad text. A good one is kept as it was written."""
+
+    def validate(text: str) -> str:
+        parse(text)
+        return text
+
+    return AfterValidator(validate)
+
+
 def _margin(value: object) -> Tolerance:
     if is_number(value) and 0 <= value < 1e308:
         return Tolerance(absolute=value)
@@ -64,13 +73,11 @@ def _encoding_problem(name: str) -> str | None:
     return None
 
 
+ONE_OR_MORE = BeforeValidator(one_or_more, json_schema_input_type=str | list[str])
 DesktopPath = Annotated[str, AfterValidator(under_desktop)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Texts = Annotated[
-    tuple[Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)], ...],
-    Field(min_length=1),
-    BeforeValidator(one_or_more, json_schema_input_type=str | list[str]),
-]
+_Phrase = Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
+Texts = Annotated[tuple[_Phrase, ...], Field(min_length=1), ONE_OR_MORE]
 Encoding = Annotated[str, refusing(_encoding_problem)]
 
 
@@ -94,8 +101,28 @@ class Setting:
         return sizes.folder_excess(self.folder / "input")
 
 
-class Mistake(Exception):
-    """One that shows only against the task's folder."""
+@dataclass(frozen=True)
+class Edit:
+    """One file, now and at the start. A check is shown it, to say which changes it is about."""
+
+    now: Snapshot
+    start: Snapshot
+    after: Facts
+    before: Facts
+    shared: dict[str, Any] = field(default_factory=dict)
+    """What one check has worked out, for the next."""
+
+    @classmethod
+    def of(cls, reader: Any, file: str, now: Snapshot, start: Snapshot) -> Self:
+        if hasattr(reader, "read_pair"):
+            after, before = reader.read_pair(now, start, file)
+        else:
+            after, before = reader.read(now, file), reader.read(start, file)
+        return cls(now, start, plain(after) or {}, plain(before) or {})
+
+
+class FieldError(Exception):
+    """A mistake in a check that shows only against the task's folder."""
 
     def __init__(self, field: str, message: str) -> None:
         super().__init__(f"{'.' * bool(field)}{field}: {message}")
@@ -108,7 +135,7 @@ class CheckSpec(Spec):
     def build(self, setting: Setting) -> Check:
         raise NotImplementedError
 
-    def vet(self, setting: Setting) -> None:
+    def verify(self, setting: Setting) -> None:
         """Raises what would otherwise show only after a whole run, as the agent's mistake."""
 
     @property
@@ -136,19 +163,19 @@ class FileSpec(CheckSpec):
     file: DesktopPath
     """A path under ~/Desktop, such as input/shop.db or output/report.csv."""
 
-    def vet(self, setting: Setting) -> None:
+    def verify(self, setting: Setting) -> None:
         if not self.file.startswith("input/") and (setting.folder / "input" / self.file).is_file():
-            raise Mistake("file", f"paths start at ~/Desktop; did you mean 'input/{self.file}'?")
+            raise FieldError("file", f"paths start at ~/Desktop; did you mean 'input/{self.file}'?")
         if setting.excess:
-            raise Mistake("file", f"the input folder is too large to grade: it {setting.excess}")
+            raise FieldError("file", f"the input folder is too large to grade: it {setting.excess}")
         path = setting.folder / self.file
         there = self.file.startswith("input/") and path.is_file()
         if there and (excess := self._excess(path, setting)):
-            raise Mistake("file", f"{self.file} is too large to grade: it {excess}")
+            raise FieldError("file", f"{self.file} is too large to grade: it {excess}")
         if setting.guard:
-            self._vet_guard(setting)
+            self._verify_guard(setting)
         elif setting.told and there:
-            self._vet_names(path, setting.told)
+            self._verify_names(path, setting.told)
 
     @classmethod
     def has_format_of(cls, reader: ModuleType) -> bool:
@@ -166,22 +193,22 @@ class FileSpec(CheckSpec):
         """How the input is over a limit. None if the check says what it must shrink to."""
         return sizes.file_excess(path, self.file)
 
-    def _vet_names(self, path: Path, told: Told) -> None:
+    def _verify_names(self, path: Path, told: Told) -> None:
         """Those that a stage looks for in an input."""
 
-    def _vet_guard(self, setting: Setting) -> None:
-        self._vet_input(setting)
+    def _verify_guard(self, setting: Setting) -> None:
+        self._verify_input(setting)
         inputs = Snapshot(setting.folder)
         try:
             result = settled(self.build(setting), inputs, inputs)
         except WgymError as error:
-            raise Mistake("", str(error)) from None
+            raise FieldError("", str(error)) from None
         if result.status != "pass":
-            raise Mistake("", f"a guard must hold at the start: {result.detail}")
+            raise FieldError("", f"a guard must hold at the start: {result.detail}")
 
-    def _vet_input(self, setting: Setting) -> None:
+    def _verify_input(self, setting: Setting) -> None:
         if not (self.file.startswith("input/") and (setting.folder / self.file).is_file()):
-            raise Mistake("file", f"a guard must hold at the start, and there is no {self.file} then")
+            raise FieldError("file", f"a guard must hold at the start, and there is no {self.file} then")
 
 
 def given(*values: Any) -> bool:

@@ -9,10 +9,16 @@ from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator
-
-from wgym_desktop.catalog.checks.base import CheckSpec, FileSpec, Mistake, Setting, one_or_more, under_desktop
-from wgym_desktop.catalog.checks.claiming import Edit
+from wgym_desktop.catalog.checks.base import (
+    ONE_OR_MORE,
+    CheckSpec,
+    Edit,
+    FieldError,
+    FileSpec,
+    Setting,
+    parsed_by,
+    under_desktop,
+)
 from wgym_desktop.checkers.formats import kind_of
 from wgym_desktop.model.facts import Change, FactPath, parse_path, shown
 from wgym_desktop.model.results import Conclusive, Difference
@@ -27,27 +33,19 @@ def _free(text: str) -> Free:
     return Free(tuple(path), "The task lists it.", file=under_desktop(file))
 
 
-def _free_path(text: str) -> str:
-    _free(text)
-    return text
-
-
 class NothingElseCheck(CheckSpec):
     """A guard: nothing changes in the inputs but what the stages' checks are about."""
 
     type: Literal["nothing-else"]
-    free: Annotated[
-        tuple[Annotated[str, AfterValidator(_free_path)], ...],
-        BeforeValidator(one_or_more, json_schema_input_type=str | list[str]),
-    ] = ()
+    free: Annotated[tuple[Annotated[str, parsed_by(_free)], ...], ONE_OR_MORE] = ()
     """What else may change, such as "input/shop.db > Tables > item > Rows > * > updated"."""
 
-    def vet(self, setting: Setting) -> None:
+    def verify(self, setting: Setting) -> None:
         if not setting.guard:
-            raise Mistake("type", "it holds at the start, so it can only be a guard")
+            raise FieldError("type", "it holds at the start, so it can only be a guard")
         for file in (_free(each).file for each in self.free):
             if "*" not in file and not (file.startswith("input/") and (setting.folder / file).is_file()):
-                raise Mistake(
+                raise FieldError(
                     "free", f"each begins with an input, such as input/shop.db, and {file!r} is none"
                 )
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any, Literal
 
-from wgym_desktop.catalog.checks.base import FileSpec, Mistake, Setting, Texts, Tolerant
-from wgym_desktop.catalog.checks.claiming import Edit
+from wgym_desktop.catalog.checks.base import Edit, FieldError, FileSpec, Setting, Texts, Tolerant
 from wgym_desktop.catalog.checks.queries import Expected
 from wgym_desktop.model.facts import FactPath, parse_path
 from wgym_desktop.sdk.claims import Claim
@@ -24,12 +23,12 @@ class FactsCheck(Tolerant, FileSpec):
     gone: Texts = ()
     """The paths of what must not be there."""
 
-    def vet(self, setting: Setting) -> None:
+    def verify(self, setting: Setting) -> None:
         if setting.guard:
-            raise Mistake("type", "facts are what a stage claims; a nothing-else guard keeps all others")
+            raise FieldError("type", "facts are what a stage claims; a nothing-else guard keeps all others")
         if reader_for(self.file) is None:
-            raise Mistake("file", f"wgym has no reader for a file named like {self.file}")
-        super().vet(setting)
+            raise FieldError("file", f"wgym has no reader for a file named like {self.file}")
+        super().verify(setting)
 
     def build(self, setting: Setting) -> Claim:
         return self._claim

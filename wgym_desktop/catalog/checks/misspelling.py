@@ -1,6 +1,6 @@
 """Tells a column that a query misspells from one that the agent is to create. Neither is there at the start.
 
-Refusing a task that works is worse than missing a slip, so any doubt lets it load.
+Refusing a task that works is worse than missing a typo, so any doubt lets it load.
 """
 
 import re
@@ -21,21 +21,21 @@ class Told:
     inputs: Path
 
     def meant(self, name: str, known: Iterable[str]) -> str | None:
-        """The known column that `name` is one slip from, unless something leads the agent to `name`."""
+        """The known column that `name` is one typo from, unless something leads the agent to `name`."""
         name, wording = name.casefold(), self.wording.casefold()
         if _has_word(f"{wording}\n{self.typed.casefold()}", name) or _OF_COLUMNS.search(wording):
             return None
         if sum(path.is_file() for path in self.inputs.rglob("*")) > 1:  # Another file may ask for it.
             return None
-        return next((each for each in known if _is_slip(name, each.casefold())), None)
+        return next((each for each in known if _is_typo(name, each.casefold())), None)
 
 
 def _has_word(text: str, word: str) -> bool:
     return bool(re.search(rf"(?<![a-z]){re.escape(word)}s?(?![a-z])", text))
 
 
-def _is_slip(one: str, other: str) -> bool:
-    """One letter apart, or two swapped. A plural, a number or the end of `dept_b` is no slip."""
+def _is_typo(one: str, other: str) -> bool:
+    """One letter apart, or two swapped. A plural, a number or the end of `dept_b` is no typo."""
     if min(len(one), len(other)) < 4 or one.removesuffix("s") == other.removesuffix("s"):
         return False
     if re.findall(r"[\W\d_]+(?:\w$)?", one) != re.findall(r"[\W\d_]+(?:\w$)?", other):

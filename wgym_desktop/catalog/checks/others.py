@@ -11,9 +11,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Pos
 from wgym_desktop.catalog.checks import sizes
 from wgym_desktop.catalog.checks.base import (
     CheckSpec,
+    Edit,
     Encoding,
+    FieldError,
     FileSpec,
-    Mistake,
     Setting,
     Text,
     Texts,
@@ -22,7 +23,6 @@ from wgym_desktop.catalog.checks.base import (
     given,
     refusing,
 )
-from wgym_desktop.catalog.checks.claiming import Edit
 from wgym_desktop.checkers import answer, image_file, own_function, plain_file, text_file
 from wgym_desktop.checkers.comparing import is_number
 from wgym_desktop.model.errors import WgymError
@@ -147,17 +147,17 @@ class ImageCheck(FileSpec):
     def own_files(self) -> list[str]:
         return [self.like] if self.like else []
 
-    def vet(self, setting: Setting) -> None:
+    def verify(self, setting: Setting) -> None:
         if self.like:
             if not (setting.folder / self.like).is_file():
-                raise Mistake("like", f"there is no {self.like} in the task's folder")
+                raise FieldError("like", f"there is no {self.like} in the task's folder")
             try:
                 picture = image_file.reference(setting.folder / self.like)
             except WgymError as error:
-                raise Mistake("like", str(error)) from None
+                raise FieldError("like", str(error)) from None
             if picture.part(self._look.box) is None:
-                raise Mistake("at", f"is outside {self.like}, which is {picture.size}")
-        super().vet(setting)
+                raise FieldError("at", f"is outside {self.like}, which is {picture.size}")
+        super().verify(setting)
 
     def _excess(self, path: Path, setting: Setting) -> str | None:
         if given(self.size, self.like):
@@ -201,12 +201,12 @@ class FileCheck(FileSpec):
     def _excess(self, path: Path, setting: Setting) -> str | None:
         return None if self.exists is False else super()._excess(path, setting)
 
-    def _vet_guard(self, setting: Setting) -> None:
+    def _verify_guard(self, setting: Setting) -> None:
         there = self.file.partition("/")[0] == "input" and (setting.folder / self.file).exists()
         if self.exists is False and there:
-            raise Mistake("exists", f"a guard must hold at the start, and {self.file} is there then")
+            raise FieldError("exists", f"a guard must hold at the start, and {self.file} is there then")
         if self.exists is None or (self.exists and not there):
-            self._vet_input(setting)
+            self._verify_input(setting)
 
 
 class AnswerCheck(Tolerant, CheckSpec):
@@ -224,17 +224,17 @@ class AnswerCheck(Tolerant, CheckSpec):
     unit: Text | None = None
     """The unit that the instruction asks for, such as "mm²" or "$". A number in another fails."""
 
-    def vet(self, setting: Setting) -> None:
+    def verify(self, setting: Setting) -> None:
         if setting.guard:
-            raise Mistake("type", "there is no answer at the start, so this cannot be a guard")
+            raise FieldError("type", "there is no answer at the start, so this cannot be a guard")
         if self.among and not isinstance(self.equals, str):
-            raise Mistake("among", "goes with a text, and equals is a number")
+            raise FieldError("among", "goes with a text, and equals is a number")
         if self.within and isinstance(self.equals, str):
-            raise Mistake("within", "goes with a number, and equals is a text")
+            raise FieldError("within", "goes with a number, and equals is a text")
         if self.unit and isinstance(self.equals, str):
-            raise Mistake("unit", "goes with a number, and equals is a text")
+            raise FieldError("unit", "goes with a number, and equals is a text")
         if self.label is None and setting.labels:
-            raise Mistake("label", "is required, since the task's other answers have one")
+            raise FieldError("label", "is required, since the task's other answers have one")
 
     def build(self, setting: Setting) -> Check:
         label, beside = self.label or "answer", [each for each in setting.labels if each != self.label]
@@ -256,12 +256,12 @@ class PythonCheck(Tolerant, CheckSpec):
     def own_files(self) -> list[str]:
         return [self.function.rpartition(":")[0]]
 
-    def vet(self, setting: Setting) -> None:
+    def verify(self, setting: Setting) -> None:
         file, _, name = self.function.rpartition(":")
         if not (setting.folder / file).is_file():
-            raise Mistake("function", f"there is no {file} in the task's folder")
+            raise FieldError("function", f"there is no {file} in the task's folder")
         if problem := own_function.function_problem(setting.folder / file, name):
-            raise Mistake("function", problem)
+            raise FieldError("function", problem)
 
     def build(self, setting: Setting) -> Check:
         file, _, name = self.function.rpartition(":")

@@ -9,8 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator
 
 from wgym_desktop.catalog.checks import sizes
-from wgym_desktop.catalog.checks.base import FileSpec, Setting, Tolerant, refusing
-from wgym_desktop.catalog.checks.claiming import Edit
+from wgym_desktop.catalog.checks.base import Edit, FileSpec, Setting, Tolerant, refusing
 from wgym_desktop.checkers import documents, xml_file
 from wgym_desktop.checkers.formats import DOCUMENT_KINDS, package_for, read_document
 from wgym_desktop.model.facts import FactPath
@@ -62,11 +61,11 @@ class DocumentCheck(Tolerant, FileSpec):
                 return sizes.package_excess(path)
         return super()._excess(path, setting)
 
-    def _vet_guard(self, setting: Setting) -> None:
+    def _verify_guard(self, setting: Setting) -> None:
         if self.type == "json":
-            super()._vet_guard(setting)
+            super()._verify_guard(setting)
         else:  # Reading the others may take their app, which need not be installed yet.
-            self._vet_input(setting)
+            self._verify_input(setting)
 
 
 class XmlCheck(Tolerant, FileSpec):

@@ -1,6 +1,8 @@
 """Inputs that are too large for a check to read, whatever the agent does."""
 
 import os
+import warnings
+import zipfile
 from pathlib import Path
 
 from wgym_desktop.checkers.reading import MAX_BYTES, MAX_CELLS, MAX_NODES, MAX_ROWS, MAX_TEXT_BYTES
@@ -45,8 +47,6 @@ def delimited_excess(path: Path, delimiter: str | None) -> str | None:
 
 def package_excess(path: Path) -> str | None:
     """Of a file that may be a zip archive."""
-    import zipfile
-
     if path.stat().st_size > MAX_BYTES or not zipfile.is_zipfile(path):
         return file_excess(path, "", MAX_BYTES)
     try:
@@ -59,8 +59,6 @@ def package_excess(path: Path) -> str | None:
 
 def markup_excess(path: Path) -> str | None:
     """Of a workbook."""
-    import zipfile
-
     try:
         with zipfile.ZipFile(path) as archive:
             parts = [entry for entry in archive.infolist() if entry.filename.endswith(".xml")]
@@ -73,8 +71,6 @@ def markup_excess(path: Path) -> str | None:
 
 
 def picture_excess(path: Path) -> str | None:
-    import warnings
-
     from PIL import Image
 
     from wgym_desktop.checkers.image_file import FORMATS, MAX_PIXELS

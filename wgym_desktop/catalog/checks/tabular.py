@@ -7,21 +7,22 @@ from datetime import date, datetime, time
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from wgym_desktop.catalog.checks import sizes
 from wgym_desktop.catalog.checks.base import (
+    Edit,
     Encoding,
+    FieldError,
     FileSpec,
-    Mistake,
     Setting,
     Text,
     Texts,
     Tolerant,
     one_or_more,
+    parsed_by,
     refusing,
 )
-from wgym_desktop.catalog.checks.claiming import Edit
 from wgym_desktop.catalog.checks.misspelling import Told
 from wgym_desktop.checkers import sqlite, table_checks, tables
 from wgym_desktop.checkers.spreadsheet import Value, folded
@@ -53,17 +54,9 @@ def _by_heading(row: object) -> object:
     return row
 
 
-def _address(text: str) -> str:
-    tables.parse_place(text)
-    return text
-
-
-def _range(text: str) -> str:
-    tables.parse_range(text)
-    return text
-
-
 Cell = Annotated[Value, PlainValidator(_cell, json_schema_input_type=_Scalar)]
+_Address = Annotated[str, parsed_by(tables.parse_place)]
+_Row = Annotated[list[int | float | str], PlainValidator(_row, json_schema_input_type=list[_Scalar])]
 
 
 class SqliteCheck(Tolerant, FileSpec):
@@ -75,10 +68,7 @@ class SqliteCheck(Tolerant, FileSpec):
     type: Literal["sqlite"]
     query: Annotated[str, refusing(sqlite.syntax_error)]
     """A select. The order of rows counts only if it has an outer order by."""
-    rows: (
-        list[Annotated[list[int | float | str], PlainValidator(_row, json_schema_input_type=list[_Scalar])]]
-        | None
-    ) = None
+    rows: list[_Row] | None = None
     """Such as [[12, "Bolt"]]. A guard may leave them out, to mean the rows at the start."""
 
     def build(self, setting: Setting) -> Check:
@@ -93,18 +83,18 @@ class SqliteCheck(Tolerant, FileSpec):
             edit.shared["contents"] = reader.compared(edit.now, edit.start, self.file)
         return claims.claimed(self.query, str(self.rows), edit.now, self.file, *edit.shared["contents"])
 
-    def _vet_guard(self, setting: Setting) -> None:
-        self._vet_input(setting)
+    def _verify_guard(self, setting: Setting) -> None:
+        self._verify_input(setting)
         if problem := sqlite.problem_with(self.query, setting.folder.absolute() / self.file):
-            raise Mistake("query", f"on {self.file} as it starts: {problem}")
+            raise FieldError("query", f"on {self.file} as it starts: {problem}")
 
-    def _vet_names(self, path: Path, told: Told) -> None:
+    def _verify_names(self, path: Path, told: Told) -> None:
         name, known = sqlite.absent_column(self.query, path.absolute()) or ("", [])
         if not (name and (meant := told.meant(name, known))):
             return
         mended = re.sub(rf"(?i)\b{re.escape(name)}\b", lambda _: meant, self.query)
         if not sqlite.gives(mended, path.absolute(), self.rows or []):  # Or renaming it is the job.
-            raise Mistake(
+            raise FieldError(
                 "query",
                 f"{self.file} has no column {name!r} at the start; did you mean {meant!r}? "
                 "If the agent is to create it, name it in the instruction or a wording",
@@ -120,7 +110,7 @@ class TableCheck(Tolerant, FileSpec):
     type: Literal["table"]
     sheet: Text | None = None
     """By default, the first."""
-    cells: Annotated[dict[Annotated[str, AfterValidator(_address)], Cell], Field(min_length=1)] | None = None
+    cells: Annotated[dict[_Address, Cell], Field(min_length=1)] | None = None
     """By address, such as { B2 = 12, C2 = "paid" }."""
     rows: list[Annotated[dict[str, Cell], BeforeValidator(_by_heading)]] | None = None
     """By heading, such as [{ Part = "Bolt", Price = 12 }]. Other columns are not judged."""
@@ -130,7 +120,7 @@ class TableCheck(Tolerant, FileSpec):
     """Whether any row that is not in `rows` is wrong."""
     ordered: bool = False
     """Whether the order of the rows counts."""
-    range: Annotated[str, AfterValidator(_range)] | None = None
+    range: Annotated[str, parsed_by(tables.parse_range)] | None = None
     """For a guard: the cells that must stay, such as "A1:C20"."""
     columns: Texts = ()
     """For a guard with a `key`: the headings of the columns that must stay. By default, all."""

@@ -23,7 +23,7 @@ from wgym_desktop.model.frame import Frame, Pixels
 from wgym_desktop.model.geometry import Box
 from wgym_desktop.model.oracle import Widget
 
-_HAND_SECONDS = 0.7
+_MOUSE_IDLE_SECONDS = 0.7
 """How long the mouse must lie still before the agent has it back."""
 
 _KeyAction = actions.Key | actions.KeyDown | actions.KeyUp
@@ -43,13 +43,13 @@ class HostDesktop(Desktop):
         self._latest: Pixels | None = None
         self._seen: tuple[object, float] = (None, 0)
         """The active window in the last frame, and when that was taken."""
-        self._hands = threading.RLock()
+        self._input_lock = threading.RLock()
         self._held: set[object] = set()
         self._dropped = False
         self._acting_since: float | None = None
         self._closing = threading.Event()
         with contextlib.ExitStack() as resources:
-            self._camera = resources.enter_context(mss.MSS())
+            self._capturer = resources.enter_context(mss.MSS())
             self._system = _this_system(monitor, self._catch_up, controls.stop)
             resources.callback(self._system.close)
             self._keyboard = self._system.keyboard
@@ -74,14 +74,14 @@ class HostDesktop(Desktop):
 
     def wait_for_hands(self) -> None:
         with self._connected():
-            while (rest := self._pointer.touched_at + _HAND_SECONDS - time.monotonic()) > 0:
+            while (rest := self._pointer.touched_at + _MOUSE_IDLE_SECONDS - time.monotonic()) > 0:
                 self._sleep(rest)
 
     def perform(self, action: actions.Action, *, drag_frames: bool = False) -> None:
         repeats = isinstance(action, actions.Wait) and self.holds_a_key
         if not (repeats or isinstance(action, actions.MouseAction | actions.Type | _KeyAction)):
             return super().perform(action)
-        with self._hands:
+        with self._input_lock:
             self._refuse_stop_keys(action)
             self._take_back_control()
             if isinstance(action, actions.MouseAction) and self._touches_bar(action):
@@ -99,7 +99,7 @@ class HostDesktop(Desktop):
         return None
 
     def release_input(self) -> None:
-        with self._hands:
+        with self._input_lock:
             super().release_input()
             self._held.clear()
 
@@ -139,9 +139,9 @@ class HostDesktop(Desktop):
         while not self._closing.wait(0.02):
             still_since = self._pointer.touched_at
             # The hand that has just pressed Resume is still moving, and that is no new pause.
-            if self._pointer.moved_by_hand() and self._pointer.touched_at - still_since > _HAND_SECONDS:
+            if self._pointer.moved_by_hand() and self._pointer.touched_at - still_since > _MOUSE_IDLE_SECONDS:
                 self._controls.pause()
-                with self._hands, contextlib.suppress(WgymError):
+                with self._input_lock, contextlib.suppress(WgymError):
                     self._dropped |= bool(self._held)
                     self.release_input()
 
@@ -171,7 +171,7 @@ class HostDesktop(Desktop):
         return frame
 
     def _read(self, into: Pixels | None) -> Pixels:
-        shot = self._camera.grab(self._monitor.area)
+        shot = self._capturer.grab(self._monitor.area)
         if tuple(shot.size) != self.screen:
             raise WgymError(f"the monitor is no longer {self.screen}")
         return np.frombuffer(shot.raw, np.uint32).reshape(shot.height, shot.width) & np.uint32(0xFFFFFF)

@@ -1,8 +1,7 @@
 """One of the user's monitors, and wgym's own windows on it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Protocol
 
 from wgym_desktop.model.geometry import Box, Point, Screen
 
@@ -18,10 +17,6 @@ class Monitor:
     size: tuple[int, int]
     screen: Screen
     """In pixels, which frames and actions use."""
-
-    @classmethod
-    def measured(cls, number: int, area: Mapping[str, Any], pixels: tuple[int, int]) -> Self:
-        return cls(number, (area["left"], area["top"]), (area["width"], area["height"]), Screen(*pixels))
 
     @property
     def area(self) -> dict[str, int]:

@@ -76,7 +76,7 @@ class NativeProgram:
 
     def busy(self, thorough: bool = True) -> bool:
         used = 0.0
-        for process in self._family():
+        for process in self._processes():
             with contextlib.suppress(psutil.Error):
                 used += sum(process.cpu_times()[:2])
         (before, then), self._seen = self._seen, (used, time.monotonic())
@@ -97,20 +97,20 @@ class NativeProgram:
             return file.read()
 
     def stop(self) -> None:
-        family = self._family()
+        processes = self._processes()
         if self._reaper:
             self._reaper.communicate()
             self._reaper = None
-        for process in family:
+        for process in processes:
             with contextlib.suppress(psutil.Error):
                 process.kill()
-        psutil.wait_procs(family, timeout=5)
+        psutil.wait_procs(processes, timeout=5)
 
     def close(self) -> None:
         self.stop()
         self._resources.close()
 
-    def _family(self) -> list[psutil.Process]:
+    def _processes(self) -> list[psutil.Process]:
         try:
             return [self._process, *self._process.children(recursive=True)] if self._process else []
         except psutil.Error:

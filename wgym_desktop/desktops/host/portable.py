@@ -11,6 +11,7 @@ from pynput import keyboard
 from wgym_desktop.desktops.desktop import Keys, Program
 from wgym_desktop.desktops.host.native import NativeProgram
 from wgym_desktop.desktops.host.pointer import load_pyautogui
+from wgym_desktop.desktops.host.system import System
 from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.model import keys
 from wgym_desktop.model.app import App
@@ -83,9 +84,7 @@ def _button(number: int) -> str:
     return _BUTTONS[number]
 
 
-class PortableSystem:
-    connected = staticmethod(contextlib.nullcontext)
-
+class PortableSystem(System):
     def __init__(self, catch_up: Callable[[], None], on_stop_keys: Callable[[], None]) -> None:
         self.keyboard: Keys = PortableKeyboard(catch_up)
         self._gui = load_pyautogui()
@@ -98,24 +97,9 @@ class PortableSystem:
         self._program = NativeProgram(app, files)
         return self._program
 
-    def ready_for_app(self) -> bool:
-        return True
-
     def claim_window(self, pattern: str) -> bool:
         """There is no portable list of windows, so the app counts as open once it has run for a moment."""
         return self._program is not None and self._program.age() > 2
-
-    def active_window(self) -> object:
-        return self.active_title()
-
-    def activate(self, window: object) -> None:
-        """There is no portable way, so the action fails and the agent gets a fresh frame."""
-
-    def is_users(self, window: object) -> bool:
-        return False
-
-    def covering_viewer(self) -> object:
-        return None  # There is no viewer here.
 
     def active_title(self) -> str:
         return getattr(self._gui, "getActiveWindowTitle", str)() or ""  # Only Windows has it.
@@ -136,9 +120,6 @@ class PortableSystem:
             self._gui.click(button=_button(number))
         else:  # On macOS, only these two mark their clicks as one gesture.
             (self._gui.doubleClick if count == 2 else self._gui.tripleClick)(button=_button(number))
-
-    def sync(self) -> None:
-        pass
 
     def close(self) -> None:
         self.keyboard.release_all()

@@ -15,6 +15,7 @@ from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.events import DesktopKind, Progress
+from wgym_desktop.model.geometry import Screen
 
 CONSENT = (
     "The agent will control your whole screen, with your mouse and keyboard. It can see and operate every"
@@ -68,8 +69,8 @@ class HostProvider:
 
 def _measure(number: int | None) -> Monitor:
     try:
-        with mss.MSS() as camera:
-            monitors = camera.monitors[1:] or camera.monitors
+        with mss.MSS() as capturer:
+            monitors = capturer.monitors[1:] or capturer.monitors
             if number is not None and not 1 <= number <= len(monitors):
                 choices = ", ".join(
                     f"{n} ({each['width']}x{each['height']})" for n, each in enumerate(monitors, 1)
@@ -77,6 +78,7 @@ def _measure(number: int | None) -> Monitor:
                 raise InputError(f"there is no monitor {number}; choose from {choices}")
             primary = next((n for n, each in enumerate(monitors, 1) if each.get("is_primary")), 1)
             area = monitors[(number or primary) - 1]
-            return Monitor.measured(number or primary, area, camera.grab(area).size)
+            origin, size = (area["left"], area["top"]), (area["width"], area["height"])
+            return Monitor(number or primary, origin, size, Screen(*capturer.grab(area).size))
     except mss.ScreenShotError as error:
         raise InputError(f"the screen cannot be read: {error}") from None
