@@ -22,9 +22,6 @@ import filelock
 from wgym_desktop.common.settings_path import settings_path
 from wgym_desktop.model.errors import InputError
 
-if sys.platform != "win32":
-    import fcntl
-
 _RUN_FOLDERS = {"blobs", "files", "screenshots", "guide"}
 _RUN_FILES = {
     "run.json", ".run.json", "events.jsonl", "app.log", "wgym.log", "diverged.png", "postconfig.png",
@@ -67,6 +64,8 @@ def own_entries(folder: Path, kind: str) -> list[Path]:
 def mark_in_use(events: IO[bytes]) -> None:
     """A run's events, while it is played. The mark goes when the file is closed, or its process dies."""
     if sys.platform != "win32":
+        import fcntl
+
         with contextlib.suppress(OSError):  # Some network disks have no locks, and still hold runs.
             fcntl.flock(events, fcntl.LOCK_SH)
 
@@ -75,6 +74,8 @@ def mark_in_use(events: IO[bytes]) -> None:
 def unless_in_use(entry: Path) -> Iterator[None]:
     """Raises OSError if a process is using it. The system drops a lock when its process dies."""
     if (entry / "events.jsonl").exists() and sys.platform != "win32":
+        import fcntl
+
         with (entry / "events.jsonl").open("ab") as events:
             fcntl.flock(events, fcntl.LOCK_EX | fcntl.LOCK_NB)
             yield
