@@ -16,7 +16,6 @@ from pathlib import Path
 
 import tomli
 
-import wgym_desktop
 from wgym_desktop.common.folder_imports import import_folder_as, imported_folder
 from wgym_desktop.common.settings_path import settings_path
 from wgym_desktop.model.errors import InputError, unknown
@@ -53,13 +52,13 @@ class Pack:
         return {prefix + folder.name: folder for folder in folders if (folder / "app.toml").exists()}
 
 
-BUILTIN = Pack("builtin", Path(wgym_desktop.__file__).parent)
+BUILTIN = Pack("builtin", Path(__file__).parents[1])
 
 
 def packs(on_problem: OnProblem = bool) -> list[Pack]:
     """The built-in one comes first. One that cannot be used is reported, and left out."""
     found = [BUILTIN]
-    for name, origin, locate in _offered(on_problem):
+    for name, origin, locate in _candidates(on_problem):
         try:
             folder = locate()
             if all(folder != each.folder for each in found):
@@ -113,7 +112,7 @@ def with_problems(message: str) -> str:
     return "\n".join([message, *problems])
 
 
-def _offered(on_problem: OnProblem) -> Iterator[tuple[str, str, Callable[[], Path]]]:
+def _candidates(on_problem: OnProblem) -> Iterator[tuple[str, str, Callable[[], Path]]]:
     try:
         for name in _named():
             yield name, str(settings_path()), functools.partial(_folder, name, settings_path().parent)

@@ -19,6 +19,7 @@ from typing import IO
 
 import filelock
 
+from wgym_desktop.common.settings_path import settings_path
 from wgym_desktop.model.errors import InputError
 
 _RUN_FOLDERS = {"blobs", "files", "screenshots", "guide"}
@@ -125,11 +126,8 @@ def check_destination(path: Path) -> None:
     for folder in target.parents:
         if harmed := _part_of(folder, target):
             raise InputError(f"{path} is part of {harmed} {folder}. Name another place.")
-    if target.is_file():
-        from wgym_desktop.common.settings import settings_path
-
-        if target == settings_path().resolve() or zipfile.is_zipfile(target):
-            raise InputError(f"{path} is not an export, and would be lost. Name another file.")
+    if target.is_file() and (target == settings_path().resolve() or zipfile.is_zipfile(target)):
+        raise InputError(f"{path} is not an export, and would be lost. Name another file.")
 
 
 def _part_of(folder: Path, target: Path) -> str | None:
