@@ -38,6 +38,12 @@ def test_each_family_can_judge_a_large_screen(judge, name):
     assert "It shows hello." in json.dumps(service.last)
 
 
+def test_seed_is_asked_as_a_user_although_its_screenshots_come_as_a_tools(judge):
+    service = judge("seed:doubao", ruling("pass"))
+    assert ModelJudge("seed:doubao")("It shows hello.", Image.new("RGB", (640, 480))).status == "pass"
+    assert service.last["messages"][-1]["role"] == "user"
+
+
 @pytest.mark.parametrize(
     "reply", [Failure(500), Says("text", "Looks fine to me."), Says("refusal", "No."), ruling("great")]
 )

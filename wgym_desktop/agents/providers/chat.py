@@ -81,6 +81,10 @@ class ChatAgent(ModelAgent):
     def remembered(self, thought: str, text: str) -> Json:
         return {"role": "assistant", "content": text}
 
+    def observation(self, parts: Sequence[Part]) -> Json:
+        """What an agent is shown, as against a single question."""
+        return self.user_message(parts)
+
     def user_message(self, parts: Sequence[Part]) -> Json:
         content = [
             {"type": "text", "text": part}
@@ -113,9 +117,9 @@ class ChatAgent(ModelAgent):
             len(part) if isinstance(part, str) else _PICTURE_CHARACTERS for part in self.guide
         )
         self._trim_history(max(MAX_HISTORY_CHARACTERS // 4, MAX_HISTORY_CHARACTERS - given))
-        messages = self.opening(turn.instruction) + [self.user_message(self.guide)] * bool(self.guide)
+        messages = self.opening(turn.instruction) + [self.observation(self.guide)] * bool(self.guide)
         for exchange in self._exchanges:
-            messages += [self.user_message(exchange.shown)] if exchange.shown else []
+            messages += [self.observation(exchange.shown)] if exchange.shown else []
             messages += [exchange.reply] if exchange.reply else []
         effort = {"reasoning_effort": self.settings.effort} if self.settings.effort else {}
         return {"model": self.model, "max_tokens": MAX_REPLY_TOKENS, **effort, "messages": messages}

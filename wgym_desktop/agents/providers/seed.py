@@ -64,9 +64,9 @@ class Adapter(ChatAgent):
     grid = 1000
     prompt = _PROMPT
 
-    def user_message(self, parts: Sequence[Part]) -> Json:
+    def observation(self, parts: Sequence[Part]) -> Json:
         from_tool = any(isinstance(part, Picture) for part in parts)
-        return super().user_message(parts) | ({"role": "tool", "tool_call_id": "1"} if from_tool else {})
+        return self.user_message(parts) | ({"role": "tool", "tool_call_id": "1"} if from_tool else {})
 
     def remembered(self, thought: str, text: str) -> Json:
         return super().remembered(thought, text) | {"reasoning_content": thought}
