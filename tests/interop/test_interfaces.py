@@ -18,6 +18,7 @@ import wgym_desktop
 from tests.support import EXAMPLE, REPOSITORY, SAY_HELLO, descendants, probe_task, survivors, wait_until
 from wgym_desktop import InputError, WgymError
 from wgym_desktop.model.actions import Done
+from wgym_desktop.model.events import Step
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.forks import Fork
 from wgym_desktop.session.live import RemoteEpisode
@@ -60,6 +61,14 @@ def test_a_person_attaches_between_calls_and_can_end_the_episode(task_folder, tm
         following.join()
         assert episode.step("type hello").ended == "the agent finished"
         assert episode.finish().steps == 2
+
+
+def test_an_action_that_is_done_is_answered_although_a_person_has_taken_over(task_folder, tmp_path):
+    with wgym_desktop.start(task_folder, out=tmp_path / "run", screen=SMALL) as episode:
+        played = episode._session.episode
+        played.listeners.append(lambda event: isinstance(event, Step) and played.gate.take_over())
+        assert episode.step("type hello").step == 1 and played.gate.state.taken_over
+        played.gate.hand_back()
 
 
 def test_run_takes_a_function_and_the_result_names_the_root_cause(task_folder, tmp_path):

@@ -28,6 +28,7 @@ def test_a_task_played_by_hand(sqlitebrowser, run, tmp_path):
     view = wgym_json("act", run, "click", "215", "88", "--widgets", status=0)
     assert (view["step"], view["changed"] > 10_000) == (1, True)
     [(left, top, right, bottom)] = [each["box"] for each in view["widgets"] if each["name"] == "10"]
+    assert {each["focused"] for each in view["widgets"]} >= {False} and "during" not in view
     assert "table cell" in wgym("look", run, "--widgets", status=0).stdout
 
     assert "Nothing was performed" in wgym("act", run, "key", "a", "click", "1", status=2).stderr
@@ -59,10 +60,8 @@ def test_done_ends_the_episode(task_folder, run):
 @pytest.mark.parametrize(("flags", "step", "status"), [(["--until", "1"], 1, 1), ([], 2, 0)])
 def test_a_script_plays_first_and_leaves_the_episode_open(task_folder, run, tmp_path, flags, step, status):
     (tmp_path / "script").write_text("type he\ntype llo\ndone")
-    assert (
-        wgym_json("start", task_folder, "--out", run, "--play", f"script:{tmp_path}/script", *flags)["step"]
-        == step
-    )
+    opening = wgym_json("start", task_folder, "--out", run, "--play", f"script:{tmp_path}/script", *flags)
+    assert opening["step"] == step and opening["changed"] > 0
     assert wgym_json("act", run, "screenshot", status=0)["step"] == step + 1
     wgym("finish", run, status=status)
 

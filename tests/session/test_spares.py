@@ -1,9 +1,11 @@
 """Desktops that are restored ahead of need."""
 
 import contextlib
+import errno
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -89,6 +91,47 @@ def test_a_spare_moves_forward_and_never_back(spares, config):
     assert not started and [step.action for step in fork.steps[:4]] == [
         step.action for step in original.steps[:4]
     ]
+
+
+def test_the_time_that_a_spare_was_parked_is_in_no_record(spares, config):
+    original, _ = played(prepare(config))
+    parked(spares, Fork(original, 1, "noop").target())
+    spares._wanted[0]._frozen_at -= 1000
+    spares._wanted[0].episode._recorder.opened_at -= 1000
+    parked(spares, Fork(original, 3, "noop").target())
+    assert played(Fork(original, 3, "noop").prepare(), spares)[0].steps[-1].at < 1000
+
+
+def test_an_edit_to_a_check_that_is_undone_never_reaches_a_spare(spares, config, notepad):
+    code = (notepad / "task.py").read_text()
+    parked(spares, Target(config))
+    (notepad / "task.py").write_text("raise SystemExit")
+    assert {each.status for each in spares._wanted[0].episode.checked()} == {"missing", "pass"}
+    (notepad / "task.py").write_text(code)
+    run, started = played(prepare(config), spares)
+    assert not started and run.verdict.outcome == "incorrect"
+
+
+def test_ending_a_spare_does_not_wait_for_a_check_that_hangs(spares, config, notepad):
+    hang = f"open({str(notepad.parent / 'hung')!r}, 'w'); __import__('time').sleep(10**6)"
+    code = (notepad / "task.py").read_text()
+    (notepad / "task.py").write_text(
+        code.replace("def unforged(now, start):", f"def unforged(now, start):\n    {hang}")
+    )
+    spares.want(Target(config))
+    wait_until((notepad.parent / "hung").exists)
+    closing = threading.Thread(target=spares.close)
+    closing.start()
+    wait_until(lambda: not closing.is_alive())
+
+
+def test_a_handover_that_fails_is_our_error_and_leaves_nothing(spares, config, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "full")
+
+    parked(spares, Target(config))
+    monkeypatch.setattr("wgym_desktop.runs.blobs.Blobs.move_to", full)
+    assert "the disk is full" in played(prepare(config), spares)[0].ended.detail
 
 
 def test_a_parked_spare_uses_no_cpu(spares, config):

@@ -193,7 +193,10 @@ def _not_live(folder: Path) -> InputError:
 
 def _show(view: "ShellView", as_json: bool) -> None:
     if as_json:
-        print_json(view.model_dump(exclude_defaults=True))
+        kept = {name for name, field in type(view).model_fields.items() if field.is_required()}
+        print_json(
+            {name: value for name, value in view.model_dump().items() if value is not None or name in kept}
+        )
         return
     if view.widgets is not None:
         print_table(

@@ -14,6 +14,7 @@ from typing import IO
 
 from wgym_desktop.grading.worker import Fits, Job
 from wgym_desktop.model.builds import SAME_SET_ORDER
+from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.results import NamedResult
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Task
@@ -44,6 +45,7 @@ class Checks:
         """Both must be picklable."""
         self._load_task, self._fits = load_task, fits
         self._worker: _Worker | None = None
+        self._aborted = False
         self._key = pickle.dumps((load_task, fits, version)) if (version := _version.get()) else None
         self.fatal: dict[str, NamedResult] = {}
         """The last result of each check that has killed a worker."""
@@ -52,6 +54,8 @@ class Checks:
         """`names` are of stages and guards."""
         results: list[NamedResult] = []
         while remaining := names[len(results) :]:
+            if self._aborted:
+                raise WgymError("the checks were stopped")
             worker, _ = self._worker = self._worker or _idle_worker(self._key) or _start_worker()
             assert worker.stdin and worker.stdout
             try:
@@ -66,6 +70,11 @@ class Checks:
                 self.fatal[name] = NamedResult(name=name, status="error", detail=cause)
                 results.append(self.fatal[name])
         return results
+
+    def abort(self) -> None:
+        self._aborted = True
+        if worker := self._worker:
+            worker[0].kill()
 
     def close(self) -> None:
         worker, self._worker = self._worker, None

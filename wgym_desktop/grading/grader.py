@@ -41,6 +41,10 @@ class Grader:
         with contextlib.closing(self._copies):
             self._checks.close()
 
+    def abort(self) -> None:
+        """From any thread. The check under way, and any later one, gives `error` at once."""
+        self._checks.abort()
+
     def results_at(self, step: Step) -> tuple[NamedResult, ...]:
         """On the work as it stood, saved or not. A check that has hung is not tried on every step."""
         action = None if step.error else step.action

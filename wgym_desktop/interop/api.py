@@ -87,7 +87,7 @@ class Episode:
         # It does not wait, as the collector may run on a thread that grading needs.
         weakref.finalize(self, episode.stop)
         try:
-            self._unread = tuple(self._caller.look(afresh=False).result().messages)
+            self._unread = tuple(self._caller.opening().result().messages)
         except BaseException:
             self._session.close()
             raise

@@ -90,7 +90,6 @@ class RunWriter:
         """For a run that gets no ending and no verdict."""
         self._reserve.close()
         self._playing.close()
-        withheld_header(self.run.header.id).unlink(missing_ok=True)
 
     def _unmask(self) -> None:
         if self._is_disguised:

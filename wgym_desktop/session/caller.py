@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from PIL import Image
@@ -68,9 +68,17 @@ class Caller:
         self._closing = threading.Lock()
         self._closed = False
 
-    def look(self, *, widgets: bool = False, afresh: bool = True) -> Future[View]:
-        """Unless `afresh`, it shows the last step's frame."""
-        return self.call(lambda: self._view((), widgets, afresh))
+    def opening(self) -> Future[View]:
+        """The last step before the caller's first."""
+
+        def last_step() -> View:
+            view, step = self._view((), with_widgets=False), self.episode.last_step
+            return replace(view, changed=step.changed, error=step.error)
+
+        return self.call(last_step)
+
+    def look(self, *, widgets: bool = False) -> Future[View]:
+        return self.call(lambda: self._view((), widgets, afresh=True))
 
     def play(
         self,

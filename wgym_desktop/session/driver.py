@@ -52,7 +52,8 @@ class Driver:
         with contextlib.closing(AgentThread(self._agent)) as agent_thread:
             while episode.ending is None and (hand_over_at is None or episode.last_step.index < hand_over_at):
                 episode.begin_round()
-                episode.attend()
+                if not caller:  # It first answers the round that has been played.
+                    episode.attend()
                 began, turn = time.monotonic(), self._turn()
                 reply = caller.act(turn) if caller else self._ask(agent_thread, turn)
                 if reply is None or (

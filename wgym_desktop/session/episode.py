@@ -190,7 +190,7 @@ class Episode:
 
     def checked(self) -> Sequence[NamedResult]:
         """Every rule's result after the last step, once it is known. It is not for the agent."""
-        self._recorder.checks.catch_up(never)
+        self._recorder.checks.catch_up(lambda: self.gate.stop_reason == "stopped")
         return next((each.results for each in reversed(self.run.all(events.Checked))), ())
 
     def live_pixels(self) -> Pixels | None:
@@ -331,6 +331,11 @@ class Episode:
             free_earlier_episodes()
         return self._verdict
 
+    def leave_out_of_the_record(self, seconds: float) -> None:
+        """For the time that a spare was frozen."""
+        if self._recorder.opened_at:
+            self._recorder.opened_at += seconds
+
     def discard(self) -> None:
         """In place of `finish`, for a run that nobody will read."""
         if self._desktop:
@@ -406,6 +411,8 @@ class Episode:
             self.ending = after_closing_hook(self.task.hooks, self.ending, desktop, work, self._recorder)
             with self._closing, contextlib.closing(desktop):
                 self.ending = with_final_files(self.ending, desktop, work, self.run)
+        elif self._desktop:
+            self._desktop.close()
         self._recorder.record(self.ending)
 
     def _may_come_of_the_version(self) -> bool:

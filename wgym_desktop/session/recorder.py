@@ -12,7 +12,6 @@ from wgym_desktop.grading.grader import Grader
 from wgym_desktop.model import events
 from wgym_desktop.model.actions import Action, Invalid
 from wgym_desktop.model.agent import Reply, Turn
-from wgym_desktop.model.errors import never
 from wgym_desktop.model.frame import Frame, Pixels, changed_pixels, to_png
 from wgym_desktop.model.guide import Part
 from wgym_desktop.model.task import Task
@@ -39,7 +38,7 @@ class Recorder:
         self.hangs = HangWatch()
         self.work: WorkSnapshots | None = None
         self.last: tuple[events.Step, Frame] | None = None
-        self._opened_at: float | None = None
+        self.opened_at: float | None = None
 
     @property
     def round(self) -> int:
@@ -98,7 +97,7 @@ class Recorder:
     ) -> events.Step:
         """`before` is the screen as the action began. `marks` are further fields of the step."""
         assert self.work
-        frames, self._opened_at = self._writer.frames, self._opened_at or began
+        frames, self.opened_at = self._writer.frames, self.opened_at or began
         index, changed, drifted = 0, 0, None
         if self.last:
             previous, shown = self.last
@@ -115,7 +114,7 @@ class Recorder:
             error=error,
             frame=frames.add(frame.pixels),
             during=tuple(frames.add(each.pixels) for each in frame.during),
-            at=round(began - self._opened_at, 3),
+            at=round(began - self.opened_at, 3),
             seconds=round(time.monotonic() - began, 3),
             pointer=frame.pointer,
             window=frame.window,
@@ -136,18 +135,18 @@ class Recorder:
     def continue_from(self, spare: "Recorder", stopped: Callable[[], bool]) -> None:
         """Takes its record, and all that it has warmed up. It gets this one's unused checks to close."""
         assert spare.work and spare.last
-        spare.checks.catch_up(never)
         spare.run.blobs.move_to(self.run.folder)
         self._writer.frames, self.work, self.hangs = spare._writer.frames, spare.work, spare.hangs
         self.grader, spare.grader = spare.grader, self.grader
         self.checks, spare.checks = spare.checks, self.checks
         self.grader.run, self.checks.report, self.work.stopped = self.run, self._withhold, stopped
         self.last = step, _ = spare.last
-        self._opened_at = time.monotonic() - step.at - step.seconds
+        self.opened_at = time.monotonic() - step.at - step.seconds
         for event in spare.run.events:
             self._withhold(event) if isinstance(event, events.Checked) else self.record(event)
 
     def discard(self) -> None:
+        self.grader.abort()
         with contextlib.closing(self._writer), contextlib.closing(self.grader):
             self.checks.close()
 

@@ -10,6 +10,7 @@ from PIL import Image
 
 from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.frame import to_png
+from wgym_desktop.sandbox.home import in_words
 from wgym_desktop.session.caller import Caller, View
 from wgym_desktop.session.channel import Channel
 from wgym_desktop.session.protocol import Act, Failure, Finish, Look, ShellView
@@ -23,7 +24,7 @@ class Shell:
 
     def greet(self, channel: Channel) -> None:
         """Sends the task and the opening frame, once the app is open."""
-        self._answer(channel, self._caller.look(afresh=False), self._opening)
+        self._answer(channel, self._caller.opening(), self._opening)
 
     def obey(self, command: Look | Act | Finish, channel: Channel, gone: threading.Event) -> None:
         """A command that was killed takes the rest of its own actions with it, and nothing else."""
@@ -42,6 +43,8 @@ class Shell:
             try:
                 answer: ShellView | Failure = show(seen.result())
             except Exception as error:
+                if not isinstance(error, WgymError):
+                    self._episode.end("our_error", in_words(error))
                 over = WgymError(f"the episode is over: {error}")
                 answer = Failure.of(over if error is seen.exception() else error)
             with contextlib.suppress(OSError):

@@ -3,13 +3,17 @@
 import contextlib
 import threading
 import time
+import traceback
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 
 import psutil
 
+from wgym_desktop.catalog.fingerprint import task_hash
 from wgym_desktop.model import events
+from wgym_desktop.model.app import App
 from wgym_desktop.model.errors import Interrupted, WgymError
+from wgym_desktop.runs.run import withheld_header
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.session import activity
 from wgym_desktop.session.config import RunConfig
@@ -67,7 +71,7 @@ class Spare:
         self.is_awaited = False
         """Then it gives way to nothing."""
         self._parked_at: int | None = None
-        self._born = time.monotonic()
+        self._born = self._frozen_at = time.monotonic()
         self._cancelled = threading.Event()
         self._resources = contextlib.ExitStack()
 
@@ -84,7 +88,7 @@ class Spare:
         if (episode := self.episode) is None or self.has_failed or self.is_stale:
             return False
         same = episode.run.header.model_dump(include=_SAME_HEADER) == header.model_dump(include=_SAME_HEADER)
-        return same and self.target.is_on_the_way_to(start)
+        return same and _is_installed(episode.task.app) and self.target.is_on_the_way_to(start)
 
     def move(self, room_mb: int) -> None:
         """Goes on to its target. A failure is kept quiet, as the cold start that follows will report it."""
@@ -93,9 +97,16 @@ class Spare:
             episode, point = self.episode or self._open(), self.target.point
             if point and point.step:
                 episode.replay(point.run, point.step)
+            episode.checked()  # Their process loads the task, which must still be the one in the header.
+            is_edited = task_hash(episode.task) != episode.run.header.task_hash
             self._park()
             self._parked_at = episode.last_step.index
-            if self.parked_mb > room_mb or not episode.run.steps[0].settled:
+            if (
+                is_edited
+                or episode.should_stop()
+                or self.parked_mb > room_mb
+                or not episode.run.steps[0].settled
+            ):
                 raise WgymError("it is not worth keeping")
         except _FrozenTooLong:
             self.close()  # It is still wanted, so it starts again once the machine is quiet.
@@ -119,20 +130,26 @@ class Spare:
 
     def close(self) -> None:
         self.episode, self._parked_at, self.parked_mb = None, None, 0
-        self._resources.close()
+        try:
+            self._resources.close()
+        except Exception:
+            traceback.print_exc()  # Its owner has a run to get on with.
 
     def _open(self) -> Episode:
-        from wgym_desktop.sandbox.install import installed  # Only Linux has it.
-
         config = self.target.config
         task = config.load_task()
         # A task's own set-up may download files, and nothing is fetched or installed unasked.
-        if task.hooks or not installed(task.app) or psutil.virtual_memory().available < LEAST_FREE_MB * 2**20:
+        if (
+            task.hooks
+            or not _is_installed(task.app)
+            or psutil.virtual_memory().available < LEAST_FREE_MB * 2**20
+        ):
             raise WgymError("there is to be no spare")
         folder = self._resources.enter_context(scratch()) / "run"
         self._born = time.monotonic()
         self.episode = episode = Episode(task, agent="spare", out=folder, provider=config.provider(task))
         self._resources.callback(episode.discard)
+        withheld_header(episode.run.header.id).unlink(missing_ok=True)  # Nobody will open this run.
         episode.listeners.append(self._hear)
         episode.on_wait = self._on_wait
         episode.open()
@@ -165,17 +182,24 @@ class Spare:
 
     def _park(self) -> None:
         if (sandbox := self._sandbox()) and not self.parked_mb:
-            self.parked_mb = sandbox.park()
+            self._frozen_at, self.parked_mb = time.monotonic(), sandbox.park()
 
     def _wake(self) -> None:
-        if (sandbox := self._sandbox()) and self.parked_mb:
+        if self.episode and (sandbox := self._sandbox()) and self.parked_mb:
             self.parked_mb = 0
+            self.episode.leave_out_of_the_record(time.monotonic() - self._frozen_at)
             sandbox.wake()
 
     def _sandbox(self) -> "SandboxProcess | None":
         if self.episode is None or not self.episode.has_desktop:
             return None
         return cast("RootedProgram", self.episode.desktop.program).session
+
+
+def _is_installed(app: App) -> bool:
+    from wgym_desktop.sandbox.install import installed  # Only Linux has it.
+
+    return installed(app) is not None
 
 
 class _FrozenTooLong(Exception):

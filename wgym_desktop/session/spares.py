@@ -1,8 +1,10 @@
 """The spares of one window, environment or trial: which are wanted, and which one a session takes."""
 
+import atexit
 import contextlib
 import sys
 import threading
+import weakref
 from collections.abc import Iterable, Iterator
 
 from wgym_desktop.model.events import Progress
@@ -23,6 +25,7 @@ class Spares:
         self._moving: Spare | None = None
         self._thread: threading.Thread | None = None
         self._changed = threading.Condition()
+        _all.add(self)
 
     @property
     def ready(self) -> list[Target]:
@@ -65,8 +68,12 @@ class Spares:
     def close(self) -> None:
         """Returns once every spare has ended. More may be wanted afterwards."""
         with self._changed:
-            self.want()
-            self._changed.wait_for(lambda: not self._unwanted)
+            ending, self._wanted = self._wanted, []
+            for spare in ending:
+                spare.cancel()
+            self._changed.wait_for(lambda: not self._unwanted and self._moving not in ending)
+        for spare in ending:
+            spare.close()
 
     def _wait_for(self, spare: Spare, episode: Episode) -> None:
         spare.is_awaited, shown = True, None
@@ -102,10 +109,17 @@ class Spares:
             if moving:
                 moving.move(room)
             elif ending:
-                try:
-                    ending.close()
-                finally:
-                    self._unwanted.remove(ending)
+                ending.close()
+                self._unwanted.remove(ending)
+
+
+_all = weakref.WeakSet[Spares]()
+
+
+@atexit.register
+def _close_all() -> None:
+    for spares in list(_all):
+        spares.close()
 
 
 def _same(one: Target, other: Target) -> bool:

@@ -85,7 +85,7 @@ class DesktopEnv(gymnasium.Env[Picture, Any]):
         self._paid = 0.0
         self._given_seed: int | None = None
         self._spares = Spares()
-        weakref.finalize(self, self._spares.want)
+        weakref.finalize(self, self._spares.want).atexit = False
         self._screen = screen = config.provider(config.load_task()).screen
         self.render_mode = render_mode
         self.action_space = ActionSpace(screen)
