@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fnmatch import fnmatchcase
 
 from wgym_desktop.common.scripts import SAVE_PART
@@ -24,6 +24,7 @@ class OracleAgent:
 
     def __init__(self, parts: Sequence[tuple[str, Oracle]]) -> None:
         """Each part is a stage's name and its steps."""
+        self.parts = parts
         self._queue = deque((stage, step) for stage, steps in parts for step in steps)
         self._stage = ""
         self._narration = ""
@@ -105,20 +106,24 @@ def _click(step: ClickOn, widgets: Sequence[Widget]) -> Click:
     return Click(x=x + dx, y=y + dy, count=step.count, button=step.button, modifiers=step.modifiers)
 
 
-def oracle_agent(task: Task, variant: str = "", *, done: int = 0) -> OracleAgent:
-    """`variant` is empty, `skip=STAGE` or `slip=STAGE`. It leaves out the first `done` stages."""
+def oracle_agent(task: Task, variant: str = "", *, kept: Collection[str] = ()) -> OracleAgent:
+    """`variant` is empty, `skip=STAGE` or `slip=STAGE`. It leaves out the stages that are `kept`."""
     mode, _, name = variant.partition("=")
     if variant and (mode not in ("skip", "slip") or not name):
         raise InputError("write that agent as oracle, oracle:skip=STAGE or oracle:slip=STAGE")
-    stages = list(task.workflow.stages)
+    stages = task.workflow.stages
     chosen = stages[task.workflow.index(name)] if variant else None
-    if mode == "skip":
-        dropped = task.workflow.dependents(name) - {stage.name for stage in stages[:done]}
-        stages = [stage for stage in stages if stage.name not in dropped]
-    parts = [_part(task, stage, slip=mode == "slip" and stage is chosen) for stage in stages]
+    left_out = {*kept, *(task.workflow.dependents(name) if mode == "skip" else ())}
+    parts = [
+        _part(task, stage, slip=mode == "slip" and stage is chosen)
+        for stage in stages
+        if stage.name not in left_out
+    ]
     # The answers of the stages that are done already have still to be given.
-    given = [step for each in stages[:done] for step in each.oracle or () if isinstance(step, Done)]
-    return OracleAgent([*parts[done:], (SAVE_PART, [*given, *task.workflow.save])])
+    given = [
+        step for each in stages if each.name in kept for step in each.oracle or () if isinstance(step, Done)
+    ]
+    return OracleAgent([*parts, (SAVE_PART, [*given, *task.workflow.save])])
 
 
 def oracle_before(task: Task, stage: str) -> OracleAgent:

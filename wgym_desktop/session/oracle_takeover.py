@@ -1,17 +1,21 @@
-"""Where an oracle can take up someone else's run."""
+"""Where an oracle can take up a run, and which stages it keeps. It is worked out from the record alone."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 from wgym_desktop.agents.oracle import oracle_agent
+from wgym_desktop.agents.takeover_oracle import VIEWER, Checks, TakeoverOracle, is_main_window
 from wgym_desktop.diagnosis.history import History
+from wgym_desktop.model.actions import Done, Infeasible, KeyDown, KeyUp, MouseDown, MouseUp
 from wgym_desktop.model.agent import Agent
-from wgym_desktop.model.events import PERSON
-from wgym_desktop.model.frame import changed_pixels, to_pixels
+from wgym_desktop.model.app import App
+from wgym_desktop.model.events import PERSON, Step
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.oracle_cache import Report, oracle_run
+from wgym_desktop.runs.snapshots import read_manifest
+from wgym_desktop.session.oracle_cache import Report
 
 
 @dataclass(frozen=True)
@@ -20,59 +24,143 @@ class OracleTakeover:
     """The step of the run that the desktop is restored to."""
     oracle: Agent
     note: str
+    kept: Sequence[str] = ()
+    """The stages that hold there."""
+    watch: Callable[[Checks], None] = lambda checks: None
+    """Shows the oracle the fork's checks, so that it can stop when a stage goes wrong."""
+
+
+@dataclass(frozen=True)
+class _Start:
+    step: int
+    kept: Sequence[str] = ()
+    is_own: bool = False
+    """Whether the screen is as the oracle itself left it."""
+    unsaved: bool = False
+    """Whether there is work that no check has seen."""
 
 
 def plan_takeover(
     run: Run, latest: int, task: Task, variant: str, report: Report, stopped: Callable[[], bool]
 ) -> OracleTakeover:
-    at, done = clean_boundary(run, latest, lambda: oracle_run(run, task, report, stopped))
-    following = [stage.name for stage in task.workflow.stages[done:]] or ["saving"]
-    note = f"The oracle goes on from step {at}, the last clean stage boundary, with {following[0]}."
-    return OracleTakeover(at, oracle_agent(task, variant, done=done), note)
+    history = History(run)
+    start = _best_start(run, history, latest, task)
+    oracle, note = oracle_agent(task, variant, kept=start.kept), _note(run, history, latest, start)
+    if start.is_own:
+        return OracleTakeover(start.step, oracle, note, start.kept)
+    earlier = start
+    while earlier.unsaved or (earlier.kept and len(earlier.kept) >= len(start.kept)):
+        earlier = _best_start(run, history, earlier.step - 1, task)
+    careful = TakeoverOracle(
+        task,
+        oracle,
+        viewer_open=any(fnmatchcase(step.window, VIEWER) for step in run.steps[: start.step + 1]),
+        unsaved=start.unsaved,
+        advice=f"Fork from step {earlier.step}, where it keeps {_listed(earlier.kept)}",
+    )
+
+    def watch(checks: Checks) -> None:
+        if not variant:  # One that slips or skips is meant to fail.
+            careful.checks = checks
+
+    return OracleTakeover(start.step, careful, note, start.kept, watch)
 
 
-def clean_boundary(run: Run, latest: int, oracle_run: Callable[[], Run]) -> tuple[int, int]:
-    """A step no later than `latest`, and how many stages are done at it.
+def _best_start(run: Run, history: History, latest: int, task: Task) -> _Start:
+    """The step up to `latest` at which the most stages hold.
 
-    Those stages and the guards hold there, and no other stage has been touched. An oracle's own run says
-    where its stages end. In any other, it is the clean step that looks most as the oracle's screen did.
+    Of several it is the first with the main window in front, as the least of the next stage is begun there.
     """
-    history, names = History(run), [stage.name for stage in run.header.stages]
-    start = run.prepared_until
-    clean: dict[int, list[int]] = {}
-    for step in range(start + 1, latest + 1):
-        standings = history.standings(step)
-        done = [*(standings.get(name) == "pass" for name in names), False].index(False)
-        results = history.at(step)
-        since = max((at for at, name in history.passes if at <= step and name in names[:done]), default=0)
-        begun = any(since < at <= step and name in names[done:] for at, name in history.progress)
-        untouched = not begun and all(
-            results[name].status == "missing" for name in names[done:] if name in results
-        )
-        if done and untouched and all(standings.get(each.name) == "pass" for each in run.header.guards):
-            clean.setdefault(done, []).append(step)
-    own = _stage_ends(run)
-    for done in sorted(clean, reverse=True):
-        last = names[done - 1]
-        end = own[last] if last in own else _most_alike(run, clean[done], oracle_run(), last)
-        if end is not None and end in clean[done]:
-            return end, done
-    return start, 0
+    own, steps = _own_start(run, history, latest), _others_steps(run, latest)
+    starts = [_Start(step.index, kept) for step in steps if (kept := _holding(run, history, step.index))]
+    in_front = {step.index for step in steps if is_main_window(task.app, step.window)}
+    best = max([own, *starts], key=lambda each: (len(each.kept), each.is_own or each.step in in_front))
+    if best.kept or run.header.live or not task.workflow.save or not in_front:
+        return best
+    last = run.steps[max(in_front)]
+    return _Start(last.index, unsaved=True) if _hides_work(run, last, task.app) else best
 
 
-def _most_alike(run: Run, steps: list[int], reference: Run, stage: str) -> int | None:
-    """The step whose screen is nearest to the oracle's at the end of that stage."""
-    end = _stage_ends(reference).get(stage)
-    if end is None or reference.header.screen != run.header.screen:
-        return None
-    wanted = to_pixels(reference.frame(reference.steps[end]))
-    return min(steps, key=lambda step: changed_pixels(wanted, to_pixels(run.frame(run.steps[step]))))
+def _own_start(run: Run, history: History, latest: int) -> _Start:
+    """The end of the last stage that the oracle played well, before anyone else had a hand in the run."""
+    own = _own_steps(run)
+    ends = {run.stage_of(step): step.index for step in own}
+    working = {step.index for step in own if not isinstance(step.action, Done | Infeasible)}
+    start, names = _Start(run.prepared_until, is_own=True), [stage.name for stage in run.header.stages]
+    for count, name in enumerate(names, start=1):
+        if (end := ends.get(name, latest + 1)) > latest:
+            break
+        if run.header.live:
+            holding = _holding(run, history, end)
+        else:  # The checks see a stage only at some later save.
+            holding = [each for step, each in history.passes if step in working]
+        if set(holding) >= set(names[:count]):
+            start = _Start(end, names[:count], is_own=True)
+    return start
 
 
-def _stage_ends(run: Run) -> dict[str, int]:
-    """The last step that an oracle played for each stage, for as long as nobody else had a hand in it."""
-    ends = {}
-    for step in itertools.takewhile(lambda step: step.actor != PERSON and not step.withheld, run.steps):
-        if stage := run.stage_of(step):
-            ends[stage] = step.index
-    return ends
+def _own_steps(run: Run) -> Sequence[Step]:
+    def is_own(step: Step) -> bool:
+        round_ = run.round_of(step)
+        return bool(round_ and round_.stage is not None) and step.actor != PERSON and not step.withheld
+
+    return list(itertools.takewhile(is_own, run.steps[1:]))
+
+
+def _others_steps(run: Run, latest: int) -> Sequence[Step]:
+    """Those after the oracle's own, less any that leaves a key or a button down."""
+    steps, down = [], set[str]()
+    for step in run.steps[len(_own_steps(run)) + 1 : latest + 1]:
+        match None if step.error else step.action:
+            case KeyDown(key=held) | MouseDown(button=held):
+                down.add(held)
+            case KeyUp(key=held) | MouseUp(button=held):
+                down.discard(held)
+        if not down:
+            steps.append(step)
+    return steps
+
+
+def _holding(run: Run, history: History, step: int) -> list[str]:
+    """The stages that pass, with all that they need. None if anything is wrong or damaged."""
+    if _spoiled(run, history, step):
+        return []
+    results, holding = history.at(step), list[str]()
+    for stage in run.header.stages:
+        if stage.name in results and results[stage.name].status == "pass" and set(stage.needs) <= set(holding):
+            holding.append(stage.name)
+    return holding
+
+
+def _spoiled(run: Run, history: History, step: int) -> str | None:
+    guards = [guard.name for guard in run.header.guards]
+    for name, result in history.at(step).items():
+        if result.status != "pass" and (result.status != "missing" or name in guards):
+            return f"{name} is {result.summary}"
+    return None
+
+
+def _hides_work(run: Run, step: Step, app: App) -> bool:
+    """Many apps put a star in their title, and some keep a file, while there are changes to save."""
+    markers = [each.spec.unsaved_file for each in app.members if each.spec.unsaved_file]
+    files = read_manifest(run.blobs, step.snapshot).files if markers else []
+    marked = any(fnmatchcase(name, marker) for name, _ in files for marker in markers)
+    return marked or ("*" in step.window and "*" not in run.steps[0].window)
+
+
+def _note(run: Run, history: History, latest: int, start: _Start) -> str:
+    left = [stage.name for stage in run.header.stages if stage.name not in start.kept]
+    begins = f"The oracle goes on from step {start.step}"
+    if start.unsaved:
+        return f"{begins}. It saves the work to see which stages hold, and does the rest."
+    if start.is_own and start.step + 1 <= len(_own_steps(run)) >= latest:
+        return f"{begins}, the last clean stage boundary, with {[*left, 'saving'][0]}."
+    note = f"{begins}. It keeps {_listed(start.kept)}, and {f'does {_listed(left)}' if left else 'finishes'}."
+    lost = [(step, name) for step, name in history.passes if step <= latest and name in left]
+    if lost and (why := _spoiled(run, history, lost[0][0])):
+        note += f" It cannot keep {lost[0][1]}: at step {lost[0][0]}, where that first holds, {why}."
+    return note
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "no stage"
