@@ -60,10 +60,13 @@ class Fork:
         config = self._config(task, name)
         provider = config.provider(task)
         agent = config.make_agent(name, task, provider)
+        takeover = None
         if name.startswith("oracle"):
             takeover = plan_takeover(original, at, task, name.partition(":")[2], report, stopped)
             at, agent, notes = takeover.at, takeover.oracle, [takeover.note]
         episode = _episode(config, task, original, at, gate)
+        if takeover:
+            takeover.watch(episode.checked)
         if self.hint:
             episode.gate.hint(self.hint)
         return Play(config, episode, lambda person: _go_on(episode, agent, original, at, notes, person))
