@@ -1,7 +1,7 @@
 """The oracle on someone else's work. It closes what is open, and stops at the first stage that goes wrong."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from wgym_desktop.agents.oracle import OracleAgent
@@ -14,39 +14,40 @@ from wgym_desktop.model.oracle import Expect, Oracle, Say, press
 from wgym_desktop.model.results import NamedResult
 from wgym_desktop.model.task import Task
 
-VIEWER = "*Documents"
-"""The title of the desktop's document viewer."""
+_VIEWER = "*Documents"
+_BUTTON_INSET = 50, 15
+"""Of the taskbar's two buttons, from the screen's lower corners."""
 
 _MAX_WINDOWS = 4
-"""That are closed one after another, before it is taken that they will not close."""
+"""To close, one after another."""
 
-_LATE_RESULT_WAITS = 4
-"""An export may be written after the screen has settled."""
+_RESULT_WAITS, _QUIT_WAITS, _START_WAITS = 4, 10, 60
+"""Of half a second. An export may be written after the screen has settled."""
 
 Checks = Callable[[], Sequence[NamedResult]]
 """Every rule's result after the last step."""
 
 
 def is_main_window(app: App, title: str) -> bool:
-    patterns = (each.spec.window for each in app.members)
-    return bool(title) and not fnmatchcase(title, VIEWER) and any(fnmatchcase(title, each) for each in patterns)
+    matches = any(fnmatchcase(title, each.spec.window) for each in app.members)
+    return bool(title) and matches and not fnmatchcase(title, _VIEWER)
 
 
 class TakeoverOracle:
     scripted = True
 
     def __init__(
-        self, task: Task, oracle: OracleAgent, *, viewer_open: bool, unsaved: bool, advice: str
+        self, task: Task, oracle: OracleAgent, kept: Collection[str], *, unsaved: bool, advice: str
     ) -> None:
-        """`oracle` has the stages that are left. With `unsaved` work, only a save will show which those are.
+        """`oracle` has the stages that are left. With `unsaved` work, a save may show that fewer are.
 
-        `advice` ends the message if it cannot go on.
+        `advice` is a sentence for when it cannot go on.
         """
         self.checks: Checks = tuple
         """With none, it plays its stages without looking at what they did."""
         self._task = task
         self._parts = oracle.parts
-        self._viewer_open = viewer_open
+        self._kept = kept
         self._unsaved = unsaved
         self._advice = advice
         self._replies = self._take_over()
@@ -57,63 +58,100 @@ class TakeoverOracle:
         try:
             return next(self._replies)
         except AgentError as error:
-            raise AgentError(f"the oracle cannot take over this work: {error}. {self._advice}") from None
+            why = f"It stopped because {error}"
+            raise AgentError(f"the oracle cannot take over this work. {self._advice} {why}") from None
 
     def _take_over(self) -> Iterator[Reply]:
         workflow = self._task.workflow
-        stages = {name: steps for name, steps in self._parts if name != SAVE_PART}
+        left = {name: steps for name, steps in self._parts if name != SAVE_PART}
         endings = [step for _, steps in self._parts for step in steps if isinstance(step, Done | Infeasible)]
+        done = {*self._kept, *(guard.name for guard in workflow.guards)}
         yield from self._close_what_is_open()
         if self._unsaved:
             yield from self._play(SAVE_PART, workflow.save)
-            self._stop_at_wrong("the unsaved work is not right")
-            holding = {each.name for each in self.checks() if each.status == "pass"}
-            stages = {name: steps for name, steps in stages.items() if name not in holding}
-        done = {each.name for each in (*workflow.stages, *workflow.guards)} - stages.keys()
-        yield from self._confirm(done, "once what was open is closed")
-        for name, steps in stages.items():
-            yield from self._play(name, steps)
-            if not any(step in endings for step in steps):  # An answer is checked only once it is given.
-                done.add(name)
-            yield from self._confirm(done, f"after its steps for {name}")
+            done |= {each.name for each in self.checks() if each.status in ("pass", "wrong")}
+        yield from self._confirm(done, "in the work that it found")
+        for name, steps in left.items():
+            if name not in done:
+                done |= set() if _ends_the_run(steps) else {name}
+                yield from self._do_stage(name, steps, done)
         yield from self._play(SAVE_PART, workflow.save)
         ending = OracleAgent([(SAVE_PART, endings)])
         while True:
             yield ending.act(self._turn)
 
+    def _do_stage(self, name: str, steps: Oracle, done: Collection[str]) -> Iterator[Reply]:
+        """If its steps change nothing, they may have missed for a zoom or a panel that a restart puts back."""
+
+        def attempt() -> Iterator[Reply]:
+            yield from self._play(name, steps)
+            yield from self._confirm(done, f"after its steps for {name}")
+
+        before = self.checks()
+        try:
+            yield from attempt()
+        except AgentError as error:
+            if self.checks() != before or self._task.app.pair:
+                raise
+            try:
+                yield from self._close_what_is_open()
+                yield from self._play(SAVE_PART, self._task.workflow.save)
+                if self.checks() != before:
+                    raise error
+                yield from self._restart_the_app()
+            except AgentError:
+                raise error from None
+            yield from attempt()
+
     def _close_what_is_open(self) -> Iterator[Reply]:
         """Menus, dialogs, edits and the viewer, which may show another document than it opens with."""
-        say = Say("Close whatever was left open.")
-        yield from self._play(None, [say, press("escape"), press("escape")])
-        if self._viewer_open:
-            documents = Click(x=50, y=self._turn.frame.screen.height - 15)
-            yield from self._play(None, [say, documents, Expect(VIEWER), press("alt+f4")])
+        say, escape, (x, y) = Say("Close whatever was left open."), press("escape"), _BUTTON_INSET
+        viewer = [Click(x=x, y=self._turn.frame.screen.height - y), Expect(_VIEWER), press("alt+f4")]
+        yield from self._play(None, [say, escape, escape, *viewer])
         for keys in ["escape", "alt+f4"] * _MAX_WINDOWS:
-            if is_main_window(self._task.app, self._turn.window):
+            if self._is_in_front():
                 return
             yield from self._play(None, [say, press(keys)])
         raise AgentError(f"it cannot get from the window {self._turn.window!r} to the app's main one")
 
-    def _play(self, name: str | None, steps: Oracle) -> Iterator[Reply]:
-        oracle = OracleAgent([(name or SAVE_PART, steps)])
-        while not isinstance((reply := oracle.act(self._turn)).actions[0], Done | Infeasible):
-            yield dataclasses.replace(reply, stage=name)
+    def _restart_the_app(self) -> Iterator[Reply]:
+        (width, height), (x, y) = self._turn.frame.screen, _BUTTON_INSET
+        say = Say("That changed nothing. Close the app, and open it afresh.")
+        yield from self._play(None, [say, press("alt+f4")])
+        if (yield from self._wait_until(lambda: not self._turn.window, _QUIT_WAITS)):
+            yield from self._play(None, [say, Click(x=width - x, y=height - y)])
+            if (yield from self._wait_until(self._is_in_front, _START_WAITS)):
+                return
+        raise AgentError("the app does not start again")
 
-    def _confirm(self, names: set[str], when: str) -> Iterator[Reply]:
-        """Work that is only missing may show late, or only once it is saved."""
+    def _confirm(self, names: Collection[str], when: str) -> Iterator[Reply]:
+        """Work that is only missing may show once it is saved. Damage is never saved."""
 
         def failing() -> list[NamedResult]:
             return [each for each in self.checks() if each.name in names and each.status != "pass"]
 
         if failing() and all(each.status == "missing" for each in failing()):
             yield from self._play(SAVE_PART, self._task.workflow.save)
-        for _ in range(_LATE_RESULT_WAITS):
-            if failing():
-                yield from self._play(None, [Wait(seconds=0.5)])
-        if left := failing():
-            raise AgentError(f"{when}, {left[0].name} is {left[0].summary}")
+        if not (yield from self._wait_until(lambda: not failing(), _RESULT_WAITS)):
+            raise AgentError(f"{when}, {failing()[0].name} is {failing()[0].summary}")
 
-    def _stop_at_wrong(self, why: str) -> None:
-        for each in self.checks():
-            if each.status == "wrong":
-                raise AgentError(f"{why}, as {each.name} is {each.summary}")
+    def _is_in_front(self) -> bool:
+        return is_main_window(self._task.app, self._turn.window)
+
+    def _wait_until(self, condition: Callable[[], bool], waits: int) -> Generator[Reply, None, bool]:
+        for _ in range(waits):
+            if condition():
+                return True
+            yield Reply([Wait(seconds=0.5)])
+        return condition()
+
+    def _play(self, name: str | None, steps: Oracle) -> Iterator[Reply]:
+        """All but their ending, which waits until the work is saved."""
+        oracle = OracleAgent([(name or SAVE_PART, steps)])
+        while not _ends_the_run((reply := oracle.act(self._turn)).actions):
+            yield dataclasses.replace(reply, stage=name)
+
+
+def _ends_the_run(steps: Sequence[object]) -> bool:
+    """A stage that does is checked only then."""
+    return any(isinstance(step, Done | Infeasible) for step in steps)

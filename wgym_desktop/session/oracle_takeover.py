@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from wgym_desktop.agents.oracle import oracle_agent
-from wgym_desktop.agents.takeover_oracle import VIEWER, Checks, TakeoverOracle, is_main_window
+from wgym_desktop.agents.takeover_oracle import Checks, TakeoverOracle, is_main_window
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.model.actions import Done, Infeasible, KeyDown, KeyUp, MouseDown, MouseUp
 from wgym_desktop.model.agent import Agent
@@ -49,15 +49,11 @@ def plan_takeover(
     if start.is_own:
         return OracleTakeover(start.step, oracle, note, start.kept)
     earlier = start
-    while earlier.unsaved or (earlier.kept and len(earlier.kept) >= len(start.kept)):
+    while earlier.kept and len(earlier.kept) >= len(start.kept):
         earlier = _best_start(run, history, earlier.step - 1, task)
-    careful = TakeoverOracle(
-        task,
-        oracle,
-        viewer_open=any(fnmatchcase(step.window, VIEWER) for step in run.steps[: start.step + 1]),
-        unsaved=start.unsaved,
-        advice=f"Fork from step {earlier.step}, where it keeps {_listed(earlier.kept)}",
-    )
+    partly = f"from step {earlier.step} to keep only {_listed(earlier.kept)}, or " * bool(earlier.kept)
+    advice = f"Fork {partly}from step {run.prepared_until} to have it do everything."
+    careful = TakeoverOracle(task, oracle, start.kept, unsaved=start.unsaved, advice=advice)
 
     def watch(checks: Checks) -> None:
         if not variant:  # One that slips or skips is meant to fail.
@@ -127,7 +123,11 @@ def _holding(run: Run, history: History, step: int) -> list[str]:
         return []
     results, holding = history.at(step), list[str]()
     for stage in run.header.stages:
-        if stage.name in results and results[stage.name].status == "pass" and set(stage.needs) <= set(holding):
+        if (
+            stage.name in results
+            and results[stage.name].status == "pass"
+            and set(stage.needs) <= set(holding)
+        ):
             holding.append(stage.name)
     return holding
 
@@ -153,12 +153,13 @@ def _note(run: Run, history: History, latest: int, start: _Start) -> str:
     begins = f"The oracle goes on from step {start.step}"
     if start.unsaved:
         return f"{begins}. It saves the work to see which stages hold, and does the rest."
-    if start.is_own and start.step + 1 <= len(_own_steps(run)) >= latest:
+    if len(_own_steps(run)) >= max(1, latest):
         return f"{begins}, the last clean stage boundary, with {[*left, 'saving'][0]}."
     note = f"{begins}. It keeps {_listed(start.kept)}, and {f'does {_listed(left)}' if left else 'finishes'}."
-    lost = [(step, name) for step, name in history.passes if step <= latest and name in left]
-    if lost and (why := _spoiled(run, history, lost[0][0])):
-        note += f" It cannot keep {lost[0][1]}: at step {lost[0][0]}, where that first holds, {why}."
+    for step, name in history.passes:
+        if step <= latest and name in left and name not in _holding(run, history, step):
+            why = _spoiled(run, history, step) or "a stage that it needs is not done"
+            return f"{note} It cannot keep {name}: at step {step}, where that passes, {why}."
     return note
 
 
