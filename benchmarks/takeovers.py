@@ -30,7 +30,7 @@ TRIAL_SHARE = 0.6
 
 def routes():
     trials = [path for task in TRIALS for path in sorted(HERE.parent.glob(f"tasks/{task}/trials/*.jsonl"))]
-    return [*sorted(HERE.glob("takeover_routes/*.txt")), *trials]
+    return [*sorted(HERE.glob("takeover_routes/*.jsonl")), *trials]
 
 
 def played(plan):
