@@ -4,13 +4,15 @@ import dataclasses
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from fnmatch import fnmatchcase
 
+import numpy as np
+
 from wgym_desktop.agents.oracle import OracleAgent
 from wgym_desktop.common.scripts import SAVE_PART
-from wgym_desktop.model.actions import Click, Done, Infeasible, Wait
+from wgym_desktop.model.actions import Click, Done, Infeasible, Move, Wait
 from wgym_desktop.model.agent import Reply, Turn
 from wgym_desktop.model.app import App
 from wgym_desktop.model.errors import AgentError
-from wgym_desktop.model.oracle import Expect, Oracle, Say, press
+from wgym_desktop.model.oracle import Oracle, Say, press
 from wgym_desktop.model.results import NamedResult
 from wgym_desktop.model.task import Task
 
@@ -21,7 +23,7 @@ _BUTTON_INSET = 50, 15
 _MAX_WINDOWS = 4
 """To close, one after another."""
 
-_RESULT_WAITS, _QUIT_WAITS, _START_WAITS = 4, 10, 60
+_RESULT_WAITS, _WINDOW_WAITS, _START_WAITS = 4, 10, 60
 """Of half a second. An export may be written after the screen has settled."""
 
 Checks = Callable[[], Sequence[NamedResult]]
@@ -81,7 +83,7 @@ class TakeoverOracle:
             yield ending.act(self._turn)
 
     def _do_stage(self, name: str, steps: Oracle, done: Collection[str]) -> Iterator[Reply]:
-        """If its steps change nothing, they may have missed for a zoom or a panel that a restart puts back."""
+        """Steps that change nothing may have missed because of a zoom or a panel, which a restart resets."""
 
         def attempt() -> Iterator[Reply]:
             yield from self._play(name, steps)
@@ -106,8 +108,10 @@ class TakeoverOracle:
     def _close_what_is_open(self) -> Iterator[Reply]:
         """Menus, dialogs, edits and the viewer, which may show another document than it opens with."""
         say, escape, (x, y) = Say("Close whatever was left open."), press("escape"), _BUTTON_INSET
-        viewer = [Click(x=x, y=self._turn.frame.screen.height - y), Expect(_VIEWER), press("alt+f4")]
-        yield from self._play(None, [say, escape, escape, *viewer])
+        documents = Click(x=x, y=self._turn.frame.screen.height - y)
+        yield from self._play(None, [say, escape, escape, documents])
+        if (yield from self._wait_until(lambda: fnmatchcase(self._turn.window, _VIEWER), _WINDOW_WAITS)):
+            yield from self._play(None, [say, press("alt+f4")])
         for keys in ["escape", "alt+f4"] * _MAX_WINDOWS:
             if self._is_in_front():
                 return
@@ -118,14 +122,24 @@ class TakeoverOracle:
         (width, height), (x, y) = self._turn.frame.screen, _BUTTON_INSET
         say = Say("That changed nothing. Close the app, and open it afresh.")
         yield from self._play(None, [say, press("alt+f4")])
-        if (yield from self._wait_until(lambda: not self._turn.window, _QUIT_WAITS)):
-            yield from self._play(None, [say, Click(x=width - x, y=height - y)])
-            if (yield from self._wait_until(self._is_in_front, _START_WAITS)):
-                return
-        raise AgentError("the app does not start again")
+        if not (yield from self._wait_until(lambda: not self._turn.window, _WINDOW_WAITS)):
+            raise AgentError("the app does not close")
+        bare = self._turn.frame.pixels
+        # The button does nothing until the app's process has ended. A replay skips a wait, but not a move.
+        reopen: Oracle = [say, Move(x=width - x, y=height - y), Click(x=width - x, y=height - y)]
+        for _ in range(_WINDOW_WAITS):
+            if not self._turn.window:
+                yield from self._play(None, reopen)
+        if not (yield from self._wait_until(self._is_in_front, _START_WAITS)):
+            raise AgentError("the app does not start again")
+        rows, columns = np.nonzero(self._turn.frame.pixels != bare)
+        edge = columns[rows == rows[0]]
+        if np.ptp(edge) < 0.9 * width:
+            title_bar = Click(x=int(edge.mean()), y=int(rows[0]) + 9, count=2)
+            yield from self._play(None, [Say("Maximise it."), title_bar])
 
     def _confirm(self, names: Collection[str], when: str) -> Iterator[Reply]:
-        """Work that is only missing may show once it is saved. Damage is never saved."""
+        """Work that is only missing may show once it is saved. It does not save damage that it can see."""
 
         def failing() -> list[NamedResult]:
             return [each for each in self.checks() if each.name in names and each.status != "pass"]

@@ -45,6 +45,8 @@ def plan_takeover(
 ) -> OracleTakeover:
     history = History(run)
     start = _best_start(run, history, latest, task)
+    if not (start.kept or variant):
+        start = _unsaved_start(run, latest, task) or start
     oracle, note = oracle_agent(task, variant, kept=start.kept), _note(run, history, latest, start)
     if start.is_own:
         return OracleTakeover(start.step, oracle, note, start.kept)
@@ -70,11 +72,15 @@ def _best_start(run: Run, history: History, latest: int, task: Task) -> _Start:
     own, steps = _own_start(run, history, latest), _others_steps(run, latest)
     starts = [_Start(step.index, kept) for step in steps if (kept := _holding(run, history, step.index))]
     in_front = {step.index for step in steps if is_main_window(task.app, step.window)}
-    best = max([own, *starts], key=lambda each: (len(each.kept), each.is_own or each.step in in_front))
-    if best.kept or run.header.live or not task.workflow.save or not in_front:
-        return best
-    last = run.steps[max(in_front)]
-    return _Start(last.index, unsaved=True) if _hides_work(run, last, task.app) else best
+    return max([own, *starts], key=lambda each: (len(each.kept), each.is_own or each.step in in_front))
+
+
+def _unsaved_start(run: Run, latest: int, task: Task) -> _Start | None:
+    """With no live state, the last step with the main window in front, if it has changes to save."""
+    steps = [step for step in _others_steps(run, latest) if is_main_window(task.app, step.window)]
+    if run.header.live or not (task.workflow.save and steps and _hides_work(run, steps[-1], task.app)):
+        return None
+    return _Start(steps[-1].index, unsaved=True)
 
 
 def _own_start(run: Run, history: History, latest: int) -> _Start:
@@ -136,7 +142,7 @@ def _spoiled(run: Run, history: History, step: int) -> str | None:
     guards = [guard.name for guard in run.header.guards]
     for name, result in history.at(step).items():
         if result.status != "pass" and (result.status != "missing" or name in guards):
-            return f"{name} is {result.summary}"
+            return f"{name} is {result.status} ({result.subject})"
     return None
 
 
