@@ -14,15 +14,13 @@ from wgym_desktop.agents.script import ScriptAgent
 from wgym_desktop.common.settings import ModelSettings
 from wgym_desktop.model import events
 from wgym_desktop.model.actions import Done, Infeasible
-from wgym_desktop.model.agent import Agent
-from wgym_desktop.model.errors import InputError, field_problems, never
+from wgym_desktop.model.errors import InputError, field_problems
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.episode import CUT_SHORT, EpisodeOver
 from wgym_desktop.session.gate import Gate
-from wgym_desktop.session.oracle_cache import Report
-from wgym_desktop.session.oracle_takeover import plan_takeover
+from wgym_desktop.session.oracle_takeover import OracleTakeover, plan_takeover
 from wgym_desktop.session.preparing import prepare
 from wgym_desktop.session.protocol import Hint
 from wgym_desktop.session.restoring import RestorePoint, changes_since
@@ -50,22 +48,21 @@ class Fork:
         model = ModelSettings(endpoint=settings.endpoint).overridden_by(options.get("model", ModelSettings()))
         return dataclasses.replace(self, options=options | {"model": model})
 
-    def prepare(self, gate: Gate | None = None, report: Report = lambda progress: None) -> Session:
-        gate = gate or Gate()
-        config, task, point, agent = self._planned(report, lambda: gate.stop_reason is not None)
+    def prepare(self, gate: Gate | None = None) -> Session:
+        config, task, point, takeover = self._planned()
+        session = prepare(config, gate, task=task, agent=takeover and takeover.oracle, start=point)
+        if takeover:
+            takeover.watch(session.episode.checked)
         if self.hint:
-            gate.obey(Hint(self.hint))
-        return prepare(config, gate, task=task, agent=agent, start=point)
+            session.episode.gate.obey(Hint(self.hint))
+        return session
 
     def target(self) -> Target:
         """Where a spare should wait for it."""
-        config, _, point, _ = self._planned(lambda progress: None, never)
+        config, _, point, _ = self._planned()
         return Target(config, point)
 
-    def _planned(
-        self, report: Report, stopped: Callable[[], bool]
-    ) -> tuple[RunConfig, Task, RestorePoint, Agent | None]:
-        """The agent is made here only if it is an oracle, which chooses its own step."""
+    def _planned(self) -> tuple[RunConfig, Task, RestorePoint, OracleTakeover | None]:
         original, name = self.original, self.agent or same_agent(self.original)
         at, notes = _last_open_step(original, self.at)
         task = task_of(original, self.task)
@@ -73,8 +70,8 @@ class Fork:
         if not name.startswith("oracle"):
             return config, task, RestorePoint(original, at, notes), None
         config.make_agent(name, task, config.provider(task))  # For what it refuses.
-        takeover = plan_takeover(original, at, task, name.partition(":")[2], report, stopped)
-        return config, task, RestorePoint(original, takeover.at, [takeover.note]), takeover.oracle
+        takeover = plan_takeover(original, at, task, name.partition(":")[2])
+        return config, task, RestorePoint(original, takeover.at, [takeover.note]), takeover
 
     def _config(self, task: Task, name: str) -> RunConfig:
         header, options = self.original.header, dict(self.options or {})
