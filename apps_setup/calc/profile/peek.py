@@ -12,6 +12,7 @@ import uno
 import unohelper
 from com.sun.star.awt import XCallback
 from com.sun.star.beans import PropertyValue
+from com.sun.star.lang import XEventListener
 from com.sun.star.task import XInteractionHandler, XStatusIndicator
 from com.sun.star.uno import Exception as UnoError
 from com.sun.star.util import XModifyListener
@@ -56,12 +57,34 @@ class Copy(unohelper.Base, XModifyListener):  # type: ignore[misc]
         self._fresh = place
 
 
+class Quitter(unohelper.Base, XEventListener, XCallback):  # type: ignore[misc]
+    """Calc outlives its last window while we are connected, and could then not be reopened."""
+
+    def __init__(self, desktop: Any, main_thread: Any) -> None:
+        self._desktop = desktop
+        self._main_thread = main_thread
+        self._frames: list[Any] = []
+
+    def watch(self, frame: Any) -> None:
+        if frame not in self._frames:
+            self._frames.append(frame)
+            frame.addEventListener(self)
+
+    def disposing(self, _: object) -> None:
+        self._main_thread.addCallback(self, None)
+
+    def notify(self, _: object) -> None:
+        if not self._desktop.Frames.Count:
+            self._desktop.terminate()
+
+
 class Calc(unohelper.Base, XCallback):  # type: ignore[misc]
     def __init__(self, peeks: Any) -> None:
         local = uno.getComponentContext()
         context = service(local, "bridge.UnoUrlResolver").resolve(CALC)
         self._desktop = service(context, "frame.Desktop")
         self._main_thread = service(context, "awt.AsyncCallback")
+        self._quitter = Quitter(self._desktop, self._main_thread)
         self._peeks = peeks
         self._copies: dict[str, Copy] = {}
         self._answered = threading.Event()
@@ -81,6 +104,8 @@ class Calc(unohelper.Base, XCallback):  # type: ignore[misc]
 
     def _take(self) -> list[Path] | None:
         places = []
+        for frame in self._desktop.Frames:
+            self._quitter.watch(frame)
         for document in self._desktop.Components:
             if not document.supportsService("com.sun.star.sheet.SpreadsheetDocument"):
                 continue
