@@ -30,11 +30,13 @@ THINKING_SECONDS = 1
 
 
 def first_workflows(apps):
-    names = {
-        name.partition("/")[0]: name for name in reversed(task_ids()) if not name.endswith("-infeasible")
-    }
-    tasks = [load_task(name) for app, name in sorted(names.items()) if app in apps or not apps]
-    return [task for task in tasks if not task.app.pair]
+    found = {}
+    for name in task_ids():
+        app = name.partition("/")[0]
+        if app not in found and (app in apps or not apps):
+            task = load_task(name)
+            found |= {app: task} if task.feasible and not task.app.pair else {}
+    return list(found.values())
 
 
 def until(application, condition):

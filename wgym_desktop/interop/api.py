@@ -87,10 +87,11 @@ class Episode:
         # It does not wait, as the collector may run on a thread that grading needs.
         weakref.finalize(self, episode.stop)
         try:
-            self._unread = tuple(self._caller.opening().result().messages)
+            self._opening = self._caller.opening().result()
         except BaseException:
             self._session.close()
             raise
+        self._unread = tuple(self._opening.messages)
         self.run: Path = episode.run.folder
         self.instruction: str = episode.instruction
         self.guide: tuple[str | Image.Image, ...] = tuple(episode.tutorial)

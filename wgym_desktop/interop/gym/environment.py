@@ -4,6 +4,7 @@ import copy
 import uuid
 import weakref
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal, Unpack
 
@@ -105,7 +106,7 @@ class DesktopEnv(gymnasium.Env[Picture, Any]):
             self._config.model_copy(update={"seed": seed, "out": out}), self._spares
         )
         self._paid = 0
-        picture, info = self._seen(episode, episode.observe())
+        picture, info = self._seen(episode, episode._observation(replace(episode._opening, messages=())))
         # The next seed is the next to be drawn or, if the last two were given, one more such step.
         is_counting = earlier is not None and self._given_seed is not None
         following = (
