@@ -49,6 +49,8 @@ class SandboxDesktop(Desktop):
         super().__init__(app, screen, controls)
         self._viewing = threading.Lock()
         self._closed = False
+        self._windows: tuple[int, ...] = ()
+        """As of the last settled frame."""
         with contextlib.ExitStack() as resources, connected():
             self.program = program = rooted.RootedProgram(app, files, screen, theme)
             resources.callback(program.close)
@@ -68,6 +70,8 @@ class SandboxDesktop(Desktop):
             # Out of the way, so that the first frame has no hover effect or tooltip.
             display.move((self.screen.width * 2 // 3, self.screen.height - 24))
             self._await(display.has_taskbar, "the window manager and taskbar did not start")
+            if self.app.spec.hide_frame_size:
+                display.withdraw_support("_NET_REQUEST_FRAME_EXTENTS")
             frame = self._open_apps(documents, display.maximise_first)
         if frame.settled:
             self._keep_shaders()
@@ -97,14 +101,26 @@ class SandboxDesktop(Desktop):
 
     def _capture(self, quiet: float, deadline: float, enough: Callable[[], bool] = never) -> Frame:
         frame = super()._capture(quiet, deadline, enough)
-        # As dialogs close, Openbox may pass over their app and focus nothing, or the viewer behind it.
-        is_astray = frame.window.endswith(_VIEWER_TITLE) or not (
-            frame.window or self._display.active_window()
-        )
-        if is_astray and (front := self._display.covering(self._display.active_window())):
-            self._display.activate(front)
+        if window := self._owed_the_focus(frame):
+            self._display.activate(window)
             return super()._capture(quiet, deadline, enough)
         return frame
+
+    def _owed_the_focus(self, frame: Frame) -> int | None:
+        display, title = self._display, frame.window
+        known, windows = self._windows, display.windows()
+        self._windows = windows if frame.settled else known
+        # The X server ignores an app's answer to an offer of the focus if that has moved in the meantime.
+        for newest in windows[-1:]:
+            if (
+                newest not in known
+                and newest != display.active_window()
+                and display.takes_focus_itself(newest)
+            ):
+                return newest
+        # As dialogs close, Openbox may pass over their app and focus nothing, or the viewer behind it.
+        is_astray = title.endswith(_VIEWER_TITLE) or not (title or display.active_window())
+        return display.covering(display.active_window()) if is_astray else None
 
     def _read(self, into: Pixels | None) -> Pixels:
         return self._framebuffer.read(into)

@@ -24,6 +24,7 @@ _KEY_PRESS, _KEY_RELEASE, _BUTTON_PRESS, _BUTTON_RELEASE, _MOTION = range(2, 7)
 
 _CORE_KEYBOARD = xcffib.xkb.ID.UseCoreKbd
 _ADD, _REMOVE, _FROM_PAGER = 1, 0, 2
+_INPUT_HINT = 1
 
 
 @contextmanager
@@ -180,12 +181,30 @@ class Display:
         area = self._numbers(self._root, "_NET_WORKAREA")
         return bool(area) and area[3] < self._config.roots[0].height_in_pixels
 
+    def withdraw_support(self, hint: str) -> None:
+        """Apps that start from now on take it that the window manager lacks this hint."""
+        kept = [atom for atom in self._numbers(self._root, "_NET_SUPPORTED") if atom != self._atom(hint)]
+        name, data = self._atom("_NET_SUPPORTED"), struct.pack(f"={len(kept)}I", *kept)
+        self._core.ChangeProperty(
+            xproto.PropMode.Replace, self._root, name, xproto.Atom.ATOM, 32, len(kept), data
+        )
+        self.sync()
+
+    def windows(self) -> tuple[int, ...]:
+        """Oldest first."""
+        return self._numbers(self._root, "_NET_CLIENT_LIST")
+
+    def takes_focus_itself(self, window: int) -> bool:
+        """Whether the window manager can only offer it the focus, as with Java's windows."""
+        flags, accepts, *_ = *self._numbers(window, "WM_HINTS"), 0, 0
+        return bool(flags & _INPUT_HINT) and not accepts
+
     def app_windows(self) -> list[int]:
         """Main windows, oldest first: no dialogs, splash screens or panels."""
         normal = self._atom("_NET_WM_WINDOW_TYPE_NORMAL")
         return [
             window
-            for window in self._numbers(self._root, "_NET_CLIENT_LIST")
+            for window in self.windows()
             if self._numbers(window, "_NET_WM_WINDOW_TYPE")[:1] in ((), (normal,))
         ]
 
@@ -249,12 +268,15 @@ class Display:
             for each in self.app_windows()
             if each not in (*ignored, *self._claimed) and fnmatchcase(self.title(each), pattern)
         ]
-        states = [self._atom(f"_NET_WM_STATE_MAXIMIZED_{axis}") for axis in ("VERT", "HORZ")]
+        states = [self._atom(f"_NET_WM_STATE_MAXIMIZED_{axis}") for axis in ("HORZ", "VERT")]
         for window in windows[:1]:
             if at:
                 self._ask_manager(window, "_NET_WM_STATE", _REMOVE, *states, _FROM_PAGER)
                 self._ask_manager(window, "_NET_MOVERESIZE_WINDOW", _FROM_PAGER << 12 | 0b11 << 8, *at)
-            self._ask_manager(window, "_NET_WM_STATE", _ADD, *states, _FROM_PAGER)
+            # Openbox resizes a window before it says that the side borders are gone. Qt reads those at a
+            # resize and places its dialogs by them, so a second resize must follow.
+            for state in states:
+                self._ask_manager(window, "_NET_WM_STATE", _ADD, state, 0, _FROM_PAGER)
             self.activate(window)
             self._claimed.append(window)
         return bool(windows)
@@ -264,7 +286,7 @@ class Display:
         self._core.SendEvent(False, self._root, mask, self._message(window, request, *numbers))
 
     def _message(self, window: int, kind: str, *numbers: int) -> bytes:
-        data = xproto.ClientMessageData.synthetic([*numbers, 0, 0, 0, 0][:5], "5I")
+        data = xproto.ClientMessageData.synthetic([*numbers, 0, 0, 0, 0, 0][:5], "5I")
         return bytes(xproto.ClientMessageEvent.synthetic(32, window, self._atom(kind), data).pack())
 
     def _property(self, window: int, name: str) -> bytes:

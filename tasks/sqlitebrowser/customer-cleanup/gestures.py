@@ -3,6 +3,7 @@
 from glob import escape
 
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, WRITE_CHANGES
+from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import Click, ClickOn, Expect, Find, Oracle, write
 
 BROWSE = Click(x=194, y=88)
@@ -14,8 +15,7 @@ _CREATE_TABLE, _CREATE_INDEX, _MODIFY_TABLE = (Click(x=x, y=121) for x in (68, 1
 _FILTER_TEXT = Click(x=626, y=118, count=3)
 _GRID_CORNER = Click(x=12, y=160)
 _DELETE_RECORD = Click(x=415, y=118)
-# On a busy machine a dialog may open 19 pixels lower, so nothing in one is clicked by position.
-_ADD_FIELD, _OK = ClickOn(Find("Add", "button")), ClickOn(Find("OK", "button"))
+_ADD_FIELD, _OK = button("Add"), button("OK")
 _FIRST_IS_KEY = ClickOn(Find("PK", "table column header"), offset=(0, 21))
 _SECOND_TYPE = ClickOn(Find("Type", "table column header"), count=3, offset=(-18, 44))
 _UNIQUE_BOX = ClickOn(Find("Unique", "check box"))

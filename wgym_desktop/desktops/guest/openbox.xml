@@ -12,6 +12,12 @@
   </theme>
   <desktops><number>1</number></desktops>
   <resize><popupShow>Never</popupShow></resize>
+  <applications>
+    <!-- Its own centring depends on whether a progress bar happened to show before. -->
+    <application class="Audacity" type="dialog">
+      <position force="yes"><x>center</x><y>center</y></position>
+    </application>
+  </applications>
   <keyboard>
     <chainQuitKey>C-S-W-A-g</chainQuitKey>
     <keybind key="A-F4"><action name="Close"/></keybind>
