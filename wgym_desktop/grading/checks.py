@@ -48,14 +48,16 @@ class Checks:
         self.fatal: dict[str, NamedResult] = {}
         """The last result of each check that has killed a worker."""
 
-    def run(self, names: Sequence[str], now: Snapshot, start: Snapshot) -> list[NamedResult]:
+    def run(
+        self, names: Sequence[str], now: Snapshot, start: Snapshot, expected: Snapshot | None = None
+    ) -> list[NamedResult]:
         """`names` are of stages and guards."""
         results: list[NamedResult] = []
         while remaining := names[len(results) :]:
             worker, _ = self._worker = self._worker or _idle_worker(self._key) or _start_worker()
             assert worker.stdin and worker.stdout
             try:
-                job = Job(self._load_task, self._fits, now, start, remaining, CHECK_SECONDS)
+                job = Job(self._load_task, self._fits, now, start, remaining, CHECK_SECONDS, expected)
                 worker.stdin.write(pickle.dumps(job))
                 worker.stdin.flush()
                 for name in remaining:

@@ -17,6 +17,7 @@ from wgym_desktop.model.agent import Judge
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Checked, Judged, Progress, Round, Step
 from wgym_desktop.model.results import NamedResult, Verdict
+from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Stage, Task
 from wgym_desktop.runs.copies import Copies
 from wgym_desktop.runs.run import Run
@@ -54,6 +55,11 @@ class Grader:
                 found = {name: _unjudged(name, error) for name in self._names}
             self._last = (state, tuple(found[name] for name in self._names))
         return self._last[1]
+
+    def against(self, expected: Snapshot, step: Step) -> NamedResult:
+        """How the facts of the step's documents differ from those of another play."""
+        now, start = self._copies.of(step.state, self._run.steps[0].snapshot)
+        return self._checks.run(["the same documents"], now, start, expected)[0]
 
     def verdict(self, judge: Judge | None) -> Verdict:
         """From saved files alone. A run that was cut off is read at its last step."""

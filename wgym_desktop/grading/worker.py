@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from wgym_desktop.checkers.through_app import close_readers
+from wgym_desktop.grading.same_documents import same_documents
 from wgym_desktop.model.builds import another_build
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.results import Conclusive, Result
@@ -32,6 +33,8 @@ class Job:
     start: Snapshot
     names: Sequence[str]
     seconds: int
+    expected: Snapshot | None = None
+    """If given, `now` is compared with it, and no check of the task's is run."""
 
 
 def _judge(check: Check | None, job: Job) -> Result:
@@ -54,6 +57,8 @@ def _judge(check: Check | None, job: Job) -> Result:
 
 
 def _result(task: Task, name: str, job: Job) -> Result:
+    if expected := job.expected:
+        return _judge(lambda now, _: same_documents(task.app, now, expected), job)
     checks = {stage.name: stage.check for stage in task.workflow.stages}
     checks |= {guard.name: guard.check for guard in task.workflow.guards}
     result = _judge(checks.get(name), job)

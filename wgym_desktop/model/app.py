@@ -15,7 +15,7 @@ PAIR_SIGN = "+"
 
 _GREATER = (
     "quiet_ms", "enter_ms", "click_ms", "hover_first", "compiles_shaders", "memory_mb", "max_threads",
-    "workspace_mb",
+    "workspace_mb", "hide_frame_size",
 )  # fmt: skip
 """Where two apps share a desktop, the greater of their two values holds."""
 
@@ -61,12 +61,16 @@ class AppSpec(Spec):
     """How long a click holds the button, for an app that looks whether it is still down."""
     hover_first: bool = False
     """For an app that drops a click unless it has already seen the pointer arrive."""
+    hide_frame_size: bool = False
+    """For a wxWidgets app whose dialogs shrink by chance once it learns the size of their frames."""
     live: Literal["peek", "files"] | None = None
     """How work can be seen before it is saved: the app answers peeks, or its files hold each edit at once."""
     companion: Command | None = None
     """Started once beside the app, in the sandbox, as to answer peeks from outside it."""
     unsaved_file: str | None = None
     """A shell-style pattern for a file that exists only while there is unsaved work."""
+    saved_times: tuple[re.Pattern[str], ...] = ()
+    """Regular expressions for text in its files that differs in every play. A replay ignores that text."""
     compiles_shaders: bool = False
     """`wgym install` then starts it once, which makes its first real start much quicker."""
     memory_mb: int = Field(default=8192, ge=256)
