@@ -127,7 +127,7 @@ def compare(folder: Path, other: Path | None, task: str | None, out: Path | None
 @_task_option
 @json_option
 def replay(folder: Path, task: str | None, as_json: bool) -> int:
-    """Play a run's actions in a fresh desktop, and verify its frames and stages against the record."""
+    """Play a run's actions in a fresh desktop, and verify the work and the screen against the record."""
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.runs.run import Run
     from wgym_desktop.session import forks
@@ -152,7 +152,7 @@ def replay(folder: Path, task: str | None, as_json: bool) -> int:
     elif changed:
         say(f"All {steps} steps repeat. {changed}", colour="yellow")
     elif verified:
-        say(f"VERIFIED: the frames and stages of all {steps} steps match the record.", colour="green")
+        say(f"VERIFIED: after all {steps} steps, the work and the screen match the record.", colour="green")
     else:
         say(f"DIVERGED {ended.detail}", colour="red")
         say(f"The replay: {run.folder}")
@@ -166,6 +166,7 @@ def replay(folder: Path, task: str | None, as_json: bool) -> int:
 )
 @click.option("--agent", metavar="AGENT", help="Who goes on: as for `wgym run`. Default: the same one.")
 @click.option("--hint", metavar="TEXT", help="Told to the agent as it goes on.")
+@click.option("--force", is_flag=True, help="Go on even if the replay diverges. The run says so.")
 @click.option("--out", type=RUN, metavar="RUN", help="A new folder for the fork.")
 @label_option
 @_task_option
@@ -188,7 +189,7 @@ def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bo
     changed = {"rounds": given["max_rounds"] or limits.rounds, "cost": given["max_cost"] or limits.cost}
     options = {name: given[name] for name in ("out", "label", "judge", "approve_safety_checks", "breaks")}
     options |= {"model": model_settings(given), "limits": limits.model_copy(update=changed)}
-    plan = Fork(original, at, agent, given["task"], hint, options)
+    plan = Fork(original, at, agent, given["task"], hint, options, given["force"])
     return play_as_asked(
         plan, agent or original.header.agent, watch=given["watch"], as_json=as_json, port=web_port(given)
     )

@@ -144,20 +144,27 @@ class Episode:
                     "notice", f"This task has no variants, so seed {self.task.seed} is the same as seed 0."
                 )
 
-    def restore(self, original: Run, last: int, changes: Sequence[str] = ()) -> None:
+    def restore(
+        self, original: Run, last: int, changes: Sequence[str] = (), *, force: bool = False
+    ) -> Diverged | None:
         """Plays its steps up to `last` again, right after `open`. A difference ends the episode.
 
-        `changes` are what is known to differ from the original, and may explain that.
+        `changes` are what is known to differ from the original, and may explain that. With `force` the
+        episode goes on, and the difference is returned.
         """
         with self._ending_on_failure():
             desktop, recorder = self._open_desktop(), self._recorder
+            replay = Replay(
+                original, self.task, desktop, recorder, self.announce, self.should_stop, force=force
+            )
             try:
-                Replay(original, self.task, desktop, recorder, self.announce, self.should_stop).run(last)
+                replay.run(last)
             except Diverged as error:
                 detail = " ".join([f"{error}.", *changes]) if changes else str(error)
                 self.ending = events.Ended(reason="diverged", detail=detail, step=error.step)
                 raise Interrupted from None
             self.gate.inputs.clear()  # They were meant for an earlier screen.
+            return replay.diverged
 
     @property
     def last_step(self) -> events.Step:

@@ -43,6 +43,8 @@ class Fork:
     hint: str | None = None
     options: dict[str, Any] | None = None
     """Fields of the Setup that are to differ from the original's."""
+    force: bool = False
+    """Whether to go on although the replay diverges."""
 
     def reaching(self, settings: ModelSettings) -> "Fork":
         """With that endpoint."""
@@ -66,7 +68,9 @@ class Fork:
         episode = _episode(config, task, original, at, gate)
         if self.hint:
             episode.gate.hint(self.hint)
-        return Play(config, episode, lambda person: _go_on(episode, agent, original, at, notes, person))
+        return Play(
+            config, episode, lambda person: _go_on(episode, agent, original, at, notes, person, self.force)
+        )
 
     def _config(self, task: Task, name: str) -> RunConfig:
         header, options = self.original.header, dict(self.options or {})
@@ -164,12 +168,21 @@ def _recorded_guide(run: Run, guided: events.Guided) -> Guide:
 
 
 def _go_on(
-    episode: Episode, agent: Agent | None, original: Run, at: int, notes: list[str], person: Person | None
+    episode: Episode,
+    agent: Agent | None,
+    original: Run,
+    at: int,
+    notes: list[str],
+    person: Person | None,
+    force: bool,
 ) -> None:
     episode.open()
-    episode.restore(original, at, changed := _changes(original, episode))
+    changed = _changes(original, episode)
+    diverged = episode.restore(original, at, changed, force=force)
     results, messages, how = resume(agent, episode, original) if agent else ([], [], "")
-    verified = f"Replayed to step {at}" + ("." if changed else ": every frame and stage matches the record.")
+    verified = f"Replayed to step {at}" + ("." if changed else ": the work and the screen match the record.")
+    if diverged:
+        verified = f"Replayed to step {at}, and forced to go on although the replay diverged {diverged}."
     then, now = original.header, episode.run.header
     if then.agent == now.agent and then.agent_hash not in (None, now.agent_hash):
         changed.append("The agent's code, settings or endpoint have changed since.")
