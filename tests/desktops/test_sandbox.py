@@ -185,6 +185,12 @@ def test_the_focus_does_not_stay_on_nothing(probe):
     assert probe.text() == "here"
 
 
+def test_a_window_closes_when_it_is_asked_to(probe):
+    display = probe.episode._desktop._display
+    display.ask_to_close(window := display.active_window())
+    wait_until(lambda: window not in display.windows())
+
+
 def test_an_app_that_was_quit_can_be_reopened(probe):
     assert probe.do("key f4").window == ""
     assert probe.do("click 1400 885").window == "Probe"

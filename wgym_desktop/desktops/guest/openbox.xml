@@ -17,6 +17,10 @@
     <application class="Audacity" type="dialog">
       <position force="yes"><x>center</x><y>center</y></position>
     </application>
+    <!-- KiCad shows it small and then enlarges it, and GTK may drop that second size. -->
+    <application title="Board Setup" type="dialog">
+      <size><width>978</width><height>579</height></size>
+    </application>
   </applications>
   <keyboard>
     <chainQuitKey>C-S-W-A-g</chainQuitKey>
