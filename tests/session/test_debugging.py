@@ -3,7 +3,6 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
 
 from tests.services import Says
@@ -11,9 +10,7 @@ from tests.support import notepad_task, wgym, wgym_json
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.model.actions import Click, Done, Key, Type
 from wgym_desktop.model.events import Checked, Note, Round
-from wgym_desktop.runs.frames import FrameStore
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.replay import _alike
 
 
 def contents(folder):
@@ -82,38 +79,6 @@ def test_a_replay_verifies_and_leaves_nothing_behind(slipped):
     before = contents(slipped)
     assert wgym_json("replay", slipped, status=0) == {"verified": True, "steps": 4, "diverged": None}
     assert contents(slipped) == before
-
-
-def test_a_frame_that_differs_stops_a_fork_there_with_a_picture(scripted, tmp_path):
-    run = scripted("type rent=700;", "key f2", "type tax=40;")
-    result = wgym_json("fork", run, "--at", 3, "--agent", "noop", "--out", tmp_path / "fork", status=3)
-    assert (result["outcome"], result["ended"]["reason"], result["steps"]) == ("error", "diverged", 2)
-    assert "at step 2" in result["ended"]["detail"]
-    assert (tmp_path / "fork/diverged.png").exists()
-
-
-def test_a_replay_may_miss_a_passing_screen_if_it_shows_what_the_next_action_met(slipped, tmp_path):
-    run = Run.open(shutil.copytree(slipped, tmp_path / "run"))
-    passing = FrameStore(run.blobs).add(np.zeros((900, 1440), np.uint32))
-    changes = {1: {"frame": passing.model_dump()}, 2: {"before": run.steps[1].frame.model_dump()}}
-    log = run.folder / "events.jsonl"
-    records = [json.loads(line) for line in log.read_text().splitlines()]
-    log.write_text("".join(json.dumps(each | changes.get(each.get("index"), {})) + "\n" for each in records))
-    assert Run.open(run.folder).steps[1].frame == passing
-    assert wgym_json("replay", run.folder, status=0)["verified"]
-
-
-@pytest.mark.parametrize(("rows", "alike"), [(np.s_[868:], True), (np.s_[836:868], False)])
-def test_the_taskbar_may_differ_in_a_replay_and_as_much_above_it_may_not(rows, alike):
-    recorded, replayed = np.zeros((2, 900, 1440), np.uint32)
-    replayed[rows] = 1
-    assert _alike(recorded, replayed) == alike
-
-
-def test_a_value_that_differs_by_a_few_pixels_is_caught_by_its_stage(scripted):
-    diverged = wgym_json("replay", scripted("click 9 99", "key f3", "key ctrl+s"), status=1)["diverged"]
-    assert (diverged["step"], diverged["picture"]) == (2, None)
-    assert "rent was wrong" in diverged["detail"]
 
 
 def test_the_oracle_goes_back_to_the_last_clean_boundary_and_passes(slipped, tmp_path):

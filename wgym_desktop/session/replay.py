@@ -160,9 +160,15 @@ class Replay:
             }
             peek = must_peek or look.changed_files
             self._recorder.step(action, step.actor, frame, began, error=step.error, peek=peek, **marks)
-        if judged and (doubt := self._judge(look, is_last)):
-            pair = (run.frame(run.steps[doubt.step]) for run in (self._original, self._recorder.run))
-            side_by_side(*pair, ("Recorded", "Replayed")).save(self._recorder.run.folder / PICTURE)
+        if judged:
+            self._end_on(self._judge(look, is_last))
+        elif is_last and len(self._apart) > 1 and not self.diverged:
+            self._end_on(self._apart[0])  # This screen cannot show that the difference has passed.
+
+    def _end_on(self, doubt: _Doubt | None) -> None:
+        if doubt:
+            then, now = (run.frame(run.steps[doubt.step]) for run in (self._original, self._recorder.run))
+            side_by_side(then, now, ("Recorded", "Replayed")).save(self._recorder.run.folder / PICTURE)
             self._diverge(doubt.step, f"{doubt.how} (shown in {PICTURE})")
 
     def _await_drift(self, step: events.Step) -> None:
@@ -198,13 +204,13 @@ class Replay:
             polls = polls + 1 if there else 0
             return polls == _ARRIVAL_POLLS
 
+        during: tuple[Frame, ...] = ()
         for _ in self._patiently(_PATIENCE_SECONDS + step.seconds):
             frame = desktop.capture(arrived if step.settled and step.changed > CARET_PIXELS else never)
-            if frame.settled or polls == _ARRIVAL_POLLS:
-                return dataclasses.replace(frame, settled=True)
-            if not step.settled or not desktop.program.busy():
+            during, settled = during or frame.during, frame.settled or polls == _ARRIVAL_POLLS
+            if settled or not step.settled:
                 break
-        return frame
+        return dataclasses.replace(frame, settled=settled, during=during)
 
     def _watch(self, look: Look, frame: Frame, is_last: bool) -> Frame:
         """Waits for as long as the screen may yet come round, and gives the frame to record."""
@@ -220,10 +226,11 @@ class Replay:
     def _patience(self, look: Look, is_last: bool) -> float:
         if look.apart() and (is_last or look.lacks_its_window()):
             return _PATIENCE_SECONDS + look.step.seconds
-        if look.is_behind():
+        # A wait was left out, and what passes for a tooltip may be a short submenu that is about to open.
+        is_awaited = (is_idle(look.step) or is_last) and look.lacks_a_change()
+        if look.is_behind() or (is_awaited and look.changed_files):
             return _TIMER_SECONDS + look.step.seconds
-        # What passes for a tooltip may be a short submenu that is about to open.
-        return _TIMER_SECONDS if look.astray() or (is_last and look.lacks_a_tooltip()) else 0
+        return _TIMER_SECONDS if is_awaited or look.astray() else 0
 
     def _judge(self, look: Look, is_last: bool) -> _Doubt | None:
         """The difference that ends the replay, if any does."""
@@ -234,7 +241,7 @@ class Replay:
             lasts = len(self._apart) >= (_STEPS_IN_ANOTHER_WINDOW if self._live else 2)
             is_final = is_last or (lasts and not is_idle(step) and not (self._live and look.is_same_window))
             return self._apart[0] if is_final else None
-        if areas := look.still_astray():
+        if areas := look.still_astray(is_last):
             what = "the typing" if typed(step) else "the click"
             doubt = _Doubt(step.index, f"{what} shows otherwise: {described(look.differs, areas)}", areas)
             # Facts do not show what was typed into a dialog, nor any unsaved work without live state.
@@ -249,12 +256,12 @@ class Replay:
             return
         recorder, steps = self._recorder, self._original.steps
         files, replayed = FileComparison(self._original, self._task, recorder), recorder.run.steps[index]
-        # The record may have caught the app just before it was done, as with a save.
-        later = [*steps[index : index + 2], *itertools.takewhile(is_idle, steps[index + 2 :])]
-        states = {step.state: step for step in reversed(later)}
         if not files.difference(steps[index], replayed):
             return
-        del states[steps[index].state]
+        # The record may have caught the app before it was done, as with a save.
+        later = [*itertools.takewhile(is_idle, steps[index + 1 :])]
+        later += [step for step in steps[index + 1 : index + 2] if step.before or not steps[index].settled]
+        states = {step.state: step for step in reversed(later) if step.state != steps[index].state}
         if any(not files.difference(step, replayed) for step in states.values()):
             return
         if index == len(recorder.run.steps) - 1 and self._catches_up(files, replayed):

@@ -49,6 +49,7 @@ _FAINT = 32
 _TOOLTIP_HEIGHT, _TOOLTIP_REACH, _TOOLTIP_FILL = 160, 100, 0.6
 _CLICK_REACH = (300, 8)
 """Across and down. A click on a label changes the box at the start of its line."""
+_FIELD_REACH = (100, 4)
 
 
 @dataclass(frozen=True)
@@ -96,18 +97,18 @@ class Look:
         return f"the window was {self.step.window!r} and is now {self.frame.window!r}"
 
     def lacks_its_window(self) -> bool:
-        """Not if it has only got to the next step's window sooner."""
-        following = self._following and self._following.window
-        return not self.is_same_window and not self.previous.window != self.frame.window == following
+        """Not if it has the next step's, as the recorded one may have been about to close."""
+        return not self.is_same_window and self.frame.window != (self._following or self.step).window
 
     def is_behind(self) -> bool:
         """Whether much of what the step changed has yet to show."""
         recorded = self._recorded
         return bool(self.apart()) and is_large(self.differs & (recorded.after != recorded.before))
 
-    def lacks_a_tooltip(self) -> bool:
-        changed = self._recorded.after != self._recorded.before
-        return bool((self._unmatched & changed & ~self.differs)[:-_TASKBAR_HEIGHT].any())
+    def lacks_a_change(self) -> bool:
+        """Whether any of it has, be it only a tooltip."""
+        lacking = self._unmatched & (self._recorded.after != self._recorded.before)
+        return bool(np.count_nonzero(lacking[:-_TASKBAR_HEIGHT]) > CARET_PIXELS)
 
     def astray(self) -> tuple[Area, ...]:
         """Where the step's own input shows otherwise than it did."""
@@ -123,39 +124,49 @@ class Look:
             and _is_distinct(recorded.after[area], replayed.after[area], self.differs[area])
         ]
         if isinstance(step.action, Click | Drag | MouseDown | MouseUp):
-            reach = (0, 0) if is_busy else _CLICK_REACH
-            return tuple(area for area in fresh if _is_within(area, step.pointer, reach))
+            if is_busy:
+                return tuple(area for area in fresh if _is_within(area, step.pointer))
+            # What changed along with the spot that was clicked, as a list that closes and its field do.
+            joined = np.zeros_like(self.differs)
+            for area in _areas(replayed.after != replayed.before):
+                joined[area] = _is_within(area, step.pointer)
+            return tuple(
+                area for area in fresh if joined[area].any() or _is_within(area, step.pointer, _CLICK_REACH)
+            )
         if not (text := typed(step)) or (is_busy and len(text) == 1):  # One letter may be a menu's shortcut.
             return ()
-        # What Enter has run may print a time, so that is left to the facts where they can be seen.
+        # What Enter has run may print a time. Where facts can be seen, only the clicked field counts.
         if text.endswith("\n") and (self.changed_files or (is_busy and self._live)):
-            return ()
+            fresh = [area for area in fresh if _is_within(area, step.pointer, _FIELD_REACH)]
         # Once both plays show typing, what changed in only one is a toolbar or a message on a timer.
         both_show = ((recorded.after != recorded.before) & (replayed.after != replayed.before)).any()
         return tuple(
             area for area in fresh if not both_show or (recorded.changed(area) and replayed.changed(area))
         )
 
-    def still_astray(self) -> tuple[Area, ...]:
+    def still_astray(self, is_last: bool) -> tuple[Area, ...]:
         """Without what the record shows too, a moment later."""
-        following, pixels = self._following, self.frame.pixels
-        later = [each for each in (following.before, following.frame) if each] if following else []
+        later = self._moments_later()
+        if self._following and not is_last and not typed(self.step):
+            later.append(self._following.frame)  # A button may have been caught while it was pressed.
         return tuple(
             area
             for area in self.astray()
-            if not any(np.array_equal(self._load(each)[area], pixels[area]) for each in later)
+            if not any(np.array_equal(self._load(each)[area], self.frame.pixels[area]) for each in later)
         )
 
     def _is_what_followed(self) -> bool:
-        """The record may have caught a passing screen, which then moved on by itself."""
-        if not (following := self._following):
-            return False
-        only_waited = is_idle(following) and self.frame.window == following.window
-        later = [following.before, following.frame if only_waited else None]
         return any(
             not is_large(differing(self._load(each), self.frame.pixels, self.step.pointer))
-            for each in filter(None, later)
+            for each in self._moments_later()
         )
+
+    def _moments_later(self) -> list[StoredFrame]:
+        """The record may have caught a passing screen. These are what that became with no more input."""
+        if not (following := self._following):
+            return []
+        only_waited = is_idle(following) and self.frame.window == following.window
+        return [*filter(None, [following.before]), *[following.frame] * only_waited]
 
 
 def differing(expected: Pixels, found: Pixels, pointer: Point) -> Mask:
@@ -212,20 +223,21 @@ def _widened(area: Area) -> Area:
     return rows, columns
 
 
-def _is_within(area: Area, point: Point, reach: tuple[int, int]) -> bool:
+def _is_within(area: Area, point: Point, reach: tuple[int, int] = (0, 0)) -> bool:
     sides = zip(reversed(area), point, reach, strict=True)
     return all(side.start - by <= at < side.stop + by for side, at, by in sides)
 
 
 def _is_tooltip(differs: Mask, area: Area, pointer: Point) -> bool:
-    """A low, filled box near the pointer. A chosen row or a menu's title would be under the pointer."""
+    """A low, filled box just below the pointer, where there is room. A chosen row would be right at it."""
     height, width = differs[area].shape
     return (
         2 * _GAP < height <= min(_TOOLTIP_HEIGHT, width)
         and width > 4 * _GAP
         and bool(differs[area].mean() >= _TOOLTIP_FILL)
         and _is_within(area, pointer, (_TOOLTIP_REACH, _TOOLTIP_REACH))
-        and not _is_within(area, pointer, (0, 0))
+        and not _is_within(area, pointer)
+        and (area[0].stop > pointer[1] or pointer[1] > len(differs) - _TOOLTIP_HEIGHT)
     )
 
 

@@ -1,6 +1,7 @@
 """A real GTK editor that keeps its text to itself until Ctrl+S, and answers peeks.
 
 F2 turns it a colour that no replay will. F3 types a rent that no replay will. F4 quits. F6 declines peeks.
+F7 types a note half a second later. F8 saves how long it took.
 """
 
 import os
@@ -47,6 +48,10 @@ def on_key(_widget, event):
         Gtk.main_quit()
     elif name == "F6":
         declining.append(True)
+    elif name == "F7":
+        GLib.timeout_add(500, buffer.insert_at_cursor, "a note that comes late;")
+    elif name == "F8":
+        DOCUMENT.with_name("times.txt").write_text(f"Took {time.time_ns()} ns")
 
 
 print(f"Notepad opened with {buffer.props.text!r}", flush=True)
