@@ -77,7 +77,7 @@ def test_a_spare_gives_the_record_of_a_cold_start_and_is_used_once(spares, confi
     )
     assert (started, started_again) == (False, True)
     assert record(warm) == record(cold) and warm.verdict == cold.verdict
-    assert "matches the record" in warm.all(Note)[-1].text
+    assert "match the record" in warm.all(Note)[-1].text
 
 
 def test_a_spare_moves_forward_and_never_back(spares, config):

@@ -40,7 +40,9 @@ class Fork:
     task: str | None = None
     hint: str | None = None
     options: dict[str, Any] | None = None
-    """Fields of the Setup that are to differ from the original's."""
+    """Fields of the RunConfig that are to differ from the original's."""
+    force: bool = False
+    """Whether to go on although the replay diverges."""
 
     def reaching(self, settings: ModelSettings) -> "Fork":
         """With that endpoint."""
@@ -68,10 +70,10 @@ class Fork:
         task = task_of(original, self.task)
         config = self._config(task, name)
         if not name.startswith("oracle"):
-            return config, task, RestorePoint(original, at, notes), None
+            return config, task, RestorePoint(original, at, notes, self.force), None
         config.make_agent(name, task, config.provider(task))  # For what it refuses.
         takeover = plan_takeover(original, at, task, name.partition(":")[2])
-        return config, task, RestorePoint(original, takeover.at, [takeover.note]), takeover
+        return config, task, RestorePoint(original, takeover.at, [takeover.note], self.force), takeover
 
     def _config(self, task: Task, name: str) -> RunConfig:
         header, options = self.original.header, dict(self.options or {})

@@ -18,6 +18,7 @@ class RestorePoint:
     step: int
     notes: Sequence[str] = ()
     """For the new run to say."""
+    force: bool = False
 
 
 def restore(
@@ -25,11 +26,13 @@ def restore(
 ) -> tuple[list[ActionResult], list[str]]:
     """Gives the results and messages for the agent's next turn."""
     original, at = point.run, point.step
-    changed = changes_since(original, episode)
+    changed, diverged = changes_since(original, episode), None
     if at == 0 or episode.last_step.index < at:  # Or else a spare has replayed and verified it.
-        episode.replay(original, at, changed)
+        diverged = episode.replay(original, at, changed, force=point.force)
     results, messages, how = resume(agent, episode, original) if agent else ([], [], "")
-    verified = f"Replayed to step {at}" + ("." if changed else ": every frame and stage matches the record.")
+    verified = f"Replayed to step {at}" + ("." if changed else ": the work and the screen match the record.")
+    if diverged:
+        verified = f"Replayed to step {at}, and forced to go on although the replay diverged {diverged}."
     then, now = original.header, episode.run.header
     if then.agent == now.agent and then.agent_hash not in (None, now.agent_hash):
         changed.append("The agent's code, settings or endpoint have changed since.")
