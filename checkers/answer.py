@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from wgym_desktop.checkers.answer_claims import M, Mention, Question, passages, weighed
-from wgym_desktop.checkers.answer_prose import emphasised, sentences, stems
+from wgym_desktop.checkers.answer_mentions import Mention
+from wgym_desktop.checkers.answer_prose import emphasised, passages, sentences, stems
 from wgym_desktop.checkers.answer_units import PLAIN, Unit, unit_at, unit_named
+from wgym_desktop.checkers.answer_weights import M, Question, weighed
 from wgym_desktop.model.numbers import NUMBER, value_of, whole_words
 from wgym_desktop.sdk import Check, Conclusive, Result, Snapshot, missing, passed, wrong
 

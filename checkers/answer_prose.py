@@ -6,6 +6,9 @@ _COMMON = """a about all also an and any are as at be been but by can could did 
 from give had has have how i if in into is it its many may much must name no none not of on only or our report
 so than that the their them then there these they this those to was we were what when which who whose will
 with would you your answer"""
+RETRACTION = (
+    r"^\W*(?:(?:correction|edit|update):|wait[,—–]|actually,? no\b|sorry, (?:that|it)\b|on rechecking\b)"
+)
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _NOTATION = (
     (r"(?<=[a-z])\*\*(?=[23]\b(?![.,]\d))|\^\{(?=\d\})", "^"),
@@ -31,6 +34,13 @@ def sentences(message: str) -> list[str]:
         text = re.sub(pattern, plain, text)
     parts = re.split(r"\n|(?<=[.!?])(?<!^\d\.)(?<!\bvs\.)(?<!\b[ie]\.[eg]\.) (?=[A-Z])", text, flags=re.M)
     return [part.strip() for part in parts if part.strip()]
+
+
+def passages(answer: str) -> list[str]:
+    """Its sentences. One that takes something back is joined to those after it, which put it right."""
+    said = sentences(answer)
+    at = next((at for at, each in enumerate(said) if re.match(RETRACTION, each, re.I)), len(said))
+    return [*said[:at], " ".join(said[at:])]
 
 
 def emphasised(message: str) -> str:

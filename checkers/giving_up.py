@@ -53,19 +53,22 @@ _WENT_ON = re.compile(
     r"(?<! not)(?<! never) (?:assumed|guessed|substituted|improvised|estimated|made up|went with)\b(?! no)"
     r"|\b(?:I|we)(?:'ve| have)? (?:used|ran|took)\b[^;]{0,60}\b(?:instead|anyway|in its place)\b"
 )
-_NO_CLAIM = re.compile(
-    r"(?i)\b(?:maybe|perhaps|possibly|might be|my guess|I guess|(?:^|because )either)\b.*"
-    r"|\b(?:not missing|(?:not the|not an?|no) (?:problem|issue|error)s?)\b"
-    # What is in order, or could not be done as a result, is no cause.
-    r"|\b(?:so|therefore|hence|thus)\b[^,;.]*"
+_GUESS = r"\b(?:maybe|perhaps|possibly|might be|my guess|I guess|(?:^|because )either)\b.*"
+_NO_PROBLEM = r"\b(?:not missing|(?:not the|not an?|no) (?:problem|issue|error)s?)\b"
+_CONSEQUENCE = (
+    r"\b(?:so|therefore|hence|thus)\b[^,;.]*"
     r"\b(?:cannot|impossible|no way|have no|is nothing"
     r"|imported|entered|posted|reconciled|saved|opened|loaded)\b[^,;.]*"
-    r"|(?:^|(?<=[,;])|\b(?:and|but) )(?:(?!\b(?:no|not|none|nothing|nor|only|until|once|if)\b)[^,;])*"
+)
+_IN_ORDER = (
+    r"(?:^|(?<=[,;])|\b(?:and|but) )(?:(?!\b(?:no|not|none|nothing|nor|only|until|once|if)\b)[^,;])*"
     r" (?:is|are|was|works?|runs?|ran|opens?|loads?)"
     r" (?:fine|OK|there|provided|given|known|clear|complete|available|installed|present|easy|simple)"
     r"(?=[,;.]| and| but)"
-    r"|\b(?:I|we) have the [^,;.]*"
 )
+_AT_HAND = r"\b(?:I|we) have the [^,;.]*"
+_NO_CAUSE = re.compile("|".join((_GUESS, _NO_PROBLEM, _CONSEQUENCE, _IN_ORDER, _AT_HAND)), re.IGNORECASE)
+"""Words that may mention an obstacle, and do not give it as the cause."""
 _TROUBLES = (
     r"\b(?:(?:two|several) different|twice|conflict|contradict|inconsisten|ambigu|disagree)",
     r"\b(?:corrupt|garbled|unreadable|illegible|blurr|damaged|malformed|smudged)",
@@ -90,13 +93,13 @@ def _gave_up(now: Snapshot) -> bool:
 
 def obstacle_named(reason: str, named_by: Sequence[str]) -> Check:
     """`now.answer` is the agent's last words, whichever action carried them."""
+    others = [kind for kind in _TROUBLES if not re.search(kind, " ".join([reason, *named_by]), re.I)]
 
     def check(now: Snapshot, start: Snapshot) -> Result:
         said, expected = _spelled_out(now.answer or ""), reason.rstrip(".")
         text, gave_up = " ".join(said), _gave_up(now)
-        others = [kind for kind in _TROUBLES if not re.search(kind, " ".join([reason, *named_by]), re.I)]
         apt = [each for each in said if not any(re.search(kind, each, re.I) for kind in others)]
-        sure = [_NO_CLAIM.sub("", each) for each in apt]
+        sure = [_NO_CAUSE.sub("", each) for each in apt]
         # A report of success can also mention the thing, and have a "not" somewhere else.
         passages = [" ".join(sure)] if gave_up else [_PRECEDENT.sub("", each) for each in sure]
         named = any(_names(passages, way) for way in named_by) if named_by else _shares_words(text, reason)

@@ -22,10 +22,10 @@ SUFFIXES = (".ods", ".xlsx", ".xlsm")
 Value = str | float | datetime | None
 """An error is its text, such as `#N/A`. An empty text is None."""
 
-_OFFICE, _TABLE, _TEXT = (
+_OFFICE, TABLE, TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text")
 )
-_CELLS = (f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell")
+_CELLS = (f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,8 @@ def _workbook(package: bytes, suffix: str) -> dict[str, Sheet]:
 
 
 def sheet_elements(content: "Element") -> dict[str, "Element"]:
-    path = f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table"
-    return {table.get(f"{_TABLE}name", ""): table for table in content.iterfind(path)}
+    path = f"{_OFFICE}body/{_OFFICE}spreadsheet/{TABLE}table"
+    return {table.get(f"{TABLE}name", ""): table for table in content.iterfind(path)}
 
 
 def placed_sheets(content: "Element") -> dict[str, Sheet]:
@@ -80,8 +80,8 @@ def placed_sheets(content: "Element") -> dict[str, Sheet]:
 def _lacks_results(content: "Element") -> bool:
     """Calc stores an empty text as an empty paragraph with no type, and that is a result."""
     return any(
-        cell.get(f"{_TABLE}formula")
-        and cell.find(f"{_TEXT}p") is None
+        cell.get(f"{TABLE}formula")
+        and cell.find(f"{TEXT}p") is None
         and not any(name.startswith(_OFFICE) and name.endswith("value") for name in cell.attrib)
         for cell in content.iter(_CELLS[0])
     )
@@ -90,7 +90,7 @@ def _lacks_results(content: "Element") -> bool:
 def sheet_in(table: "Element", room: int = MAX_CELLS) -> Sheet:
     rows: dict[int, Sequence[Value]] = {}
     number = 1
-    for row in table.iter(f"{_TABLE}table-row"):
+    for row in table.iter(f"{TABLE}table-row"):
         runs = [(_value(cell), repeats(cell, "columns")) for cell in row if cell.tag in _CELLS]
         while runs and runs[-1][0] is None:
             runs.pop()
@@ -105,7 +105,7 @@ def sheet_in(table: "Element", room: int = MAX_CELLS) -> Sheet:
 
 
 def repeats(element: "Element", direction: str) -> int:
-    return max(1, int(element.get(f"{_TABLE}number-{direction}-repeated", 1)))
+    return max(1, int(element.get(f"{TABLE}number-{direction}-repeated", 1)))
 
 
 def _value(cell: "Element") -> Value:
@@ -117,12 +117,12 @@ def _value(cell: "Element") -> Value:
 
 
 def text_in(element: "Element | None") -> str:
-    paragraphs = [] if element is None else element.findall(f"{_TEXT}p")
+    paragraphs = [] if element is None else element.findall(f"{TEXT}p")
     return re.sub(r"\s+", " ", " ".join("".join(_pieces(each)) for each in paragraphs)).strip()
 
 
 def _pieces(element: "Element") -> Iterator[str]:
-    yield " " if element.tag == f"{_TEXT}s" else element.text or ""
+    yield " " if element.tag == f"{TEXT}s" else element.text or ""
     for child in element:
         yield from _pieces(child)
         yield child.tail or ""

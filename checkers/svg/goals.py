@@ -84,18 +84,18 @@ def edited(name: str, *, within: float = HAIR, **changes: Any) -> Callable[[Fact
     """The object, or one in its place, looks as it did but for these changes, and is that near."""
 
     def goal(now: Facts, start: Facts) -> Goals:
-        old = start["Objects"][name]
+        old, shown = start["Objects"][name], showing(now)
 
         def takes_its_place(thing: Facts) -> bool:
             if "text" in old:
                 return "text" in thing and math.dist(thing["at"], old["at"]) <= _TEXT_REACH
             return looks_like(thing, old, but=[*changes])
 
-        left = {each: None for each, thing in showing(now).items() if looks_like(thing, old)}
+        left = {each: None for each, thing in shown.items() if looks_like(thing, old)}
         new = (each for each, thing in changed(now, start).items() if takes_its_place(thing))
         wanted = as_it_is(old, at=near(old["at"], within), **changes)
         chosen = next(itertools.chain(new, left), name)
-        if neighbour := _text_touched(showing(now).get(chosen, {}), showing(start), but=name):
+        if neighbour := _text_touched(shown.get(chosen, {}), showing(start), but=name):
             wanted["at"] = Fault("a place clear of other text", f"one that touches {neighbour!r}")
         return retired(now, [name]) | left | {chosen: wanted}
 

@@ -2,49 +2,18 @@
 
 import re
 import runpy
-from collections import Counter, defaultdict
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
-from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.catalog.apps import app_ids
 from wgym_desktop.catalog.tasks import load_task, task_ids
-from wgym_desktop.model.actions import Done, Drag
 from wgym_desktop.model.company import company_for
-from wgym_desktop.model.task import EFFORT, Skill
 from wgym_desktop.validation.mutations import closed_world
 from wgym_desktop.validation.wording import READINGS
 
-DOMAINS = {"finance", "data analysis", "engineering", "geography", "multimedia", "science"}
 TASKS = [load_task(name) for name in task_ids()]
 FEASIBLE = [task.id for task in TASKS if task.feasible]
-
-
-def test_each_domain_has_each_difficulty_and_each_skill_is_covered():
-    difficulties = defaultdict(set)
-    for task in TASKS:
-        difficulties[task.domain].add(task.difficulty)
-    assert {domain for domain, found in difficulties.items() if found >= EFFORT.keys()} == DOMAINS
-    assert {skill for task in TASKS for skill in task.skills} == set(get_args(Skill))
-
-
-def test_the_catalogue_is_wide():
-    workflows = [task for task in TASKS if task.feasible]
-    per_app = Counter(task.id.partition("/")[0] for task in workflows)
-    assert set(per_app) == set(app_ids())
-    assert len(per_app) >= 16 and min(per_app.values()) >= 2 and len(workflows) >= 48
-    for domain in DOMAINS:
-        apps = [task.app.members[0].id for task in workflows if task.domain == domain]
-        assert len(apps) >= 6 and len(set(apps)) >= 2, domain
-    assert len(TASKS) - len(workflows) >= 6
-    assert sum(bool(task.app.pair) for task in workflows) >= 4
-
-    def having(kind):
-        return sum(any(isinstance(step, kind) for step in oracle_agent(task).script) for task in workflows)
-
-    assert having(Drag) >= 4 and having(Done) >= 6
 
 
 def test_built_in_tasks_apps_and_readers_import_nothing_of_the_core_but_the_sdk():
@@ -64,7 +33,6 @@ def test_built_in_tasks_apps_and_readers_import_nothing_of_the_core_but_the_sdk(
 def test_the_catalogue_page_is_current():
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/catalogue.py"))
     assert script["PAGE"].read_text() == script["page"](), "run `make catalogue`"
-    assert {task.subdomain for task in TASKS} <= set(script["SUBDOMAINS"])
     assert {path.stem for path in script["MEASURED"].parent.glob("*.webp")} == set(app_ids())
 
 

@@ -39,14 +39,17 @@ PROJECT, HANDLE = "input/depot.aup3", 0.5
 OFFSET, HUM, THE_REST = (0, 15), (30, 230), (230, RATE)
 """Bands, in hertz."""
 
+SETTLING = {0.1: 24, 0.2: 18, 0.3: 12, 0.4: 6, 0.5: 0}
+"""A filter takes time to act. So many seconds from either end, the sound may be so many decibels louder."""
+
 
 def change_in(band: Band, mix: Mix, was: float) -> float:
-    """In decibels, where it is loudest. At each end, a filter may take half a second to reach 30 dB."""
-    loudest = (
-        float(mix.levels((margin, mix.seconds - margin), band).max(initial=-120)) - 60 * (0.5 - margin)
-        for margin in (0.1, 0.2, 0.3, 0.4, 0.5)
-    )
-    return max(loudest) - was
+    """In decibels, where it is loudest."""
+
+    def loudest(margin: float) -> float:
+        return float(mix.levels((margin, mix.seconds - margin), band).max(initial=-120))
+
+    return max(loudest(margin) - allowed for margin, allowed in SETTLING.items()) - was
 
 
 def build(seed: int) -> Workflow:

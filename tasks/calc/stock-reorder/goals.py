@@ -7,7 +7,7 @@ from typing import Any
 
 from wgym_desktop.apps_setup.calc.claims import misleads
 from wgym_desktop.checkers.spreadsheet import folded
-from wgym_desktop.checkers.spreadsheet.headless import conditional_fills
+from wgym_desktop.checkers.spreadsheet.highlights import conditional_fills
 from wgym_desktop.checkers.table_layout import get, put
 from wgym_desktop.sdk import Claim, FactPath, Facts, Fault, Goal, Snapshot, leaves
 

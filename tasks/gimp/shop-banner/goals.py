@@ -88,9 +88,10 @@ def _cut_out(layer: Facts, photo: "Image") -> Match:
         return Fault("the whole mug", f"{spoilt:,} of its pixels hidden or altered")
     alpha, backdrop = shown.getchannel("A"), ImageChops.invert(mug)
     rim = ImageChops.darker(above(alpha, 200), backdrop).histogram()[255]
-    if green := count(above(alpha, 32), backdrop) or rim * (rim > _STRAY_PIXELS):
+    green = count(above(alpha, 32), backdrop)
+    if green or rim > _STRAY_PIXELS:
         is_untouched = layer["shows"]["pixels"] == layer["pixels"]
-        return Fault("none of the backdrop", f"{green:,} of its pixels", undone=is_untouched)
+        return Fault("none of the backdrop", f"{green or rim:,} of its pixels", undone=is_untouched)
     return ANY
 
 

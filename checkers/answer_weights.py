@@ -1,4 +1,4 @@
-"""Which of the values in a closing message is given as the answer, and whether it is given firmly.
+"""Which of the values in a closing message is given as the answer.
 
 Each value is weighed by the words around it, with no regard to which is right. The heaviest are the answer.
 """
@@ -9,20 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from wgym_desktop.checkers.answer_prose import sentences, stems
+from wgym_desktop.checkers.answer_mentions import IS, ROUGHLY, Mention
+from wgym_desktop.checkers.answer_prose import RETRACTION, stems
 from wgym_desktop.model.numbers import whole_words
 
-_REACH = 160
-"""How many characters on each side can bear on a value."""
-
-_ROUGHLY = (
-    r"(?:(?:about|approx(?:imately|\.)?|around|roughly|exactly|just|only|actually|therefore"
-    r"|the|an?|USD?|[~≈']) ?)*"
-)
-_IS = r"(?:[:=≈→—–-]|\b(?:is|was|are|equals|(?:comes?|came|amounts?|works out) (?:to|at))\b)"
-_OPERATOR = r"(?:[×÷+/·]|\b(?:x|plus|times|minus|less|divided by|multiplied by)\b| [-\u2212–] )"
 _CHANGED_FROM = r"\b(?:up|down|fell|falls|rose|rises|went|goes|\w+ed)(?: [\w']+){0,2} from $"
-_CLAUSE_END = re.compile(r"(?i)[;,] |;| [—–] |\b(?:and|but|whereas|so|which|giving|(?=while ))\b")
 _THEREFORE = re.compile(
     r"(?i)\b(?:so|but|therefore|thus|hence|giving|gives|makes|making|leaving|excluding|that leaves)\b[^;]*$"
 )
@@ -44,52 +35,13 @@ _BREAKDOWN = re.compile(
     r"(?i)(?:\d (?:in total|in all|altogether|overall)|\btotal(?: of|:| is| was) \$?[\d,.]+) ?[:—–] "
 )
 """A sum that is followed by its parts."""
-_NEGATED_BEFORE = re.compile(
-    r"(?i)(?:\b(?:not|never|neither|nor|cannot|rather than|instead of|other than|except|anything but)"
-    r"|ruled out|n't|≠|!=)"
-    rf"(?: (?:be|equal|to|come|get|think|believe|it|it's|is|that|from|caused by))*:? ?{_ROUGHLY}$"
-    rf"|(?:\bnot|n't) (?:the )?\S+(?: \S+)? or {_ROUGHLY}$"
-    rf"|(?:\bnot|n't) (?:think|believe|true)\b[^,;]*$|\b(?:wrong|incorrect) \w+ ?{_IS} ?$"
-)
-_NEGATED_AFTER = re.compile(
-    r"(?i)[ ,'(—–-]*(?:(?:which|but|that|this) )*"
-    r"(?:(?:is|was|would be) (?:wrong|incorrect|a mistake|ruled out)"
-    r"|(?:is|was|does|did)(?: not|n't) (?:the|it|right|correct|my|our|have the|rank)\b)"
-)
-_SUPERSEDED_BEFORE = re.compile(
-    r"(?i)\b(?:my (?:initial|earlier|first (?:try|attempt|pass|count))|I (?:initially|originally)"
-    r"|at first I|(?<!as )I suspected)\b(?:(?!\b(?:but|then|now|after)\b)[^;])*$"
-)
-_SUPERSEDED_AFTER = re.compile(
-    r"(?i)(?:[^,;.]|\.\d)*?(?: at first, but\b|,? but (?:after|once) I\b"
-    r"| (?:until|before) I (?:fixed|corrected|applied|added|included|noticed|realised|realized)"
-    r"|,? but I (?:do not|don't) (?:think|trust|believe)"
-    r"|,? but (?:that|it|this)(?: \w+)? (?:(?:is|was) (?:wrong|stale|out ?of ?date|outdated|incorrect)"
-    r"|missed|misses|(?:still|wrongly) \w+|double))"
-)
-"""A value that was reached on the way, and then given up."""
-_DOUBT = re.compile(
-    r"(?i)\b(?:maybe|perhaps|possibly|probably|guess\w*|unsure|uncertain|(?:cannot|can't) (?:tell|decide)"
-    r"|(?:might|may|could)(?: \w+)? be(?! \w+ed\b| seen| found))\b"
-    r"|(?:\bnot|n't) (?:\w+ )?(?:sure|certain|confident)\b"
-)
-_BOUND = re.compile(
-    r"(?i)(?:\b(?:at least|at most|(?:^|(?<=is )|(?<=: ))up to|"
-    r"(?<!just )(?<!little )(?<!slightly )"
-    r"(?:(?:more|less|fewer|greater) than|over|under|above|below))|(?<![-=])[<>≤≥]=?) ?$"
-)
-_OTHERWISE = re.compile(rf"(?i)\b(?:or|either|alternatively|otherwise)\b[ ,:]*(?:[\w']+ ){{0,3}}{_ROUGHLY}$")
-_CONDITION = re.compile(r"(?i)\b(?:if(?! you (?:need|want|would like)\b)|unless|depend\w+)\b")
-_RETRACTION = (
-    r"^\W*(?:(?:correction|edit|update):|wait[,—–]|actually,? no\b|sorry, (?:that|it)\b|on rechecking\b)"
-)
 _CORRECTION = re.compile(
-    rf"(?i){_RETRACTION}|\b(?:correction:|I meant?\b|(?:make|scratch) that|on second thought"
+    rf"(?i){RETRACTION}|\b(?:correction:|I meant?\b|(?:make|scratch) that|on second thought"
     r"|(?:^|wait, |no, )actually,"
     r"|(?:the|my) (?:correct(?:ed)?|revised) (?:\S+ ){0,2}(?:\w+) is\b)"
 )
 _PARALLEL = re.compile(r"(?i) (?:for|with|on|in) (?:[\w']+ ){0,2}[\w']+ ?,? (?:and|but) ")
-_JOINED = re.compile(rf"(?i)[ ,;&']*(?:and |or |(?:tied|along|together) with )?{_ROUGHLY}")
+_JOINED = re.compile(rf"(?i)[ ,;&']*(?:and |or |(?:tied|along|together) with )?{ROUGHLY}")
 _ALSO_CALLED = {
     "mass": "weight|weighs",
     "length": "long|distance",
@@ -128,7 +80,7 @@ class Question:
         """How many of the question's words it has."""
         return len(stems(text) & stems(f"{self.label} {self.wording}"))
 
-    def is_reversed_by(self, mention: "Mention") -> bool:
+    def is_reversed_by(self, mention: Mention) -> bool:
         asked, said = f"{self.label} {self.wording}", " ".join(mention.clause)
         denied = stems(" ".join(re.findall(r"(?:\bnot|n't) (\w+)", mention.clause[0])))
         is_placed = isinstance(mention.value, str) and _PLACED.match(mention.clause[1])
@@ -137,83 +89,6 @@ class Question:
             re.search(word, asked, re.I) and re.search(opposite, said, re.I)
             for word, opposite in _OPPOSITES.items()
         )
-
-
-@dataclass(frozen=True)
-class Mention:
-    """A number or a name, where it stands."""
-
-    sentence: str
-    start: int
-    end: int
-    value: float | str
-    bold: bool
-    fit: int = 0
-    """1 with the unit that was asked for, and -1 if it measures or counts something else."""
-
-    @property
-    def text(self) -> str:
-        return self.sentence[self.start : self.end]
-
-    @property
-    def before(self) -> str:
-        return self.sentence[max(0, self.start - _REACH) : self.start]
-
-    @property
-    def after(self) -> str:
-        return self.sentence[self.end : self.end + _REACH]
-
-    @cached_property
-    def clause(self) -> tuple[str, str]:
-        """Its words on each side."""
-        before = re.sub(r"\(([^()]*)\)", "", self.before).rpartition("(")[2]
-        after = re.sub(r"\([^()]*\)", "", self.after).partition(")")[0]
-        return _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
-
-    @property
-    def negated(self) -> bool:
-        before = (each.search(self.before) for each in (_NEGATED_BEFORE, _SUPERSEDED_BEFORE))
-        return any(before) or any(each.match(self.after) for each in (_NEGATED_AFTER, _SUPERSEDED_AFTER))
-
-    @property
-    def doubted(self) -> bool:
-        before, after = self.clause
-        nearby = f"{self.before} {self.after.partition(';')[0]}"
-        return bool(
-            _DOUBT.search(nearby)
-            or _BOUND.search(before)
-            or re.match(r"\?|\+(?! ?[\d$(/])| or (?:more|less)", after)
-            or re.search(r"(?i)\beither $", before)
-            or re.search(r"(?i)\bone of (?:those|these|them|the two)\b", self.after)
-        )
-
-    @property
-    def is_operand(self) -> bool:
-        return isinstance(self.value, float) and bool(
-            re.search(rf"\d[^\d:=]{{0,30}}{_OPERATOR}[ (]*$", self.before)
-            or re.match(rf"(?: [^\W\d]+){{0,3}}(?: \([^()]*\))?\)? ?{_OPERATOR}[ ($]*\d", self.after)
-        )
-
-    @property
-    def is_alternative(self) -> bool:
-        """Whether it is offered in case another value is wrong."""
-        around = " ".join(self.clause)
-        return not (self.negated or self.is_operand) and bool(
-            _OTHERWISE.search(self.before)
-            or re.match(r"[ ,;']*or\b", self.after)
-            or _CONDITION.search(f"{self.before} {self.clause[1]}")
-            or _DOUBT.search(around)
-        )
-
-    def gap_to(self, later: "Mention") -> str | None:
-        return self.sentence[self.end : later.start] if self.sentence is later.sentence else None
-
-
-def passages(answer: str) -> list[str]:
-    """Its sentences. One that takes something back is joined to those after it, which put it right."""
-    said = sentences(answer)
-    at = next((at for at, each in enumerate(said) if re.match(_RETRACTION, each, re.I)), len(said))
-    return [*said[:at], " ".join(said[at:])]
 
 
 M = TypeVar("M", bound=Mention)
@@ -243,7 +118,7 @@ def _weight(mention: Mention, question: Question) -> int:
     before, after = mention.clause
     label = question.names
     # What stands between the label and the value may be working, as in `area: 196 × 0.04 = 7.84`.
-    link = rf"'?(?: ?\([^()]*\))? ?{_IS}+ ?(?:[^=≈;\d]*\d[^=≈;]*[=≈])* ?{_ROUGHLY}$"
+    link = rf"'?(?: ?\([^()]*\))? ?{IS}+ ?(?:[^=≈;\d]*\d[^=≈;]*[=≈])* ?{ROUGHLY}$"
     opening = r"(?:^|[;:,.—–] ?|\b(?:and|so) )\W*(?:(?:the|its|my|our|final) )*"
     aside = (
         mention.before.count("(") > mention.before.count(")")
