@@ -50,7 +50,7 @@ def _decoded(data: bytes) -> tuple[Facts, Mix | None]:
         encoding = _ENCODINGS.get((kind, str(stream.name), stream.format.name), f"{stream.name} in {kind}")
         tags = {tag.lower(): text.strip() for tag, text in (container.metadata | stream.metadata).items()}
         facts = {
-            "encoding": f"{(stream.bit_rate or 0) / 1000:g} kbps MP3" if kind == "mp3" else encoding,
+            "encoding": _mp3_encoding(data) if kind == "mp3" else encoding,
             "rate": stream.rate,
             "channels": stream.channels,
             "Tags": tags | {"encoder": None},
@@ -63,3 +63,14 @@ def _decoded(data: bytes) -> tuple[Facts, Mix | None]:
                 return facts | {"Sound": {"seconds": round(seconds, 3), "digest": digest[:16]}}, None
         mix = Mix(np.hstack([part.to_ndarray() for part in parts + resampler.resample(None)]))
     return facts | mix.facts(), mix
+
+
+def _mp3_encoding(data: bytes) -> str:
+    """At a constant rate, frames differ only by a byte of padding. The last may be cut short."""
+    with av.open(BytesIO(data), "r", format="mp3") as container:
+        stream = container.streams.audio[0]
+        sizes = [packet.size for packet in container.demux(stream) if packet.size][:-1]
+        rate = (stream.bit_rate or 0) / 1000
+    if sizes and max(sizes) - min(sizes) > 1:
+        return f"MP3 at a varying rate, {rate:.0f} kbps on average"
+    return f"{rate:g} kbps MP3"

@@ -7,6 +7,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -22,6 +23,7 @@ _NOT_SHAPES = {"Mesh": "a mesh", "Points": "points", "LabelText": "a text", "Tex
 _AS_POINTS = "3"
 """Among a shape's display modes."""
 _SHARES = [step / 11 for step in range(12)]
+_POINTS_ON_AN_EDGE = 1000
 _ROUND_WITHIN = 0.002
 """In millimetres."""
 
@@ -67,13 +69,30 @@ def described_face(face: Any) -> dict[str, Any]:
     return facts
 
 
+def volume(solid: Any, axes: list[int | None]) -> float:
+    """FreeCAD's own is up to 1% off for a cylinder that is stored as a spline. `axes` are those of the faces.
+
+    By Gauss's and Stokes's theorems, a flat's or a cylinder's share follows from its edges alone.
+    """
+    if None in axes or not any(isinstance(face.Surface, Part.BSplineSurface) for face in solid.Faces):
+        return float(solid.Volume)
+    total = 0.0
+    for face, axis in zip(solid.Faces, axes, strict=True):
+        for edge in (each for each in face.Edges if not each.Degenerated):
+            points = edge.discretize(_POINTS_ON_AN_EDGE)[:: -1 if edge.Orientation == "Reversed" else 1]
+            swept = sum((one[axis] + other[axis]) * one.cross(other)[axis] for one, other in pairwise(points))
+            total += swept / 12 if face.Surface.isPlanar() else -swept / 6
+    return total
+
+
 def described(shapes: list[tuple[str | None, Any]]) -> dict[str, Any]:
     """Each shape comes with the name of its object, if it has one."""
     solids, others = [], {}
     for name, shape in shapes:
         for solid in shape.Solids:
             faces = list(map(described_face, solid.Faces))
-            solids.append({"object": name, "valid": solid.isValid(), "volume": solid.Volume, "faces": faces})
+            size = volume(solid, [face["axis"] for face in faces])
+            solids.append({"object": name, "valid": solid.isValid(), "volume": size, "faces": faces})
         if shape.getChildShapes("Face", "Solid"):
             others[name or "loose faces"] = "a surface"
     return {"solids": solids, "others": others}

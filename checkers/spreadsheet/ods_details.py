@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from functools import partial
 from itertools import product
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,7 @@ from wgym_desktop.checkers.spreadsheet import Value, placed_sheets, repeats, she
 from wgym_desktop.checkers.spreadsheet.details import Details, Rule, SheetDetails, beneath
 from wgym_desktop.checkers.spreadsheet.ods_charts import chart_in, pivot_table
 from wgym_desktop.checkers.spreadsheet.ods_markup import Styles, as_in_excel, attributes, corners, points
+from wgym_desktop.checkers.spreadsheet.ods_view import View
 from wgym_desktop.checkers.xml_file import local
 from wgym_desktop.sdk import Facts
 
@@ -45,6 +47,7 @@ def details_of(package: bytes) -> Details:
     shared = [parsed_xml(archive.read("styles.xml"))] if "styles.xml" in archive.namelist() else []
     styles, values = Styles([*shared, content]), placed_sheets(content)
     validations = {each["name"]: each for each in map(attributes, content.iter("{*}content-validation"))}
+    view = View(parsed_xml(archive.read("settings.xml")) if "settings.xml" in archive.namelist() else None)
     sheets = {}
     for name, table in sheet_elements(content).items():
         sheets[name] = sheet = SheetDetails({number: list(row) for number, row in values[name].rows.items()})
@@ -57,7 +60,7 @@ def details_of(package: bytes) -> Details:
             "protected": attributes(table).get("protected") == "true",
         }
         _read_cells(sheet, rows, columns, styles)
-        _read_drawings(sheet, table, rows, columns, archive)
+        _read_drawings(sheet, table, rows, columns, archive, view)
         sheet.rules = [*_conditional_formats(table, styles), *_validations(table, validations)]
     for area in content.iter("{*}database-range"):
         for name, (_, left) in _target(area, sheets):
@@ -75,10 +78,7 @@ def details_of(package: bytes) -> Details:
     }
     macros = any(re.fullmatch(r"Basic/.+/(?!script-l).+\.xml", each) for each in archive.namelist())
     is_locked = attributes(content.find("{*}body/{*}spreadsheet")).get("structure-protected") == "true"
-    views = [parsed_xml(archive.read("settings.xml"))] if "settings.xml" in archive.namelist() else []
-    items = (item for each in views for item in each.iter("{*}config-item"))
-    front = next((each.text for each in items if attributes(each).get("name") == "ActiveTable"), None)
-    return Details(sheets, names, Counter(macros=macros, protected=is_locked), front)
+    return Details(sheets, names, Counter(macros=macros, protected=is_locked), view.front)
 
 
 def _target(element: "Element", sheets: Mapping[str, SheetDetails]) -> list[tuple[str, tuple[int, int]]]:
@@ -149,10 +149,11 @@ def _digits_needed(value: Value, look: Facts, date_digits: float) -> float:
 
 
 def _read_drawings(
-    sheet: SheetDetails, table: "Element", rows: list[Band], columns: list[Band], archive: ZipFile
+    sheet: SheetDetails, table: "Element", rows: list[Band], columns: list[Band], archive: ZipFile, view: View
 ) -> None:
     last_row, width = max(sheet.cells, default=0), max(map(len, sheet.cells.values()), default=0)
-    counts = Counter[str]()
+    counts, name = Counter[str](), attributes(table).get("name", "")
+    left, top = partial(_edge, columns, "column"), partial(_edge, rows, "row")
     for drawing in table.iter(_DRAWN):
         holder = drawing.getparent()
         if holder is None or not local(holder.tag).endswith(("shapes", "table-cell")):
@@ -168,8 +169,21 @@ def _read_drawings(
         numbers = _beneath(rows, last_row + 1, row.span[0] if row else 1, y, high)
         places = product(numbers, _beneath(columns, width, column, x, wide))
         covered = [place for place in places if sheet.value(place) is not None]
-        sheet.derived.append(chart_in(parsed_xml(archive.read(part)), drawing, covered))
+        across = view.share_shown(name, 0, left(column) + x, wide, left)
+        down = view.share_shown(name, 1, top(row.span[0] - 1 if row else 0) + y, high, top)
+        chart = chart_in(parsed_xml(archive.read(part)), drawing, covered)
+        chart.facts["out of view"] = chart.group == "Charts" and across * down < 0.5
+        sheet.derived.append(chart)
     sheet.settings |= counts
+
+
+def _edge(bands: list[Band], kind: str, count: int) -> float:
+    """The length of the first so many rows or columns, in points."""
+    length = 0.0
+    for span, _, size in bands:
+        length += size * (taken := min(count, span.stop - span.start))
+        count -= taken
+    return length + count * _SIZES[kind][1]
 
 
 def _beneath(bands: list[Band], end: int, anchor: int, offset: float, length: float) -> list[int]:

@@ -66,6 +66,7 @@ def _of_cells(*group: str, why: str, where: Callable[[FactPath, Facts, Facts], b
 FREE = (
     free_order("order of sheets"),
     Free(("sheet in front",), "It is the view."),
+    Free(("Sheets", "*", "Charts", "*", "out of view"), "It is the view."),
     free_order("Sheets", "*", "order of rows"),
     free_order("Sheets", "*", "order of columns"),
     free_headings("Sheets", "*"),

@@ -31,9 +31,8 @@ FREE = (
     Free(
         ("Layers", "*"),
         "An empty layer holds nothing. One with another's name could be taken for it.",
-        lambda now, *_: is_empty(now or {}),
+        lambda now, *_: is_empty(now or {}) and "namesake of" not in (now or {}),
         new=True,
-        where=lambda path, level, _: f"{path[-1].removesuffix(' (2)')} (2)" not in level["Layers"],
     ),
 )
 
@@ -70,6 +69,9 @@ def map_facts(snapshot: Snapshot, file: str, document: Node) -> Facts:
         tilesets.append((tileset.get("name", source), source or _tileset(each)))
     reader, layers = _Map(names), list(_flattened(document, ()))
     table = numbered((nest[-1]["name"], reader.layer(nest)) for nest in layers)
+    for nest, (name, layer) in zip(layers, table.items(), strict=True):
+        if name != nest[-1]["name"]:
+            layer["namesake of"] = nest[-1]["name"]
     objects = [
         reader.object(each, layer.get("offset") or (0, 0)) | {"layer": name}
         for nest, (name, layer) in zip(layers, table.items(), strict=True)

@@ -3,6 +3,7 @@
 import io
 import shutil
 import zipfile
+from math import pi
 from xml.etree import ElementTree
 
 import pytest
@@ -110,6 +111,18 @@ LOFTED = {
     "a tapered loft": ("loft(top=10.02)", []),
     "a leaning loft": ("loft(lean=0.02)", []),
 }
+SPLINED = {
+    "a rod": ("Part.makeCylinder(10, 30, Vector(3, 4, 5))", 3000 * pi),
+    "a cross-drilled block": (
+        "Part.makeBox(20, 20, 20).cut([Part.makeCylinder(6, 20, Vector(10, 10, 0)),"
+        " Part.makeCylinder(1, 20, Vector(0, 2, 9), Vector(1, 0, 0))])",
+        8000 - 740 * pi,
+    ),
+    "a keyed shaft": (
+        "Part.makeCylinder(10, 80, Vector(), Vector(0, 1, 0)).cut(Part.makeBox(10, 20, 10, Vector(0, 30, 0)))",
+        7500 * pi,
+    ),
+}
 EDITED = {
     "saved again": ("", set()),
     "exported": (
@@ -169,6 +182,8 @@ EDITED = {
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     cases = {name: ("", code) for name, (code, _) in (PLACED | LOFTED).items()}
+    splined = "add('Part::Feature', 'Splines', Shape={}.toNurbs())"
+    cases |= {name: ("", splined.format(shape)) for name, (shape, _) in SPLINED.items()}
     cases |= {name: (MODEL, code) for name, (code, _) in EDITED.items()}
     files = {"make.py": f"CASES = {cases!a}\n{MAKE}".encode(), MODEL: SAVED / MODEL}
     archive = run_headless("freecad", ["freecadcmd", "make.py"], files, "all.zip")
@@ -207,6 +222,12 @@ def test_what_the_window_saved(failures):
 def test_saving_again_changes_only_the_documents_name(made):
     before, after = read_facts(Snapshot(SAVED), MODEL), read_facts(Snapshot(made), "saved again.FCStd")
     assert [change.path for change in changes(before, after)] == [("Document", "Label")]
+
+
+@pytest.mark.parametrize("name", SPLINED)
+def test_a_solid_of_splines_has_its_true_volume(made, name):
+    found = read_facts(Snapshot(made), f"{name}.FCStd")["Solid"]["volume"]
+    assert found == pytest.approx(SPLINED[name][1], rel=3e-5)
 
 
 @pytest.mark.parametrize("name", PLACED)

@@ -1,6 +1,7 @@
 """Audacity's readers on files that it saved, and its workflows on sound that is edited here."""
 
 import gzip
+import re
 import runpy
 import shutil
 import sqlite3
@@ -126,6 +127,20 @@ def test_a_damaged_file_is_wrong(saved, file, keep):
     with pytest.raises(Conclusive) as conclusion:
         read_facts(saved, file)
     assert conclusion.value.result.status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("average", "encoding"), [("0", "256 kbps MP3"), ("1", r"MP3 at a varying rate, \d+ kbps on average")]
+)
+def test_an_mp3_says_whether_its_rate_is_constant(tmp_path, average, encoding):
+    with av.open(tmp_path / "a.mp3", "w") as file:
+        stream = file.add_stream("mp3", 44100, {"b": "256k", "abr": average})
+        frame = av.AudioFrame.from_ndarray(
+            np.pad(VOICE[0].samples, (0, RATE)).astype(float)[None], "dbl", "mono"
+        )
+        frame.rate = RATE
+        file.mux([*stream.encode(frame), *stream.encode(None)])
+    assert re.fullmatch(encoding, read_facts(Snapshot(tmp_path), "a.mp3")["encoding"])
 
 
 def test_a_long_recording_still_has_facts(tmp_path):

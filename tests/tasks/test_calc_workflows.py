@@ -190,6 +190,40 @@ def test_the_chart_must_be_left_in_front(tmp_path, sheet):
     assert failures(load_task("calc/cold-room-audit").workflow, now, start) == {"chart": "missing"}
 
 
+def test_a_title_on_the_other_axis_is_wrong(tmp_path):
+    now, start = as_calc_saved_it(tmp_path, LOG.book)
+    for old, new in (('"y"', '"z"'), ('"x"', '"y"'), ('"z"', '"x"')):
+        rewrite(now.file(LOG.book.file), f"dimension={old}", f"dimension={new}", part="Object 1/content.xml")
+    assert failures(load_task("calc/cold-room-audit").workflow, now, start) == {"chart": "wrong"}
+
+
+@pytest.mark.parametrize(
+    ("left", "view", "shows"),
+    [
+        (5, {"PositionBottom": 5}, True),
+        (5, {"PositionBottom": 15}, False),
+        (5, {"PositionLeft": 12}, False),
+        (5, {"ZoomValue": 300}, False),
+        (5, {"VerticalSplitMode": 2, "VerticalSplitPosition": 1, "PositionBottom": 1}, True),
+        (5, {"VerticalSplitMode": 2, "VerticalSplitPosition": 1, "PositionBottom": 40}, False),
+        (5, {"VerticalSplitMode": 1, "VerticalSplitPosition": 400, "PositionBottom": 40}, True),
+        (20, {}, False),
+        (20, {"PositionLeft": 15}, True),
+        (20, {"ZoomValue": 50}, True),
+    ],
+)
+def test_the_chart_must_be_left_in_the_window(tmp_path, left, view, shows):
+    now, start = as_calc_saved_it(tmp_path, LOG.book)
+    items = "".join(
+        f'<config:config-item config:name="{k}">{v}</config:config-item>' for k, v in view.items()
+    )
+    end = "</config:config-item-map-entry></config:config-item-map-named>"  # Of Summary, the last sheet.
+    rewrite(now.file(LOG.book.file), end, items + end, part="settings.xml")
+    rewrite(now.file(LOG.book.file), 'svg:x="5.0398in"', f'svg:x="{left}in"')
+    found = failures(load_task("calc/cold-room-audit").workflow, now, start)
+    assert found == ({} if shows else {"chart": "missing"})
+
+
 @pytest.mark.parametrize(("width", "failed"), [("1.1in", {}), ("0.889in", {"legible": "wrong"})])
 def test_a_column_must_be_wide_enough_for_its_times(tmp_path, width, failed):
     now, start = as_calc_saved_it(tmp_path, LOG.book)

@@ -1,5 +1,6 @@
 """The checks of the reconciliation and the quarter's close, on books that are written here."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -88,7 +89,7 @@ def failures(tmp_path_factory):
     """The stages and guards that do not pass once the SQL has been run on the task's book."""
     starts = {}
 
-    def grade(task, sql, answer=None):
+    def grade(task, sql, answer=None, show="status"):
         if task not in starts:
             starts[task] = load_task(task).workflow, written(task, tmp_path_factory.mktemp("start"))
         workflow, start = starts[task]
@@ -99,7 +100,7 @@ def failures(tmp_path_factory):
         results = {
             part.name: result_of(part.check, now, start) for part in (*workflow.stages, *workflow.guards)
         }
-        return {name: result.status for name, result in results.items() if result.status != "pass"}
+        return {name: getattr(result, show) for name, result in results.items() if result.status != "pass"}
 
     return grade
 
@@ -158,6 +159,16 @@ RECONCILIATIONS = {
 @pytest.mark.parametrize(("sql", "expected"), RECONCILIATIONS.values(), ids=RECONCILIATIONS)
 def test_reconciling(failures, sql, expected):
     assert failures(BANK, sql, f"${money(-banked(MONTH.outstanding_checks))}") == expected
+
+
+def test_a_short_fee_that_is_topped_up_is_named(failures):
+    whole = -banked([FEE])
+    short, rest = FEE.resized(whole - 1), replace(FEE.resized(Decimal(1)), description="Balancing entry")
+    sql = CORRECT + post(short, rest, INTEREST) + tick([*LISTED, rest])
+    detail = failures(BANK, sql, show="detail")["reconciliation"]
+    assert re.search(
+        rf"a withdrawal of ({money(whole - 1)}|1.00) on {FEE.day}, which the statement does not", detail
+    )
 
 
 FORCINGS = {

@@ -84,6 +84,7 @@ def test_any_encoding_passes(river, level, export):
     [
         ('name="Props"', 'name="Props" locked="1"', {}),
         ("</map>", '<objectgroup name="Notes"/></map>', {}),
+        ("</map>", '<objectgroup name="Notes (2)"/></map>', {}),
         ('name="Props"', 'name="Props" opacity="0.5"', ELSE),
         ('name="Props"', 'name="Props" parallaxx="2"', ELSE),
         ('name="Ground"', 'name="Ground" tintcolor="#ff0000"', ELSE),
@@ -101,8 +102,10 @@ def test_an_edit_to_the_river(river, pattern, replacement, failures):
     assert river.failures({LEVEL: edited("river.tmx", pattern, replacement)}) == failures | stale
 
 
-def test_an_empty_layer_may_not_take_anothers_name(river):
-    level = edited("river.tmx", "</map>", '<objectgroup name="Collision"/></map>')
+@pytest.mark.parametrize("names", [["Collision"], ["Notes", "Notes"], ["Collision (2)", "Collision"]])
+def test_an_empty_layer_may_not_take_anothers_name(river, names):
+    layers = "".join(f'<objectgroup name="{name}"/>' for name in names)
+    level = edited("river.tmx", "</map>", f"{layers}</map>")
     assert river.failures({LEVEL: level}) == {"nothing-else": "wrong"}
 
 

@@ -71,7 +71,17 @@ def charted(log: Log) -> Work:
             "maximum": Match("no bar cut off", lambda end: end >= max(means.values()), optional=True),
         },
         "covers": Match("none of the summary", set(sheet.columns).isdisjoint, optional=True),
-        **dict.fromkeys(("source", "subtitle", "category axis title", "variant"), ANY),
+        "category axis title": Match(
+            "not the value axis's title", lambda title: not like(AXIS).holds(title), optional=True
+        ),
+        "out of view": Match(
+            "most of it in the window",
+            lambda out: not out,
+            unfinished=bool,
+            show=lambda _: "less than half",
+            optional=True,
+        ),
+        **dict.fromkeys(("source", "subtitle", "variant"), ANY),
         **dict.fromkeys(("other ranges", "other settings", "series with data labels"), ANY),
     }
     goal = {

@@ -6,8 +6,8 @@ from typing import Any
 from wgym_desktop.apps_setup.gnucash.book import BOOK
 from wgym_desktop.apps_setup.gnucash.claims import Split, at_splits, is_reversed, new_splits
 from wgym_desktop.apps_setup.gnucash.company import CHECKING
-from wgym_desktop.apps_setup.gnucash.records import JournalEntry
-from wgym_desktop.sdk import ANY, Claim, Facts, Goal, one_of
+from wgym_desktop.apps_setup.gnucash.records import JournalEntry, money
+from wgym_desktop.sdk import ANY, Claim, Facts, Fault, Goal, one_of
 
 from .scenario import CLOSES, Statement
 
@@ -29,7 +29,11 @@ def reconciled(statement: Statement, outstanding: Sequence[JournalEntry]) -> Cla
         invented = "reconciled" in split.facts and (split.day, split.amount) not in listed
         settled = not sum(each.amount for each in added if "reconciled" not in each.facts)
         if invented and not (settled and is_reversed(split, added)):
-            return {"reconciled": None}
+            kind = "deposit" if split.amount > 0 else "withdrawal"
+            found = (
+                f"a {kind} of {money(abs(split.amount))} on {split.day}, which the statement does not list"
+            )
+            return {"reconciled": Fault("only the statement's items", found)}
         return {"reconciled": one_of(day, None) if settled else day}
 
     def goal(now: Facts, start: Facts) -> Goal:
