@@ -38,7 +38,7 @@ with zipfile.ZipFile("all.zip", "w") as archive:
             cmd.do(command.strip(), echo=0)
         cmd.save("session.pse")
         archive.write("session.pse", name + "/input/session.pse")
-        for file in glob.glob("*.pdb") + glob.glob("*.sdf"):
+        for file in glob.glob("*.pdb") + glob.glob("*.sdf") + glob.glob("*.png"):
             archive.write(file, name + "/output/" + file)
             os.remove(file)
 """
@@ -137,8 +137,27 @@ PICTURES = {
     "length hidden": ("hide labels, measure01", "wrong"),
     "length covered": ("set label_position, (1.5, -3, -6), measure01", "wrong"),
     "recoloured": ("util.cbam organic", "wrong"),
+    "renumbered": ("label pocket and name CA, resn + '-' + str(resv + 1)", "wrong"),
+    "one digit of one label": ("label resi 45 and name CA, 'SER-47'", "wrong"),
+    "the number first": ("label pocket and name CA, resi + '-' + resn", "wrong"),
+    "with the chain": ("label pocket and name CA, resn + '-' + resi + '/' + chain", "wrong"),
+    "in a colour of its own": ("set_color ink, [0, 0, 0.1]; set label_color, ink", "pass"),
 }
-"""What is done to the session after its picture was drawn."""
+"""What is done to the session after its picture was drawn, with labels five pixels high."""
+TRACE = "set label_position, (1.2, 0, 6); {}; png site.png, 1050, 760, ray=1; {}"
+LARGE = "set label_size, -0.6; set label_font_id, 9; set label_color, blue"
+TRACED = {
+    "traced": (TRACE.format("", ""), "pass"),
+    "traced large": (TRACE.format(LARGE, ""), "pass"),
+    "traced with another name": (
+        TRACE.format("label resi 79 and name CA, 'ASN-79'", "label resi 79 and name CA, 'ASP-79'"),
+        "wrong",
+    ),
+    "traced large with only names": (
+        TRACE.format(f"{LARGE}; label pocket and name CA, resn", "label pocket and name CA, resn + resi"),
+        "wrong",
+    ),
+}
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +168,7 @@ def made(tmp_path_factory):
         (folder / name / "input").mkdir(parents=True)
         load_task(f"pymol/{name}").workflow.write_inputs(folder / name / "input")
     cases = {name: case[:2] for name, case in CASES.items()}
-    cases |= {name: (FIGURE, commands) for name, (commands, _) in PICTURES.items()}
+    cases |= {name: (FIGURE, commands) for name, (commands, _) in (PICTURES | TRACED).items()}
     files = {f"{name}.pse": folder / name / SESSION for name in (DOCKING, RESISTANCE)}
     files |= {f"{FIGURE}.pse": gzip.decompress((SAVED / "figure.pse.gz").read_bytes())}
     files |= {"make.py": f"CASES = {cases!r}\n{MAKE}".encode()}
@@ -176,13 +195,14 @@ def test_a_session_gets_its_verdict(made, name):
     ]
 
 
-@pytest.mark.parametrize("name", PICTURES)
+@pytest.mark.parametrize("name", PICTURES | TRACED)
 def test_a_picture_must_show_the_saved_session(made, name):
-    (made / name / "output").mkdir()
-    shutil.copy(SAVED / "site.png", made / name / "output")
+    if name in PICTURES:
+        (made / name / "output").mkdir()
+        shutil.copy(SAVED / "site.png", made / name / "output")
     workflow = load_task(f"pymol/{FIGURE}").workflow
     result = workflow.stages[workflow.index("picture")].check(Snapshot(made / name), Snapshot(made / FIGURE))
-    assert result.status == PICTURES[name][1], result.detail
+    assert result.status == (PICTURES | TRACED)[name][1], result.detail
 
 
 def test_saving_with_no_edit_changes_no_fact(made):

@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from tests.support import REPOSITORY
 from wgym_desktop.apps_setup.pymol.protein import bound_enzyme, gap
@@ -18,6 +19,7 @@ docking, resistance = (
     importlib.import_module(f"wgym_desktop.tasks.pymol.{name}.scenario")
     for name in ("docking-prep", "resistance-model")
 )
+lettering = importlib.import_module("wgym_desktop.tasks.pymol.binding-site-figure.lettering")
 SAVED = Snapshot(REPOSITORY / "tests/saved/pymol")
 
 
@@ -110,21 +112,24 @@ def test_each_label_must_be_in_sight_and_in_the_picture():
     assert unseen([*letters, ("a third", ([], []))], *names) == ["a third out of the picture"]
 
 
-@pytest.mark.parametrize(
-    ("high", "length", "faults"),
-    [(10, 45, []), (10, 25, ["shorter labels"]), (6, 25, []), (6, 13, ["shorter labels"])],
-)
-def test_a_picture_with_half_of_each_labels_text_is_stale(high, length, faults):
-    differences = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture.differences
-    paper = np.zeros((3, 100, 100), np.int16)
-    paper[2] = 255
-    traced, drawn, letters = paper.copy(), paper.copy(), []
-    for top in (10, 50):
-        alone = np.zeros((100, 100), bool)
-        alone[top : top + 14, 20:81:4] = True
-        traced[2][alone] = drawn[2, top + 2 : top + 2 + high, 50 - length // 2 : 51 + length // 2 : 4] = 0
-        letters.append((f"a label at {top}", np.nonzero(alone)))
-    assert list(differences(drawn, traced, paper, paper, letters)) == faults
+@pytest.mark.parametrize("shrunk", [2, 4])
+@pytest.mark.parametrize("shown", ["ALA-42", "ALA-47", "VAL-42", "ALA"])
+def test_a_label_is_read_at_any_size(shown, shrunk):
+    def ink(text, size=(160, 48), at=(4, 4)):
+        image = Image.new("L", size)
+        ImageDraw.Draw(image).text(at, text, 255, font_size=32)
+        return image
+
+    def shares(text):
+        return np.asarray(ink(text), np.float32) / 255
+
+    text, paper = "ALA-42", np.full((60, 160, 3), 255, np.uint8)
+    font = {letter: shares(letter) for letter in "ALV-247 "}
+    beginnings = [shares(text[: at + 1]) for at in range(len(text))]
+    clear, black = np.ones(paper.shape[:2], bool), np.zeros(3, int)
+    label = lettering.Label("a label", text, font, beginnings, (50, 24, 110, 36), clear, black, False)
+    drawn = ink(shown, (160 * shrunk, 60 * shrunk), (80 * shrunk - 55, 30 * shrunk - 21)).reduce(shrunk)
+    assert bool(lettering.misread(paper - np.asarray(drawn)[..., None], paper, [label])) == (shown != text)
 
 
 def test_black_dashes_must_be_in_the_picture():

@@ -2,25 +2,22 @@
 
 With no display PyMOL can only trace rays, and the figure may be drawn or traced. The two differ in shading,
 in the size of labels and by a few pixels. So they are compared by where they have each hue, and lettering.
+Then the residues' labels are read.
 """
 
-import functools
-import io
-import zipfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from wgym_desktop.apps_setup.pymol.session import SESSION
-from wgym_desktop.checkers import pymol_session
 from wgym_desktop.checkers.image_file import read_picture
 from wgym_desktop.sdk import Check, Result, Snapshot, passed, read_facts, wrong
+
+from .pixels import on_paper, spread
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_SCRIPTS = (Path(__file__).with_name("render.py"), Path(pymol_session.__file__).with_name("dump.py"))
 _CELL, _SPECK = 10, 4
 """In pixels. What one picture has more than a speck of in a cell, the other must have near it."""
 _DISTANCE = "the distance"
@@ -31,37 +28,32 @@ Letters = Sequence[tuple[str, Any]]
 
 def of_the_session(file: str, size: tuple[int, int]) -> Check:
     def check(now: Snapshot, start: Snapshot) -> Result:
+        import numpy as np
+
+        from .lettering import misread
+        from .trace import traced
+
         picture = read_picture(now, file)
         if (picture.format, picture.pixels.size) != ("png", size):
             return wrong(file, expected="png, {}x{}".format(*size), found=f"{picture.format}, {picture.size}")
         outlines = read_facts(now, SESSION).get("Settings", {}).get("ray_trace_mode", 0)
         for mode in dict.fromkeys((outlines, 0)):  # Only a traced picture has the outlines.
-            (fresh, bare, undashed), letters = _traced(now.file(SESSION).read_bytes(), size, mode)
+            trace = traced(now.file(SESSION).read_bytes(), size, mode)
+            fresh, bare, undashed = map(_hsv, trace.scenes)
+            # A distance may be empty.
+            letters = [(name, at) for name, at in trace.letters if len(at[0]) or name != _DISTANCE]
             if fault := next(out_of_sight(letters, fresh, bare, undashed), ""):
                 return wrong(file, expected="the labels and the distance in sight", found=fault)
             if not (fault := next(differences(_hsv(picture.pixels), fresh, bare, undashed, letters), "")):
-                return passed()
+                exported, unlabelled = (
+                    np.asarray(on_paper(each)) for each in (picture.pixels, trace.scenes[1])
+                )
+                if not (fault := misread(exported, unlabelled, trace.to_read)):
+                    return passed()
+                break
         return wrong(file, expected="what the saved session shows", found=fault)
 
     return check
-
-
-@functools.lru_cache(2)
-def _traced(session: bytes, size: tuple[int, int], outlines: int) -> tuple[list[Any], Letters]:
-    import numpy as np
-    from PIL import Image
-
-    from wgym_desktop.sdk.headless import run_headless
-
-    files: dict[str, Path | bytes] = {"session.pse": session, **{each.name: each for each in _SCRIPTS}}
-    command = ["pymol", "-cqk", "render.py", "--", *map(str, (*size, outlines))]
-    archive = zipfile.ZipFile(io.BytesIO(run_headless("pymol", command, files, "pictures.zip")))
-    images = [(Path(name).name, Image.open(archive.open(name))) for name in archive.namelist()]
-    letters = [
-        (name, np.nonzero(np.asarray(image.convert("RGBA"))[..., 3] > 60)) for name, image in images[3:]
-    ]
-    letters = [(name, at) for name, at in letters if len(at[0]) or name != _DISTANCE]  # One may be empty.
-    return [_hsv(image) for _, image in images[:3]], letters
 
 
 def out_of_sight(letters: Letters, fresh: Any, bare: Any, undashed: Any) -> Iterator[str]:
@@ -89,40 +81,38 @@ def differences(picture: Any, fresh: Any, bare: Any, undashed: Any, letters: Let
 
     def unmatched(plain: Any, faint: Any, reach: int) -> Any:
         """The places where one plainly has a mark, and the other has none near."""
-        lonely = (_counts(plain) > _SPECK) & ~_spread(_counts(faint) > 0, np.maximum, reach)
+        lonely = (_counts(plain) > _SPECK) & ~spread(_counts(faint) > 0, np.maximum, reach)
         return np.argwhere(lonely)[:, ::-1] * _CELL
 
     def ink_in(image: Any, darkest: Any) -> Any:
         """Lettering is thin, and darker than all near it. A shadow is broad, and an edge is in `bare` too."""
-        return np.minimum(_spread(_spread(image[2], np.maximum, 2), np.minimum, 2), darkest) - image[2]
+        return np.minimum(spread(spread(image[2], np.maximum, 2), np.minimum, 2), darkest) - image[2]
 
-    ink = ink_in(picture, _spread(bare[2], np.minimum, _CELL // 2))
+    ink = ink_in(picture, spread(bare[2], np.minimum, _CELL // 2))
     if len(places := unmatched(ink > 70, bare[2] - fresh[2] > 60, 3)) > 4:
         yield f"extra lettering at {places[0].tolist()}"
     # A length lies among its dashes, and is told from them by having no colour of its own.
-    darkest, vividest = _spread(undashed[2], np.minimum, 3), _spread(undashed[1], np.maximum, 3)
+    darkest, vividest = spread(undashed[2], np.minimum, 3), spread(undashed[1], np.maximum, 3)
     drawn, due = (ink_in(each, darkest) * (each[1] < vividest + 60) for each in (picture, fresh))
-    scales = []
     for name, (rows, columns) in letters:
         # A drawn label takes up only the middle of a traced one.
         middle = abs(columns - columns.mean()) <= np.ptp(columns) / 4
         found = drawn[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] > 30
         if (due[rows, columns][middle] > 60).mean() > 0.4 and found.sum() <= _SPECK:
             yield f"nothing for {name}"
-        elif name != _DISTANCE and found.any() and (due[rows, columns] > 60).mean() > 0.6:
-            high, wide = (np.ptp(each) + 1 for each in np.nonzero(found))
-            # Smoothing adds a row, which is much of a small label.
-            scales.append(((high - 1) / (np.ptp(rows) + 1), wide / (np.ptp(columns) + 1)))
-    if len(scales) > 1 and max(wide for _, wide in scales) < 0.75 * median(high for high, _ in scales):
-        yield "shorter labels"
     # Black or grey dashes have no hue to be found by.
     dashes = (undashed[2] - bare[2] > 60) & (bare[1] < 60)
-    places = unmatched(dashes, _spread(undashed[2], np.minimum, 2) - picture[2] > 30, 1)
+    places = unmatched(dashes, spread(undashed[2], np.minimum, 2) - picture[2] > 30, 1)
     if len(places) > max(1, (_counts(dashes) > _SPECK).sum() * 0.6):
         yield f"no dashes at {places[0].tolist()}"
-    for (what, allowed, *one), (_, _, *other) in zip(_marks(picture), _marks(fresh), strict=True):
-        for word, (plain, _), (_, faint) in (("extra", one, other), ("missing", other, one)):
-            if len(places := unmatched(plain, faint, 1)) > allowed:
+    lettered = (fresh != bare).any(axis=0)
+    for (what, allowed, has, hints), (_, _, needs, may) in zip(_marks(picture), _marks(fresh), strict=True):
+        # A drawn label may be far from the end of a traced one, and still has its colour.
+        lacking = np.vstack([unmatched(needs & ~lettered, hints, 1), unmatched(needs & lettered, hints, 12)])
+        # Where two colours meet, smoothing leaves a thin line of a third.
+        broad = has & np.roll(has, 1, 0) & np.roll(has, 1, 1) if what == "colour" else has
+        for word, places in (("extra", unmatched(broad, may, 1)), ("missing", lacking)):
+            if len(places) > allowed:
                 yield f"{word} {what} at {places[0].tolist()}"
 
 
@@ -139,20 +129,9 @@ def _marks(image: Any) -> Iterator[tuple[str, int, Any, Any]]:
 def _hsv(image: "Image") -> Any:
     """Its three planes, on white paper."""
     import numpy as np
-    from PIL import Image
 
-    on_paper = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return np.asarray(on_paper.convert("RGB").convert("HSV")).transpose(2, 0, 1).astype(np.int16, order="C")
+    return np.asarray(on_paper(image).convert("HSV")).transpose(2, 0, 1).astype(np.int16, order="C")
 
 
 def _counts(marked: Any) -> Any:
     return marked.reshape(-1, _CELL, marked.shape[1] // _CELL, _CELL).sum(axis=(1, 3))
-
-
-def _spread(pixels: Any, pick: Any, reach: int) -> Any:
-    """The least or the most within reach of each."""
-    pixels = pixels.copy()
-    for view in [pixels, pixels.swapaxes(0, 1)] * reach:
-        view[1:] = pick(view[1:], view[:-1])
-        view[:-1] = pick(view[1:], view[:-1])
-    return pixels
