@@ -119,7 +119,8 @@ SPLINED = {
         8000 - 740 * pi,
     ),
     "a keyed shaft": (
-        "Part.makeCylinder(10, 80, Vector(), Vector(0, 1, 0)).cut(Part.makeBox(10, 20, 10, Vector(0, 30, 0)))",
+        "Part.makeCylinder(10, 80, Vector(), Vector(0, 1, 0))"
+        ".cut(Part.makeBox(10, 20, 10, Vector(0, 30, 0)))",
         7500 * pi,
     ),
 }

@@ -140,3 +140,16 @@ def test_black_dashes_must_be_in_the_picture():
     traced[2, 20:80:2, 50:56] = drawn[2, 22:82:2, 54:56] = 0
     assert list(differences(drawn, traced, traced, paper)) == []
     assert list(differences(paper, traced, traced, paper)) == ["no dashes at [50, 20]"]
+
+
+def test_a_smaller_coloured_label_and_a_smoothed_edge_are_no_change_of_colour():
+    differences = run_module(defining_folder("pymol/binding-site-figure") / "task.py").picture.differences
+    paper = np.zeros((3, 100, 100), np.int16)
+    paper[2] = 255
+    traced, drawn = paper.copy(), paper.copy()
+    traced[1, 20:26, 10:90] = drawn[1, 21:24, 10:30] = 255
+    drawn[0, 70], drawn[1, 70] = 100, 255
+    assert list(differences(drawn, traced, paper, paper)) == []
+    assert next(differences(paper, traced, paper, paper)) == "missing colour at [10, 20]"
+    drawn[0, 70:73], drawn[1, 70:73] = 100, 255
+    assert next(differences(drawn, traced, paper, paper)) == "extra colour at [0, 70]"

@@ -17,8 +17,8 @@ _SIZES = np.geomspace(0.15, 1.7, 60)
 """Of the picture's labels, as a share of their size in the trace."""
 _SLACK = 12
 """In pixels, by which drawing and tracing disagree about a place."""
-_MOST_DOUBT = 0.25
-"""Of all labels together."""
+_MOST_DOUBT, _MOST_PLAIN_DOUBT = 0.25, 0.12
+"""Of all labels together, and of those that are plain to see."""
 _BEST_MISFIT, _WORST_MISFIT = 0.2, 0.4
 """The most for the label that fits best, and for any."""
 
@@ -50,7 +50,8 @@ def misread(picture: Any, bare: Any, labels: Sequence[Label]) -> str:
     """The fault, if there is one. Both pictures are RGB, and `bare` has no labels."""
     found = readings(picture, bare, labels)
     misfits = [each.misfit for each in found if each.misfit is not None]
-    if sum(each.doubt for each in found) > _MOST_DOUBT:
+    plain_doubt = sum(each.doubt for each in found if each.misfit is not None)
+    if sum(each.doubt for each in found) > _MOST_DOUBT or plain_doubt > _MOST_PLAIN_DOUBT:
         _, worst = max(zip(found, labels, strict=True), key=lambda pair: pair[0].doubt)
         return f"other text than {worst.text!r} in {worst.name}"
     if len(misfits) > 1 and (min(misfits) > _BEST_MISFIT or max(misfits) > _WORST_MISFIT):
@@ -172,7 +173,8 @@ class _Patch:
         is_near = (middles[0] - 3 * half < columns) & (columns < middles[-1] + 3 * half)
         amiss, present = ((_softened(each[:, is_near]) ** 2).sum() for each in (left_over, ink))
         # An outline is a pixel wide at any size, so the font in the trace is not quite that of the picture.
-        is_plain = darkness > 0.6 and (whole * seen).sum() > 0.6 * whole.sum() and not self.label.is_outlined
+        is_crisp = darkness > 0.6 and text.cells.shape[1] * scale > 5.5 and not self.label.is_outlined
+        is_plain = is_crisp and (whole * seen).sum() > 0.6 * whole.sum()
         return Reading(float(doubt / usual), float(amiss / (present + 0.01)) if is_plain else None)
 
 
