@@ -17,7 +17,7 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import home_folder
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.fingerprints import play_fingerprint
-from wgym_desktop.session.loop import play
+from wgym_desktop.session.preparing import prepare
 from wgym_desktop.validation.scripted import habits_in, scripts_of
 
 ROUTES = Path(__file__).parent / "routes"
@@ -86,7 +86,7 @@ def run_of(route):
     if not (stamp.exists() and stamp.read_text() == played):
         shutil.rmtree(folder, ignore_errors=True)
         config = RunConfig(task=task.source, seed=task.seed, agent="route", out=folder / "run")
-        play(config.episode(task, config.provider(task)), _Thinking(player, random.Random(route.name)))
+        prepare(config, task=task, agent=_Thinking(player, random.Random(route.name))).run()
         stamp.write_text(played)
     return Run.open(folder / "run")
 

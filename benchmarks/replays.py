@@ -24,8 +24,7 @@ from wgym_desktop.model.oracle import Expect, Say
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.forks import Fork, replay
-from wgym_desktop.session.gate import Gate
+from wgym_desktop.session.forks import Fork
 from wgym_desktop.session.preparing import prepare
 
 FORK_STEP = 50

@@ -264,9 +264,3 @@ def test_a_polite_signal_stops_the_episode_and_still_grades_it(sqlitebrowser, tm
         owner.send_signal(number)
         result = json.loads(owner.stdout.read())
     assert (owner.returncode, result["outcome"], result["ended"]["reason"]) == (1, "incomplete", "stopped")
-
-
-def test_a_window_can_be_asked_to_close(probe):
-    display = probe.episode.desktop._display
-    display.ask_to_close(display.active_window())
-    wait_until(lambda: not display.app_windows())

@@ -145,7 +145,9 @@ class Episode:
                 "notice", f"This task has no variants, so seed {self.task.seed} is the same as seed 0."
             )
 
-    def replay(self, original: Run, last: int, changes: Sequence[str] = (), *, force: bool = False) -> Diverged | None:
+    def replay(
+        self, original: Run, last: int, changes: Sequence[str] = (), *, force: bool = False
+    ) -> Diverged | None:
         """Plays its steps up to `last` again, from the one that it is at. A difference ends the episode.
 
         `changes` are what is known to differ from the original, and may explain that. With `force` the
