@@ -5,7 +5,7 @@ import openai  # noqa: F401
 
 from wgym_desktop.cli import progress, terminal_person, verdict  # noqa: F401
 from wgym_desktop.model.data import Record, Spec
-from wgym_desktop.runner import stored  # noqa: F401
+from wgym_desktop.session import forks, oracle_cache  # noqa: F401
 
 _unbuilt = [Record, Spec]
 for _model in _unbuilt:

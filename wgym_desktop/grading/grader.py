@@ -61,7 +61,7 @@ class Grader:
 
     def against(self, expected: Snapshot, step: Step) -> NamedResult:
         """How the facts of the step's documents differ from those of another play."""
-        now, start = self._copies.of(step.state, self._run.steps[0].snapshot)
+        now, start = self._copies.of(step.state, self.run.steps[0].snapshot)
         return self._checks.run(["the same documents"], now, start, expected)[0]
 
     def verdict(self, judge: Judge | None) -> Verdict:

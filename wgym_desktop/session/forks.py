@@ -52,7 +52,7 @@ class Fork:
 
     def prepare(self, gate: Gate | None = None) -> Session:
         config, task, point, takeover = self._planned()
-        session = prepare(config, gate, task=task, agent=takeover and takeover.oracle, start=point)
+        session = prepare(config, gate, task=task, agent=takeover.oracle if takeover else None, start=point)
         if takeover:
             takeover.watch(session.episode.checked)
         if self.hint:
