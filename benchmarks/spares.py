@@ -61,11 +61,13 @@ def seconds_from(application, window, press, reached):
     """From the press until the window has heard of the event and painted. The run is then stopped."""
     heard = []
     window.player.happened.connect(listen := lambda event: reached(event) and heard.append(event))
-    until(application, lambda: window.player.spares.ready)
-    megabytes = window.player.spares.parked_mb
+    spares = window.player.spares
+    until(application, lambda: spares.ready or any(each.has_failed for each in spares._wanted))
+    megabytes = spares.parked_mb
     began = time.monotonic()
     press()
-    until(application, lambda: heard)
+    until(application, lambda: heard or window.player.state is None)
+    assert heard, window.run.ended.summary
     window.grab()
     seconds = time.monotonic() - began
     window.player.happened.disconnect(listen)

@@ -124,7 +124,7 @@ def test_another_screen_for_two_steps_counts_at_the_last_or_with_no_live_state(
         edited({step: {"frame": painted(recorded, step, np.s_[500:800, 400:900])} for step in (1, 2)})
     )
     run.header = run.header.model_copy(update={"live": live})
-    play = Fork(run, at, "noop", run.header.task_source, options={"out": tmp_path / "fork"}).ready(print)
+    play = Fork(run, at, "noop", run.header.task_source, options={"out": tmp_path / "fork"}).prepare()
     play.run()
     assert (play.episode.run.ended.reason, play.episode.run.ended.step) == ending
 
@@ -140,7 +140,7 @@ def test_a_replay_goes_on_from_where_it_stands_however_long_it_was_held(recorded
             run(self, step)
 
     monkeypatch.setattr(replay.Replay, "run", in_parts)
-    play = Fork(recorded, 7, "noop", options={"out": tmp_path / "fork"}).ready(print)
+    play = Fork(recorded, 7, "noop", options={"out": tmp_path / "fork"}).prepare()
     play.run()
     fork = play.episode.run
     assert [step.action for step in fork.steps[:8]] == [step.action for step in recorded.steps[:8]]

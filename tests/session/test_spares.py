@@ -166,9 +166,7 @@ def test_a_spare_that_would_differ_from_a_cold_start_is_not_used(
 
 def test_a_spare_is_frozen_while_a_run_works_until_a_session_needs_it(spares, config, alone):
     spares.want(Target(config))
-    server = wait_until(
-        lambda: [each for each in psutil.Process().children(True) if name_of(each) == "Xvfb"]
-    )[0]
+    [server] = wait_until(lambda: [each for each in map(display_server, spares.started()) if each])
     alone.busy = True
     wait_until(lambda: server.status() == psutil.STATUS_STOPPED)
     assert not spares.ready
@@ -180,9 +178,9 @@ def test_a_spare_is_frozen_while_a_run_works_until_a_session_needs_it(spares, co
     assert session.run(spares=spares).passed and all(seen)
 
 
-def name_of(process):
+def display_server(started):
     with contextlib.suppress(psutil.Error):
-        return process.name()
+        return process if (process := psutil.Process(started[0])).name() == "Xvfb" else None
 
 
 def test_a_desktop_at_work_is_seen_by_spares(probe, monkeypatch):

@@ -13,18 +13,18 @@ from wgym_desktop.sdk.readers import documents_among, read_both, read_facts, rea
 
 def same_documents(app: App, now: Snapshot, expected: Snapshot) -> Result:
     """Of the files that `expected` lists as changed. Nothing is free here, as the actions were the same."""
-    clocks = [time.pattern for each in app.members for time in each.spec.saved_times]
+    ignored = [text.pattern for each in app.members for text in each.spec.unrepeatable]
     files = documents_among(expected.changed or ())
-    return differing([each for file in files for each in _differences(file, now, expected, clocks)])
+    return differing([each for file in files for each in _differences(file, now, expected, ignored)])
 
 
-def _differences(file: str, now: Snapshot, expected: Snapshot, clocks: Sequence[str]) -> Iterator[Difference]:
+def _differences(file: str, now: Snapshot, expected: Snapshot, ignored: Sequence[str]) -> Iterator[Difference]:
     was, has = _condition(expected, file), _condition(now, file)
     if was != has:
         yield Difference(file=file, path=(), expected=was, found=has)
     elif has == "a document":
         after, before = read_both(now, expected, file)
-        for path, old, new in changes(_without(clocks, before or {}), _without(clocks, after)):
+        for path, old, new in changes(_without(ignored, before or {}), _without(ignored, after)):
             yield Difference(file=file, path=path, expected=shown(old), found=shown(new))
 
 
@@ -38,5 +38,5 @@ def _condition(snapshot: Snapshot, file: str) -> str:
         return "a file that cannot be read"
 
 
-def _without(clocks: Sequence[str], facts: Facts) -> Facts:
-    return json.loads(re.sub("|".join(clocks), "", json.dumps(facts))) if clocks else facts
+def _without(ignored: Sequence[str], facts: Facts) -> Facts:
+    return json.loads(re.sub("|".join(ignored), "", json.dumps(facts))) if ignored else facts

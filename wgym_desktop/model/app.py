@@ -69,7 +69,7 @@ class AppSpec(Spec):
     """Started once beside the app, in the sandbox, as to answer peeks from outside it."""
     unsaved_file: str | None = None
     """A shell-style pattern for a file that exists only while there is unsaved work."""
-    saved_times: tuple[re.Pattern[str], ...] = ()
+    unrepeatable: tuple[re.Pattern[str], ...] = ()
     """Regular expressions for text in its files that differs in every play. A replay ignores that text."""
     compiles_shaders: bool = False
     """`wgym install` then starts it once, which makes its first real start much quicker."""
