@@ -7,6 +7,7 @@ import types
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from tests.support import notepad_task, wgym, wgym_json
 from wgym_desktop.model.events import Note, Step, StoredFrame
@@ -210,6 +211,20 @@ def test_what_makes_another_screen(area, is_apart):
 )
 def test_a_small_difference_counts_only_where_the_input_shows(line, recorded, replayed, is_astray):
     assert bool(look(line, screen(*recorded), screen(*replayed)).astray()) == is_astray
+
+
+@pytest.mark.parametrize(
+    ("text", "by", "is_astray"), [("2023", 3, False), ("2028", 3, True), ("2028", 0, True)]
+)
+def test_a_long_text_that_has_scrolled_a_little_further_is_the_same(text, by, is_astray):
+    def field(year, left):
+        picture = Image.new("RGB", (1440, 900), "white")
+        ImageDraw.Draw(picture).text(
+            (left, 294), f"year <= {year} and severity in (1, 2)", "black", font_size=14
+        )
+        return to_pixels(picture)
+
+    assert bool(look("type x", field("2023", 300), field(text, 300 + by)).astray()) == is_astray
 
 
 def test_an_outline_that_moves_stops_differing_once_each_pixel_has_matched():

@@ -18,7 +18,9 @@ def same_documents(app: App, now: Snapshot, expected: Snapshot) -> Result:
     return differing([each for file in files for each in _differences(file, now, expected, ignored)])
 
 
-def _differences(file: str, now: Snapshot, expected: Snapshot, ignored: Sequence[str]) -> Iterator[Difference]:
+def _differences(
+    file: str, now: Snapshot, expected: Snapshot, ignored: Sequence[str]
+) -> Iterator[Difference]:
     was, has = _condition(expected, file), _condition(now, file)
     if was != has:
         yield Difference(file=file, path=(), expected=was, found=has)

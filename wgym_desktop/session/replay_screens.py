@@ -50,6 +50,8 @@ _TOOLTIP_HEIGHT, _TOOLTIP_REACH, _TOOLTIP_FILL = 160, 100, 0.6
 _CLICK_REACH = (300, 8)
 """Across and down. A click on a label changes the box at the start of its line."""
 _FIELD_REACH = (100, 4)
+_SCROLL = 7
+"""Less than the width of a digit, so that one more or less is never taken for scrolling."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,7 @@ class Look:
             if _is_only_a_caret(recorded.before[area] != replayed.before[area])
             and not _is_only_a_caret(self.differs[area])
             and _is_distinct(recorded.after[area], replayed.after[area], self.differs[area])
+            and not (typed(step) and _is_only_scrolled(recorded.after[area], replayed.after[area]))
         ]
         if isinstance(step.action, Click | Drag | MouseDown | MouseUp):
             if is_busy:
@@ -243,6 +246,15 @@ def _is_tooltip(differs: Mask, area: Area, pointer: Point) -> bool:
 
 def _is_only_a_caret(differs: Mask) -> bool:
     return bool(np.count_nonzero(differs.any(axis=0)) <= _CARET_WIDTH)
+
+
+def _is_only_scrolled(expected: Pixels, found: Pixels) -> bool:
+    """How far a field scrolls to show the end of a long text depends on when it was painted."""
+    return expected.shape[1] > 4 * _SCROLL and any(
+        _is_only_a_caret(one[:, by:] != other[:, :-by])
+        for by in range(1, _SCROLL)
+        for one, other in ((expected, found), (found, expected))
+    )
 
 
 def _is_distinct(expected: Pixels, found: Pixels, differs: Mask) -> bool:
