@@ -202,6 +202,7 @@ def test_what_makes_another_screen(area, is_apart):
         pytest.param("click 400 300", [(BESIDE, 0)], [], True, id="a box that was not ticked"),
         pytest.param("click 400 300", [(BESIDE, 0xF0F0F0)], [], False, id="a fading highlight"),
         pytest.param("click 400 300", [(np.s_[292:308, 400:401], 0)], [], False, id="a caret"),
+        pytest.param("click 400 300", [(np.s_[270:300, 400:401], 0)], [], True, id="a thin line"),
         pytest.param("click 400 300", [(FAR, 0)], [(FAR, 0xFF)], False, id="a time after a click"),
         pytest.param("click 400 300", [(LIST, 1), (FIELD, 0)], [(LIST, 1)], True, id="another choice"),
         pytest.param("type 1", [(FAR, 0)], [(FAR, 0xFF)], True, id="another digit"),

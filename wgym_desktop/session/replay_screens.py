@@ -34,6 +34,8 @@ Area = tuple[slice, slice]
 
 CARET_PIXELS = 100
 _CARET_WIDTH = 2
+_CARET_HEIGHT = 24
+"""A taller one may be a line that was drawn. If it is a caret, it drops out as it blinks."""
 
 _LARGE_SHARE = 0.01
 """Of the screen: more than clocks and a status line, and less than a menu or a dialog."""
@@ -122,7 +124,7 @@ class Look:
             _widened(area)
             for area in _areas(self.differs)
             if _is_only_a_caret(recorded.before[area] != replayed.before[area])
-            and not _is_only_a_caret(self.differs[area])
+            and not (_is_only_a_caret(self.differs[area]) and len(self.differs[area]) <= _CARET_HEIGHT)
             and _is_distinct(recorded.after[area], replayed.after[area], self.differs[area])
             and not (typed(step) and _is_only_scrolled(recorded.after[area], replayed.after[area]))
         ]
