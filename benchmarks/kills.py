@@ -73,7 +73,8 @@ def find(owner, name):
 def check_run(folder, victim, number, owner, printed):
     """What came of it, in words. It raises if that is not right."""
     if not (folder / "run.json").exists():
-        assert owner.returncode == -number
+        # Once the command is up, SIGTERM interrupts it as Ctrl+C does.
+        assert owner.returncode in (-number, *[130, -signal.SIGINT] * (number == signal.SIGTERM))
         return "no run yet"
     run = Run.open(folder)
     assert all(run.frame(step) for step in run.steps)

@@ -114,6 +114,7 @@ def play_as_asked(
     with live_page(port) as page:
         with prints_to_stderr():
             session = plan(Gate())
+            stop_gracefully(session.episode.stop)  # At once, since it now has a folder and needs a verdict.
             if page:
                 page.show(session.episode)
                 say(page.invitation, colour="cyan", err=True)
