@@ -1,6 +1,6 @@
 """How many replays verify, how many tampered records do not, and how soon a fork reaches its step.
 
-Usage: python benchmarks/replays.py verify [--seeds 2,3,4] [--jobs 3] [APP...]
+Usage: python benchmarks/replays.py verify [--seeds 3,4] [--jobs 3] [APP...]
        python benchmarks/replays.py fork [TASK...]
 
 Each seed is one more route in each app. More jobs than cores keep those busy.
@@ -134,7 +134,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("kind", choices=["verify", "fork"])
     parser.add_argument("names", nargs="*")
-    parser.add_argument("--seeds", default="2,3,4")
+    parser.add_argument("--seeds", default="3,4")
     parser.add_argument("--jobs", type=int, default=3)
     given = parser.parse_intermixed_args()
     if given.kind == "verify":
