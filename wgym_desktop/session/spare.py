@@ -7,13 +7,12 @@ import traceback
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 
-import psutil
-
 from wgym_desktop.catalog.fingerprint import task_hash
 from wgym_desktop.model import events
 from wgym_desktop.model.app import App
 from wgym_desktop.model.errors import Interrupted, WgymError
 from wgym_desktop.runs.run import withheld_header
+from wgym_desktop.sandbox.free_memory import free_megabytes
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.session import activity
 from wgym_desktop.session.config import RunConfig
@@ -139,11 +138,7 @@ class Spare:
         config = self.target.config
         task = config.load_task()
         # A task's own set-up may download files, and nothing is fetched or installed unasked.
-        if (
-            task.hooks
-            or not _is_installed(task.app)
-            or psutil.virtual_memory().available < LEAST_FREE_MB * 2**20
-        ):
+        if task.hooks or not _is_installed(task.app) or free_megabytes() < LEAST_FREE_MB:
             raise WgymError("there is to be no spare")
         folder = self._resources.enter_context(scratch()) / "run"
         self._born = time.monotonic()
