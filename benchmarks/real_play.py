@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wgym_desktop.agents.oracle import OracleAgent
+from wgym_desktop.agents.script import ScriptAgent
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.common.scripts import read_script
 from wgym_desktop.model.actions import Click, Done, Infeasible, Move
@@ -35,6 +36,10 @@ class Route:
     task: Task
     name: str
     script: list
+    thinks: bool = True
+
+    def with_script(self, name, script):
+        return Route(self.task, name, script, self.thinks)
 
 
 def sample(seed, apps=()):
@@ -86,7 +91,8 @@ def run_of(route):
     if not (stamp.exists() and stamp.read_text() == played):
         shutil.rmtree(folder, ignore_errors=True)
         config = RunConfig(task=task.source, seed=task.seed, agent="route", out=folder / "run")
-        prepare(config, task=task, agent=_Thinking(player, random.Random(route.name))).run()
+        agent = _Thinking(player, random.Random(route.name)) if route.thinks else ScriptAgent(route.script)
+        prepare(config, task=task, agent=agent).run()
         stamp.write_text(played)
     return Run.open(folder / "run")
 

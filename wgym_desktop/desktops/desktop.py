@@ -20,6 +20,7 @@ from wgym_desktop.model.errors import ActionError, Interrupted, WgymError, never
 from wgym_desktop.model.events import DesktopKind, Progress
 from wgym_desktop.model.frame import Frame, Pixels
 from wgym_desktop.model.geometry import Screen
+from wgym_desktop.model.hit import Hit
 from wgym_desktop.model.oracle import Widget
 
 SETTLE_SECONDS = 5
@@ -160,6 +161,10 @@ class Desktop(ABC):
         """Whether it is known that nothing will happen by itself, were one to wait so long."""
         return False
 
+    def hit_by(self, action: actions.Action) -> Hit | None:
+        """The widget that the action would go to, were it performed now, where the app tells."""
+        return None
+
     def is_unresponsive(self) -> bool:
         """Whether the window in front is known to have stopped taking its events."""
         return False
@@ -264,7 +269,7 @@ class Desktop(ABC):
     def _check_bounds(self, action: actions.Action) -> None:
         width, height = self.screen
         for x, y in actions.points(action):
-            if not (0 <= x < width and 0 <= y < height):
+            if not self.screen.holds((x, y)):
                 raise ActionError(f"({x}, {y}) is outside the {self.screen} screen")
         if isinstance(action, actions.Zoom):
             left, top, right, bottom = action.region

@@ -31,6 +31,8 @@ _START_SECONDS = 60
 _COMMAND_SECONDS = 30
 _PEEK_SECONDS = 2
 """For the app to begin answering. One that is hard at work is left alone."""
+_HIT_SECONDS = 0.25
+"""An app that takes longer to name a widget is busy, and the action does not wait for it."""
 _MAX_OUTPUT = 16 * _MB
 
 _ENV = {
@@ -155,7 +157,11 @@ class SandboxProcess:
 
     def widgets(self, window: str) -> bytes:
         """As guest/widgets.py lists them."""
-        return self._ask({"widgets": window}, _COMMAND_SECONDS)
+        return self._ask({"helper": "widgets", "question": window}, _COMMAND_SECONDS)
+
+    def hit(self, question: Mapping[str, object]) -> bytes:
+        """As guest/hits.py answers."""
+        return self._ask({"helper": "hits", "question": {**question, "seconds": _HIT_SECONDS}}, _HIT_SECONDS)
 
     def peek(self, member: int, stopped: Callable[[], bool]) -> bytes:
         """The app's answer, as guest/peeking.py gives it, or `closed` if the app is not running."""

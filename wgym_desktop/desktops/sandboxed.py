@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
+from pydantic import ValidationError
+
 from wgym_desktop.desktops import rooted
 from wgym_desktop.desktops.desktop import Controls, Desktop
 from wgym_desktop.desktops.framebuffer import Framebuffer
@@ -15,12 +17,14 @@ from wgym_desktop.desktops.threads import Threads
 from wgym_desktop.desktops.timers import Timers
 from wgym_desktop.desktops.workspace import Files
 from wgym_desktop.desktops.x11 import Display, connected
+from wgym_desktop.model import actions
 from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
 from wgym_desktop.model.errors import never
 from wgym_desktop.model.events import DesktopKind
 from wgym_desktop.model.frame import Frame, Pixels
 from wgym_desktop.model.geometry import Screen
+from wgym_desktop.model.hit import Hit
 from wgym_desktop.model.oracle import Widget
 
 _TIMER_MARGIN = 0.05
@@ -54,7 +58,7 @@ class SandboxDesktop(Desktop):
         with contextlib.ExitStack() as resources, connected():
             self.program = program = rooted.RootedProgram(app, files, screen, theme)
             resources.callback(program.close)
-            self._keep_shaders = program.keep_shaders
+            self._keep_shaders, self._session = program.keep_shaders, program.session
             x_socket, framebuffer, server = program.session.take_display()
             self._display = Display(x_socket)
             resources.callback(self._display.close)
@@ -84,6 +88,24 @@ class SandboxDesktop(Desktop):
     def widgets(self) -> list[Widget]:
         with connected():
             return self.program.widgets(self._display.active_title())
+
+    def hit_by(self, action: actions.Action) -> Hit | None:
+        display = self._display
+        with connected():
+            if isinstance(action, actions.Type | actions.Key):
+                question: dict[str, object] = {"point": None}
+                title = display.active_title()
+            elif isinstance(action, actions.Click | actions.Drag | actions.MouseDown):
+                point = next(iter(actions.points(action)), None) or display.pointer()
+                if not (self.screen.holds(point) and (window := display.window_at(point))):
+                    return None
+                question = {"point": point, **dict(zip(("id", "title", "box"), window, strict=True))}
+                title = window[1]
+            else:
+                return None
+        with contextlib.suppress(ValidationError):
+            return Hit.model_validate_json(self._session.hit(question)).model_copy(update={"window": title})
+        return None
 
     def is_unresponsive(self) -> bool:
         deadline = time.monotonic() + _ANSWER_SECONDS

@@ -18,7 +18,7 @@ from PIL import Image
 
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.frame import Cursor
-from wgym_desktop.model.geometry import Point
+from wgym_desktop.model.geometry import Box, Point
 
 _KEY_PRESS, _KEY_RELEASE, _BUTTON_PRESS, _BUTTON_RELEASE, _MOTION = range(2, 7)
 
@@ -222,6 +222,20 @@ class Display:
 
     def active_title(self) -> str:
         return self.title(active) if (active := self.active_window()) else ""
+
+    def window_at(self, point: Point) -> tuple[int, str, Box] | None:
+        """Its id, title and box. A menu has no title. None on the background."""
+        core = self._core
+        with suppress(xproto.WindowError, xproto.DrawableError):  # It has just closed, or there is none.
+            window = core.TranslateCoordinates(self._root, self._root, *point).reply().child
+            # What is no frame around one of the window manager's windows is a menu.
+            held = set(core.QueryTree(window).reply().children) & set(self.windows())
+            is_menu, window = not held, held.pop() if held else window
+            size = core.GetGeometry(window).reply()
+            at = core.TranslateCoordinates(window, self._root, 0, 0).reply()
+            box = (at.dst_x, at.dst_y, at.dst_x + size.width, at.dst_y + size.height)
+            return window, "" if is_menu else self.title(window), box
+        return None
 
     def covering(self, window: int) -> int | None:
         """The foremost window that is maximised over this one."""

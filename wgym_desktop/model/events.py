@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from wgym_desktop.model.actions import Action, describe
+from wgym_desktop.model.actions import Action
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.geometry import Point, Screen
+from wgym_desktop.model.hit import Hit, described
 from wgym_desktop.model.results import NamedResult, Verdict
 
 PRELUDE = "prelude"
@@ -267,6 +268,7 @@ class Step(Record):
     """The agent's action, when the person changed it."""
     sent_as: tuple[Annotated[Action, Field(discriminator="type")], ...] = ()
     """The agent's own actions, when this one stands for them, as a `key` does for a down and an up."""
+    hit: Hit | None = None
     withheld: bool = False
     """The person rejected the action, or took over before it, so it never reached the desktop."""
 
@@ -281,9 +283,14 @@ class Step(Record):
         return self.peek or self.snapshot
 
     @property
+    def as_sent(self) -> str:
+        """For an agent, which needs the coordinates and is not told what the app calls things."""
+        return self.model_copy(update={"hit": None}).summary
+
+    @property
     def summary(self) -> str:
         if self.action:
-            return describe(self.action)
+            return described(self.action, self.hit)
         return "opening frame" if self.index == 0 else "invalid action"
 
 

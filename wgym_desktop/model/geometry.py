@@ -22,6 +22,9 @@ class Screen(NamedTuple):
             raise ValueError(f"{screen} is outside 640x480 to 7680x4320")
         return screen
 
+    def holds(self, point: Point) -> bool:
+        return 0 <= point[0] < self.width and 0 <= point[1] < self.height
+
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"
 

@@ -32,7 +32,7 @@ def resume(agent: Agent, episode: Episode, original: Run) -> tuple[list[ActionRe
         return [], [], ""
     if same and rounds and restore and restore(_past(episode, rounds)):
         latest = [step for step in run.steps if step.round == rounds[-1].index]
-        helped = [step.summary for step in latest if step.actor == PERSON]
+        helped = [step.as_sent for step in latest if step.actor == PERSON]
         messages = [f"A person had a hand in it since, and did: {'; '.join(helped)}."] * bool(helped)
         since = run.events[run.events.index(rounds[-1]) :]
         messages += [
@@ -95,6 +95,6 @@ def _recap(run: Run) -> str:
         if round_ and round_.reasoning not in ("", thought):
             thought = round_.reasoning
             lines.append(f"Note: {' '.join(thought.split())[:_MAX_THOUGHT]}")
-        lines.append(f"{step.index}. {step.summary}" + (f" (failed: {step.error})" if step.error else ""))
+        lines.append(f"{step.index}. {step.as_sent}" + (f" (failed: {step.error})" if step.error else ""))
     text = shortened("\n".join(lines), _MAX_RECAP)
     return f"The task is under way. What was done so far, in pixels of a {run.header.screen} screen:\n{text}"

@@ -290,10 +290,19 @@ class Episode:
                 self._messages.append(f"A person changed your action. {change}")
                 proposed, action, actor = action, ruling, events.PERSON
             before = desktop.live_pixels() if self.provider.kind == "sandbox" else None
+            hit = None if isinstance(action, Invalid) else desktop.hit_by(action)
             error = action.error if isinstance(action, Invalid) else self._perform(desktop, action, cancelled)
             frame = desktop.capture()
             step = self._recorder.step(
-                action, actor, frame, began, error=error, before=before, proposed=proposed, sent_as=sent_as
+                action,
+                actor,
+                frame,
+                began,
+                error=error,
+                before=before,
+                proposed=proposed,
+                sent_as=sent_as,
+                hit=hit,
             )
             self._end_if_over(action)
             return step
@@ -390,7 +399,7 @@ class Episode:
         with self.gate.clock_stopped() if helping else contextlib.nullcontext():
             ending = takeover.run(lambda: self.should_stop() or desktop.app_crash() is not None)
         if takeover.steps and helping:
-            done = "; ".join(step.summary for step in takeover.steps)
+            done = "; ".join(step.as_sent for step in takeover.steps)
             self._messages.append(f"A person took over, and has handed the desktop back. They did: {done}.")
             self._recorder.note("takeover", self._messages[-1])
             self._overtaken = True

@@ -156,7 +156,7 @@ class Replay:
         if is_new:
             action = step.action or Invalid(step.sent or "", step.error or "")
             marks: dict[str, Any] = {
-                name: getattr(step, name) for name in ("proposed", "withheld", "sent_as")
+                name: getattr(step, name) for name in ("proposed", "withheld", "sent_as", "hit")
             }
             peek = must_peek or look.changed_files
             self._recorder.step(action, step.actor, frame, began, error=step.error, peek=peek, **marks)

@@ -5,11 +5,23 @@ import time
 from collections.abc import Callable
 
 from wgym_desktop.desktops.desktop import Desktop
-from wgym_desktop.model.actions import Action, Done, Infeasible, Key, Move, Screenshot, Type, points
+from wgym_desktop.model.actions import (
+    Action,
+    Click,
+    Done,
+    Drag,
+    Infeasible,
+    Key,
+    Move,
+    Screenshot,
+    Type,
+    points,
+)
 from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import PERSON, Step
 from wgym_desktop.model.frame import changed_pixels
 from wgym_desktop.model.gestures import Gestures, Input, StageEnd
+from wgym_desktop.model.hit import Hit
 from wgym_desktop.session.gate import Gate
 from wgym_desktop.session.recorder import Recorder
 
@@ -28,6 +40,7 @@ class Takeover:
         """Where the recorded actions leave the pointer."""
         self._gestures = Gestures(self._aimed_at)
         self._began = self._looked_at = time.monotonic()
+        self._hit: Hit | None = None
         self.steps: list[Step] = []
 
     def run(self, over: Callable[[], bool]) -> Done | Infeasible | None:
@@ -70,7 +83,7 @@ class Takeover:
         if self._desktop.app.spec.hover_first and isinstance(event, Key | Type) and gestures.is_idle:
             self._record(self._hover(), lambda: True)
         if gestures.is_idle:
-            self._began = at
+            self._began, self._hit = at, self._desktop.hit_by(event)
         with contextlib.suppress(ActionError):  # A key that the desktop does not have.
             self._desktop.mirror(event)
             gestures.add(event, at)
@@ -100,8 +113,8 @@ class Takeover:
     def _record(self, action: Action | None, enough: Callable[[], bool]) -> None:
         if action is None:
             return
-        began = self._began
+        began, hit = self._began, self._hit if isinstance(action, Click | Drag | Key | Type) else None
         self._aimed_at = next(reversed(points(action)), self._aimed_at)
         frame = self._desktop.capture(enough)
         # A peek would hold up the person's next gesture.
-        self.steps.append(self._recorder.step(action, PERSON, frame, began, peek=frame.settled))
+        self.steps.append(self._recorder.step(action, PERSON, frame, began, peek=frame.settled, hit=hit))

@@ -94,7 +94,7 @@ class Session:
         self.running: dict[int, dict[str, Any]] = {}
         self.closed: list[dict[str, Any]] = []
         self.essential: dict[int, str] = {}
-        self.lister: socket.socket | None = None
+        self.helpers: dict[str, socket.socket] = {}
         self.limits = plan["limits"]
         self.watch_at: float | None = 0
         """None once the app has been stopped at a limit."""
@@ -118,6 +118,8 @@ class Session:
         start_server([*env, "dbus-daemon", "--session", "--nofork", bus, "--print-address=1"])
         # Qt exposes its widgets only if the accessibility registry was up first.
         start_server(["sh", "-c", WAKE_REGISTRY])
+        if plan["screen"]:
+            self.helper("hits")  # It follows the focus from the first.
 
         shared = [os.open(path, os.O_RDONLY) for path in (Path.home(), "/proc")]
         with socket.socket(socket.AF_UNIX) as client:
@@ -169,8 +171,8 @@ class Session:
         with contextlib.suppress(BlockingIOError, BrokenPipeError):
             if "run" in request:
                 spawn(request["run"], descriptors[0])
-            elif "widgets" in request:
-                self.list_widgets(request["widgets"], descriptors[0])
+            elif "helper" in request:
+                self.ask(request["helper"], request["question"], descriptors[0])
             elif self.watch_at is not None:  # Or "closed" would hide the work that it had not saved.
                 ask_for_peek(request["peek"], descriptors[0])
         os.close(descriptors[0])
@@ -186,16 +188,20 @@ class Session:
             self.reap()  # So that the owner knows of whatever died meanwhile, once it has its answer.
             os.close(descriptors[0])
 
-    def list_widgets(self, title: str, pipe: int) -> None:
-        if not self.lister:
-            self.lister, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+    def helper(self, name: str) -> socket.socket:
+        if name not in self.helpers:
+            self.helpers[name], theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
             with theirs:
-                spawn(["python3", "-I", str(HERE / "widgets.py")], source=theirs.fileno())
-            self.lister.setblocking(False)
+                spawn(["python3", "-I", str(HERE / f"{name}.py")], source=theirs.fileno())
+            self.helpers[name].setblocking(False)
+        return self.helpers[name]
+
+    def ask(self, name: str, question: object, pipe: int) -> None:
+        helper = self.helper(name)
         try:
-            socket.send_fds(self.lister, [json.dumps(title).encode()], [pipe])
+            socket.send_fds(helper, [json.dumps(question).encode()], [pipe])
         except OSError:
-            self.lister = None  # It has been killed or stopped. The next request starts another.
+            del self.helpers[name]  # It has been killed or stopped. The next request starts another.
 
     def start_app(self, request: dict[str, Any]) -> None:
         try:

@@ -133,11 +133,11 @@ class _Steps:
         region = step.action.region if isinstance(step.action, Zoom) and not step.error else None
         picture = self._image(step.frame, region)
         if is_helper and not step.proposed:
-            self._add({"source": "user", "message": [_text(f"A person did this: {step.summary}"), picture]})
+            self._add({"source": "user", "message": [_text(f"A person did this: {step.as_sent}"), picture]})
             return
         reply = None if step.actor == events.PERSON and not is_helper else self._rounds.get(step.round)
         reply = reply or self._add({"source": "agent", "message": ""})
-        remarks = [f"A person changed this action to: {step.summary}"] * is_helper
+        remarks = [f"A person changed this action to: {step.as_sent}"] * is_helper
         remarks += [f"The action failed: {step.error}"] * (step.error is not None)
         result: Json = {
             "content": [*map(_text, remarks), picture],
