@@ -70,7 +70,12 @@ class Feed:
 
     def _version(self) -> str:
         episode = self.episode
-        present = (len(self._visible_run().events), episode.gate.state, episode.pending, self._progress)
+        present = (
+            len(self._visible_run().events),
+            episode.gate.state,
+            episode.steering.pending,
+            self._progress,
+        )
         return str(zlib.crc32(ascii(present).encode()))
 
     def _present(self, run: Run) -> Data | None:
@@ -78,7 +83,7 @@ class Feed:
         if run.verdict:
             return None
         episode, rounds = self.episode, run.all(Round)
-        state, pending, progress = episode.gate.state, episode.pending, self._progress
+        state, pending, progress = episode.gate.state, episode.steering.pending, self._progress
         return {
             "paused": state.paused,
             "why": "" if self._withholds else state.why,

@@ -92,8 +92,8 @@ class _Client:
             episode.listeners.append(self._unstored.put)
             self._leaving.callback(episode.listeners.remove, self._unstored.put)
             self._leaving.callback(episode.gate.obey, protocol.SetPace(episode.gate.pace))
-            if episode.pending:
-                self._unstored.put(episode.pending)
+            if episode.steering.pending:
+                self._unstored.put(episode.steering.pending)
         elif self._shell and isinstance(command, protocol.Look | protocol.Act | protocol.Finish):
             self._shell.obey(command, self._channel, self._gone)
         else:
@@ -106,7 +106,9 @@ class _Client:
         self._sent += len(stored)
         yield from stored
         # An action that has been performed since is no longer pending.
-        yield from (each for each in unstored if isinstance(each, events.Progress) or each is episode.pending)
+        yield from (
+            each for each in unstored if isinstance(each, events.Progress) or each is episode.steering.pending
+        )
         states: list[protocol.Update] = [protocol.AppLog(episode.app_log())] if with_log else []
         for present in (episode.gate.state, *states):
             if present != self._shown.get(type(present)):

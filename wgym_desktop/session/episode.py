@@ -14,7 +14,7 @@ from wgym_desktop.catalog.variants import varies_with_seed
 from wgym_desktop.common.secrets import redacted
 from wgym_desktop.desktops.desktop import Desktop, DesktopProvider
 from wgym_desktop.model import events
-from wgym_desktop.model.actions import Action, Done, Infeasible, Invalid, describe
+from wgym_desktop.model.actions import Action, Done, Infeasible, Invalid
 from wgym_desktop.model.agent import Judge, Reply, Turn
 from wgym_desktop.model.errors import ActionError, InputError, Interrupted, WgymError, never
 from wgym_desktop.model.frame import Frame, Pixels
@@ -24,18 +24,17 @@ from wgym_desktop.model.results import NamedResult, Verdict
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.home import in_words
-from wgym_desktop.session import activity, breakpoints
+from wgym_desktop.session import activity
 from wgym_desktop.session.closing import after_closing_hook, free_earlier_episodes, with_final_files
 from wgym_desktop.session.gate import Gate
 from wgym_desktop.session.header import header_for
 from wgym_desktop.session.protocol import Reject
 from wgym_desktop.session.recorder import Recorder
 from wgym_desktop.session.replay import Diverged, Replay
-from wgym_desktop.session.takeover import Takeover
+from wgym_desktop.session.steering import Steering
 from wgym_desktop.session.work_snapshots import WorkSnapshots
 
 CUT_SHORT = "stopped before the action was complete"
-_OVERTAKEN = "not performed, as a person took over the desktop first"
 
 Listener = Callable[[events.Event], None]
 
@@ -79,7 +78,6 @@ class Episode:
         self.gate = gate or Gate()
         self.listeners: list[Listener] = []
         self.ending: events.Ended | None = None
-        self.pending: events.Pending | None = None
         self.on_wait: Callable[[], None] = activity.mark
         """Called often while the desktop is at work."""
         header = header_for(task, agent, provider, limits or events.Limits())
@@ -90,6 +88,7 @@ class Episode:
         """The guide, if it has frames."""
         self._recorder = Recorder(task, header, out, self.announce)
         self.run = self._recorder.run
+        self.steering = Steering(self.gate, self._recorder, self.announce, self.should_stop)
         self._desktop: Desktop | None = None
         self._closing = threading.Lock()
         self._judge = judge
@@ -98,10 +97,6 @@ class Episode:
         self._spent = 0.0
         self._unvalidated: str | None = None
         self._cancelled: Callable[[], bool] = never
-        self._reasoning = self._reasoning_shown = ""
-        self._messages: list[str] = []
-        self._overtaken = False
-        """Whether a person has changed the desktop since the agent last looked."""
         self._verdict: Verdict | None = None
 
     def __enter__(self) -> Self:
@@ -231,13 +226,11 @@ class Episode:
     def take_messages(self) -> list[str]:
         """What the agent must be told of the person's doings. Call it as the agent is shown the screen."""
         with self._ending_on_failure():
-            self._take_hints()
-        messages, self._messages, self._overtaken = self._messages, [], False
-        return messages
+            return self.steering.take_messages()
 
     def record_reply(self, reply: Reply, actor: str, seconds: float, turn: Turn | None = None) -> None:
         with self._ending_on_failure():
-            self._reasoning = reply.reasoning
+            self.steering.reasoning = reply.reasoning
             self._spent += (reply.usage and reply.usage.cost) or 0
             self._recorder.reply(reply, actor, seconds, turn)
             header, is_first = self.run.header, actor != events.PRELUDE and self.agent_rounds == 1
@@ -254,7 +247,7 @@ class Episode:
     def attend(self) -> None:
         """Lends the desktop to the person, if they want it. Call it often while waiting for an agent."""
         with self._ending_on_failure():
-            self._take_hints()
+            self.steering.take_hints()
             if self.gate.wants_desktop:
                 self._lend()
 
@@ -274,7 +267,7 @@ class Episode:
         """
         with self._ending_on_failure():
             desktop = self.desktop
-            ruling, self.pending = self._ruling_on(action, scripted), None
+            ruling, self.steering.pending = self.steering.ruling_on(action, scripted, self._lend), None
             desktop.wait_for_hands()
             if self.should_stop():
                 raise Interrupted
@@ -285,25 +278,14 @@ class Episode:
                     action, actor, frame, began, error=ruling.reason, withheld=True, sent_as=sent_as
                 )
             proposed = None
-            if ruling and not isinstance(action, Invalid) and ruling != action:
-                change = f"You sent: {describe(action)}. Performed: {describe(ruling)}."
-                self._messages.append(f"A person changed your action. {change}")
+            if ruling:
                 proposed, action, actor = action, ruling, events.PERSON
             before = desktop.live_pixels() if self.provider.kind == "sandbox" else None
             hit = None if isinstance(action, Invalid) else desktop.hit_by(action)
             error = action.error if isinstance(action, Invalid) else self._perform(desktop, action, cancelled)
             frame = desktop.capture()
-            step = self._recorder.step(
-                action,
-                actor,
-                frame,
-                began,
-                error=error,
-                before=before,
-                proposed=proposed,
-                sent_as=sent_as,
-                hit=hit,
-            )
+            marks: dict[str, Any] = {"proposed": proposed, "sent_as": sent_as, "hit": hit}
+            step = self._recorder.step(action, actor, frame, began, error=error, before=before, **marks)
             self._end_if_over(action)
             return step
 
@@ -367,43 +349,8 @@ class Episode:
         else:
             self.tutorial = parts
 
-    def _ruling_on(self, action: Action | Invalid, scripted: bool) -> Action | Reject | None:
-        """Holds the action at the gate. None lets it through as it is."""
-        gate, pending = self.gate, None if isinstance(action, Invalid) else action
-        if breakpoints.needs_checks(gate.state.breakpoints):
-            self._recorder.checks.catch_up(self.should_stop)
-        if why := breakpoints.reached(gate.state.breakpoints, self.run, pending):
-            gate.pause(why)
-        while scripted or not self._overtaken:
-            if pending:
-                self.pending = events.Pending(pending, self.last_frame.pointer)
-                self.announce(self.pending)
-            ruling = gate.wait(to_read=self._reasoning != self._reasoning_shown)
-            self._reasoning_shown = self._reasoning
-            self._take_hints()
-            if isinstance(ruling, Reject):
-                return Reject(f"a person rejected this action{ruling.reason and ': '}{ruling.reason}")
-            if ruling or not gate.wants_desktop:
-                return ruling
-            self._lend()
-        return Reject(_OVERTAKEN)
-
-    def _take_hints(self) -> None:
-        while self.gate.hints:
-            self._messages.append(hint := self.gate.hints.popleft())
-            self._recorder.note("hint", hint)
-
     def _lend(self) -> None:
-        desktop, helping = self.desktop, self.run.header.agent != events.HUMAN
-        takeover = Takeover(desktop, self._recorder, self.gate)
-        with self.gate.clock_stopped() if helping else contextlib.nullcontext():
-            ending = takeover.run(lambda: self.should_stop() or desktop.app_crash() is not None)
-        if takeover.steps and helping:
-            done = "; ".join(step.as_sent for step in takeover.steps)
-            self._messages.append(f"A person took over, and has handed the desktop back. They did: {done}.")
-            self._recorder.note("takeover", self._messages[-1])
-            self._overtaken = True
-        self._end_if_over(ending)
+        self._end_if_over(self.steering.lend(self.desktop))
         if self.ending:
             raise Interrupted
 
