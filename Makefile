@@ -62,7 +62,7 @@ benchmark: setup
 	for kind in runs spares installs; do $(BIN)/python benchmarks/kills.py $$kind || exit; done
 	$(BIN)/python benchmarks/large_inputs.py
 	$(BIN)/python benchmarks/host_stop.py
-	$(BIN)/python benchmarks/diagnosis.py
+	for kind in held-out skips live-skips; do $(BIN)/python benchmarks/diagnosis.py $$kind || exit; done
 	$(BIN)/python benchmarks/replays.py verify
 	$(BIN)/python benchmarks/replays.py fork
 	for kind in starts beside; do QT_QPA_PLATFORM=offscreen $(BIN)/python benchmarks/spares.py $$kind || exit; done

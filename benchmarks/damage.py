@@ -11,7 +11,7 @@ from real_play import Route, run_of
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.scripts import read_script
 from wgym_desktop.model.actions import Click, Drag, Key, Type
-from wgym_desktop.model.oracle import Expect, press
+from wgym_desktop.model.oracle import press
 
 SOLUTIONS = Path(__file__).parent / "solutions"
 """A model found each from the ticket and screenshots alone."""
@@ -38,12 +38,15 @@ def solutions(held_out):
     names = set((SOLUTIONS / "held-out.txt").read_text().split())
     for path in (each for each in paths if (each.stem in names) == held_out):
         heading = dict(re.findall(r"(?m)^# (task|seed): (\S+)", path.read_text()))
-        script = [step for step in read_script(path) if not isinstance(step, Expect)]
+        script = list(read_script(path))
         yield Route(load_task(heading["task"], int(heading["seed"])), "solution", script, thinks=False)
 
 
 def plays(solution, failures):
-    """Each run with its damage, until so many have failed. That is None where all was put right."""
+    """Each run with its damage, until so many have failed. That is None where all was put right.
+
+    A run is left out if a slow app led it into other windows before its damage.
+    """
     if not (clean := run_of(solution)).verdict.passed:
         raise SystemExit(f"{solution.task.id}: the solution no longer passes: {clean.folder}")
     yield None, clean
@@ -52,9 +55,14 @@ def plays(solution, failures):
         yield None, repair[-1]
     for number in itertools.count():
         damage = _damaged(solution, clean, repair, number)
-        yield damage, (run := run_of(damage.route))
-        if not (failures := failures - (run.verdict.passed is False)):
-            return
+        run, sound = run_of(damage.route), repair[-1] if damage.repaired else clean
+        if all(
+            one.window == other.window
+            for one, other in zip(run.steps[: damage.step], sound.steps, strict=False)
+        ):
+            yield damage, run
+            if not (failures := failures - (run.verdict.passed is False)):
+                return
 
 
 def _repairs(solution, clean):
@@ -96,6 +104,8 @@ def _draw(run, chance, kinds, places):
             ]
         )
     ]
+    if not drawn:
+        return _draw(run, chance, ("missed click",), places)
     kind, options = chance.choice(drawn)
     return kind, *chance.choice(options)
 

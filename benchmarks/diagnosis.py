@@ -1,30 +1,37 @@
-"""How often `wgym explain` names the fault that was injected. The method is in docs/performance.md.
+"""How often `wgym explain` finds a mistake that was put in. The method is in docs/performance.md.
 
-Usage: python benchmarks/diagnosis.py [TASK...]
+Usage: python benchmarks/diagnosis.py held-out|tuning|skips|live-skips
 """
 
 import collections
+import random
+import statistics
 import sys
 from multiprocessing.pool import ThreadPool
 
-from faults import faults, run_of
+from damage import plays, solutions
+from real_play import Route, run_of
 
 from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.catalog.tasks import load_task, task_ids
-from wgym_desktop.diagnosis.explain import explain
+from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.model.actions import Done, Infeasible, Wait
 from wgym_desktop.model.events import Round
 from wgym_desktop.model.oracle import Expect
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.probing import probed
 from wgym_desktop.validation.proofs import Prover, proof_folder
 from wgym_desktop.validation.trials import trials
 
-JOBS = 6
-"""Many of the runs spend most of their time thinking."""
-
+JOBS = 3
+FAILURES = {"held-out": 14, "tuning": 7}
+"""Of each solution."""
 NEAR_STEPS = 3
+RANGE_STEPS = 10
+LABELS = {"skip": "stage_omission", "slip": "wrong_result"}
 
 scores = collections.defaultdict(list)
+spans = collections.defaultdict(list)
 
 
 def anonymous(run):
@@ -34,20 +41,36 @@ def anonymous(run):
     return Run(run.folder, run.header.model_copy(update={"agent": "someone"}), events)
 
 
-def score(measure, hit, name, wanted, found):
-    scores[measure].append(hit)
-    if not hit:
-        print(f"Missed, {measure}: {name}: wanted {wanted}, found {found}", flush=True)
+def cause_of(run):
+    return root_cause(run, explain(anonymous(run)))
 
 
-def judge(name, run, label, stage):
-    """With no label, the run is clean."""
-    findings = explain(anonymous(run))
-    if label is None:
-        return score("clean runs with no finding", not findings, name, "none", findings)
-    root = (findings[0].label, findings[0].stage) if findings else None
-    score(f"root stage and label: {label}", root == (label, stage), name, (label, stage), root)
-    return findings[0] if findings else None
+def score(measure, hit, missed=None):
+    scores[measure].append(bool(hit))
+    if missed and not hit:
+        print(f"Missed, {measure}: {missed}", flush=True)
+
+
+def judge_solution(solution, failures):
+    task = solution.task
+    for damage, run in plays(solution, failures):
+        if run.verdict.passed:
+            score("runs that pass, with no root cause", cause_of(run) is None, run.folder)
+        elif run.verdict.passed is False:
+            cause = cause_of(probed(run, task, lambda progress: None) if task.workflow.save else run)
+            since, true = cause.since or cause.step, damage.step
+            is_near = abs(cause.step - true) <= NEAR_STEPS
+            is_found = is_near or (since <= true <= cause.step and cause.step - since < RANGE_STEPS)
+            missed = (
+                f"{run.folder}: {damage.kind} at {true}, and found {cause.heading}, from {cause.retry_from}"
+            )
+            score("the step is found", is_found, missed)
+            score("the retry is from before it", cause.retry_from < true, missed)
+            score("the step is within three, whatever the range", is_near)
+            for group in (damage.kind, task.id, *["after a repaired mistake"] * damage.repaired):
+                score(f"the step is found: {group}", is_found)
+            spans["steps from the retry to the mistake"].append(true - cause.retry_from)
+            spans["steps in the range"].append(cause.step - since + 1)
 
 
 def committing_step(task, agent, run):
@@ -68,46 +91,58 @@ def committing_step(task, agent, run):
     )
 
 
-def judge_trial(trial):
-    if (finding := Prover().prove(trial)).problem:
-        return print(f"Not injected: {trial.task}, {trial.label}: {finding.problem}", flush=True)
-    run, name = Run.open(proof_folder(trial) / "run"), f"{trial.task}, {trial.label}"
-    kind, _, stage = trial.agent.partition(":")[2].partition("=")
-    root = judge(name, run, {"skip": "stage_omission", "slip": "wrong_result"}.get(kind), stage)
+def judge_scripted(task, agent, run):
+    kind, _, stage = agent.partition(":")[2].partition("=")
+    cause = cause_of(run)
+    missed = f"{task.id}, {agent}: found {cause and cause.heading}"
+    score(
+        f"the root stage and label of a {kind}",
+        cause and (cause.label, cause.stage) == (LABELS[kind], stage),
+        missed,
+    )
     if kind == "slip" and run.header.live:
-        wanted, found = committing_step(load_task(trial.task), trial.agent, run), root and root.step
-        near = found is not None and abs(found - wanted) <= NEAR_STEPS
-        score(f"slips within {NEAR_STEPS} steps", near, name, wanted, found)
-    return None
+        true = committing_step(task, agent, run)
+        score(
+            "a slip's step is within three",
+            cause and abs(cause.step - true) <= NEAR_STEPS,
+            f"{missed}, not {true}",
+        )
 
 
-def judge_fault(fault):
-    run, name = run_of(fault), f"{fault.task.id}, {fault.label}"
-    failed = [each.name for each in run.verdict.stages[: fault.played] if each.status != "pass"]
-    if run.verdict.passed and fault.label == "unsaved_work":
-        judge(name, run, None, None)
-    elif run.ended.reason != "done" or not failed or fault.stage not in (None, failed[0]):
-        print(f"Not injected: {name}: {run.ended.summary}; failed: {failed}", flush=True)
-    else:
-        judge(name, run, fault.label, failed[0])
+def judge_trial(trial):
+    """As validation plays it, which is with no peeks."""
+    if (finding := Prover().prove(trial)).problem:
+        return print(f"Not put in: {trial.task}, {trial.label}: {finding.problem}", flush=True)
+    return judge_scripted(load_task(trial.task), trial.agent, Run.open(proof_folder(trial) / "run"))
 
 
-def main(names):
-    tasks = list(map(load_task, names or task_ids()))
-    proofs = [
-        trial
-        for task in tasks
-        for trial in trials(task, range(1))
-        if trial.agent == "oracle" or (task.feasible and "=" in trial.agent)
-    ]
+def judge_live(trial):
+    task = load_task(trial.task)
+    steps = [step for _, part in oracle_agent(task, trial.agent.partition(":")[2]).parts for step in part]
+    judge_scripted(task, trial.agent, run_of(Route(task, trial.label.replace(" ", "-"), steps, thinks=False)))
+
+
+def scripted_trials(sample):
+    """With `sample`, one skip and one slip of each workflow in an app with live state."""
+    for task in map(load_task, task_ids()):
+        for kind in LABELS if task.feasible and (task.app.spec.live or not sample) else ():
+            found = [trial for trial in trials(task, range(1)) if trial.agent.startswith(f"oracle:{kind}=")]
+            yield from [random.Random(task.id + kind).choice(found)] if sample else found
+
+
+def main(kind):
     with ThreadPool(JOBS) as pool:
-        pool.map(judge_fault, list(faults(names)), chunksize=1)
-    with ThreadPool(JOBS // 2) as pool:
-        pool.map(judge_trial, proofs, chunksize=1)
-    everything = [hit for measure, hits in scores.items() if measure.startswith("root") for hit in hits]
-    for measure, hits in sorted([*scores.items(), ("root stage and label", everything)]):
+        if kind in FAILURES:
+            jobs = [(each, FAILURES[kind]) for each in solutions(held_out=kind == "held-out")]
+            pool.starmap(judge_solution, jobs, chunksize=1)
+        else:
+            judge = {"skips": judge_trial, "live-skips": judge_live}[kind]
+            pool.map(judge, list(scripted_trials(sample=kind == "live-skips")), chunksize=1)
+    for measure, hits in sorted(scores.items()):
         print(f"{measure}: {sum(hits)} of {len(hits)} ({sum(hits) / len(hits):.1%})")
+    for measure, counts in spans.items():
+        print(f"{measure}: a median of {statistics.median(counts)}")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(*sys.argv[1:])

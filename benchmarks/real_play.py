@@ -11,7 +11,7 @@ from wgym_desktop.agents.oracle import OracleAgent
 from wgym_desktop.agents.script import ScriptAgent
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.common.scripts import read_script
-from wgym_desktop.model.actions import Click, Done, Infeasible, Move
+from wgym_desktop.model.actions import Action, Click, Done, Infeasible, Move
 from wgym_desktop.model.oracle import ClickOn, Expect
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
@@ -91,7 +91,10 @@ def run_of(route):
     if not (stamp.exists() and stamp.read_text() == played):
         shutil.rmtree(folder, ignore_errors=True)
         config = RunConfig(task=task.source, seed=task.seed, agent="route", out=folder / "run")
-        agent = _Thinking(player, random.Random(route.name)) if route.thinks else ScriptAgent(route.script)
+        # An oracle waits for a restless screen, which would move the steps of a plain script.
+        is_plain = all(isinstance(step, Action) for step in route.script)
+        agent = ScriptAgent(route.script) if is_plain else player
+        agent = _Thinking(player, random.Random(route.name)) if route.thinks else agent
         prepare(config, task=task, agent=agent).run()
         stamp.write_text(played)
     return Run.open(folder / "run")

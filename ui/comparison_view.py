@@ -6,7 +6,7 @@ from PyQt6.QtWidgets import QDialog, QGridLayout, QHeaderView, QTreeWidget, QTre
 
 from wgym_desktop.diagnosis.comparison import compare
 from wgym_desktop.diagnosis.history import History
-from wgym_desktop.diagnosis.words import comparison_cell
+from wgym_desktop.diagnosis.words import comparison_table
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.timeline import Timeline
@@ -15,7 +15,8 @@ from wgym_desktop.ui.viewer import Viewer
 
 class ComparisonView(QDialog):
     def __init__(self, parent: QWidget, one: Run, other: Run) -> None:
-        self._comparison = comparison = compare(one, other)
+        comparison = compare(one, other)
+        self._rows = list(comparison_table(comparison))
         super().__init__(parent)
         self._runs = (one, other)
         self.setWindowTitle(f"{one.header.agent} and {other.header.agent} - {one.header.title}")
@@ -23,7 +24,7 @@ class ComparisonView(QDialog):
         self.viewers, self.timelines = (Viewer(), Viewer()), (Timeline(), Timeline())
         steps = comparison.parting.steps
         first = " The first actions to differ: step {} on the left, and {} on the right."
-        summary = comparison.parting.summary + (first.format(*steps) if steps else "")
+        summary = comparison.summary + (first.format(*steps) if steps else "")
         self.summary = theme.label(summary, role="strong", margins=(14, 10, 14, 6))
         self.stages = self._table()
         grid = QGridLayout(self)
@@ -40,7 +41,7 @@ class ComparisonView(QDialog):
             grid.addWidget(self.viewers[side], 2, side)
             grid.addWidget(self.timelines[side], 3, side, Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(side, 1)
-        names = [row.stage for row in comparison.rows]
+        names = [name for name, _, _ in self._rows]
         self.stages.setCurrentItem(
             self.stages.topLevelItem(names.index(comparison.parting.stage or names[0]))
         )
@@ -55,21 +56,21 @@ class ComparisonView(QDialog):
         table.setHeaderLabels(["Stage", *(f"{side}: {run.header.agent}" for side, run in sides)])
         table.setRootIsDecorated(False)
         table.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
-        for row in self._comparison.rows:
-            item = QTreeWidgetItem(table, [row.stage])
-            for column, cell in enumerate(map(comparison_cell, row.sides), start=1):
+        for name, cells, _ in self._rows:
+            item = QTreeWidgetItem(table, [name])
+            for column, cell in enumerate(cells, start=1):
                 item.setText(column, cell.text)
                 item.setForeground(column, QColor(tones[cell.tone]))
         header = table.header()
         assert header
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        table.setFixedHeight(header.sizeHint().height() + 23 * min(6, len(self._comparison.rows)) + 6)
+        table.setFixedHeight(header.sizeHint().height() + 23 * min(8, len(self._rows)) + 6)
         table.currentItemChanged.connect(lambda item: self._align(table.indexOfTopLevelItem(item)))
         return table
 
     def _align(self, number: int) -> None:
-        for side, step in enumerate(self._comparison.ends(number)):
+        for side, step in enumerate(self._rows[number][2]):
             self._show(side, step)
 
     def _show(self, side: int, step: int) -> None:

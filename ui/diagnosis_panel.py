@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QFrame, QToolButton, QWidget
 
 from wgym_desktop.diagnosis.explain import root_cause
 from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.diagnosis.repairs import repairs
 from wgym_desktop.diagnosis.words import finding_lines, outcome_lines
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
@@ -22,19 +23,26 @@ class DiagnosisPanel(QWidget):
         self._column = column(margins=(0, 0, 0, 8), spacing=5)
         self.setLayout(self._column)
         self.retry: QToolButton | None = None
+        self._activity = theme.label()
 
     def show_findings(self, run: Run | None, findings: Sequence[Finding] = ()) -> None:
         theme.empty(self._column)
         self.retry = None
         outcome = list(outcome_lines(run)) if run else []
         self.setVisible(bool(outcome))
-        add(self._column, *map(theme.line_label, outcome))
-        for finding in findings:
+        self._activity = theme.label(role="muted")
+        add(self._column, *map(theme.line_label, outcome), self._activity)
+        self._activity.hide()
+        for finding in [*findings, *(repairs(run) if run and run.verdict else ())]:
             if run and run.verdict and finding.label != "error_propagation":
                 self._column.addWidget(self._card(run, finding, finding is root_cause(run, findings)))
 
+    def show_activity(self, text: str) -> None:
+        self._activity.setText(text)
+        self._activity.show()
+
     def _card(self, run: Run, finding: Finding, is_root: bool) -> QFrame:
-        lines = map(theme.line_label, finding_lines(run, finding, is_root))
+        lines = map(theme.line_label, finding_lines(finding, is_root))
         card = column(*lines, margins=(12, 10, 12, 10), spacing=4)
         if (step := finding.step) is not None and (start := finding.retry_from) is not None:
             buttons = [theme.button(f"Show step {step}", lambda: self.step_chosen.emit(step))]

@@ -1,6 +1,6 @@
 """Keeps every view of a run on the same step: the desktop, the timeline, the board and the list."""
 
-from PyQt6.QtCore import QObject, QSignalBlocker, Qt, QTimer
+from PyQt6.QtCore import QObject, QSignalBlocker, Qt, QTimer, pyqtSignal
 from PyQt6.QtWidgets import QTabWidget
 
 from wgym_desktop.desktops.workspace import MAX_LOG
@@ -23,6 +23,9 @@ from wgym_desktop.ui.viewer import Viewer
 
 
 class Inspector(QObject):
+    concluded = pyqtSignal(arguments=[])
+    cleared = pyqtSignal(arguments=[])
+
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.run: Run | None = None
@@ -83,6 +86,16 @@ class Inspector(QObject):
         (viewer.before if opens_before(run, self.cause) else viewer.after).setChecked(True)
         self.inspect(key_step(run, self.cause))
         self.timeline.setFocus()
+        self.concluded.emit()
+
+    def refine(self, run: Run) -> None:
+        """The same run with more results. The view follows the root cause, unless it has been moved."""
+        follows = self.timeline.current == key_step(run, self.cause)
+        self.run, self.findings = run, explain(run)
+        self.diagnosis.show_findings(run, self.findings)
+        self._redraw()
+        if follows:
+            self.inspect(key_step(run, self.cause))
 
     def inspect(self, index: int) -> None:
         assert self.run
@@ -116,6 +129,7 @@ class Inspector(QObject):
         return bool(run and run.header.agent == events.HUMAN and not run.header.origin and not run.ended)
 
     def _clear(self, run: Run | None) -> None:
+        self.cleared.emit()
         self.run, self.findings = None, []
         self.viewer.clear()
         self.steps.clear()

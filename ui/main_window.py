@@ -36,6 +36,7 @@ from wgym_desktop.ui.layouts import NO_MARGINS, column, frame
 from wgym_desktop.ui.library import Library
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.presentation import Presentation
+from wgym_desktop.ui.prober import Prober
 from wgym_desktop.ui.record_window import RecordWindow, offer_recording
 from wgym_desktop.ui.report_window import ReportWindow, offer_report
 from wgym_desktop.ui.run_tools import RunTools
@@ -68,6 +69,7 @@ class MainWindow(QMainWindow):
         self.tools = RunTools(self.inspector)
         self._input = InputCapture(self.viewer.desktop)
         self._keeper = SpareKeeper(self.player.spares, self._likely_starts)
+        self._prober = Prober(self.inspector)
         self._lay_out()
         self.presentation = Presentation(self, self.controls, self.inspector, self.player)
         self._clock = QTimer(self)
@@ -430,6 +432,7 @@ class MainWindow(QMainWindow):
         for window in (*self.findChildren(RecordWindow), *self.reports):
             window.close()
         self._keeper.shut_down()
+        self._prober.shut_down()
         self.player.shut_down()
         self.tools.shut_down()
         self.inspector.timeline.shut_down()

@@ -2,16 +2,20 @@
 
 import json
 
+from PIL import ImageDraw
+from PIL.ImageQt import ImageQt
 from PyQt6.QtCore import QSignalBlocker, Qt, pyqtSignal
-from PyQt6.QtGui import QColor
-from PyQt6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSplitter, QTabWidget
+from PyQt6.QtGui import QColor, QPixmap
+from PyQt6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QPlainTextEdit, QSplitter, QTabWidget
 
 from wgym_desktop.diagnosis.words import step_facts
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import PERSON, Round, Step
+from wgym_desktop.model.hit import spot
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.fields import text_view
+from wgym_desktop.ui.layouts import column, frame
 
 
 class StepList(QSplitter):
@@ -30,7 +34,11 @@ class StepList(QSplitter):
         self.reply, self.request = text_view(self.rows.font()), text_view(self.rows.font())
         self.details = QTabWidget()
         self.details.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        for page, title in ((self.facts, "Step"), (self.reply, "Raw reply"), (self.request, "Request")):
+        self.spot = QLabel()
+        self.spot.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.spot.setAccessibleName("The screen where the pointer went down")
+        self._step_page = frame(column(self.spot, self.facts), "panel")
+        for page, title in ((self._step_page, "Step"), (self.reply, "Raw reply"), (self.request, "Request")):
             self.details.addTab(page, title)
         self.details.currentChanged.connect(self._open_tab)
         self._shown: tuple[Run, Step] | None = None
@@ -71,13 +79,14 @@ class StepList(QSplitter):
 
     def _open_tab(self) -> None:
         self._fill()
-        if self.details.currentWidget() is not self.facts:
+        if self.details.currentWidget() is not self._step_page:
             self.wants_room.emit()
             self.setSizes([100, 300])
 
     def _fill(self) -> None:
         """Only the open tab, since a late round's request is long."""
         page = self.details.currentWidget()
+        page = self.facts if page is self._step_page else page
         if self._shown is None or not isinstance(page, QPlainTextEdit):
             return
         run, step = self._shown
@@ -85,6 +94,7 @@ class StepList(QSplitter):
         try:
             if page is self.facts:
                 page.setPlainText(_facts(run, step))
+                self._show_spot(run, step)
             elif page is self.reply:
                 reply = round_ and round_.response and json.loads(run.blobs.read(round_.response))
                 page.setPlainText(_pretty(reply))
@@ -92,6 +102,16 @@ class StepList(QSplitter):
                 page.setPlainText(_pretty(run.request(step.round)))
         except (WgymError, ValueError, LookupError, TypeError) as error:
             page.setPlainText(f"This cannot be shown: {error}")
+
+    def _show_spot(self, run: Run, step: Step) -> None:
+        self.spot.hide()
+        if box := spot(step.action, step.hit, run.header.screen):
+            crop = run.frame_before(step).crop(box)
+            ImageDraw.Draw(crop).circle(
+                (crop.width / 2, crop.height / 2), 9, outline=theme.current().bad, width=2
+            )
+            self.spot.setPixmap(QPixmap.fromImage(ImageQt(crop)))
+            self.spot.show()
 
     def _choose(self, row: int) -> None:
         if row >= 0:

@@ -57,6 +57,7 @@ QHeaderView::section { background: $panel; color: $muted; border: 0; padding: 3p
 QLabel[role="heading"] { color: $muted; font-size: 8pt; font-weight: 600; letter-spacing: 1px; }
 QLabel[role="title"] { font-size: 13pt; font-weight: 600; }
 QLabel[role="caption"] { font-size: 12pt; }
+QLabel[role="code"] { font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace; font-size: 8pt; }
 QLabel[role="strong"] { font-weight: 600; }
 QLabel[role="muted"], QLabel[tone="idle"] { color: $muted; }
 QLabel[tone="good"] { color: $good; }

@@ -53,7 +53,7 @@ class Timeline(QWidget):
         if self._run is None or run.header.id != self._run.header.id:
             self._thumbnails = {}
         self._run, self._cause, self.lanes = run, cause, lanes(run, history)
-        self._loops = [range(loop.first, loop.last + 1) for loop in loops(run.steps, history)]
+        self._loops = [range(loop.first, loop.last + 1) for loop in loops(run.steps)]
         self.setFixedHeight(_RULER + _FILM + _TRACK + math.ceil(self._lane_height * len(self.lanes)) + 10)
         self.update()
 

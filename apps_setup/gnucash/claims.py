@@ -31,29 +31,37 @@ def posted(entries: Sequence[JournalEntry]) -> Claim:
     accounts = {account: like(account) for entry in entries for account, _ in entry.splits}
 
     def goal(now: Facts, start: Facts) -> Goal:
+        new = new_splits(now, start)
         splits = [
             split._replace(account=account)
-            for split in new_splits(now, start)
+            for split in new
             for account, name in accounts.items()
             if split.amount and name.holds(split.account)
         ]
+        astray = [split for split in new if not any(name.holds(split.account) for name in accounts.values())]
         transactions: Facts = {}
         for day in sorted({*(str(entry.day) for entry in entries), *(split.day for split in splits)}):
             due = [entry for entry in entries if str(entry.day) == day]
-            transactions |= _posted_on(day, due, [split for split in splits if split.day == day])
+            transactions |= _posted_on(day, due, [split for split in splits if split.day == day], astray)
         return {"Transactions": transactions}
 
     return Claim(BOOK, goal)
 
 
-def _posted_on(day: str, entries: Sequence[JournalEntry], splits: Sequence[Split]) -> Facts:
-    """A wrong sum is blamed on the transactions that are not right by themselves, or else on all."""
+def _posted_on(
+    day: str, entries: Sequence[JournalEntry], splits: Sequence[Split], astray: Sequence[Split]
+) -> Facts:
+    """A wrong sum is blamed on the transactions that are not right by themselves, or else on all.
+
+    `astray` are splits to other accounts, which are named in what was found.
+    """
     choices = (some for size in range(len(entries) + 1) for some in combinations(entries, size))
     parts = [totals(split for entry in some for split in entry.splits) for some in choices]
     wanted, found = parts[-1], _moved(splits)
     if found == wanted:
         return at_splits((split, {"amount": split.amount}) for split in splits)
-    fault = Fault(_worded(wanted, day), _worded(found, day), undone=found in parts)
+    beside = _moved(each for each in astray if each.transaction in {split.transaction for split in splits})
+    fault = Fault(_worded(wanted, day), _worded(found | beside, day), undone=found in parts)
     if not splits:
         return {f"a new one of {day}": fault}
     alone = {

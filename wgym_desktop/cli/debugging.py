@@ -58,12 +58,19 @@ def grade(folder: Path, task: str | None, judge: str | None, as_json: bool) -> i
 @click.command()
 @_run_argument
 @click.option("--regrade", is_flag=True, help="Use the task's present checks, at every step.")
+@click.option("--probe", is_flag=True, help="With no live state, narrow the steps by replaying and saving.")
 @_task_option
 @judge_option
 @click.option("--ask", metavar="MODEL", help="Also ask a model what it suspects. It is named as an agent is.")
 @json_option
 def explain(
-    folder: Path, regrade: bool, task: str | None, judge: str | None, ask: str | None, as_json: bool
+    folder: Path,
+    regrade: bool,
+    probe: bool,
+    task: str | None,
+    judge: str | None,
+    ask: str | None,
+    as_json: bool,
 ) -> None:
     """Name the stage and the step at which a run went wrong."""
     from wgym_desktop.cli.findings import report_findings
@@ -81,6 +88,13 @@ def explain(
             run = regraded(run, loaded, make_judge(judge, loaded), printer)
     if run.verdict is None:
         raise InputError("this run has no verdict: it is being played, or wgym was cut off. Try `wgym ui`.")
+    if probe:
+        from wgym_desktop.cli.progress import ProgressPrinter
+        from wgym_desktop.session.probing import probed
+
+        loaded = _task_of(run, task)
+        with prints_to_stderr(), ProgressPrinter() as printer:
+            run = probed(run, loaded, printer)
     findings = explain(run)
     if ask:
         from wgym_desktop.agents.providers.diagnostician import suspected_by

@@ -1,6 +1,7 @@
 """A diagnosis or a comparison, for a person or as JSON."""
 
 import shlex
+import textwrap
 from collections.abc import Sequence
 
 from wgym_desktop.cli.output import print_json, print_table, say
@@ -8,9 +9,11 @@ from wgym_desktop.common.settings import FAMILIES
 from wgym_desktop.diagnosis.comparison import StageSteps, compare
 from wgym_desktop.diagnosis.explain import root_cause
 from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.diagnosis.repairs import repairs
 from wgym_desktop.diagnosis.words import stages_held
 from wgym_desktop.model.events import HUMAN
 from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.trust import can_play_again
 
 
 def report_findings(run: Run, findings: Sequence[Finding], as_json: bool) -> None:
@@ -18,49 +21,43 @@ def report_findings(run: Run, findings: Sequence[Finding], as_json: bool) -> Non
     assert verdict
     if as_json:
         rows = [each.model_dump() for each in findings]
-        print_json({"outcome": verdict.outcome, "assisted": run.assisted, "findings": rows})
+        mended = [each.model_dump() for each in repairs(run)]
+        print_json(
+            {"outcome": verdict.outcome, "assisted": run.assisted, "findings": rows, "repaired": mended}
+        )
         return
-    how = f"; {ended.summary}" if ended else ""
+    how = f"; {ended.brief}" if ended else ""
     say(f"{verdict.headline}. {stages_held(verdict)}{how}", colour="green" if verdict.passed else "red")
+    if ended and ended.traceback:
+        say(f"\n{textwrap.indent(ended.traceback, '  ')}")
     if run.launched.unvalidated and not verdict.passed:
         say(f"{run.launched.unvalidated}.", colour="yellow")
     cause = root_cause(run, findings)
-    for finding in findings:
+    for finding in [*findings, *repairs(run)]:
         if finding.label != "error_propagation":
-            _describe(run, finding, is_root=finding is cause)
+            _describe(finding, is_root=finding is cause)
     if cause and cause.retry_from is not None and run.header.desktop == "sandbox":
         fork = f"wgym fork {shlex.quote(str(run.folder))} --at {cause.retry_from}{_agent_option(run)}"
         say(f"\nTry again: {fork}", colour="cyan")
 
 
 def _agent_option(run: Run) -> str:
-    """An oracle would repeat its slip, and a program that only the run names is not offered for pasting."""
-    kind = run.header.agent.partition(":")[0]
-    if kind == "oracle":
-        return " --agent oracle"
-    return "" if kind in (HUMAN, *FAMILIES) else " --agent AGENT"
+    """An oracle would repeat its slip, and a program that only someone else's run names is not offered."""
+    name = run.header.agent
+    if (kind := name.partition(":")[0]) in (HUMAN, *FAMILIES):
+        return ""
+    offered = "oracle" if kind == "oracle" else name if can_play_again(run.header) else HUMAN
+    return f" --agent {shlex.quote(offered)}"
 
 
-def _describe(run: Run, finding: Finding, *, is_root: bool) -> None:
-    say(
-        f"\n{'Root cause' if is_root else 'Also'}: {finding.title.lower()}, in {finding.where}",
-        colour="red" if is_root else "yellow",
-    )
-    say(f"  {finding.account}")
-    facts = {
-        "Expected": finding.expected,
-        "Found": finding.found,
-        "Typed": finding.typed_at and f"step {finding.typed_at}: {run.steps[finding.typed_at].summary}",
-        "Appeared": finding.label == "wrong_result"
-        and finding.step != finding.typed_at
-        and finding.step
-        and f"step {finding.step}: {run.steps[finding.step].summary}",
-        "Spoiled": ", ".join(finding.spoiled),
-        "Basis": finding.suspected,
-    }
-    for name, fact in facts.items():
-        if fact:
-            say(f"  {name:9} {fact}")
+def _describe(finding: Finding, *, is_root: bool) -> None:
+    kind = "Root cause" if is_root else "Repaired" if finding.repaired else "Also"
+    say(f"\n{kind}: {finding.title.lower()}, in {finding.where}", colour="red" if is_root else "yellow")
+    say(f"  {finding.evidence}")
+    if finding.spoiled:
+        say(f"  It spoiled {', '.join(finding.spoiled)}.")
+    if finding.suspected:
+        say(f"  Suspected from {finding.suspected}. No check establishes it.")
 
 
 def report_comparison(one: Run, other: Run, as_json: bool) -> None:
@@ -68,10 +65,11 @@ def report_comparison(one: Run, other: Run, as_json: bool) -> None:
     if as_json:
         print_json({"runs": [str(run.folder.resolve()) for run in runs], **comparison.model_dump()})
         return
-    rows = [[row.stage, *map(_cell, row.sides)] for row in comparison.rows]
+    rows = [[row.stage, *map(_cell, row.sides)] for row in (*comparison.rows, *comparison.guards)]
+    rows.append(["ending", *(f"{each.reason or '-':7}  step {each.step}" for each in comparison.endings)])
     print_table(["Stage", *(run.header.agent for run in runs)], rows)
     parting = comparison.parting
-    say(f"\n{parting.summary}", colour="yellow")
+    say(f"\n{comparison.summary}", colour="yellow")
     for run, step in zip(runs, parting.steps or (), strict=False):
         say(f"  {run.header.agent}, step {step}: {run.steps[step].summary}")
 

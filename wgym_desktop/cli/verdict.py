@@ -61,7 +61,9 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
             if result.remark:
                 say(f"      {result.remark}", colour="cyan")
     word, colour = _HEADLINES[verdict.passed]
-    why = ended.summary if ended else "the run has no ending: it is still being played, or wgym was cut off"
+    if ended and ended.traceback:
+        say(ended.traceback)
+    why = ended.brief if ended else "the run has no ending: it is still being played, or wgym was cut off"
     say(f"{word} ({verdict.outcome}) after {counted(steps, 'step')}; {why}", colour=colour)
     if run.launched.unvalidated and not verdict.passed:
         say(f"{run.launched.unvalidated}.", colour="yellow")

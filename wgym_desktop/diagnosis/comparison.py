@@ -1,5 +1,6 @@
 """Two runs of one task, aligned by stage."""
 
+import itertools
 from collections.abc import Sequence
 
 from wgym_desktop.diagnosis.history import History
@@ -34,20 +35,32 @@ class Row(Record):
 
 class Parting(Record):
     stage: str | None
-    """The first whose status differs. None if every one is the same."""
+    """The first stage, or else guard, whose status differs. None if every one is the same."""
     steps: tuple[int, int] | None
     """The first actions that differ, from the start of that stage on. None if the actions are the same."""
 
-    @property
-    def summary(self) -> str:
-        if self.stage:
-            return f"They part in {self.stage}."
-        return "Every stage ends alike, by " + ("different actions." if self.steps else "the same actions.")
+
+class Ending(Record):
+    reason: str | None
+    summary: str
+    step: int
 
 
 class Comparison(Record):
     rows: tuple[Row, ...]
+    guards: tuple[Row, ...]
+    endings: tuple[Ending, Ending]
+    seeds: tuple[int, int]
     parting: Parting
+
+    @property
+    def summary(self) -> str:
+        stage, steps = self.parting.stage, self.parting.steps
+        alike = "Every stage and guard ends alike, by " + (
+            "different actions." if steps else "the same actions."
+        )
+        seeds = " Their seeds are {} and {}, so their inputs may differ.".format(*self.seeds)
+        return (f"They part in {stage}." if stage else alike) + seeds * (len(set(self.seeds)) > 1)
 
     def ends(self, row: int) -> list[int]:
         """Each run's step at the end of that stage, or of the last before it that moved."""
@@ -70,7 +83,34 @@ def compare(one: Run, other: Run) -> Comparison:
         for side in (0, 1)
     ]
     steps = _first_difference(one.steps[starts[0] + 1 :], other.steps[starts[1] + 1 :])
-    return Comparison(rows=rows, parting=Parting(stage=parted.stage if parted else None, steps=steps))
+    left, right = _guard_steps(one), _guard_steps(other)
+    guards = tuple(Row(stage=name, sides=(left[name], right[name])) for name in left if name in right)
+    parted = parted or next((row for row in guards if row.sides[0].status != row.sides[1].status), None)
+    return Comparison(
+        rows=rows,
+        guards=guards,
+        endings=(_ending(one), _ending(other)),
+        seeds=(one.header.seed, other.header.seed),
+        parting=Parting(stage=parted.stage if parted else None, steps=steps),
+    )
+
+
+def _ending(run: Run) -> Ending:
+    ended, last = run.ended, max(0, len(run.steps) - 1)
+    return Ending(
+        reason=ended and ended.reason, summary=ended.brief if ended else "it has not ended", step=last
+    )
+
+
+def _guard_steps(run: Run) -> dict[str, StageSteps]:
+    """A broken guard's step is the last that it has been broken since."""
+    history, found = History(run), {}
+    for guard in run.verdict.guards if run.verdict else ():
+        changes = reversed(history.changes.get(guard.name, []))
+        broken = [step for step, _ in itertools.takewhile(lambda each: each[1].status != "pass", changes)]
+        step = min(broken, default=None)
+        found[guard.name] = StageSteps(status=guard.status, detail=guard.detail, first=step, last=step)
+    return found
 
 
 def _stage_steps(run: Run) -> list[StageSteps]:

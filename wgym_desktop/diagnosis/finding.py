@@ -1,6 +1,6 @@
 """One thing that went wrong."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from wgym_desktop.model.data import Record
 
@@ -12,6 +12,12 @@ Label = Literal[
     "unsaved_work",
     "looping",
     "premature_finish",
+    "missed_target",
+    "lost_input",
+    "side_damage",
+    "agent_crash",
+    "app_crash",
+    "stopped",
     "objective_drift",
     "software_knowledge",
 ]
@@ -24,6 +30,12 @@ TITLES: dict[Label, str] = {
     "unsaved_work": "Work not saved",
     "looping": "Looping",
     "premature_finish": "Finished early",
+    "missed_target": "Missed its target",
+    "lost_input": "Input came to nothing",
+    "side_damage": "Damage to other work",
+    "agent_crash": "The agent crashed",
+    "app_crash": "The app crashed",
+    "stopped": "Stopped before the end",
     "objective_drift": "Drifted from the goal",
     "software_knowledge": "Could not find its way in the app",
 }
@@ -47,6 +59,8 @@ class Finding(Record):
     spoiled: tuple[str, ...] = ()
     suspected: str | None = None
     """What suspects it, a rule or a model, when it is not established by the checks."""
+    repaired: bool = False
+    """Whether the agent put it right itself."""
 
     @property
     def title(self) -> str:
@@ -57,13 +71,14 @@ class Finding(Record):
         return f"{self.title} in {self.where}" if self.where else self.title
 
     @property
-    def account(self) -> str:
-        """The evidence, less what was expected and found."""
-        return self.evidence.removesuffix(f": expected {self.expected}, found {self.found}")
-
-    @property
     def where(self) -> str:
         steps = (
             f"step {self.step}" if self.since in (None, self.step) else f"steps {self.since} to {self.step}"
         )
         return ", ".join(filter(None, [self.stage, steps if self.step is not None else None]))
+
+
+class Cause(NamedTuple):
+    shown_at: int | None
+    """The step by which it was plainly a mistake. None for work that was only put off."""
+    finding: Finding

@@ -26,6 +26,9 @@ class History:
                 changes = self.changes.setdefault(result.name, [])
                 if not changes or not same(changes[-1][1], result):
                     changes.append((checked.step, result))
+        checked_steps = {0, *(each.step for each in run.all(Checked))}
+        self.seen = [step.index for step in run.steps if run.header.live or step.index in checked_steps]
+        """The steps after which it is known how the work stood."""
         self.progress = sorted(
             (step, name) for name in self._stages for step, _ in self.changes.get(name, [])[1:]
         )
@@ -93,4 +96,4 @@ class History:
 def same(one: NamedResult, other: NamedResult) -> bool:
     if one.status == other.status == "pass":
         return True
-    return (one.status, one.detail) == (other.status, other.detail)
+    return (one.status, one.detail, one.differences) == (other.status, other.detail, other.differences)

@@ -1,17 +1,15 @@
-"""An agent that does the same thing again and again, and gets nowhere."""
+"""Stalls: many steps that bring no new screen and no new work, whatever the actions."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wgym_desktop.diagnosis.history import History
-from wgym_desktop.model.actions import Key, MouseAction, Scroll, Wait, points
+from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.model.actions import Zoom
 from wgym_desktop.model.events import PRELUDE, Step
+from wgym_desktop.model.frame import CARET_PIXELS
 
 MIN_STEPS = 10
-MIN_TURNS = 3
-MAX_PERIOD = 6
-_SAME_PLACE = 8
+_LISTED = 4
 
 
 @dataclass(frozen=True)
@@ -20,48 +18,54 @@ class Loop:
     last: int
     noticed: int
     """The step at which it had gone on long enough to count."""
-    turn: tuple[str, ...]
 
-    @property
-    def summary(self) -> str:
-        times = (self.last - self.first + 1) // len(self.turn)
-        return f"{', then '.join(self.turn)}, {times} times over steps {self.first} to {self.last}"
+    def finding(self, stage: str | None, steps: Sequence[Step]) -> Finding:
+        actions = list(dict.fromkeys(step.summary for step in steps[self.first : self.last + 1]))
+        more = f"; and {len(actions) - _LISTED} other actions" * (len(actions) > _LISTED)
+        why = (
+            f"It got no further in {self.last - self.first + 1} steps: {'; '.join(actions[:_LISTED])}{more}."
+        )
+        return Finding(
+            label="looping",
+            stage=stage,
+            step=self.last,
+            since=self.first,
+            retry_from=self.first - 1,
+            evidence=why,
+        )
 
 
-def loops(steps: Sequence[Step], history: History) -> list[Loop]:
-    progress = {step for step, _ in history.progress}
+def loops(steps: Sequence[Step]) -> list[Loop]:
     found: list[Loop] = []
-    for period in range(1, MAX_PERIOD + 1):
-        needed, start = max(MIN_STEPS, MIN_TURNS * period), 1
-        for end in range(1, len(steps) + 1):
-            goes_on = end < len(steps) and end not in progress and steps[end].actor != PRELUDE
-            if goes_on and (end - period < start or _same(steps[end], steps[end - period])):
-                continue
-            span = steps[start:end]
-            known = any(each.first <= start + period and end - period <= each.last + 1 for each in found)
-            if len(span) >= needed and not known and _gets_nowhere(span, period):
-                turn = tuple(step.summary for step in span[:period])
-                found.append(Loop(start, end - 1, start + needed - 1, turn))
-            start = max(start, end - period + 1) if goes_on else end + 1
-    return sorted(found, key=lambda loop: loop.first)
+    quiet = 0
+    for index, is_new in enumerate([*_novelties(steps), True]):
+        if is_new and quiet >= MIN_STEPS:
+            first, noticed = _first_turn(steps, index - quiet, index), index - quiet + MIN_STEPS - 1
+            # A tooltip or a clock makes one new screen, and ends no stall.
+            if found and first <= found[-1].last + 2:
+                first, noticed = min(first, found[-1].first), found.pop().noticed
+            found.append(Loop(first, index - 1, noticed))
+        quiet = 0 if is_new else quiet + 1
+    return found
 
 
-def _same(one: Step, other: Step) -> bool:
-    first, second = one.action, other.action
-    if not (isinstance(first, MouseAction) and isinstance(second, MouseAction)):
-        return (first, one.sent) == (second, other.sent)
-    where = {"x", "y", "path"}
-    ends = ((*points(each)[:1], *points(each)[-1:]) for each in (first, second))
-    if type(first) is not type(second) or any(
-        math.dist(*pair) > _SAME_PLACE for pair in zip(*ends, strict=True)
-    ):
-        return False
-    return first.model_dump(exclude=where) == second.model_dump(exclude=where)
+def _novelties(steps: Sequence[Step]) -> Iterator[bool]:
+    screens, states = set[object](), set[str]()
+    for step in steps:
+        screen = (step.frame, step.action) if isinstance(step.action, Zoom) else step.frame
+        is_seen = screen in screens or (step.changed <= CARET_PIXELS and screen is step.frame)
+        yield not is_seen or step.state not in states or step.actor == PRELUDE
+        screens.add(screen)
+        states.add(step.state)
 
 
-def _gets_nowhere(span: Sequence[Step], period: int) -> bool:
-    """Keys, scrolling and waiting are repeated to travel, as are short routines. Then the screen moves on."""
-    if period == 1 and not isinstance(span[0].action, Key | Scroll | Wait):
-        return True
-    # A caret doubles the number of frames.
-    return len({step.frame for step in span}) <= max(2 * period, len(span) // 2)
+def _first_turn(steps: Sequence[Step], start: int, end: int) -> int:
+    """A cycle's first turn shows its screens for the first time, and is a part of it too."""
+    repeated = {(step.frame, step.state) for step in steps[start:end]}
+    first = start
+    while first > 1 and (steps[first - 1].frame, steps[first - 1].state) in repeated:
+        first -= 1
+    # The step that did the last work, or opened the place, led to the screen on which it began.
+    actions = [step.action for step in steps[start:end]]
+    is_part = steps[first].action in actions and steps[first].state == steps[first - 1].state
+    return first if first == start or is_part else first + 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wgym_desktop.diagnosis.comparison import StageSteps
+from wgym_desktop.diagnosis.comparison import Comparison, StageSteps
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.events import PERSON, Note, Step, Wording
@@ -40,7 +40,10 @@ def clock(seconds: float) -> str:
 
 
 def stages_held(verdict: Verdict) -> str:
-    return f"{sum(result.status == 'pass' for result in verdict.stages)} of {len(verdict.stages)} stages hold"
+    held = f"{sum(result.status == 'pass' for result in verdict.stages)} of {len(verdict.stages)} stages hold"
+    broken = [guard.name for guard in verdict.guards if guard.status in ("wrong", "missing")]
+    guards = f"guards {', '.join(broken)} are" if len(broken) > 1 else f"guard {''.join(broken)} is"
+    return held + f", and the {guards} broken" * bool(broken)
 
 
 def board_lines(
@@ -78,9 +81,11 @@ def _entry(entry: Wording, result: NamedResult | None, standing: str) -> Iterato
 
 def outcome_lines(run: Run) -> Iterator[Line]:
     if verdict := run.verdict:
-        why = f"; {run.ended.summary[-2000:]}" if run.ended else ""
+        why = f"; {run.ended.brief[-2000:]}" if run.ended else ""
         yield Line(verdict.headline + " · assisted" * run.assisted, "title", _TONES[verdict.passed])
         yield Line(stages_held(verdict) + why, "muted")
+        if run.ended and run.ended.traceback:
+            yield Line(run.ended.traceback[-4000:], "code")
         if run.launched.unvalidated and not verdict.passed:
             yield Line(f"{run.launched.unvalidated}.", tone="warn")
     for note in run.all(Note):
@@ -88,24 +93,36 @@ def outcome_lines(run: Run) -> Iterator[Line]:
             yield Line(note.text, tone="person")
 
 
-def finding_lines(run: Run, finding: Finding, is_root: bool) -> Iterator[Line]:
-    yield Line("ROOT CAUSE", "heading", "bad") if is_root else Line("ALSO", "heading")
+def finding_lines(finding: Finding, is_root: bool) -> Iterator[Line]:
+    yield (
+        Line("ROOT CAUSE", "heading", "bad")
+        if is_root
+        else Line("REPAIRED" if finding.repaired else "ALSO", "heading")
+    )
     yield Line(finding.heading, "strong")
-    if finding.account:
-        yield Line(finding.account)
-    if finding.expected:
-        yield Line(f"Expected: {finding.expected}", tone="good")
-    if finding.found:
-        yield Line(f"Found: {finding.found}", tone="bad")
-    if finding.typed_at and finding.typed_at != finding.step:
-        yield Line(f"Typed at step {finding.typed_at}: {run.steps[finding.typed_at].summary}", "muted")
+    yield Line(finding.evidence)
     if finding.spoiled:
         yield Line(f"It spoiled {', '.join(finding.spoiled)}.", "muted")
     if finding.suspected:
         yield Line(f"Suspected from {finding.suspected}. No check establishes it.", "muted")
 
 
-def comparison_cell(side: StageSteps) -> Line:
+def comparison_table(comparison: Comparison) -> Iterator[tuple[str, list[Line], list[int]]]:
+    """Each row's name and cells, and the step of each run that shows it."""
+    for number, row in enumerate(comparison.rows):
+        yield row.stage, list(map(_comparison_cell, row.sides)), comparison.ends(number)
+    lasts = [ending.step for ending in comparison.endings]
+    for row in comparison.guards:
+        steps = [side.last or last for side, last in zip(row.sides, lasts, strict=True)]
+        yield row.stage, list(map(_comparison_cell, row.sides)), steps
+    yield (
+        "ending",
+        [Line(f"step {each.step}  ·  {each.summary}", tone="idle") for each in comparison.endings],
+        lasts,
+    )
+
+
+def _comparison_cell(side: StageSteps) -> Line:
     symbol, tone, _ = LOOKS[side.status or "untouched"]
     detail = side.detail if side.status != "pass" else ""
     parts = [f"{symbol} {side.steps or side.status or 'not checked'}", detail]
@@ -127,6 +144,8 @@ def step_facts(run: Run, step: Step) -> Iterator[Line]:
     round_ = run.round_of(step)
     if step.error:
         yield Line(f"Error: {step.error}", tone="bad")
+    if step.hit and step.as_sent != step.summary:
+        yield Line(f"As sent: {step.as_sent}", "muted")
     if step.sent:
         yield Line(f"Sent: {step.sent}")
     if step.proposed:

@@ -9,11 +9,13 @@ from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.loops import loops
+from wgym_desktop.diagnosis.repairs import repairs
 from wgym_desktop.export.page_pictures import DifferenceMask, Picture, Stored
 from wgym_desktop.model import marks
 from wgym_desktop.model.actions import Action
 from wgym_desktop.model.events import PERSON, PRELUDE, Guided, Note, Step, StoredFrame
 from wgym_desktop.model.geometry import Point, Screen
+from wgym_desktop.model.hit import spot
 from wgym_desktop.model.overlay import overlay_for
 from wgym_desktop.runs.run import Run
 
@@ -51,7 +53,9 @@ def run_data(run: Run, index: PictureIndex, *, first_step: int = 0) -> Data:
     findings = explain(run) if verdict else []
     cause = root_cause(run, findings)
     guide = [part.text for guided in run.all(Guided) for part in guided.parts if part.text]
-    cards = [each for each in findings if each.label != "error_propagation"]
+    cards = [each for each in findings if each.label != "error_propagation"] + (
+        repairs(run) if verdict else []
+    )
     return {
         "title": header.title,
         "agent": header.agent,
@@ -63,7 +67,7 @@ def run_data(run: Run, index: PictureIndex, *, first_step: int = 0) -> Data:
         "canvas": _canvas(header.screen),
         "ended": run.ended and run.ended.summary,
         "outcome": list(words.outcome_lines(run)),
-        "cards": [_card(run, each, each is cause) for each in cards],
+        "cards": [_card(each, each is cause) for each in cards],
         "cause": cause and {"step": cause.step, "stage": cause.stage},
         "opening": {
             "step": timeline.key_step(run, cause),
@@ -74,7 +78,7 @@ def run_data(run: Run, index: PictureIndex, *, first_step: int = 0) -> Data:
             {"name": name, "spans": spans, "leadUp": timeline.lead_up(cause, name, spans)}
             for name, spans in timeline.lanes(run, history).items()
         ],
-        "loops": [(loop.first, loop.last) for loop in loops(run.steps, history)],
+        "loops": [(loop.first, loop.last) for loop in loops(run.steps)],
         "boards": _boards(run, history),
         "steps": [_step(run, step, index) for step in run.steps[first_step:]],
         "log": run.app_log()[-_LOG_BYTES:].decode(errors="replace"),
@@ -84,14 +88,9 @@ def run_data(run: Run, index: PictureIndex, *, first_step: int = 0) -> Data:
 def comparison_data(one: Run, other: Run) -> Data:
     comparison = compare(one, other)
     rows = [
-        {
-            "stage": row.stage,
-            "cells": list(map(words.comparison_cell, row.sides)),
-            "steps": comparison.ends(number),
-        }
-        for number, row in enumerate(comparison.rows)
+        dict(zip(("stage", "cells", "steps"), row, strict=True)) for row in words.comparison_table(comparison)
     ]
-    return {"summary": comparison.parting.summary, "parting": comparison.parting.model_dump(), "rows": rows}
+    return {"summary": comparison.summary, "parting": comparison.parting.model_dump(), "rows": rows}
 
 
 def overlay_data(action: Action, pointer: Point, screen: Screen) -> Data:
@@ -121,8 +120,8 @@ def _status(run: Run) -> str:
     return " · ".join([*facts, *([run.usage.summary] if run.usage else [])])
 
 
-def _card(run: Run, finding: Finding, is_root: bool) -> Data:
-    return {"root": is_root, "step": finding.step, "lines": list(words.finding_lines(run, finding, is_root))}
+def _card(finding: Finding, is_root: bool) -> Data:
+    return {"root": is_root, "step": finding.step, "lines": list(words.finding_lines(finding, is_root))}
 
 
 def _boards(run: Run, history: History) -> list[Data]:
@@ -150,6 +149,7 @@ def _step(run: Run, step: Step, index: PictureIndex) -> Data:
         "summary": step.summary,
         "reasoning": words.step_reasoning(run, step),
         "facts": list(words.step_facts(run, step)),
+        "spot": spot(step.action, step.hit, run.header.screen),
         "tone": "bad" if step.error else "warn" if not step.settled else noted,
         "track": "warn" if step.error else noted or "prelude" * (step.actor == PRELUDE),
         "before": index.layers(run, before),

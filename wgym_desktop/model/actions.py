@@ -163,8 +163,8 @@ def key_names(action: Action) -> tuple[str, ...]:
     return ()
 
 
-def describe(action: Action) -> str:
-    """One short line for a person."""
+def describe(action: Action, *, whole: bool = False) -> str:
+    """One line for a person. Text is cut at 60 characters, or at 2,000 if it is to be `whole`."""
     held = "".join(f"{name}+" for name in action.modifiers) if isinstance(action, MouseAction) else ""
     button = f"{action.button}-" if isinstance(action, MouseAction) and action.button != "left" else ""
     match action:
@@ -187,7 +187,7 @@ def describe(action: Action) -> str:
         case KeyUp():
             return f"release {action.key}"
         case Type():
-            return f"type {_quoted(action.text)}"
+            return f"type {_quoted(action.text, whole)}"
         case Key():
             return f"press {action.keys}"
         case Wait():
@@ -197,10 +197,11 @@ def describe(action: Action) -> str:
         case Zoom():
             return "zoom {}, {} to {}, {}".format(*action.region)
         case Done():
-            return f"done {_quoted(action.answer)}" if action.answer else "done"
+            return f"done {_quoted(action.answer, whole)}" if action.answer else "done"
         case Infeasible():
-            return f"infeasible {_quoted(action.reason)}"
+            return f"infeasible {_quoted(action.reason, whole)}"
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text if len(text) <= 60 else text[:59] + "…", ensure_ascii=False)
+def _quoted(text: str, whole: bool) -> str:
+    most = 2000 if whole else 60
+    return json.dumps(text if len(text) <= most else text[: most - 1] + "…", ensure_ascii=False)

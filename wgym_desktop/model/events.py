@@ -1,5 +1,6 @@
 """What happens in an episode. The run stores these, and the window listens to them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -309,6 +310,16 @@ class Ended(Record):
     @property
     def summary(self) -> str:
         return f"{_ENDINGS[self.reason]}: {self.detail}" if self.detail else _ENDINGS[self.reason]
+
+    @property
+    def traceback(self) -> str:
+        return self.detail if "Traceback (most recent call last)" in self.detail else ""
+
+    @property
+    def brief(self) -> str:
+        """The summary, with only the error from a traceback."""
+        error = re.findall(r"(?m)^(?!Traceback )\S.*", self.traceback.rpartition("\n  File ")[2])[1:2]
+        return f"{_ENDINGS[self.reason]}: {error[0]}" if error else self.summary
 
 
 class Checked(Record):

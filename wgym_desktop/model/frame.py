@@ -12,6 +12,9 @@ from wgym_desktop.model.geometry import Box, Point, Screen
 Pixels = NDArray[np.uint32]
 """Rows of 0x00RRGGBB."""
 
+CARET_PIXELS = 100
+"""A blinking caret changes no more than this."""
+
 
 @dataclass(frozen=True)
 class Cursor:

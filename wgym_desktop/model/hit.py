@@ -4,10 +4,11 @@ import re
 
 from pydantic import Field
 
-from wgym_desktop.model.actions import Action, Click, Key, Type, describe
+from wgym_desktop.model.actions import Action, Click, Drag, Key, Type, describe, points
 from wgym_desktop.model.data import Record
-from wgym_desktop.model.geometry import Box
+from wgym_desktop.model.geometry import Box, Screen
 
+_SPOT = 280, 90
 _ROLES = {
     "push button": "button",
     "toggle button": "button",
@@ -51,14 +52,24 @@ class Hit(Record):
         return f"{name if len(name) <= 40 else name[:39] + '…'}, {what}" if name else what
 
 
-def described(action: Action, hit: Hit | None) -> str:
+def described(action: Action, hit: Hit | None, *, whole: bool = False) -> str:
     """As in `click Post, a button in Edit Bill`."""
-    plain = describe(action)
+    plain = describe(action, whole=whole)
     if hit is None or not hit.kind or (isinstance(action, Key) and "+" in action.keys):
         return plain
     if isinstance(action, Click) and hit.name.strip():
         return f"{plain.removesuffix(f'{action.x}, {action.y}')}{hit.summary}"
     return f"{plain} {'into' if isinstance(action, Type) and 'field' in hit.kind else 'on'} {hit.summary}"
+
+
+def spot(action: Action | None, hit: Hit | None, screen: Screen) -> Box | None:
+    """The part of the screen that shows what was hit, where the app does not name it."""
+    if not isinstance(action, Click | Drag) or (hit and hit.kind and hit.name):
+        return None
+    (x, y), (width, height) = points(action)[0], _SPOT
+    return (
+        (x - width // 2, y - height // 2, x + width // 2, y + height // 2) if screen.holds((x, y)) else None
+    )
 
 
 def _short_title(title: str) -> str:

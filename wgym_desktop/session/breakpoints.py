@@ -10,7 +10,7 @@ from wgym_desktop.runs.run import Run
 
 
 def needs_checks(breakpoints: Collection[Breakpoint]) -> bool:
-    return any(each.kind in ("pass", "wrong", "loop") for each in breakpoints)
+    return any(each.kind in ("pass", "wrong") for each in breakpoints)
 
 
 def reached(breakpoints: Collection[Breakpoint], run: Run, pending: Action | None) -> str | None:
@@ -32,7 +32,7 @@ def _happenings(run: Run, pending: Action | None) -> Iterator[tuple[str, str, st
             yield "pass", name, f"{name} passed"
         elif standing == "wrong":
             yield "wrong", name, f"{name} went wrong"
-    for loop in loops(run.steps, history):
+    for loop in loops(run.steps):
         if loop.noticed == last:
             yield "loop", ANY, "the agent is looping"
     if finishing:

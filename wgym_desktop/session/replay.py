@@ -23,7 +23,7 @@ from wgym_desktop.model.actions import Invalid, Move
 from wgym_desktop.model.builds import another_build
 from wgym_desktop.model.difference import side_by_side
 from wgym_desktop.model.errors import ActionError, Interrupted, never
-from wgym_desktop.model.frame import Frame, Pixels, to_pixels
+from wgym_desktop.model.frame import CARET_PIXELS, Frame, Pixels, to_pixels
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.frames import load_frame
 from wgym_desktop.runs.run import Run
@@ -32,7 +32,6 @@ from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.session.recorder import Recorder
 from wgym_desktop.session.replay_files import FileComparison
 from wgym_desktop.session.replay_screens import (
-    CARET_PIXELS,
     Area,
     Look,
     described,

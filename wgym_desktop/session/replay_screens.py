@@ -24,7 +24,7 @@ from wgym_desktop.model.actions import (
     Zoom,
 )
 from wgym_desktop.model.events import Step, StoredFrame
-from wgym_desktop.model.frame import Frame, Pixels
+from wgym_desktop.model.frame import CARET_PIXELS, Frame, Pixels
 from wgym_desktop.model.geometry import Point
 from wgym_desktop.runs.run import Run
 
@@ -32,7 +32,6 @@ Mask = NDArray[np.bool_]
 Area = tuple[slice, slice]
 """Rows and columns."""
 
-CARET_PIXELS = 100
 _CARET_WIDTH = 2
 _CARET_HEIGHT = 24
 """A taller one may be a line that was drawn. If it is a caret, it drops out as it blinks."""

@@ -87,7 +87,7 @@ class Spare:
         if (episode := self.episode) is None or self.has_failed or self.is_stale:
             return False
         same = episode.run.header.model_dump(include=_SAME_HEADER) == header.model_dump(include=_SAME_HEADER)
-        return same and _is_installed(episode.task.app) and self.target.is_on_the_way_to(start)
+        return same and is_installed(episode.task.app) and self.target.is_on_the_way_to(start)
 
     def move(self, room_mb: int) -> None:
         """Goes on to its target. A failure is kept quiet, as the cold start that follows will report it."""
@@ -138,7 +138,7 @@ class Spare:
         config = self.target.config
         task = config.load_task()
         # A task's own set-up may download files, and nothing is fetched or installed unasked.
-        if task.hooks or not _is_installed(task.app) or free_megabytes() < LEAST_FREE_MB:
+        if task.hooks or not is_installed(task.app) or free_megabytes() < LEAST_FREE_MB:
             raise WgymError("there is to be no spare")
         folder = self._resources.enter_context(scratch()) / "run"
         self._born = time.monotonic()
@@ -191,7 +191,7 @@ class Spare:
         return cast("RootedProgram", self.episode.desktop.program).session
 
 
-def _is_installed(app: App) -> bool:
+def is_installed(app: App) -> bool:
     from wgym_desktop.sandbox.install import installed  # Only Linux has it.
 
     return installed(app) is not None

@@ -34,6 +34,11 @@ class Pictures {
     }
     shrinkOnto(canvas, this.buffer);
   }
+
+  async crop(canvas, layers, [left, top, right, bottom]) {
+    const context = Object.assign(canvas, { width: right - left, height: bottom - top }).getContext("2d");
+    for (const [number, x, y] of layers) context.drawImage(await this.image(number), x - left, y - top);
+  }
 }
 
 /** To the pixels that the canvas really has on screen. Left to CSS, small text would break up. */

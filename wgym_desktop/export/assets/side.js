@@ -68,6 +68,13 @@ class Side {
     const margin = 2 * row.offsetHeight;
     const lowest = row.offsetTop + row.offsetHeight + margin - this.rows.clientHeight;
     this.rows.scrollTop = clamp(this.rows.scrollTop, lowest, row.offsetTop - margin);
-    fill(this.facts, [[shown.title, "strong", ""], [shown.reasoning, "", ""], ...shown.facts], (lines) => lines.map(line));
+    const facts = [[shown.title, "strong", ""], [shown.reasoning, "", ""], ...shown.facts];
+    fill(this.facts, facts, ([title, ...rest]) => [line(title), shown.spot && this.spot(shown), rest.map(line)]);
+  }
+
+  spot({ before, spot }) {
+    const canvas = set(el("canvas"), { role: "img", "aria-label": "The screen where the pointer went down" });
+    this.player.viewer.pictures.crop(canvas, before, spot);
+    return el("div.spot", canvas);
   }
 }

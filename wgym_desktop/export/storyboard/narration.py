@@ -135,7 +135,7 @@ def opening(run: Run) -> list[Line]:
 
 
 def closing(run: Run, cause: Finding | None) -> list[Line]:
-    verdict, ending = run.verdict, run.ended.summary if run.ended else "the run did not end"
+    verdict, ending = run.verdict, run.ended.brief if run.ended else "the run did not end"
     if not verdict:
         return [Line("No verdict", "warn", 38, bold=True), Line(ending, "muted", 20)]
     tones: dict[bool | None, Tone] = {True: "good", False: "bad", None: "warn"}
@@ -148,11 +148,6 @@ def closing(run: Run, cause: Finding | None) -> list[Line]:
         lines += [
             Line("ROOT CAUSE", "bad", 15, bold=True, gap=14),
             Line(cause.heading, size=28, bold=True, rows=1, gap=2),
-            Line(cause.account, size=22, gap=2),
+            Line(cause.evidence, size=22, rows=5, gap=6),
         ]
-        if cause.expected is not None:
-            lines += [
-                Line(f"Expected: {cause.expected}", "good", 24, gap=8),
-                Line(f"Found: {cause.found}", "bad", 24, gap=2),
-            ]
     return lines

@@ -1,0 +1,128 @@
+"""Where a failed stage or guard went wrong, as narrowly as the evidence allows.
+
+A mistake lies between the last step that got something right, and the first sign of trouble.
+"""
+
+import dataclasses
+import itertools
+from typing import Any
+
+from wgym_desktop.diagnosis import attempts, sentences
+from wgym_desktop.diagnosis.attempts import Vain
+from wgym_desktop.diagnosis.finding import Cause, Finding, Label
+from wgym_desktop.diagnosis.history import History
+from wgym_desktop.diagnosis.sources import MAX_DIFFERENCES, Sources
+from wgym_desktop.diagnosis.trail import Trail, Write, differences
+from wgym_desktop.model.results import Difference, NamedResult
+from wgym_desktop.runs.run import Run
+
+_LONG_RANGE = 10
+"""In steps. A longer one is cut at a weaker sign of trouble."""
+
+
+class Mistakes:
+    def __init__(self, run: Run, history: History) -> None:
+        self._steps, self._last, self._history = run.steps, len(run.steps) - 1, history
+        self.trail, self._sources = Trail(run, history), Sources(run, history)
+        self.vain = attempts.vain_attempts(run.steps)
+        self._dialogs = attempts.idle_dialogs(run.steps) if run.header.live else []
+
+    def written(self, result: NamedResult, label: Label, lost_at: int | None) -> Cause:
+        """For what is wrong. `lost_at` is the step that undid it, if it had been finished."""
+        found, trail, sources = differences(result)[:MAX_DIFFERENCES], self.trail, self._sources
+        writes = [trail.write_of(each, self._last) for each in found if each.status == "wrong"]
+        write = min(writes, key=lambda each: (each.began, each.step), default=None)
+        if write is None or (lost_at and write.began != lost_at):
+            write = Write(found[0], found[0], at := lost_at or self._last, at)
+        difference, sound = write.difference, trail.sound_before(write.began)
+        if typed := sources.mistyping(difference, range(sound + 1, write.step + 1)):
+            return Cause(write.began, self._typo(label, result.name, difference, typed))
+        end = write.step if write.step - sound <= _LONG_RANGE else write.began
+        difference, steps = difference if end == write.step else write.first, range(sound + 1, end + 1)
+        typed, chosen = sources.typing(difference, steps), sources.choice(difference, steps)
+        is_seen = trail.seen_before(end) == end - 1
+        step = chosen or (typed if typed and (not is_seen or end - typed > 1) else end)
+        vain = [each for each in self.vain if sound < each.step < step and is_seen]
+        if vain and step - attempts.work_begins(self._steps, sound, step) >= _LONG_RANGE:
+            return self._in_vain(dataclasses.replace(vain[0], label=label), result.name, difference)
+        lead = f"{sentences.did(self._steps[vain[-1].step])} {vain[-1].effect}. " if vain else ""
+        who = sentences.did(self._steps[step]) if is_seen or step != end else f"By step {end}, the agent had"
+        said = f"{lead}{who} {sentences.left(difference)}."
+        finding = self._finding(label, result.name, difference, said, sound, step, typed_at=typed)
+        return Cause(write.began, finding)
+
+    def typed_for_nothing(self, result: NamedResult) -> Cause | None:
+        """For what is missing, although the agent typed it."""
+        name, trail, lacking = result.name, self.trail, differences(result)
+        others = {step for step, _ in trail.gains} - set(trail.own_gains(name))
+        for typed, difference in self._sources.attempts(name, lacking):
+            end = attempts.entry_ends(self._steps, typed)
+            if end and others & set(range(typed, trail.seen_from(end) + 1)):
+                continue  # It may have been typed for another stage.
+            sound = trail.sound_before(typed)
+            if vain := self.first_vain(max(sound, typed - _LONG_RANGE), end or self._last):
+                return self._in_vain(vain, name, difference)
+            if end:
+                said = (
+                    f"{sentences.did(self._steps[typed])} came to nothing, and {sentences.left(difference)}."
+                )
+                return Cause(end, self._finding("lost_input", name, difference, said, sound, end))
+        if (
+            result.found == "nothing"
+            and not result.differences
+            and (at := self._sources.misnaming(result.subject))
+        ):
+            return Cause(at, self._typo("wrong_result", name, lacking[0], at))
+        return None
+
+    def left_half_done(self, result: NamedResult) -> Cause | None:
+        """For what is missing, where the agent did other parts of the stage."""
+        trail, lacking = self.trail, differences(result)[0]
+        if not (own := trail.own_gains(result.name)):
+            return None
+        begun, later = trail.sound_before(own[0]), (step for step, _ in trail.gains if step > own[-1])
+        until = self._passed_over(result.name, lacking, own) or min(later, default=self._last)
+        sound = begun if until - 1 - begun <= _LONG_RANGE else trail.sound_before(until)
+        if cause := self.came_to_nothing(result, sound, until):
+            return Cause(cause.shown_at, cause.finding.model_copy(update={"retry_from": begun}))
+        working = (step.index for step in self._steps[sound + 1 : until] if not attempts.is_idle(step))
+        said = f"The agent worked on it, and {sentences.left(lacking)}."
+        end = max(working, default=until)
+        return Cause(
+            None, self._finding("wrong_result", result.name, lacking, said, sound, end, retry_from=begun)
+        )
+
+    def came_to_nothing(self, result: NamedResult, after: int, until: int) -> Cause | None:
+        """The first such action between two steps, or else the first such dialog."""
+        vain = next((each for each in [*self.vain, *self._dialogs] if after < each.step <= until), None)
+        return self._in_vain(vain, result.name, differences(result)[0]) if vain else None
+
+    def first_vain(self, after: int, until: int) -> Vain | None:
+        return next((each for each in self.vain if after < each.step <= until), None)
+
+    def _passed_over(self, name: str, lacking: Difference, own: list[int]) -> int | None:
+        """The first step to do a later part of the stage, and leave this one as it was."""
+        for (_, before), (step, after) in itertools.pairwise(self._history.changes[name]):
+            if step in own and lacking in before.differences and lacking in after.differences:
+                later = before.differences[before.differences.index(lacking) :]
+                if set(later) - set(after.differences):
+                    return step
+        return None
+
+    def _typo(self, label: Label, name: str, difference: Difference, typed: int) -> Finding:
+        said = f"{sentences.did(self._steps[typed])} {sentences.left(difference)}."
+        return self._finding(label, name, difference, said, typed - 1, typed, typed_at=typed)
+
+    def _in_vain(self, vain: Vain, name: str, difference: Difference) -> Cause:
+        tried = f"{sentences.did(self._steps[vain.step])} {vain.effect}"
+        said = f"{tried}, and the agent {sentences.left(difference)}."
+        sound = self.trail.sound_before(vain.step)
+        return Cause(vain.step, self._finding(vain.label, name, difference, said, sound, vain.step))
+
+    def _finding(
+        self, label: Label, name: str, difference: Difference, said: str, sound: int, step: int, **more: Any
+    ) -> Finding:
+        since = attempts.work_begins(self._steps, sound, step)
+        fields = {"since": since if since < step else None, "retry_from": min(sound, step - 1)} | more
+        values = difference.model_dump(include={"expected", "found"})
+        return Finding(label=label, stage=name, step=step, evidence=said, **values, **fields)

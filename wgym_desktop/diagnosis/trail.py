@@ -1,0 +1,125 @@
+"""Which step wrote each fact that a check finds wrong, and which steps got something right."""
+
+import bisect
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wgym_desktop.diagnosis.history import History
+from wgym_desktop.model.results import Difference, NamedResult
+from wgym_desktop.runs.run import Run
+
+_FLICKER_STEPS = 1
+"""Other work may unsettle a finished stage for so long. That it passes again says nothing of that work."""
+
+
+def differences(result: NamedResult) -> tuple[Difference, ...]:
+    """What a check says in words alone is taken for one fact, in a file named after the check."""
+    if result.status not in ("missing", "wrong"):
+        return ()
+    listed, found = result.differences, result.found or ""
+    if listed and listed[0].found.startswith(found.removesuffix("…")):
+        return listed
+    said = {"expected": result.expected or "", "found": found, "status": result.status}
+    return Difference.model_validate({"file": result.name, "path": (result.subject,), **said}), *listed
+
+
+@dataclass(frozen=True)
+class Write:
+    difference: Difference
+    first: Difference
+    """As it was when it began."""
+    began: int
+    """Since this step it has been wrong, in one way or another."""
+    step: int
+    """Since this step it has had its last value."""
+
+
+class Trail:
+    def __init__(self, run: Run, history: History) -> None:
+        self._history, self._last = history, len(run.steps) - 1
+        changed = sorted({step for changes in history.changes.values() for step, _ in changes})
+        self._found = {
+            step: [each for result in history.at(step).values() for each in differences(result)]
+            for step in changed
+        }
+        self.gains = sorted(self._gains(run))
+        """Each step at which a stage came nearer to its goal, with the stage."""
+
+    def seen_before(self, step: int) -> int:
+        """With no live state, whatever shows at a save was done at some time since this step."""
+        seen = self._history.seen
+        return seen[max(0, bisect.bisect_left(seen, step) - 1)]
+
+    def seen_from(self, step: int) -> int:
+        """The first step by which its work would show."""
+        return next((at for at in self._history.seen if at >= step), self._last)
+
+    def sound_before(self, step: int) -> int:
+        """The last step before it at which the work is known to have gone well."""
+        return max((at for at, _ in self.gains if at <= self.seen_before(step)), default=0)
+
+    def surely(self, sound: int) -> int:
+        """With no live state, work may have been passed over well before the save that shows a gain."""
+        before = self.seen_before(sound)
+        return sound if before >= sound - 1 else before
+
+    def own_gains(self, name: str) -> list[int]:
+        """Work on one stage may change what another's check says, so those steps are left out."""
+        shared = {step for step, other in self._history.progress if other != name}
+        changes = itertools.pairwise(self._history.changes.get(name, []))
+        # A save may also show other work that no stage asks for.
+        shared |= {
+            step
+            for (_, before), (step, after) in changes
+            if self.seen_before(step) < step - 1 and len(after.differences) >= len(before.differences)
+        }
+        return [step for step, stage in self.gains if stage == name and step not in (*shared, self._last)]
+
+    def is_wrong(self, difference: Difference, step: int) -> bool:
+        at = max(each for each in self._found if each <= step)
+        return any(each.status == "wrong" and self._overlaps(each, difference) for each in self._found[at])
+
+    def write_of(self, difference: Difference, until: int) -> Write:
+        """Damage to a guard may become a stage's wrong result, so every check's findings count."""
+        final, first, began, step, is_same = difference, difference, until, until, True
+        gained = {at for at, _ in self.gains}
+        for at in sorted((each for each in self._found if 0 < each <= until), reverse=True):
+            related = [each for each in self._found[at] if self._overlaps(each, difference)]
+            # A check may already give a draft's value, as `missing`.
+            same = [
+                each for each in related if (each.path, each.found) == (difference.path, difference.found)
+            ]
+            if not (then := same or [each for each in related if each.status == "wrong"]):
+                break
+            if is_same and not same and step in gained:
+                difference = then[0]  # Sound work elsewhere only changed how it reads.
+            elif not same:
+                is_same = False
+            if not is_same and at in gained:
+                break  # The agent came back to it, and wrote it anew.
+            first, began, step = then[0], at, at if is_same else step
+        return Write(final, first, began, step)
+
+    def _gains(self, run: Run) -> Iterator[tuple[int, str]]:
+        for stage in run.header.stages:
+            lost_at = None
+            for (_, before), (step, after) in itertools.pairwise(self._history.changes.get(stage.name, [])):
+                is_a_flicker = lost_at is not None and step - lost_at <= _FLICKER_STEPS
+                if (after.status == "pass" and not is_a_flicker) or (
+                    after.status == "missing" and _is_nearer(after, before)
+                ):
+                    yield step, stage.name
+                lost_at = step if before.status == "pass" else None
+
+    def _overlaps(self, one: Difference, other: Difference) -> bool:
+        in_words = one.file in self._history.changes
+        shared = zip(one.path, other.path, strict=False)
+        return one.file == other.file and (in_words or all(mine == theirs for mine, theirs in shared))
+
+
+def _is_nearer(after: NamedResult, before: NamedResult) -> bool:
+    """More facts may be missing, as one missing thing becomes several facts once it is begun."""
+    old = {each.path for each in before.differences}
+    is_lost = any(not any(each.path[: len(path)] == path for path in old) for each in after.differences)
+    return before.status != "pass" and not (is_lost and len(after.differences) > len(old) > 1)
