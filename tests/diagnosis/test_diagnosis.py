@@ -1,85 +1,32 @@
 """Reading the root cause from a record, with no desktop."""
 
-from datetime import UTC, datetime
-from pathlib import Path
-
 import pytest
 
+from tests.diagnosis.stories import (
+    HALF,
+    IN_A_DIALOG,
+    PASS,
+    SAVE,
+    UNDONE,
+    A,
+    B,
+    C,
+    D,
+    clicks,
+    does,
+    facts,
+    found,
+    on,
+    story,
+    summary,
+)
+from wgym_desktop.diagnosis import words
 from wgym_desktop.diagnosis.comparison import compare
 from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.diagnosis.history import History
-from wgym_desktop.grading.outcome import outcome
-from wgym_desktop.model import events
+from wgym_desktop.diagnosis.repairs import repairs
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.geometry import DEFAULT_SCREEN
-from wgym_desktop.model.results import NamedResult, Verdict, missing, passed, wrong
-from wgym_desktop.model.shorthand import parse_line
-from wgym_desktop.runs.run import Run
-
-STAGES = {"a": (), "b": ("a",), "c": ("b",), "d": ()}
-SAVE = "key alt+s"
-IN_A_DIALOG = "A dialog"
-"""A window in which typing leaves the document alone."""
-PASS, UNDONE, HALF = passed(), missing("it", expected=12), missing("it", expected=12, found="half")
-
-
-def found(value):
-    return wrong("it", expected=1240, found=value)
-
-
-def digest(number):
-    return f"{number:064x}"
-
-
-def story(*steps, ending="done", saved=None, live=True, unsaved=False):
-    """A step is an action, with the results that it changes, the number of its frame, or its window."""
-    header = events.Header(
-        id="1", wgym="0", started=datetime.now(UTC), task="t", task_source="t", task_hash=digest(0), title="",
-        instruction="", seed=0, app="", agent="", desktop="sandbox", screen=DEFAULT_SCREEN, live=live,
-        stages=[events.Wording(name=name, wording="", needs=needs) for name, needs in STAGES.items()],
-        guards=[events.Wording(name="guard", wording="")], limits=events.Limits(),
-    )  # fmt: skip
-    run, results = Run(Path(), header), dict.fromkeys(STAGES, UNDONE) | {"guard": PASS}
-
-    def named(results):
-        return [NamedResult(name=name, **result.model_dump()) for name, result in results.items()]
-
-    saves = edits = 0
-    for index, step in enumerate([(None, {}), *steps, *["done"] * (ending == "done")]):
-        line, detail = step if isinstance(step, tuple) else (step, None)
-        frame = digest(detail if isinstance(detail, int) else 1000 + index)
-        window, saves = detail if isinstance(detail, str) else "", saves + (line == SAVE)
-        edits += (line or "").startswith("type") and window != IN_A_DIALOG
-        run.add(
-            events.Step(
-                index=index, round=index, actor="agent", action=line and parse_line(line), error=None, at=0,
-                seconds=0, frame=events.StoredFrame(base=frame), pointer=(0, 0), window=window, settled=True,
-                changed=50_000, snapshot=digest(saves), peek=digest(edits),
-            )
-        )  # fmt: skip
-        if isinstance(detail, dict):
-            results = results | detail
-            run.add(events.Checked(step=index, results=named(results)))
-    *stages, guard = named(results | (saved or {}))
-    run.add(events.Ended(reason=ending, unsaved=unsaved or saved is not None))
-    verdict = Verdict(outcome=outcome(stages, [guard], ending), stages=stages, guards=[guard])
-    run.add(events.Judged(verdict=verdict))
-    return run
-
-
-def does(stage, result=PASS, line=None):
-    return (line or f"type {stage}", {stage: result})
-
-
-def clicks(count):
-    return [f"click {20 * number} 5" for number in range(count)]
-
-
-def summary(run):
-    return [(each.label, each.stage, each.step) for each in explain(run)]
-
-
-A, B, C, D = map(does, STAGES)
+from wgym_desktop.model.results import missing, wrong
 
 
 @pytest.mark.parametrize(
@@ -104,37 +51,48 @@ A, B, C, D = map(does, STAGES)
         ([A, B, C, does("d", HALF)], {}, [("premature_finish", "d", 5)]),
         ([A, B], {}, [("premature_finish", "c", 3)]),
         ([A, B], {"ending": "infeasible"}, [("premature_finish", "c", 2)]),
-        ([A, B], {"ending": "round_limit"}, [("stage_omission", "c", 2)]),
+        ([A, B], {"ending": "round_limit"}, [("stopped", "c", 2)]),
+        ([A, B], {"ending": "stopped"}, [("stopped", "c", 2)]),
+        ([A, B, *clicks(5)], {"ending": "agent_crashed"}, [("agent_crash", "c", 7)]),
+        ([A, B, does("c", found(3), "click 1 1")], {"ending": "app_crashed"}, [("app_crash", "c", 3)]),
+        (
+            [A, B, does("c", found(3)), D, *clicks(3)],
+            {"ending": "app_crashed"},
+            [("wrong_result", "c", 3), ("app_crash", "c", 7)],
+        ),
         ([A, B, C, D, does("c", UNDONE)], {}, [("regression", "c", 5)]),
         ([A, B, C, D, does("c", found(7))], {}, [("regression", "c", 5)]),
         ([A, B, C, D, does("d", found(7))], {}, [("wrong_result", "d", 5)]),
-        ([A, does("guard", found(7)), B, C, D], {}, [("regression", "guard", 2)]),
-        ([A, B, C, D], {"saved": {"b": UNDONE, "c": UNDONE}}, [("unsaved_work", "b", 2)]),
+        ([A, does("guard", found(7)), B, C, D], {}, [("side_damage", "guard", 2)]),
+        ([A, B, C, D], {"saved": {"b": UNDONE, "c": UNDONE}}, [("unsaved_work", "b", 5)]),
         ([A, B, C, does("d", found(7))], {"saved": {"d": UNDONE}}, [("wrong_result", "d", 4)]),
         ([A, B, *clicks(2)], {"live": False, "unsaved": True}, [("unsaved_work", "c", 5)]),
         (
             [A, B, ("click 5 5", "*book"), ("done 7", {"d": PASS})],
             {"live": False, "unsaved": True, "ending": "round_limit"},
-            [("unsaved_work", "c", 4)],
+            [("stopped", "c", 4)],
         ),
-        (
-            [A, B, ("click 5 5", "*book")],
-            {"live": False, "ending": "round_limit"},
-            [("unsaved_work", "c", 3)],
-        ),
+        ([A, B, ("click 5 5", "*book")], {"live": False, "ending": "infeasible"}, [("unsaved_work", "c", 3)]),
         ([A, B, C, D, does("d", found(7))], {"live": False}, [("regression", "d", 5)]),
-        ([A, B, *["click 5 5", "click 8 3"] * 6], {"ending": "round_limit"}, [("looping", "c", 14)]),
-        ([A, B, C, *["click 5 5"] * 10, D], {}, [("looping", "d", 13)]),
-        ([A, B, C, *["click 5 5"] * 9, D], {}, []),
+        (
+            [A, B, *[("click 5 5", 1), ("click 8 3", 1)] * 6],
+            {"ending": "round_limit"},
+            [("looping", "c", 14), ("stopped", "c", 14)],
+        ),
+        ([A, B, C, *[("click 5 5", 1)] * 10, D], {}, [("looping", "d", 13)]),
+        ([A, B, C, *[("click 5 5", 1)] * 9, D], {}, []),
+        ([A, B, C, *["click 5 5"] * 10, D], {}, []),
+        ([A, B, C, *[(f"wait 0.{n}", 1) for n in range(1, 13)]], {"live": False}, [("looping", "d", 15)]),
+        ([A, B, C, *[(f"zoom 0 0 50 {50 + n}", 1) for n in range(12)], D], {}, []),
         ([A, B, C, *["key down"] * 20, D], {}, []),
         ([A, B, C, *[("key down", 1)] * 20, D], {}, [("looping", "d", 23)]),
         ([A, B, C, *["type 5", "key tab", "key enter"] * 6, D], {}, []),
         ([A, B, C, *[("click 9 9", 1), ("click 9 90", 2), ("key esc", 3)] * 4], {}, [("looping", "d", 15)]),
         ([A, B], {"ending": "our_error"}, []),
         (
-            [D, A, *["click 5 5"] * 20],
+            [D, A, *[("click 5 5", 1)] * 20],
             {"ending": "round_limit"},
-            [("looping", "b", 22), ("error_propagation", "c", None)],
+            [("looping", "b", 22), ("stopped", "b", 22), ("error_propagation", "c", None)],
         ),
         (
             [A, B, C, *[("wait 1", 7)] * 10, *clicks(12)],
@@ -161,7 +119,7 @@ def test_a_wrong_value_is_traced_to_where_it_appeared_and_was_typed_and_what_it_
     assert (root.label, root.stage, root.step, root.typed_at, root.retry_from) == (
         "wrong_result",
         "b",
-        5,
+        3,
         3,
         2,
     )
@@ -173,8 +131,8 @@ def test_a_typed_value_is_placed_where_the_document_took_it():
     steps = A, B, C, "type 1420\\n", *clicks(4), does("d", found(1420), "click 9 9")
     [root] = explain(story(*steps))
     assert (root.step, root.typed_at, root.retry_from) == (4, 4, 3)
-    assert root.account.startswith("It showed in the result at step 9: ")
-    assert explain(story(*steps, live=False))[0].step == 9
+    assert root.evidence == 'Step 4, type "1420\\n", left it as 1420, where 1240 was due.'
+    assert explain(story(*steps, live=False))[0].step == 4
 
 
 @pytest.mark.parametrize(
@@ -213,21 +171,121 @@ def test_wrong_work_is_in_progress_until_the_agent_moves_on():
     assert history.standings(1, known=3)["a"] == "wrong"
 
 
+def test_a_long_cycle_is_retried_from_before_its_first_turn():
+    turn = [(f"click {20 * number} 5", number) for number in range(1, 16)]
+    [root] = explain(story(A, B, C, *turn, *turn))
+    assert (root.label, root.since, root.retry_from) == ("looping", 4, 3)
+
+
+def test_the_earliest_mistake_is_the_root_cause_even_if_only_a_guard_shows_it():
+    run = story(A, "click 1 1", does("guard", found(7), "key delete"), does("b", found(5), "click 2 2"), D)
+    root, second, *_ = explain(run)
+    assert (root.label, root.since, root.step, root.retry_from) == ("side_damage", 2, 3, 1)
+    assert (second.label, second.stage) == ("wrong_result", "b")
+    assert words.stages_held(run.verdict) == "2 of 4 stages hold, and the guard guard is broken"
+
+
+def test_each_wrong_fact_is_traced_to_its_own_step_and_a_later_right_entry_is_not_blamed():
+    fee, interest = ("Bank Fees", "Office Supplies"), ("8.92", "nothing")
+    run = story(
+        A, B, C,
+        does("d", facts(fee=fee, interest=interest), "type Office Supplies\\n"),
+        does("d", facts(fee=fee), "type 8.92\\n"),
+    )  # fmt: skip
+    [root] = explain(run)
+    assert (root.step, root.typed_at, root.retry_from, root.found) == (4, 4, 3, "Office Supplies")
+
+
+def test_a_wrong_value_is_traced_to_the_row_that_was_chosen():
+    chosen = ("click 5 5", on("table cell", "Savings Account"))
+    run = story(
+        A, B, C, chosen, *clicks(12), does("d", facts(to=("Checking", "Savings Account")), "key enter")
+    )
+    assert explain(run)[0].evidence.startswith("Step 4, click Savings Account, a cell, left Rows › to as")
+
+
+def test_a_typo_is_found_although_the_result_does_not_hold_it():
+    area = wrong("the area", expected="39,596 m² within 58 m", found="40,410 m²")
+    run = story(A, B, C, *clicks(3), "type 59", "type 30", *clicks(8), does("d", area, "key enter"))
+    assert (explain(run)[0].step, explain(run)[0].retry_from) == (7, 6)
+
+
 @pytest.mark.parametrize(
-    ("stall", "label"),
+    ("attempt", "label", "step"),
     [
-        (
-            [each for n in range(16) for each in ((f"click {20 * n} 5", 10 + n), ("key esc", 1))],
-            "software_knowledge",
-        ),
-        ([f"type note {number}" for number in range(32)], "objective_drift"),
+        ([("click 9 9", 1), ("click 300 9", 1, on("filler")), "click 5 50"], "missed_target", 3),
+        (["click 9 9", ("type hello", IN_A_DIALOG, on("button", "OK"))], "lost_input", 3),
+        ([("click 9 9", IN_A_DIALOG), ("type hello", IN_A_DIALOG), "key esc"], "lost_input", 4),
+        ([("triple_click 9 9", on("text", "Fill")), "click 90 90"], "lost_input", 2),
+        ([does("b", HALF, "click 9 9"), "click 1 1"], "wrong_result", 3),
+        ([("click 9 9", 1), ("click 9 9", 1, on("page tab", "Data"))], "stage_omission", 2),
+        ([("click 9 9", 1), ("click 300 9", 1, on("filler")), "click 300 30"], "stage_omission", 2),
     ],
 )
-def test_a_long_stall_is_only_ever_suspected_and_only_in_a_failed_run(stall, label):
-    root, suspicion = explain(story(A, B, C, *stall))
-    assert (root.suspected, suspicion.label, suspicion.stage, suspicion.since) == (None, label, "d", 4)
-    assert "suspected" in suspicion.title
-    assert explain(story(A, B, C, *stall, D)) == []
+def test_a_stage_that_was_worked_on_is_never_left_out(attempt, label, step):
+    root = explain(story(A, *attempt, D))[0]
+    assert (root.label, root.stage, root.step, root.retry_from) == (label, "b", step, 1)
+
+
+def test_text_that_was_due_and_never_arrived_is_blamed_wherever_its_stage_stands_in_the_list():
+    lacking = missing("the logo's width", expected="210 px", found="382 px")
+    run = story(("wait 1", {"d": lacking, "a": PASS}), "click 1 1", "type 210\\n", *clicks(9), B, C)
+    [root] = explain(run)
+    assert (root.label, root.since, root.step, root.retry_from) == ("lost_input", 2, 3, 1)
+
+
+def test_a_dialog_that_the_agent_never_noticed_is_blamed_before_the_stall():
+    blind = [(f"type {n}", 1, IN_A_DIALOG, on("button", "OK", IN_A_DIALOG)) for n in range(12)]
+    root, stall = explain(
+        story(A, B, C, "click 1 1", ("key ctrl+k", 1, IN_A_DIALOG), *blind, ending="infeasible")
+    )
+    assert (root.label, root.step, root.retry_from, stall.label) == ("lost_input", 6, 3, "looping")
+
+
+def test_a_repaired_mistake_is_listed_apart_and_half_done_work_is_not():
+    run = story(
+        does("a", found(1420), "type 1420"),
+        A,
+        does("b", found("part"), "click 1 1"),
+        B,
+        C,
+        does("d", found(7)),
+    )
+    assert summary(run) == [("wrong_result", "d", 6)]
+    [mended] = repairs(run)
+    assert (mended.stage, mended.step, mended.evidence.endswith("Step 2 put it right.")) == ("a", 1, True)
+
+
+def test_the_guilty_action_is_whole_and_long_values_show_only_what_differs():
+    text = (
+        "UPDATE customers SET email = 'greta@junipergrpcers.example.com' WHERE id = 117 AND name = 'Juniper'"
+    )
+    due, there = (
+        f"one two three four five six {word} seven eight nine ten eleven" for word in ("left", "right")
+    )
+    [root] = explain(story(A, B, C, does("d", facts(note=(due, there)), f"type {text}")))
+    assert text in root.evidence
+    assert root.evidence.endswith(
+        "as …five six right seven eight…, where …five six left seven eight… was due."
+    )
+    assert (root.expected, root.found) == (due, there)
+
+
+def test_a_traceback_is_shown_as_one_and_only_its_error_is_in_the_sentence():
+    trace = 'Traceback (most recent call last):\n  File "agent.py", line 3, in act\n    plan[9]\nIndexError: no step 9'
+    run = story(A, ending="agent_crashed", why=trace)
+    assert explain(run)[0].evidence.endswith("the agent failed: IndexError: no step 9.")
+    assert words.Line(trace, "code") in words.outcome_lines(run)
+
+
+def test_a_comparison_has_guards_and_endings_and_tells_of_other_seeds():
+    one, other = story(A, B, does("guard", found(7)), C, D), story(A, B, C, D, ending="round_limit")
+    other.header = other.header.model_copy(update={"seed": 3})
+    comparison = compare(one, other)
+    assert comparison.summary == "They part in guard. Their seeds are 0 and 3, so their inputs may differ."
+    *_, guard, ending = words.comparison_table(comparison)
+    assert (guard[0], guard[2], ending[2]) == ("guard", [3, 4], [6, 4])
+    assert "limit on rounds" in ending[1][1].text
 
 
 def test_runs_are_aligned_by_stage_whatever_their_length():

@@ -8,7 +8,7 @@ from wgym_desktop.diagnosis.attempts import is_idle, is_in_main_window, work_beg
 from wgym_desktop.diagnosis.failures import Failures
 from wgym_desktop.diagnosis.finding import Cause, Finding, Label
 from wgym_desktop.diagnosis.loops import Loop
-from wgym_desktop.diagnosis.mistakes import Mistakes
+from wgym_desktop.diagnosis.mistakes import LONG_RANGE, Mistakes
 from wgym_desktop.diagnosis.trail import differences
 from wgym_desktop.runs.run import Run
 
@@ -53,13 +53,12 @@ class Ending:
             why = f"The run ended with {self._tally}: {ended.brief.rstrip('.')}."
             retry = max(0, last - (label == "app_crash"))
             yield Cause(last + 1, self._finding(label, unreached or failed[0], why, last, retry))
-            return
-        if unreached and not trouble:
+        elif unreached and not trouble:
             yield from self._finished_early(unreached)
         if names := failures.unsaved:
             why = f"It held in the app, and was never saved. In the files: {failures.saved[names[0]].detail}"
             finding = self._finding("unsaved_work", names[0], why, self.sound + 1, self.sound)
-            yield Cause(last, finding.model_copy(update={"spoiled": tuple(names[1:])}))
+            yield Cause(last + 2, finding.model_copy(update={"spoiled": tuple(names[1:])}))
 
     def _trouble(self, name: str, loops: Sequence[Loop]) -> Cause | None:
         steps = self._run.steps
@@ -81,7 +80,9 @@ class Ending:
     def _finished_early(self, name: str) -> Iterator[Cause]:
         failures, trail, last, ended = self._failures, self._mistakes.trail, self._last, self._run.ended
         assert ended
-        retry = trail.surely(self.sound)
+        own, retry = trail.own_gains(name), trail.surely(self.sound)
+        if own and last - trail.sound_before(own[0]) <= LONG_RANGE:
+            retry = trail.sound_before(own[0])  # A part may have been passed over on the way.
         since = work_begins(self._run.steps, retry, last)
         if self.hides_work:
             why = "The app still held changes that were never saved. What they were cannot be seen."
@@ -93,7 +94,7 @@ class Ending:
         )
         early = self._finding("premature_finish", name, why, since, retry)
         is_one_stage = set(failures.undone) & set(failures.needs) == {name, *failures.spoiled_by(name)}
-        if is_one_stage and ended.reason == "done" and not (self.has_work or trail.own_gains(name)):
+        if is_one_stage and ended.reason == "done" and not (self.has_work or own):
             # Leaving out the last stages and finishing before them are the same actions.
             due, why = min(last, self.sound + 1), "The agent never began it."
             omission = self._finding("stage_omission", name, why, retry + 1, retry)

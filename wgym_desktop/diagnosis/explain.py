@@ -96,8 +96,7 @@ class _Diagnosis:
         if cause := mistakes.typed_for_nothing(result):
             return cause
         own = mistakes.trail.own_gains(name)
-        is_last_work = own[-1:] == [ending.sound] and (ending.has_work or ending.is_cut_off)
-        if is_last_work or mistakes.first_vain(ending.sound, self._last):
+        if own[-1:] == [ending.sound] or mistakes.first_vain(ending.sound, self._last):
             return None
         if cause := mistakes.left_half_done(result):
             return cause

@@ -39,8 +39,12 @@ def loops(steps: Sequence[Step]) -> list[Loop]:
     found: list[Loop] = []
     quiet = 0
     for index, is_new in enumerate([*_novelties(steps), True]):
-        if is_new and quiet >= MIN_STEPS:
-            first, noticed = _first_turn(steps, index - quiet, index), index - quiet + MIN_STEPS - 1
+        start = index - quiet
+        first = _first_turn(steps, start, index) if is_new and quiet else start
+        # A short cycle counts from its first turn, once it has come round three times.
+        needed = min(MIN_STEPS, max(MIN_STEPS - (start - first), 2 * (start - first)))
+        if is_new and quiet >= needed:
+            noticed = start + needed - 1
             # A tooltip or a clock makes one new screen, and ends no stall.
             if found and first <= found[-1].last + 2:
                 first, noticed = min(first, found[-1].first), found.pop().noticed

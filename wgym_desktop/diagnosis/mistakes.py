@@ -16,7 +16,7 @@ from wgym_desktop.diagnosis.trail import Trail, Write, differences
 from wgym_desktop.model.results import Difference, NamedResult
 from wgym_desktop.runs.run import Run
 
-_LONG_RANGE = 10
+LONG_RANGE = 10
 """In steps. A longer one is cut at a weaker sign of trouble."""
 
 
@@ -37,13 +37,13 @@ class Mistakes:
         difference, sound = write.difference, trail.sound_before(write.began)
         if typed := sources.mistyping(difference, range(sound + 1, write.step + 1)):
             return Cause(write.began, self._typo(label, result.name, difference, typed))
-        end = write.step if write.step - sound <= _LONG_RANGE else write.began
+        end = write.step if write.step - sound <= LONG_RANGE else write.began
         difference, steps = difference if end == write.step else write.first, range(sound + 1, end + 1)
         typed, chosen = sources.typing(difference, steps), sources.choice(difference, steps)
         is_seen = trail.seen_before(end) == end - 1
         step = chosen or (typed if typed and (not is_seen or end - typed > 1) else end)
         vain = [each for each in self.vain if sound < each.step < step and is_seen]
-        if vain and step - attempts.work_begins(self._steps, sound, step) >= _LONG_RANGE:
+        if vain and step - attempts.work_begins(self._steps, sound, step) >= LONG_RANGE:
             return self._in_vain(dataclasses.replace(vain[0], label=label), result.name, difference)
         lead = f"{sentences.did(self._steps[vain[-1].step])} {vain[-1].effect}. " if vain else ""
         who = sentences.did(self._steps[step]) if is_seen or step != end else f"By step {end}, the agent had"
@@ -60,7 +60,7 @@ class Mistakes:
             if end and others & set(range(typed, trail.seen_from(end) + 1)):
                 continue  # It may have been typed for another stage.
             sound = trail.sound_before(typed)
-            if vain := self.first_vain(max(sound, typed - _LONG_RANGE), end or self._last):
+            if vain := self.first_vain(max(sound, typed - LONG_RANGE), end or self._last):
                 return self._in_vain(vain, name, difference)
             if end:
                 said = (
@@ -82,7 +82,7 @@ class Mistakes:
             return None
         begun, later = trail.sound_before(own[0]), (step for step, _ in trail.gains if step > own[-1])
         until = self._passed_over(result.name, lacking, own) or min(later, default=self._last)
-        sound = begun if until - 1 - begun <= _LONG_RANGE else trail.sound_before(until)
+        sound = begun if until - 1 - begun <= LONG_RANGE else trail.sound_before(until)
         if cause := self.came_to_nothing(result, sound, until):
             return Cause(cause.shown_at, cause.finding.model_copy(update={"retry_from": begun}))
         working = (step.index for step in self._steps[sound + 1 : until] if not attempts.is_idle(step))

@@ -87,9 +87,7 @@ class Trail:
         for at in sorted((each for each in self._found if 0 < each <= until), reverse=True):
             related = [each for each in self._found[at] if self._overlaps(each, difference)]
             # A check may already give a draft's value, as `missing`.
-            same = [
-                each for each in related if (each.path, each.found) == (difference.path, difference.found)
-            ]
+            same = [each for each in related if self._is_same(each, difference)]
             if not (then := same or [each for each in related if each.status == "wrong"]):
                 break
             if is_same and not same and step in gained:
@@ -111,6 +109,9 @@ class Trail:
                 ):
                     yield step, stage.name
                 lost_at = step if before.status == "pass" else None
+
+    def _is_same(self, one: Difference, other: Difference) -> bool:
+        return one.found == other.found and (one.path == other.path or one.file in self._history.changes)
 
     def _overlaps(self, one: Difference, other: Difference) -> bool:
         in_words = one.file in self._history.changes
