@@ -55,6 +55,7 @@ benchmark: setup
 	$(BIN)/python benchmarks/rivals.py
 	$(BIN)/python benchmarks/stale.py --jobs 8
 	$(BIN)/python benchmarks/overheads.py checks
+	$(BIN)/python benchmarks/overheads.py hits
 	$(BIN)/python benchmarks/overheads.py commands
 	$(BIN)/python benchmarks/listing.py
 	xvfb-run -s "-screen 0 1920x1080x24" $(BIN)/python benchmarks/live_view.py

@@ -1,6 +1,6 @@
-"""What live checks add to a step, and how soon a command answers. The method is in docs/performance.md.
+"""What live checks and hits add to a step, and how soon a command answers. The method is in docs/performance.md.
 
-Usage: python benchmarks/overheads.py checks [APP...]
+Usage: python benchmarks/overheads.py checks|hits [APP...]
        python benchmarks/overheads.py commands
 """
 
@@ -12,6 +12,7 @@ from unittest import mock
 
 from steps import first_workflow, measure
 
+from wgym_desktop.desktops.sandboxed import SandboxDesktop
 from wgym_desktop.sandbox.home import scratch
 from wgym_desktop.session.live_checks import LiveChecks
 
@@ -31,6 +32,25 @@ def checks(*apps):
         print(f"{task.id}: {checked:.2f} s with, {unchecked:.2f} s without: {checked / unchecked - 1:+.0%}")
 
 
+def hits(*apps):
+    """The time that goes on asking the app, against the rest of those steps."""
+    for task in map(
+        first_workflow, apps or ("gnucash", "homebank", "sqlitebrowser", "tiled", "calc", "qgis")
+    ):
+        asking = []
+
+        def timed(desktop, action, ask=SandboxDesktop.hit_by, asking=asking):
+            began, hit = time.monotonic(), ask(desktop, action)
+            asking.append(time.monotonic() - began)
+            return hit
+
+        with mock.patch.object(SandboxDesktop, "hit_by", timed):
+            rest = step_seconds(task) - sum(asking)
+        print(
+            f"{task.id}: a median of {statistics.median(asking) * 1000:.1f} ms, and {sum(asking) / rest:+.1%}"
+        )
+
+
 def commands():
     for arguments in (["--help"], ["tasks"]):
         seconds = []
@@ -46,4 +66,4 @@ def commands():
 
 
 if __name__ == "__main__":
-    {"checks": checks, "commands": commands}[sys.argv[1]](*sys.argv[2:])
+    {"checks": checks, "hits": hits, "commands": commands}[sys.argv[1]](*sys.argv[2:])

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from tests.diagnosis.test_diagnosis import does, found, story
+from tests.diagnosis.stories import does, found, story
 from wgym_desktop.model import events
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.runs.run import Run

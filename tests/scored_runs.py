@@ -2,7 +2,7 @@
 
 import uuid
 
-from tests.diagnosis.test_diagnosis import A, B, C, D, does, found, story
+from tests.diagnosis.stories import A, B, C, D, does, found, story
 from wgym_desktop.model import events
 from wgym_desktop.runs.writer import RunWriter
 

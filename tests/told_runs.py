@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from tests.diagnosis.test_diagnosis import PASS, found, story
+from tests.diagnosis.stories import PASS, found, story
 from wgym_desktop.model import events
 from wgym_desktop.model.frame import to_png
 from wgym_desktop.model.geometry import Screen

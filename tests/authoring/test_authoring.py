@@ -10,7 +10,7 @@ import tomli
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QCheckBox, QLineEdit
 
-from tests.diagnosis.test_diagnosis import PASS, clicks, does, story
+from tests.diagnosis.stories import PASS, clicks, does, story
 from tests.support import EXAMPLE, PROBE, REPOSITORY, Probe, wait_until, wgym, wgym_json
 from tests.window_driver import texts
 from wgym_desktop.authoring.app_shell import AppShell

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.diagnosis.test_diagnosis import story
+from tests.diagnosis.stories import story
 from tests.scored_runs import scored
 from tests.support import wgym, wgym_json
 from wgym_desktop.runs.writer import RunWriter

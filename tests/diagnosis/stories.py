@@ -28,7 +28,7 @@ def digest(number):
 
 
 def story(*steps, ending="done", why="", saved=None, live=True, unsaved=False):
-    """A step is an action, with any of: the results that it changes, its frame's number, its window, its hit."""
+    """A step is an action, with any of: the results that it changes, its frame's number, window and hit."""
     header = events.Header(
         id="1", wgym="0", started=datetime.now(UTC), task="t", task_source="t", task_hash=digest(0), title="",
         instruction="", seed=0, app="", agent="", desktop="sandbox", screen=DEFAULT_SCREEN, live=live,
@@ -52,7 +52,8 @@ def story(*steps, ending="done", why="", saved=None, live=True, unsaved=False):
             events.Step(
                 index=index, round=index, actor="agent", action=line and parse_line(line), error=None, at=0,
                 seconds=0, frame=events.StoredFrame(base=frame), pointer=(0, 0), window=window, settled=True,
-                changed=0 if is_still else 50_000, snapshot=digest(saves), peek=digest(edits), hit=told.get(Hit),
+                changed=0 if is_still else 50_000, snapshot=digest(saves), peek=digest(edits),
+                hit=told.get(Hit),
             )
         )  # fmt: skip
         if isinstance(detail, dict):

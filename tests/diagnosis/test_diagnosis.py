@@ -257,9 +257,7 @@ def test_a_repaired_mistake_is_listed_apart_and_half_done_work_is_not():
 
 
 def test_the_guilty_action_is_whole_and_long_values_show_only_what_differs():
-    text = (
-        "UPDATE customers SET email = 'greta@junipergrpcers.example.com' WHERE id = 117 AND name = 'Juniper'"
-    )
+    text = "UPDATE customers SET email = 'greta@junipergrpcers.example.com' WHERE id = 117"
     due, there = (
         f"one two three four five six {word} seven eight nine ten eleven" for word in ("left", "right")
     )
@@ -272,7 +270,7 @@ def test_the_guilty_action_is_whole_and_long_values_show_only_what_differs():
 
 
 def test_a_traceback_is_shown_as_one_and_only_its_error_is_in_the_sentence():
-    trace = 'Traceback (most recent call last):\n  File "agent.py", line 3, in act\n    plan[9]\nIndexError: no step 9'
+    trace = 'Traceback (most recent call last):\n  File "a.py", line 3\n    plan[9]\nIndexError: no step 9'
     run = story(A, ending="agent_crashed", why=trace)
     assert explain(run)[0].evidence.endswith("the agent failed: IndexError: no step 9.")
     assert words.Line(trace, "code") in words.outcome_lines(run)

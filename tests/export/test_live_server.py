@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from PIL import Image
 
-from tests.diagnosis.test_diagnosis import story
+from tests.diagnosis.stories import story
 from tests.support import wait_until, wgym
 from wgym_desktop.export.live_feed import Feed
 from wgym_desktop.export.live_server import LiveServer

@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from tests.diagnosis.test_diagnosis import clicks, does, found, story
+from tests.diagnosis.stories import clicks, does, found, story
 from tests.pages import SCREEN, chromium, colour_at, stored, sums
 from tests.support import WGYM
 from wgym_desktop.cli import wgym

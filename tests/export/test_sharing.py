@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from PIL import Image
 from PyQt6.QtWidgets import QFileDialog
 
-from tests.diagnosis.test_diagnosis import clicks, does, found, story
+from tests.diagnosis.stories import clicks, does, found, story
 from tests.pages import stored, sums
 from wgym_desktop.cli import wgym
 from wgym_desktop.export import formats

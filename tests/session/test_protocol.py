@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.diagnosis.test_diagnosis import clicks, story
+from tests.diagnosis.stories import clicks, story
 from wgym_desktop.model.actions import Done, MouseUp, Type
 from wgym_desktop.model.breakpoints import Breakpoint
 from wgym_desktop.model.errors import InputError

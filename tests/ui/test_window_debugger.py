@@ -8,7 +8,7 @@ from PyQt6.QtCore import QPoint, QPointF, Qt
 from PyQt6.QtGui import QDesktopServices, QWheelEvent
 from PyQt6.QtWidgets import QApplication
 
-from tests.diagnosis.test_diagnosis import clicks, does, found
+from tests.diagnosis.stories import clicks, does, found
 from tests.support import WGYM, wait_until, wgym, wgym_json
 from tests.told_runs import told_run
 from tests.window_driver import place

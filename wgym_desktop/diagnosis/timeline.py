@@ -28,8 +28,9 @@ def opens_before(run: Run, cause: Finding | None) -> bool:
 def lead_up(
     cause: Finding | None, name: str, spans: Sequence[tuple[int, Standing]]
 ) -> tuple[int, int] | None:
-    """From a mistake to the step at which its stage's lane turns red, if that is later."""
-    if not cause or cause.stage != name or cause.label != "wrong_result" or cause.step is None or not spans:
+    """The root cause's range, and on to the step at which its stage's lane turns red."""
+    if not cause or cause.stage != name or cause.label == "looping" or cause.step is None or not spans:
         return None
     start, standing = spans[-1]
-    return (cause.step, start) if standing == "wrong" and start > cause.step else None
+    first, end = cause.since or cause.step, max(cause.step, start if standing == "wrong" else 0)
+    return (first, end) if first < end else None

@@ -175,7 +175,7 @@ def main() -> None:
     accessibility, requests = Accessibility(), socket.socket(fileno=0)
 
     def serve(*_: object) -> bool:
-        message, pipes, _, _ = socket.recv_fds(requests, 2**17, 1)
+        message, pipes = socket.recv_fds(requests, 2**17, 1)[:2]
         if not pipes:
             sys.exit()
         with contextlib.suppress(BrokenPipeError), os.fdopen(pipes[0], "w") as out:
