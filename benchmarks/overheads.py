@@ -1,4 +1,4 @@
-"""What live checks and hits add to a step, and how soon a command answers. The method is in docs/performance.md.
+"""What live checks and hits add to a step, and how soon a command answers. See docs/performance.md.
 
 Usage: python benchmarks/overheads.py checks|hits [APP...]
        python benchmarks/overheads.py commands

@@ -44,7 +44,7 @@ def test_kimis_downs_and_ups_are_single_presses_and_a_fork_repeats_them_and_a_ho
     hold = fenced("pyautogui.keyDown('o'); time.sleep(0.72); pyautogui.keyUp('o')")
     first = KeyByKeyKimi([hold, [Type(text="Hi!\n"), Key(keys="ctrl+end")]])
     assert play(first, "run", task_folder, "--out", tmp_path / "run") == "oooHi!\n"
-    steps = [step.summary for step in Run.open(tmp_path / "run").steps[4:-1]]
+    steps = [step.as_sent for step in Run.open(tmp_path / "run").steps[4:-1]]
     assert steps == ["press shift+H", "press i", "press !", "press return", "press ctrl+end"]
 
     second = KeyByKeyKimi([])

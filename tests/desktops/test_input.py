@@ -46,7 +46,7 @@ class SharedProbe(Probe):
         """One reply of an agent's. Gives each action's error, and what the new steps were."""
         first = len(self.episode.run.steps)
         results = perform(self.episode, to_actions(actions), "test")
-        return [each.error for each in results], [step.summary for step in self.episode.run.steps[first:]]
+        return [each.error for each in results], [step.as_sent for step in self.episode.run.steps[first:]]
 
     def pressed(self):
         return [event["key"] for event in self.events("key-press")]

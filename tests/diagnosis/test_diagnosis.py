@@ -239,7 +239,7 @@ def test_a_dialog_that_the_agent_never_noticed_is_blamed_before_the_stall():
     root, stall = explain(
         story(A, B, C, "click 1 1", ("key ctrl+k", 1, IN_A_DIALOG), *blind, ending="infeasible")
     )
-    assert (root.label, root.step, root.retry_from, stall.label) == ("lost_input", 6, 3, "looping")
+    assert (root.label, root.step, root.retry_from, stall.label) == ("lost_input", 5, 3, "looping")
 
 
 def test_a_repaired_mistake_is_listed_apart_and_half_done_work_is_not():

@@ -69,7 +69,7 @@ def test_it_opens_at_the_root_cause_and_takes_the_windows_keys(page, slip):
     page.goto(exported(slip))
     action, board = page.locator(".action"), page.locator(".board")
     expect(action).to_have_text('Step 3: type "1420"')
-    expect(page.locator(".cause")).to_contain_text(re.compile("Wrong result in b, step 3.*1240.*1420"))
+    expect(page.locator(".cause")).to_contain_text(re.compile("Wrong result in b, step 3.*1420.*1240"))
     expect(page.locator(".caption")).to_have_text("Thought 3.")
     expect(page.locator(".desktop text")).to_have_text("1420")
     expect(board).to_contain_text(re.compile("AFTER STEP 3.*✓a.*✗b: wrong.*Found: 1420.*○c"))

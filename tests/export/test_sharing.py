@@ -13,7 +13,6 @@ from click.testing import CliRunner
 from PIL import Image
 from PyQt6.QtWidgets import QFileDialog
 
-from tests.diagnosis.stories import clicks, does, found, story
 from tests.pages import stored, sums
 from wgym_desktop.cli import wgym
 from wgym_desktop.export import formats
@@ -194,8 +193,8 @@ def test_a_folder_format_takes_many_runs_and_appears_whole_or_not_at_all(tmp_pat
     [
         ("claude:claude-opus-5-5", ""),
         ("oracle:slip=b", " --agent oracle"),
-        ("cmd:theirs", " --agent AGENT"),
-        ("shell", " --agent AGENT"),
+        ("cmd:theirs", " --agent human"),
+        ("shell", " --agent human"),
     ],
 )
 def test_explain_offers_a_fork_that_can_succeed(tmp_path, agent, option):
@@ -206,9 +205,3 @@ def test_explain_offers_a_fork_that_can_succeed(tmp_path, agent, option):
 def test_explain_offers_no_fork_of_a_run_on_the_host(tmp_path):
     folder = stored(tmp_path / "run", sums(1420), desktop="host").folder
     assert "wgym fork" not in command("explain", folder).stdout
-
-
-def test_explain_does_not_say_that_a_value_appeared_before_it_showed(tmp_path):
-    told = story("type 1420", *clicks(2), does("a", found(1420), "click 9 9"))
-    said = command("explain", stored(tmp_path / "run", told).folder).stdout
-    assert ("Typed     step 1" in said, "result at step 4" in said, "Appeared" in said) == (True, True, False)

@@ -62,7 +62,7 @@ def test_osworlds_own_agent_passes_a_calc_task_and_the_run_exports_as_its_result
     assert "Set the price of Bolt to 12." in json.dumps(requests[0])
     # The agent never saved. The postconfig did, and nothing of that is a step.
     stored = Run.open(run)
-    assert [step.summary for step in stored.steps[1:]] == ['type "12"', "wait 0.5 s", "press enter", "done"]
+    assert [step.as_sent for step in stored.steps[1:]] == ['type "12"', "wait 0.5 s", "press enter", "done"]
     assert stored.steps[3].peek and not stored.ended.unsaved
     assert "no such window" not in stored.all(Note)[-1].text
     assert (run / "files/_home/late/gold.csv").is_file()

@@ -53,7 +53,7 @@ def test_explain_names_the_step_before_anything_was_saved(slipped):
         "tax",
         2,
     )
-    assert "expected 40" in root["evidence"]
+    assert "where 40 was due" in root["evidence"]
     assert f"wgym fork {slipped} --at 1" in wgym("explain", slipped).stdout
 
 

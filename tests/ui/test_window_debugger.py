@@ -197,7 +197,9 @@ def test_the_demos_story_and_then_the_timeline_by_keyboard_and_a_comparison(note
     driver.click(window.tools.with_oracle)
     view = driver.dialog(ComparisonView)
     assert "They part in tax" in view.summary.text()
-    assert [each.action.text() for each in view.viewers] == [f'Step 2: type "tax={n};"' for n in (41, 40)]
+    assert [each.action.text() for each in view.viewers] == [
+        f'Step 2: type "tax={n};" into a field in Notepad' for n in (41, 40)
+    ]
     view.stages.setCurrentItem(view.stages.topLevelItem(0))
     assert [each.current for each in view.timelines] == [1, 1]
     view.close()

@@ -39,7 +39,7 @@ def vain_attempts(steps: Sequence[Step]) -> list[Vain]:
     found = [vain for step, after in pairs if (vain := _vain(steps[step.index - 1], step, after))]
     found = [each for each in found if not _is_retried(steps, each.step)]
     return [
-        each
+        _unnoticed_dialog(steps, each) or each
         for earlier, each in zip([None, *found], found, strict=False)
         if each.is_sure or (earlier and each.step - earlier.step <= _CLOSE_STEPS)
     ]
@@ -62,6 +62,29 @@ def idle_dialogs(steps: Sequence[Step]) -> list[Vain]:
                 Vain(closing, "lost_input", f"closed {shown[0].window or 'the dialog'} with nothing changed")
             )
     return found
+
+
+def _unnoticed_dialog(steps: Sequence[Step], vain: Vain) -> Vain | None:
+    """The step that brought up a dialog, if all that followed was meant for the window behind it."""
+    window, opened = steps[vain.step - 1].window, vain.step - 1
+    while opened and steps[opened - 1].window == window:
+        opened -= 1
+    used = (step for step in steps[opened + 1 : vain.step] if step.changed > _MUCH and step.hit)
+    hit = steps[vain.step].hit
+    is_for_another = bool(hit and (hit.window != window or hit.kind == "button"))
+    if (
+        not is_for_another
+        or is_in_main_window(steps[opened], steps)
+        or _is_reading(steps[opened])
+        or any(used)
+    ):
+        return None
+    if any(
+        isinstance(step.action, Type) and step.changed > CARET_PIXELS
+        for step in steps[opened + 1 : vain.step]
+    ):
+        return None
+    return Vain(opened, vain.label, f"brought up {window or 'a dialog'}, which went unnoticed")
 
 
 def _is_retried(steps: Sequence[Step], index: int) -> bool:
@@ -91,7 +114,7 @@ def _vain(before: Step, step: Step, after: Step | None) -> Vain | None:
             return Vain(step.index, "missed_target", "changed nothing", bool(step.hit) and not then_types)
         case Click(count=3) if "field" in kind and after and isinstance(after.action, Click):
             return Vain(step.index, "lost_input", "selected its text, and nothing was typed")
-        case Type(text=text) if text.strip() and (is_still or kind in _TAKES_NO_TEXT):
+        case Type(text=text) if text.strip() and (is_still or (kind in _TAKES_NO_TEXT and text[0] != "\t")):
             return Vain(step.index, "lost_input", "went into no field", not (is_still and "field" in kind))
     return None
 

@@ -40,8 +40,10 @@ class Ending:
     def hides_work(self) -> bool:
         """Whether an app with no live state ended with changes unsaved. Many put a star in their title."""
         run = self._run
-        starred = "*" in run.steps[-1].window and "*" not in run.steps[0].window
-        return not run.header.live and (starred or bool(run.ended and run.ended.unsaved))
+        title = next(step.window for step in reversed(run.steps) if is_in_main_window(step, run.steps))
+        starred = "*" in title + run.steps[-1].window and "*" not in run.steps[0].window
+        is_probed = self._mistakes.trail.seen_before(self._last) == self._last - 1
+        return not (run.header.live or is_probed) and (starred or bool(run.ended and run.ended.unsaved))
 
     def causes(self, unreached: str | None, loops: Sequence[Loop]) -> Iterator[Cause]:
         """`unreached` is the first stage that the agent never got past."""
@@ -58,7 +60,7 @@ class Ending:
         if names := failures.unsaved:
             why = f"It held in the app, and was never saved. In the files: {failures.saved[names[0]].detail}"
             finding = self._finding("unsaved_work", names[0], why, self.sound + 1, self.sound)
-            yield Cause(last + 2, finding.model_copy(update={"spoiled": tuple(names[1:])}))
+            yield Cause(last + 2 * self.is_cut_off, finding.model_copy(update={"spoiled": tuple(names[1:])}))
 
     def _trouble(self, name: str, loops: Sequence[Loop]) -> Cause | None:
         steps = self._run.steps
@@ -81,12 +83,12 @@ class Ending:
         failures, trail, last, ended = self._failures, self._mistakes.trail, self._last, self._run.ended
         assert ended
         own, retry = trail.own_gains(name), trail.surely(self.sound)
-        if own and last - trail.sound_before(own[0]) <= LONG_RANGE:
-            retry = trail.sound_before(own[0])  # A part may have been passed over on the way.
-        since = work_begins(self._run.steps, retry, last)
+        begun = min(retry, trail.sound_before(own[0])) if own else retry  # A part may have been passed over.
+        since = work_begins(self._run.steps, begun if last - begun <= LONG_RANGE else retry, last)
+        retry = begun
         if self.hides_work:
             why = "The app still held changes that were never saved. What they were cannot be seen."
-            yield Cause(since, self._finding("unsaved_work", name, why, since, retry))
+            yield Cause(last, self._finding("unsaved_work", name, why, since, retry))
             return
         said = "gave up" if ended.reason == "infeasible" else "said that it was done"
         why = (
@@ -102,9 +104,9 @@ class Ending:
                 None,
                 omission.model_copy(update={"step": due, "since": retry + 1 if retry + 1 < due else None}),
             )
-            yield Cause(last, early.model_copy(update={"spoiled": (), "since": None}))
+            yield Cause(last + 1, early.model_copy(update={"spoiled": (), "since": None}))
         else:
-            yield Cause(since, early)
+            yield Cause(last, early)
 
     @property
     def _tally(self) -> str:

@@ -52,14 +52,15 @@ class _Diagnosis:
         ]
         return [*causes, *effects, *stalls]
 
-    def _order(self, cause: Cause) -> tuple[int, bool, bool]:
+    def _order(self, cause: Cause) -> tuple[int, int, bool, bool]:
         """Work may be done in any order, so putting some off is a mistake only once it is needed."""
         finding, at = cause.finding, cause.shown_at
+        rank = 0 if finding.label in ("premature_finish", "unsaved_work") else 1 if at is None else 2
         if at is None:
             needed = (step for step, name in self._history.progress if name in finding.spoiled)
-            at = min((step for step in needed if step >= (finding.step or 0)), default=self._last) - 1
+            at = min((step for step in needed if step >= (finding.step or 0)), default=self._last)
         # Of what shows at one step, a stage says more than a guard, and a typo most.
-        return at, finding.stage not in self._failures.needs, finding.since is not None
+        return at, rank, finding.stage not in self._failures.needs, finding.since is not None
 
     def _causes(self) -> Iterator[Cause]:
         unreached = None
@@ -96,6 +97,8 @@ class _Diagnosis:
         if cause := mistakes.typed_for_nothing(result):
             return cause
         own = mistakes.trail.own_gains(name)
+        if (own[-1:] != [ending.sound] or ending.has_work) and (cause := mistakes.made_amiss(result)):
+            return cause
         if own[-1:] == [ending.sound] or mistakes.first_vain(ending.sound, self._last):
             return None
         if cause := mistakes.left_half_done(result):

@@ -21,7 +21,9 @@ class Failures:
             direct = self.needs.keys() & stage.needs
             self.needs[stage.name] = direct.union(*(self.needs[each] for each in direct))
         failed = [name for name, result in self.saved.items() if result.status != "pass"]
-        peeked = history.at(len(run.steps)) if run.ended and run.ended.unsaved else {}
+        # With no live state, a probe may have seen more than the last save.
+        is_ahead = run.ended and (run.ended.unsaved or not run.header.live)
+        peeked = history.at(len(run.steps)) if is_ahead else {}
         self.made = self.saved | {
             name: peeked[name] for name in failed if name in peeked and peeked[name].status != "error"
         }

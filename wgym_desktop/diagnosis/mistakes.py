@@ -57,8 +57,11 @@ class Mistakes:
         others = {step for step, _ in trail.gains} - set(trail.own_gains(name))
         for typed, difference in self._sources.attempts(name, lacking):
             end = attempts.entry_ends(self._steps, typed)
-            if end and others & set(range(typed, trail.seen_from(end) + 1)):
-                continue  # It may have been typed for another stage.
+            seen = trail.seen_from(end or self._last - 1)
+            if (seen is None and result.differences) or (
+                end and seen and others & set(range(typed, seen + 1))
+            ):
+                continue  # It may have arrived unseen, or been typed for another stage.
             sound = trail.sound_before(typed)
             if vain := self.first_vain(max(sound, typed - LONG_RANGE), end or self._last):
                 return self._in_vain(vain, name, difference)
@@ -67,13 +70,24 @@ class Mistakes:
                     f"{sentences.did(self._steps[typed])} came to nothing, and {sentences.left(difference)}."
                 )
                 return Cause(end, self._finding("lost_input", name, difference, said, sound, end))
-        if (
-            result.found == "nothing"
-            and not result.differences
-            and (at := self._sources.misnaming(result.subject))
+        if lacking[0].found == "nothing" and (
+            at := self._sources.misnaming(lacking[0], is_file=not result.differences)
         ):
             return Cause(at, self._typo("wrong_result", name, lacking[0], at))
         return None
+
+    def made_amiss(self, result: NamedResult) -> Cause | None:
+        """For what was made, and left so unlike its goal that the check takes it for unfinished."""
+        trail, lacking = self.trail, differences(result)[0]
+        write, own = trail.write_of(lacking, self._last), trail.own_gains(result.name)
+        is_new = all(
+            lacking.path != each.path for each in differences(self._history.changes[result.name][0][1])
+        )
+        if not is_new or lacking.found == "nothing" or own[-1:] != [write.step]:
+            return None
+        said = f"{sentences.did(self._steps[write.step])} {sentences.left(lacking)}."
+        sound = trail.sound_before(write.step)
+        return Cause(write.step, self._finding("wrong_result", result.name, lacking, said, sound, write.step))
 
     def left_half_done(self, result: NamedResult) -> Cause | None:
         """For what is missing, where the agent did other parts of the stage."""

@@ -2,6 +2,7 @@
 
 import difflib
 import functools
+import itertools
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -65,13 +66,19 @@ class Sources:
                 return at
         return None
 
-    def misnaming(self, file: str) -> int | None:
-        """The first step to type nearly the name of a file that was never written."""
-        name, due = PurePosixPath(file).name, " ".join(self._due.values())
-        if any(mentions(text, name) for text in self._typed.values()):
-            return None
-        words = ((at, word) for at, text in self._typed.items() for word in re.findall(r"[\w.-]+", text))
-        return next((at for at, word in words if _is_a_typo(word, name) and not mentions(due, word)), None)
+    def misnaming(self, lacking: Difference, *, is_file: bool) -> int | None:
+        """The first step to type nearly the name of a file or a thing that is not there."""
+        names = [PurePosixPath(lacking.subject).name] if is_file else lacking.path[1:]
+        due = " ".join(self._due.values())
+        for at, text in self._typed.items():
+            for word, name in itertools.product(re.findall(r"[\w.-]+", text), names):
+                is_near = (
+                    len(word) == len(name) > 3 and word.lower() != name.lower() and _is_a_typo(word, name)
+                )
+                is_mended = is_file and any(mentions(each, name) for each in self._typed.values())
+                if is_near and not (is_mended or word[0].isdigit() or mentions(due, word)):
+                    return at
+        return None
 
     def typing(self, difference: Difference, steps: range) -> int | None:
         """The last of them to type a number or a word that was found, and was not due."""

@@ -51,9 +51,9 @@ class Trail:
         seen = self._history.seen
         return seen[max(0, bisect.bisect_left(seen, step) - 1)]
 
-    def seen_from(self, step: int) -> int:
-        """The first step by which its work would show."""
-        return next((at for at in self._history.seen if at >= step), self._last)
+    def seen_from(self, step: int) -> int | None:
+        """The first step by which its work would show. An answer at the end shows none."""
+        return next((at for at in self._history.seen if step <= at < self._last), None)
 
     def sound_before(self, step: int) -> int:
         """The last step before it at which the work is known to have gone well."""

@@ -55,7 +55,8 @@ class Hit(Record):
 def described(action: Action, hit: Hit | None, *, whole: bool = False) -> str:
     """As in `click Post, a button in Edit Bill`."""
     plain = describe(action, whole=whole)
-    if hit is None or not hit.kind or (isinstance(action, Key) and "+" in action.keys):
+    goes_elsewhere = (isinstance(action, Key) and "+" in action.keys) or plain.startswith('type "\\t')
+    if hit is None or not hit.kind or goes_elsewhere:
         return plain
     if isinstance(action, Click) and hit.name.strip():
         return f"{plain.removesuffix(f'{action.x}, {action.y}')}{hit.summary}"

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from wgym_desktop.agents.oracle import OracleAgent
 from wgym_desktop.agents.takeover_oracle import TakeoverOracle
+from wgym_desktop.diagnosis.attempts import is_idle
 from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.history import History, same
 from wgym_desktop.model import events
@@ -44,26 +45,27 @@ def probed(run: Run, task: Task, report: Report) -> Run:
 
 
 def _next_step(run: Run, tried: set[int]) -> int | None:
-    """The middle of the longest unseen stretch about the root cause, over which some result changed."""
+    """First the end, if it may hide work. Then the middle of the longest unseen stretch that matters."""
     cause = None if run.header.live else root_cause(run, explain(run))
     if cause is None or cause.step is None or cause.retry_from is None:
         return None
-    if cause.step - cause.retry_from <= _NARROW_STEPS:
-        return None
-    history, gaps = History(run), []
-    # Unsaved work may have changed after the last save.
-    for start, end in itertools.pairwise([*history.seen, len(run.steps)]):
-        before, after = history.at(start), history.at(end)
-        has_changed = not all(same(before[name], after[name]) for name in before.keys() & after.keys())
-        is_hidden = end == len(run.steps) and cause.label == "unsaved_work"
-        if (has_changed or is_hidden) and start <= cause.step and end > cause.retry_from:
-            steps = [step for step in range(start + 1, min(end, len(run.steps) - 1)) if step not in tried]
-            gaps += [steps] * bool(steps)
-    return (
-        (longest := max(gaps, key=len))[-1 if is_hidden and longest is gaps[-1] else len(longest) // 2]
-        if gaps
-        else None
-    )
+    history = History(run)
+    worked = max((step.index for step in run.steps if not is_idle(step)), default=0)
+    saved = max(step for step in history.seen if step <= max(worked, len(run.steps) - 2))
+    if worked - saved > _NARROW_STEPS and worked not in tried:
+        return worked
+    gaps = [
+        [step for step in range(start + 1, end) if step not in tried]
+        for start, end in itertools.pairwise(history.seen)
+        if start <= cause.step and end > cause.retry_from and _differ(history, start, end)
+    ]
+    longest = max(gaps, key=len, default=[])
+    return longest[len(longest) // 2] if longest and cause.step - cause.retry_from > _NARROW_STEPS else None
+
+
+def _differ(history: History, start: int, end: int) -> bool:
+    before, after = history.at(start), history.at(end)
+    return not all(same(before[name], after[name]) for name in before.keys() & after.keys())
 
 
 def _results_after(run: Run, step: int, task: Task, report: Report) -> tuple[NamedResult, ...] | None:

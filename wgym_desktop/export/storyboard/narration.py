@@ -6,6 +6,7 @@ from typing import Literal
 
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History, Standing
+from wgym_desktop.diagnosis.sentences import differing_parts
 from wgym_desktop.diagnosis.words import counted, stages_held
 from wgym_desktop.model.actions import Wait
 from wgym_desktop.model.events import PERSON, Note, Step
@@ -148,6 +149,12 @@ def closing(run: Run, cause: Finding | None) -> list[Line]:
         lines += [
             Line("ROOT CAUSE", "bad", 15, bold=True, gap=14),
             Line(cause.heading, size=28, bold=True, rows=1, gap=2),
-            Line(cause.evidence, size=22, rows=5, gap=6),
+            Line(cause.evidence, size=22, rows=3, gap=2),
         ]
+        if cause.expected is not None and cause.found is not None:
+            expected, found = differing_parts(cause.expected, cause.found)
+            lines += [
+                Line(f"Expected: {expected}", "good", 24, gap=8),
+                Line(f"Found: {found}", "bad", 24, gap=2),
+            ]
     return lines
