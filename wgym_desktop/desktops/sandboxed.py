@@ -31,6 +31,7 @@ _TIMER_MARGIN = 0.05
 """A wait runs over by a poll or two, and so also catches timers a little longer than itself."""
 
 _ANSWER_SECONDS = 2
+_DIALOG_SHARE = 0.9
 _VIEWER_TITLE = "Documents"
 
 
@@ -90,21 +91,23 @@ class SandboxDesktop(Desktop):
             return self.program.widgets(self._display.active_title())
 
     def hit_by(self, action: actions.Action) -> Hit | None:
-        display = self._display
+        display, point = self._display, None
         with connected():
-            if isinstance(action, actions.Type | actions.Key):
-                question: dict[str, object] = {"point": None}
-                title = display.active_title()
-            elif isinstance(action, actions.Click | actions.Drag | actions.MouseDown):
+            if isinstance(action, actions.Click | actions.Drag | actions.MouseDown):
                 point = next(iter(actions.points(action)), None) or display.pointer()
-                if not (self.screen.holds(point) and (window := display.window_at(point))):
-                    return None
-                question = {"point": point, **dict(zip(("id", "title", "box"), window, strict=True))}
-                title = window[1]
+                window = display.window_at(point) if self.screen.holds(point) else 0
             else:
+                window = display.active_window() if isinstance(action, actions.Type | actions.Key) else 0
+            if not (window and (box := display.box(window))):
                 return None
+            title = display.title(window) if window in display.windows() else ""
+        # A main window has too many widgets to search, and a key is over too soon.
+        search = isinstance(action, actions.Type) and box[2] - box[0] < self.screen.width * _DIALOG_SHARE
+        answer = self._session.hit(
+            {"point": point, "search": search, "id": window, "title": title, "box": box}
+        )
         with contextlib.suppress(ValidationError):
-            return Hit.model_validate_json(self._session.hit(question)).model_copy(update={"window": title})
+            return Hit.model_validate_json(answer).model_copy(update={"window": title})
         return None
 
     def is_unresponsive(self) -> bool:

@@ -223,18 +223,20 @@ class Display:
     def active_title(self) -> str:
         return self.title(active) if (active := self.active_window()) else ""
 
-    def window_at(self, point: Point) -> tuple[int, str, Box] | None:
-        """Its id, title and box. A menu has no title. None on the background."""
-        core = self._core
-        with suppress(xproto.WindowError, xproto.DrawableError):  # It has just closed, or there is none.
-            window = core.TranslateCoordinates(self._root, self._root, *point).reply().child
-            # What is no frame around one of the window manager's windows is a menu.
-            held = set(core.QueryTree(window).reply().children) & set(self.windows())
-            is_menu, window = not held, held.pop() if held else window
-            size = core.GetGeometry(window).reply()
-            at = core.TranslateCoordinates(window, self._root, 0, 0).reply()
-            box = (at.dst_x, at.dst_y, at.dst_x + size.width, at.dst_y + size.height)
-            return window, "" if is_menu else self.title(window), box
+    def window_at(self, point: Point) -> int:
+        """What is no frame around one of the window manager's windows is a menu. The background is 0."""
+        window: int = self._core.TranslateCoordinates(self._root, self._root, *point).reply().child
+        with suppress(xproto.WindowError):  # It has just closed.
+            return next(
+                iter(set(self._core.QueryTree(window).reply().children) & set(self.windows())), window
+            )
+        return 0
+
+    def box(self, window: int) -> Box | None:
+        with suppress(xproto.WindowError, xproto.DrawableError):
+            size = self._core.GetGeometry(window)
+            at, size = self._core.TranslateCoordinates(window, self._root, 0, 0).reply(), size.reply()
+            return at.dst_x, at.dst_y, at.dst_x + size.width, at.dst_y + size.height
         return None
 
     def covering(self, window: int) -> int | None:

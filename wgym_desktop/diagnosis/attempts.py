@@ -110,6 +110,8 @@ def _vain(before: Step, step: Step, after: Step | None) -> Vain | None:
     match step.action:
         case Click() | Drag() if is_still and is_behind:
             return Vain(step.index, "missed_target", "was held off by the window in front")
+        case Click(count=2) if is_still and kind in ("row", "cell"):
+            return Vain(step.index, "missed_target", "opened nothing", not then_types)
         case Click() | Drag() if is_still and not kind.endswith(_MAY_BE_CHOSEN_ALREADY):
             return Vain(step.index, "missed_target", "changed nothing", bool(step.hit) and not then_types)
         case Click(count=3) if "field" in kind and after and isinstance(after.action, Click):

@@ -18,6 +18,7 @@ TIDYING_STEPS = 2
 _ESCAPE_STEPS = 10
 """An agent that goes on for this long after a stall has got out of it."""
 _SAVE_DIALOG_STEPS = 5
+_ESCAPES = ("press escape", "press esc")
 _CRASHES: dict[str, Label] = {"agent_crashed": "agent_crash", "app_crashed": "app_crash"}
 
 
@@ -33,7 +34,7 @@ class Ending:
     def has_work(self) -> bool:
         """Whether the agent did more after that step than tidy up and save."""
         saving = set(self._saving())
-        later = self._run.steps[self.sound + 1 :]
+        later = (step for step in self._run.steps[self.sound + 1 :] if step.as_sent.lower() not in _ESCAPES)
         return sum(not is_idle(step) and step.index not in saving for step in later) > TIDYING_STEPS
 
     @property

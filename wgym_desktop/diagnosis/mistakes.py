@@ -125,7 +125,9 @@ class Mistakes:
 
     def _typo(self, label: Label, name: str, difference: Difference, typed: int) -> Finding:
         said = f"{sentences.did(self._steps[typed])} {sentences.left(difference)}."
-        return self._finding(label, name, difference, said, typed - 1, typed, typed_at=typed)
+        return self._finding(
+            label, name, difference, said, typed - 1, typed, typed_at=typed, retry_from=typed - 1
+        )
 
     def _in_vain(self, vain: Vain, name: str, difference: Difference) -> Cause:
         tried = f"{sentences.did(self._steps[vain.step])} {vain.effect}"
@@ -137,6 +139,9 @@ class Mistakes:
         self, label: Label, name: str, difference: Difference, said: str, sound: int, step: int, **more: Any
     ) -> Finding:
         since = attempts.work_begins(self._steps, sound, step)
-        fields = {"since": since if since < step else None, "retry_from": min(sound, step - 1)} | more
+        fields = {
+            "since": since if since < step else None,
+            "retry_from": min(self.trail.surely(sound), step - 1),
+        } | more
         values = difference.model_dump(include={"expected", "found"})
         return Finding(label=label, stage=name, step=step, evidence=said, **values, **fields)

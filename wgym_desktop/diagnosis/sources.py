@@ -50,7 +50,7 @@ class Sources:
         }
 
     def mistyping(self, difference: Difference, steps: range) -> int | None:
-        """The last of the steps to type something else in place of what was due."""
+        """The first of the steps to type something else in place of what was due."""
         due = words_in(_asked(difference)) - words_in(difference.found)
         lacking = due.difference(*(words_in(self._typed.get(at, "")) for at in steps))
         anywhere = frozenset().union(*map(words_in, self._due.values()))
@@ -58,11 +58,14 @@ class Sources:
         is_a_value = (
             difference.status == "wrong" and difference.expected != "nothing" and len(strays) <= _MAX_STRAYS
         )
-        for at in reversed(steps):
+        for at in steps:
             typed = words_in(self._typed.get(at, "")) - words_in(_asked(difference))
             if any(_is_a_typo(word, other) for word in typed - (anywhere - strays) for other in lacking):
                 return at
-            if is_a_value and (typed & strays) - anywhere:
+            new = (typed & strays) - anywhere
+            if (is_a_value and new) or any(
+                _is_a_typo(word, other) for word in new for other in anywhere if len(word) > 4
+            ):
                 return at
         return None
 

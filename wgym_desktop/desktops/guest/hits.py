@@ -1,7 +1,8 @@
 """Says which widget is under a point, or has the keyboard.
 
-It makes a few plain D-Bus calls. libatspi would first have the app list all its widgets, which takes
-longer than most steps. Each request on standard input comes with a pipe for the answer.
+It only asks, in a few plain D-Bus calls. libatspi would first have the app list all its widgets, which takes
+longer than most steps. Listening for changes of focus would change the apps: GnuCash then crashes in its
+register, and FreeCAD's lists lose keys. Each request on standard input comes with a pipe for the answer.
 """
 
 import contextlib
@@ -9,7 +10,6 @@ import functools
 import json
 import os
 import socket
-import sys
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -22,11 +22,13 @@ Point = tuple[int, int]
 Box = tuple[int, int, int, int]
 
 DESKTOP = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
-REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/registry")
 SCREEN_COORDINATES = 0
 FOCUSED, SHOWING = 12, 25
 LABELLED_BY = 2
 MAX_DEPTH = 60
+MAX_SEARCHED = 60
+"""Widgets of a dialog, in the search for the one with the keyboard."""
+MAX_CHILDREN = 30
 SAME_WINDOW = 0.7
 """The share of their area that two boxes of one window have in common, with and without its frame."""
 
@@ -41,19 +43,12 @@ class Accessibility:
         [address] = Gio.bus_get_sync(Gio.BusType.SESSION).call_sync(*asking).unpack()
         self.bus = Gio.DBusConnection.new_for_address_sync(address, flags)
         self.deadline = time.monotonic() + 10
-        self.focus: Node | None = None
+        self.last: Node | None = None
+        """The widget of the last answer. It may still have the keyboard, or have opened a menu."""
         self.windows: dict[tuple[int, str], Node] = {}
         """By the X window's id and title."""
         self.call = functools.cache(self._call)
         """Its answers stand for one request."""
-        self.bus.signal_subscribe(
-            None, "org.a11y.atspi.Event.Object", "StateChanged", None, "focused", 0, self.hear
-        )
-        self.call(REGISTRY, "Registry.RegisterEvent", "(sass)", "object:state-changed:focused", (), "")
-
-    def hear(self, _bus: Any, sender: str, path: str, _interface: str, _name: str, event: Any) -> None:
-        if event.get_child_value(1).get_int32():
-            self.focus = (sender, path)
 
     def _call(self, node: Node, method: str, signature: str = "()", *arguments: object) -> Any:
         interface, _, member = (method if "freedesktop" in method else f"org.a11y.atspi.{method}").rpartition(
@@ -134,27 +129,47 @@ class Accessibility:
             self.windows[key] = named[0]
         return next(iter(named or [each for each in fitting if not title and self.has(each, SHOWING)]), None)
 
-    def menu_item_at(self, point: Point) -> Node | None:
-        """GTK hangs an open menu under its title, and tells of the item that is highlighted."""
-        node = self.focus
+    def menu_item_at(self, point: Point, popup: Box) -> Node | None:
+        """GTK hangs an open menu under the title or the item that opened it."""
+        menus, node = [], self.last
         while node and ("menu" in (role := self.role(node)) or role == "combo box"):
-            if (item := self.deepest(node, point)) != node:
-                return item
+            menus.append(node)
             node = self.get(node, "Parent")
+        with contextlib.suppress(GLib.Error):  # A submenu may have been opened with no click.
+            while menus and len(menus) < MAX_DEPTH and self.role(menus[0]) == "menu":
+                menus.insert(0, self.call(menus[0], "Selection.GetSelectedChild", "(i)", 0))
+        items = (self.deepest(menu, point) for menu in menus if not menu[1].endswith("/null"))
+        return next(
+            (each for each in items if holds(box := self.box(each), point) and holds(popup, box[:2])), None
+        )
+
+    def focused_in(self, window: Node) -> Node | None:
+        """Long lists are not opened, since a spreadsheet has millions of cells."""
+        waiting = [window]
+        for _ in range(MAX_SEARCHED):
+            if not waiting or self.has(node := waiting.pop(), FOCUSED):
+                return node if node != window and self.has(node, FOCUSED) else None
+            if self.has(node, SHOWING) and 0 < self.get(node, "ChildCount") <= MAX_CHILDREN:
+                waiting += reversed(self.call(node, "Accessible.GetChildren"))
         return None
 
     def find(self, request: dict[str, Any]) -> Node | None:
-        if not (point := tuple(request["point"] or ())):
-            return self.focus if self.focus and self.has(self.focus, FOCUSED) else None
+        point = tuple(request["point"] or ())
+        with contextlib.suppress(GLib.Error):  # It has gone.
+            if not point and self.last and self.has(self.last, FOCUSED):
+                return self.last
+        if not (point or request["search"]):
+            return None
         if window := self.window(request):
-            return self.deepest(window, point)
-        return None if request["title"] else self.menu_item_at(point)
+            return self.deepest(window, point) if point else self.focused_in(window)
+        return self.menu_item_at(point, request["box"]) if point and not request["title"] else None
 
     def answer(self, request: dict[str, Any]) -> dict[str, object] | None:
         self.deadline = time.monotonic() + request["seconds"]
         self.call.cache_clear()
         with contextlib.suppress(GLib.Error, TimeoutError):  # The app is busy, or the widget has gone.
             if node := self.find(request):
+                self.last = node
                 return {"role": self.role(node), "name": self.name(node)[:200], "box": self.box(node)}
         return None
 
@@ -173,18 +188,9 @@ def overlap(one: Box, other: Box) -> float:
 
 def main() -> None:
     accessibility, requests = Accessibility(), socket.socket(fileno=0)
-
-    def serve(*_: object) -> bool:
-        message, pipes = socket.recv_fds(requests, 2**17, 1)[:2]
-        if not pipes:
-            sys.exit()
-        with contextlib.suppress(BrokenPipeError), os.fdopen(pipes[0], "w") as out:
-            json.dump(accessibility.answer(json.loads(message)), out)
-        return True
-
-    # After any change of focus that is waiting to be heard.
-    GLib.io_add_watch(0, GLib.PRIORITY_LOW, GLib.IO_IN, serve)
-    GLib.MainLoop().run()
+    while (request := socket.recv_fds(requests, 2**17, 1))[1]:
+        with contextlib.suppress(BrokenPipeError), os.fdopen(request[1][0], "w") as out:
+            json.dump(accessibility.answer(json.loads(request[0])), out)
 
 
 if __name__ == "__main__":

@@ -119,7 +119,7 @@ class Session:
         # Qt exposes its widgets only if the accessibility registry was up first.
         start_server(["sh", "-c", WAKE_REGISTRY])
         if plan["screen"]:
-            self.helper("hits")  # It follows the focus from the first.
+            self.helper("hits")  # It takes longer to start than an action waits for it.
 
         shared = [os.open(path, os.O_RDONLY) for path in (Path.home(), "/proc")]
         with socket.socket(socket.AF_UNIX) as client:
