@@ -1,6 +1,7 @@
 """Reading the root cause from a record, with no desktop."""
 
 import pytest
+from hypothesis import given, strategies
 
 from tests.diagnosis.stories import (
     HALF,
@@ -64,6 +65,7 @@ from wgym_desktop.model.results import missing, wrong
         ([A, B, C, D, does("c", found(7))], {}, [("regression", "c", 5)]),
         ([A, B, C, D, does("d", found(7))], {}, [("wrong_result", "d", 5)]),
         ([A, does("guard", found(7)), B, C, D], {}, [("side_damage", "guard", 2)]),
+        ([A, does("guard", UNDONE), B, C, D], {}, [("side_damage", "guard", 2)]),
         ([A, B, C, D], {"saved": {"b": UNDONE, "c": UNDONE}}, [("unsaved_work", "b", 5)]),
         ([A, B, C, does("d", found(7))], {"saved": {"d": UNDONE}}, [("wrong_result", "d", 4)]),
         ([A, B, *clicks(2)], {"live": False, "unsaved": True}, [("unsaved_work", "c", 5)]),
@@ -303,3 +305,28 @@ def test_runs_are_aligned_by_stage_whatever_their_length():
 def test_a_wrong_result_says_if_it_was_never_saved(saved):
     root, *_ = explain(story(A, B, C, does("d", found(7)), saved=saved))
     assert (root.label, "never saved" in root.evidence) == ("wrong_result", saved is not None)
+
+
+RESULTS = [PASS, UNDONE, HALF, found(7), facts(x=("210", "nothing")), facts(x=("1", "2"), y=("3", "nothing"))]
+ANY_STEP = strategies.tuples(
+    strategies.sampled_from(["click 1 1", "type 7", "type 210", "wait 1", SAVE, "triple_click 5 5"]),
+    strategies.dictionaries(
+        strategies.sampled_from([*"abcd", "guard"]), strategies.sampled_from(RESULTS), max_size=2
+    ),
+    strategies.integers(1, 3),
+    strategies.sampled_from(["", "", IN_A_DIALOG]),
+    strategies.sampled_from([None, on("button"), on("text"), on("table cell", "7", "Other")]),
+)
+
+
+@given(
+    strategies.lists(ANY_STEP, max_size=14),
+    strategies.sampled_from(["done", "infeasible", "time_limit", "agent_crashed"]),
+    strategies.booleans(),
+)
+def test_any_failure_has_a_root_cause_whose_steps_are_in_order(steps, ending, live):
+    run = story(*steps, ending=ending, live=live)
+    findings = [*explain(run), *repairs(run)]
+    assert findings or run.verdict.passed
+    for each in (each for each in findings if each.step is not None):
+        assert 0 <= (each.retry_from or 0) <= (each.since or each.step) <= each.step < len(run.steps)

@@ -125,6 +125,10 @@ def is_idle(step: Step) -> bool:
     return not step.error and isinstance(step.action, Wait | Screenshot | Zoom | Move | Done | Infeasible)
 
 
+def last_work(steps: Sequence[Step]) -> int:
+    return max((step.index for step in steps if not is_idle(step)), default=0)
+
+
 def _is_reading(step: Step) -> bool:
     return step.window.endswith("Documents")
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from wgym_desktop.diagnosis import sentences
-from wgym_desktop.diagnosis.attempts import is_idle, is_in_main_window, work_begins
+from wgym_desktop.diagnosis.attempts import is_idle, is_in_main_window, last_work, work_begins
 from wgym_desktop.diagnosis.failures import Failures
 from wgym_desktop.diagnosis.finding import Cause, Finding, Label
 from wgym_desktop.diagnosis.loops import Loop
@@ -43,7 +43,8 @@ class Ending:
         run = self._run
         title = next(step.window for step in reversed(run.steps) if is_in_main_window(step, run.steps))
         starred = "*" in title + run.steps[-1].window and "*" not in run.steps[0].window
-        is_probed = self._mistakes.trail.seen_before(self._last) == self._last - 1
+        seen = self._mistakes.trail.seen_from(last_work(run.steps))
+        is_probed = seen and run.steps[seen].snapshot == run.steps[seen - 1].snapshot
         return not (run.header.live or is_probed) and (starred or bool(run.ended and run.ended.unsaved))
 
     def causes(self, unreached: str | None, loops: Sequence[Loop]) -> Iterator[Cause]:

@@ -33,7 +33,7 @@ class Mistakes:
         writes = [trail.write_of(each, self._last) for each in found if each.status == "wrong"]
         write = min(writes, key=lambda each: (each.began, each.step), default=None)
         if write is None or (lost_at and write.began != lost_at):
-            write = Write(found[0], found[0], at := lost_at or self._last, at)
+            write = Write(found[0], found[0], at := lost_at or self._failing_since(result.name), at)
         difference, sound = write.difference, trail.sound_before(write.began)
         if typed := sources.mistyping(difference, range(sound + 1, write.step + 1)):
             return Cause(write.began, self._typo(label, result.name, difference, typed))
@@ -114,6 +114,11 @@ class Mistakes:
     def first_vain(self, after: int, until: int) -> Vain | None:
         return next((each for each in self.vain if after < each.step <= until), None)
 
+    def _failing_since(self, name: str) -> int:
+        changes = reversed(self._history.changes[name])
+        failing = itertools.takewhile(lambda change: change[1].status != "pass", changes)
+        return min((step for step, _ in failing), default=0) or self._last
+
     def _passed_over(self, name: str, lacking: Difference, own: list[int]) -> int | None:
         """The first step to do a later part of the stage, and leave this one as it was."""
         for (_, before), (step, after) in itertools.pairwise(self._history.changes[name]):
@@ -141,7 +146,7 @@ class Mistakes:
         since = attempts.work_begins(self._steps, sound, step)
         fields = {
             "since": since if since < step else None,
-            "retry_from": min(self.trail.surely(sound), step - 1),
+            "retry_from": max(0, min(self.trail.surely(sound), step - 1)),
         } | more
         values = difference.model_dump(include={"expected", "found"})
         return Finding(label=label, stage=name, step=step, evidence=said, **values, **fields)

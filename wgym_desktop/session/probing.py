@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from wgym_desktop.agents.oracle import OracleAgent
 from wgym_desktop.agents.takeover_oracle import TakeoverOracle
-from wgym_desktop.diagnosis.attempts import is_idle
+from wgym_desktop.diagnosis.attempts import last_work
 from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.history import History, same
 from wgym_desktop.model import events
@@ -50,7 +50,7 @@ def _next_step(run: Run, tried: set[int]) -> int | None:
     if cause is None or cause.step is None or cause.retry_from is None:
         return None
     history = History(run)
-    worked = max((step.index for step in run.steps if not is_idle(step)), default=0)
+    worked = last_work(run.steps)
     saved = max(step for step in history.seen if step <= max(worked, len(run.steps) - 2))
     if worked - saved > _NARROW_STEPS and worked not in tried:
         return worked
