@@ -110,7 +110,8 @@ class StepList(QSplitter):
             ImageDraw.Draw(crop).circle(
                 (crop.width / 2, crop.height / 2), 9, outline=theme.current().bad, width=2
             )
-            self.spot.setPixmap(QPixmap.fromImage(ImageQt(crop)))
+            picture = ImageQt(crop)  # It owns the pixels until they are copied.
+            self.spot.setPixmap(QPixmap.fromImage(picture.copy()))
             self.spot.show()
 
     def _choose(self, row: int) -> None:

@@ -193,13 +193,19 @@ def test_a_folder_format_takes_many_runs_and_appears_whole_or_not_at_all(tmp_pat
     [
         ("claude:claude-opus-5-5", ""),
         ("oracle:slip=b", " --agent oracle"),
-        ("cmd:theirs", " --agent human"),
+        ("cmd:./mine --fast", " --agent 'cmd:./mine --fast'"),
         ("shell", " --agent human"),
     ],
 )
 def test_explain_offers_a_fork_that_can_succeed(tmp_path, agent, option):
     folder = stored(tmp_path / "run", sums(1420), agent=agent).folder
     assert command("explain", folder).stdout.endswith(f"wgym fork {folder} --at 2{option}\n")
+
+
+def test_explain_does_not_offer_a_program_that_someone_elses_run_names(tmp_path):
+    header = stored(tmp_path / "run", sums(1420), agent="cmd:./mine").folder / "run.json"
+    header.write_text(header.read_text().replace("./mine", "./theirs"))
+    assert command("explain", header.parent).stdout.endswith(" --at 2 --agent human\n")
 
 
 def test_explain_offers_no_fork_of_a_run_on_the_host(tmp_path):

@@ -30,7 +30,7 @@ def test_a_slip_ends_in_expected_against_found_and_the_run_can_be_reopened(sqlit
     assert "Bolt" in window.instructions.text.toPlainText()
     driver.press("run")
     verdict = driver.finished()
-    assert all(part in verdict for part in ("Failed: incorrect", "price: wrong", "Expected: 12", "Found: 21"))
+    assert all(part in verdict for part in ("Failed: incorrect", "price, step 3", "as 21, where 12 was due"))
     assert window.inspector.steps.rows.item(3).text().endswith('type "21\\n" on 10, a cell in shop.db')
 
     folder, rows = window.run.folder, window.library.runs

@@ -197,9 +197,7 @@ def test_the_demos_story_and_then_the_timeline_by_keyboard_and_a_comparison(note
     driver.click(window.tools.with_oracle)
     view = driver.dialog(ComparisonView)
     assert "They part in tax" in view.summary.text()
-    assert [each.action.text() for each in view.viewers] == [
-        f'Step 2: type "tax={n};" into a field in Notepad' for n in (41, 40)
-    ]
+    assert [each.action.text() for each in view.viewers] == [f'Step 2: type "tax={n};"' for n in (41, 40)]
     view.stages.setCurrentItem(view.stages.topLevelItem(0))
     assert [each.current for each in view.timelines] == [1, 1]
     view.close()
@@ -305,6 +303,16 @@ def test_a_mistake_is_joined_to_where_its_lane_turns_red(driver, tmp_path):
 
     assert timeline.lanes["a"] == [(0, "untouched"), (4, "wrong")]
     assert (has_red(0), has_red(3)) == (False, True)
+
+
+def test_a_click_that_the_app_does_not_name_is_shown_by_a_crop(driver, tmp_path):
+    run = told_run(tmp_path, "click 400 300", does("a", found(1420)))
+    driver.window.show_run(run)
+    inspector = driver.window.inspector
+    assert inspector.steps.spot.isHidden()
+    inspector.inspect(1)
+    shown = inspector.steps.spot.pixmap().toImage()
+    assert shown.pixelColor(5, 80).getRgb()[:3] == run.frame_before(run.steps[1]).getpixel((265, 335))
 
 
 def test_a_failed_run_on_another_version_of_its_app_says_so(driver, tmp_path):

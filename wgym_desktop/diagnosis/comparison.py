@@ -78,10 +78,7 @@ def compare(one: Run, other: Run) -> Comparison:
     sides = zip(names, _stage_steps(one), _stage_steps(other), strict=True)
     rows = tuple(Row(stage=name, sides=(left, right)) for name, left, right in sides)
     parted = next((row for row in rows if row.sides[0].status != row.sides[1].status), None)
-    starts = [
-        max((row.sides[side].last or 0 for row in rows[: rows.index(parted)]), default=0) if parted else 0
-        for side in (0, 1)
-    ]
+    starts = [_start(rows, parted, side) if parted else 0 for side in (0, 1)]
     steps = _first_difference(one.steps[starts[0] + 1 :], other.steps[starts[1] + 1 :])
     left, right = _guard_steps(one), _guard_steps(other)
     guards = tuple(Row(stage=name, sides=(left[name], right[name])) for name in left if name in right)
@@ -93,6 +90,12 @@ def compare(one: Run, other: Run) -> Comparison:
         seeds=(one.header.seed, other.header.seed),
         parting=Parting(stage=parted.stage if parted else None, steps=steps),
     )
+
+
+def _start(rows: Sequence[Row], row: Row, side: int) -> int:
+    """The step before a run's work on a stage, in whatever order it did them, or before that was due."""
+    due = max((each.sides[side].last or 0 for each in rows[: rows.index(row)]), default=0)
+    return first - 1 if (first := row.sides[side].first) else due
 
 
 def _ending(run: Run) -> Ending:

@@ -26,7 +26,7 @@ def root_cause(run: Run, findings: Sequence[Finding]) -> Finding | None:
 class _Diagnosis:
     def __init__(self, run: Run) -> None:
         self._run, self._last = run, len(run.steps) - 1
-        self._history = history = History(run)
+        self._history = history = History(run, every_fact=True)
         self._failures, self._mistakes = Failures(run, history), Mistakes(run, history)
         self._ending = Ending(run, self._failures, self._mistakes)
         self._loops = loops(run.steps)

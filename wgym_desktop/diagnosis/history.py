@@ -17,14 +17,15 @@ Change = tuple[int, NamedResult]
 
 
 class History:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, *, every_fact: bool = False) -> None:
+        """A result has changed when its first difference has, or with `every_fact` when any has."""
         self._stages = {stage.name: stage for stage in run.header.stages}
         self._last_step = len(run.steps) - 1 if run.ended else None
         self.changes: dict[str, list[Change]] = {}
         for checked in sorted(run.all(Checked), key=lambda each: each.step):
             for result in checked.results if 0 <= checked.step < len(run.steps) else ():
                 changes = self.changes.setdefault(result.name, [])
-                if not changes or not same(changes[-1][1], result):
+                if not changes or not same(changes[-1][1], result, every_fact=every_fact):
                     changes.append((checked.step, result))
         checked_steps = {0, *(each.step for each in run.all(Checked))}
         self.seen = [step.index for step in run.steps if run.header.live or step.index in checked_steps]
@@ -93,7 +94,8 @@ class History:
         )
 
 
-def same(one: NamedResult, other: NamedResult) -> bool:
+def same(one: NamedResult, other: NamedResult, *, every_fact: bool = False) -> bool:
     if one.status == other.status == "pass":
         return True
-    return (one.status, one.detail, one.differences) == (other.status, other.detail, other.differences)
+    is_alike = (one.status, one.detail) == (other.status, other.detail)
+    return is_alike and (not every_fact or one.differences == other.differences)

@@ -12,7 +12,7 @@ from wgym_desktop.runs.run import Run
 
 def repairs(run: Run) -> list[Finding]:
     """Half-done work may read as wrong, so only what was mistyped, or undid finished work, counts."""
-    history, stages = History(run), {stage.name for stage in run.header.stages}
+    history, stages = History(run, every_fact=True), {stage.name for stage in run.header.stages}
     trail, sources = Trail(run, history), Sources(run, history)
     found: dict[int, Finding] = {}
     for name, changes in history.changes.items():

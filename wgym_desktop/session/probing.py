@@ -49,7 +49,7 @@ def _next_step(run: Run, tried: set[int]) -> int | None:
     cause = None if run.header.live else root_cause(run, explain(run))
     if cause is None or cause.step is None or cause.retry_from is None:
         return None
-    history = History(run)
+    history = History(run, every_fact=True)
     worked = last_work(run.steps)
     saved = max(step for step in history.seen if step <= max(worked, len(run.steps) - 2))
     if worked - saved > _NARROW_STEPS and worked not in tried:
@@ -65,7 +65,7 @@ def _next_step(run: Run, tried: set[int]) -> int | None:
 
 def _differ(history: History, start: int, end: int) -> bool:
     before, after = history.at(start), history.at(end)
-    return not all(same(before[name], after[name]) for name in before.keys() & after.keys())
+    return not all(same(before[name], after[name], every_fact=True) for name in before.keys() & after.keys())
 
 
 def _results_after(run: Run, step: int, task: Task, report: Report) -> tuple[NamedResult, ...] | None:
