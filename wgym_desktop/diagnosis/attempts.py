@@ -143,7 +143,7 @@ def _is_alike(title: str, other: str) -> bool:
 
 
 def work_begins(steps: Sequence[Step], after: int, latest: int) -> int:
-    """The first step that is not waiting, saving, reading the documents or closing what was open."""
+    """The first step that is not waiting, reading the documents or closing what was open."""
     first, is_closing = after + 1, not is_in_main_window(steps[after], steps)
     while first < latest:
         step, before = steps[first], steps[first - 1]
