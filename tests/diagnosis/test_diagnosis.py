@@ -236,6 +236,18 @@ def test_text_that_was_due_and_never_arrived_is_blamed_wherever_its_stage_stands
     assert (root.label, root.since, root.step, root.retry_from) == ("lost_input", 2, 3, 1)
 
 
+def test_text_that_was_lost_and_typed_again_is_not_blamed_for_another_stage():
+    lost = [("click 5 5", 1), ("type 18k", 1), ("type 1.8k", 1)]
+    again = [(f"type {text}", IN_A_DIALOG) for text in ("18k", "1.8k")]
+    [root] = explain(story(*lost, *again, ("type a", {"a": PASS}), B, D))
+    assert (root.label, root.stage, root.step) == ("stage_omission", "c", 8)
+
+
+def test_a_stage_that_an_agent_with_its_own_order_left_out_has_the_whole_range():
+    root = explain(story(B, "click 1 1", A, D))[0]
+    assert (root.where, root.retry_from) == ("c, steps 1 to 4", 0)
+
+
 def test_a_dialog_that_the_agent_never_noticed_is_blamed_before_the_stall():
     blind = [(f"type {n}", 1, IN_A_DIALOG, on("button", "OK", IN_A_DIALOG)) for n in range(12)]
     root, stall = explain(

@@ -88,8 +88,16 @@ def _unnoticed_dialog(steps: Sequence[Step], vain: Vain) -> Vain | None:
 
 
 def _is_retried(steps: Sequence[Step], index: int) -> bool:
-    """The same again, or at once a click close by."""
+    """The same text at any time, the same action soon, or at once a click close by."""
     action, later = steps[index].action, steps[index + 1 : index + _RETRY_STEPS]
+    if isinstance(action, Type) and len(text := action.text.strip()) > 2:
+        typing = (
+            step
+            for step in steps[index + 1 :]
+            if step.changed > CARET_PIXELS and step.window != steps[index].window
+        )
+        if any(isinstance(step.action, Type) and step.action.text.strip() == text for step in typing):
+            return True
     for step in (each for each in later if each.changed > _MUCH):
         if step.action == action:
             return True

@@ -112,10 +112,16 @@ class _Diagnosis:
             return None
         if is_seen := mistakes.trail.seen_before(next_done) == next_done - 1:
             near = mistakes.came_to_nothing(result, mistakes.trail.sound_before(due), next_done)
-            if cause := near or (mistakes.came_to_nothing(result, 0, self._last) if mistakes.vain else None):
+            # Elsewhere, one lone attempt is as likely to have been for another stage.
+            if cause := near or (
+                mistakes.came_to_nothing(result, 0, self._last) if mistakes.vain[1:] else None
+            ):
                 return cause
         step = min(self._last, due + 1) if is_seen else next_done
-        retry = min(self._last - 1, mistakes.trail.surely(due))
+        # An agent with an order of its own may have meant to do it at any time.
+        done = list(dict.fromkeys(each for _, each in self._history.passes if each in earlier))
+        is_in_order = not is_seen or done == sorted(done, key=earlier.index)
+        retry = min(self._last - 1, mistakes.trail.surely(due)) if is_in_order else 0
         omission = self._plain("stage_omission", name, why, step)
         since = retry + 1 if retry + 1 < step else None
         return Cause(None, omission.model_copy(update={"since": since, "retry_from": max(0, retry)}))

@@ -54,14 +54,14 @@ class Mistakes:
     def typed_for_nothing(self, result: NamedResult) -> Cause | None:
         """For what is missing, although the agent typed it."""
         name, trail, lacking = result.name, self.trail, differences(result)
-        others = {step for step, _ in trail.gains} - set(trail.own_gains(name))
+        gained = {step for step, _ in trail.gains}
         for typed, difference in self._sources.attempts(name, lacking):
             end = attempts.entry_ends(self._steps, typed)
             seen = trail.seen_from(end or self._last - 1)
             if (seen is None and result.differences) or (
-                end and seen and others & set(range(typed, seen + 1))
+                end and seen and gained & set(range(typed, seen + 1))
             ):
-                continue  # It may have arrived unseen, or been typed for another stage.
+                continue  # It may have arrived unseen, or been typed for something else.
             sound = trail.sound_before(typed)
             if vain := self.first_vain(max(sound, typed - LONG_RANGE), end or self._last):
                 return self._in_vain(vain, name, difference)
@@ -80,10 +80,9 @@ class Mistakes:
         """For what was made, and left so unlike its goal that the check takes it for unfinished."""
         trail, lacking = self.trail, differences(result)[0]
         write, own = trail.write_of(lacking, self._last), trail.own_gains(result.name)
-        is_new = all(
-            lacking.path != each.path for each in differences(self._history.changes[result.name][0][1])
-        )
-        if not is_new or lacking.found == "nothing" or own[-1:] != [write.step]:
+        at_first = differences(self._history.changes[result.name][0][1])
+        is_new = lacking.found != "nothing" and all(lacking.path != each.path for each in at_first)
+        if not is_new or own[-1:] != [write.step]:
             return None
         said = f"{sentences.did(self._steps[write.step])} {sentences.left(lacking)}."
         sound = trail.sound_before(write.step)

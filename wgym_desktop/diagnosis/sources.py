@@ -32,6 +32,7 @@ def words_in(text: str) -> frozenset[str]:
 class Sources:
     def __init__(self, run: Run, history: History) -> None:
         self._typed = {step.index: step.action.text for step in run.steps if isinstance(step.action, Type)}
+        self._unseen = {step.index for step in run.steps if not step.changed}
         self._chosen = {
             step.index: step.hit.name
             for step in run.steps
@@ -58,7 +59,7 @@ class Sources:
         is_a_value = (
             difference.status == "wrong" and difference.expected != "nothing" and len(strays) <= _MAX_STRAYS
         )
-        for at in steps:
+        for at in (each for each in steps if each not in self._unseen):
             typed = words_in(self._typed.get(at, "")) - words_in(_asked(difference))
             if any(_is_a_typo(word, other) for word in typed - (anywhere - strays) for other in lacking):
                 return at

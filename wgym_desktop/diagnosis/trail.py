@@ -65,16 +65,20 @@ class Trail:
         return sound if before >= sound - 1 else before
 
     def own_gains(self, name: str) -> list[int]:
-        """Work on one stage may change what another's check says, so those steps are left out."""
-        shared = {step for step, other in self._history.progress if other != name}
-        changes = itertools.pairwise(self._history.changes.get(name, []))
-        # A save may also show other work that no stage asks for.
-        shared |= {
-            step
-            for (_, before), (step, after) in changes
-            if self.seen_before(step) < step - 1 and len(after.differences) >= len(before.differences)
-        }
-        return [step for step, stage in self.gains if stage == name and step not in (*shared, self._last)]
+        """Work on other stages may change what its check says, above all as one is begun or finished."""
+        history, own = self._history, []
+        others = [(step, other) for step, other in history.progress if other != name]
+        begun = {other: step for step, other in reversed(others)}.values()
+        theirs = {*begun, *(step for step, other in history.passes if other != name)}
+        for (_, before), (step, after) in itertools.pairwise(history.changes.get(name, [])):
+            is_seen, is_less = (
+                self.seen_before(step) == step - 1,
+                len(after.differences) < len(before.differences),
+            )
+            is_shared = any(step == at for at, _ in others)
+            is_own = (is_seen and is_less and step not in theirs) if is_shared else (is_seen or is_less)
+            own += [step] * (is_own and step != self._last and (step, name) in self.gains)
+        return own
 
     def is_wrong(self, difference: Difference, step: int) -> bool:
         at = max(each for each in self._found if each <= step)
@@ -104,9 +108,7 @@ class Trail:
             lost_at = None
             for (_, before), (step, after) in itertools.pairwise(self._history.changes.get(stage.name, [])):
                 is_a_flicker = lost_at is not None and step - lost_at <= _FLICKER_STEPS
-                if (after.status == "pass" and not is_a_flicker) or (
-                    after.status == "missing" and _is_nearer(after, before)
-                ):
+                if (after.status == "pass" and not is_a_flicker) or _is_nearer(after, before):
                     yield step, stage.name
                 lost_at = step if before.status == "pass" else None
 
@@ -121,6 +123,9 @@ class Trail:
 
 def _is_nearer(after: NamedResult, before: NamedResult) -> bool:
     """More facts may be missing, as one missing thing becomes several facts once it is begun."""
+    if after.status != "missing":
+        is_mending = after.status == before.status == "wrong"
+        return is_mending and set(after.differences) < set(before.differences)
     old = {each.path for each in before.differences}
     is_lost = any(not any(each.path[: len(path)] == path for path in old) for each in after.differences)
     return before.status != "pass" and not (is_lost and len(after.differences) > len(old) > 1)

@@ -74,6 +74,11 @@ class Accessibility:
     def has(self, node: Node, state: int) -> bool:
         return bool(self.call(node, "Accessible.GetState")[0] >> state & 1)
 
+    def has_keyboard(self, node: Node) -> bool:
+        """Qt calls a list's current row focused, even when the list is not."""
+        is_row = self.role(node).endswith(("cell", "list item", "tree item"))
+        return self.has(node, FOCUSED) and not (is_row and not self.has(self.get(node, "Parent"), FOCUSED))
+
     def box(self, node: Node) -> Box:
         x, y, width, height = self.call(node, "Component.GetExtents", "(u)", SCREEN_COORDINATES)
         return x, y, x + width, y + height
@@ -147,8 +152,10 @@ class Accessibility:
         """Long lists are not opened, since a spreadsheet has millions of cells."""
         waiting = [window]
         for _ in range(MAX_SEARCHED):
-            if not waiting or self.has(node := waiting.pop(), FOCUSED):
-                return node if node != window and self.has(node, FOCUSED) else None
+            if not waiting:
+                break
+            if self.has(node := waiting.pop(), FOCUSED) and node != window and self.has_keyboard(node):
+                return node
             if self.has(node, SHOWING) and 0 < self.get(node, "ChildCount") <= MAX_CHILDREN:
                 waiting += reversed(self.call(node, "Accessible.GetChildren"))
         return None
@@ -156,7 +163,7 @@ class Accessibility:
     def find(self, request: dict[str, Any]) -> Node | None:
         point = tuple(request["point"] or ())
         with contextlib.suppress(GLib.Error):  # It has gone.
-            if not point and self.last and self.has(self.last, FOCUSED):
+            if not point and self.last and self.has_keyboard(self.last):
                 return self.last
         if not (point or request["search"]):
             return None
