@@ -57,7 +57,7 @@ def judge_solution(solution, failures):
         if run.verdict.passed:
             score("runs that pass, with no root cause", cause_of(run) is None, run.folder)
         elif run.verdict.passed is False:
-            cause = cause_of(probed(run, task, lambda progress: None) if task.workflow.save else run)
+            cause = cause_of(probed(run, task, lambda progress: None))
             since, true = cause.since or cause.step, damage.step
             is_near = abs(cause.step - true) <= NEAR_STEPS
             is_found = is_near or (since <= true <= cause.step and cause.step - since < RANGE_STEPS)

@@ -29,6 +29,8 @@ class Inspector(QObject):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.run: Run | None = None
+        self._probed: Run | None = None
+        """The run with what probes found. A fork must not take those results for the record's."""
         self.findings: list[Finding] = []
         self._player = player
         self.viewer, self.timeline, self.steps = Viewer(), Timeline(), StepList()
@@ -76,7 +78,7 @@ class Inspector(QObject):
         """Goes to the root cause, or else to the end."""
         run, viewer = self.run, self.viewer
         assert run
-        self.findings = explain(run)
+        self.findings = explain(self._probed or run)
         self.diagnosis.show_findings(run, self.findings)
         viewer.desktop.notice.hide()
         self._redraw()
@@ -91,7 +93,7 @@ class Inspector(QObject):
     def refine(self, run: Run) -> None:
         """The same run with more results. The view follows the root cause, unless it has been moved."""
         follows = self.timeline.current == key_step(run, self.cause)
-        self.run, self.findings = run, explain(run)
+        self._probed, self.findings = run, explain(run)
         self.diagnosis.show_findings(run, self.findings)
         self._redraw()
         if follows:
@@ -105,7 +107,7 @@ class Inspector(QObject):
             self.steps.rows.setCurrentRow(index)
         self.viewer.inspect(self.run, step, can_go_live=self._player.state is not None)
         self.steps.show_details(self.run, step)
-        self._show_board(History(self.run))
+        self._show_board(History(self._probed or self.run))
 
     def refresh_log(self) -> None:
         if self.tabs.currentWidget() is not self.log:
@@ -130,7 +132,7 @@ class Inspector(QObject):
 
     def _clear(self, run: Run | None) -> None:
         self.cleared.emit()
-        self.run, self.findings = None, []
+        self.run, self._probed, self.findings = None, None, []
         self.viewer.clear()
         self.steps.clear()
         self.diagnosis.show_findings(None)
@@ -144,7 +146,7 @@ class Inspector(QObject):
 
     def _redraw(self) -> None:
         if self.run:
-            history = History(self.run)
+            history = History(self._probed or self.run)
             unchecked = Run(self.run.folder, self.run.header)
             self.timeline.show_run(
                 self.run, History(unchecked) if self._hides_results else history, self.cause

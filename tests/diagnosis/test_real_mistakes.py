@@ -55,6 +55,7 @@ def test_the_window_probes_by_itself(unseen, driver):
     assert inspector.timeline.current == 13
     driver.until(lambda: inspector.timeline.current == inspector.cause.step == 6)
     assert "Step 6, press delete" in driver.stages_text()
+    assert inspector.run.events == Run.open(unseen).events  # A retry is verified against these.
 
 
 def test_the_printed_command_can_be_pasted(unseen):

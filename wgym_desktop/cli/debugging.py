@@ -92,7 +92,12 @@ def explain(
         from wgym_desktop.cli.progress import ProgressPrinter
         from wgym_desktop.session.probing import probed
 
-        loaded = _task_of(run, task)
+        if not (loaded := _task_of(run, task)).workflow.save and not run.header.live:
+            say(
+                f"{loaded.id} has no steps that save its work, so it cannot be probed.",
+                colour="yellow",
+                err=True,
+            )
         with prints_to_stderr(), ProgressPrinter() as printer:
             run = probed(run, loaded, printer)
     findings = explain(run)

@@ -33,6 +33,7 @@ _PEEK_SECONDS = 2
 """For the app to begin answering. One that is hard at work is left alone."""
 _HIT_SECONDS = 0.25
 """An app that takes longer to name a widget is busy, and the action does not wait for it."""
+_MAX_HIT = 4096
 _MAX_OUTPUT = 16 * _MB
 
 _ENV = {
@@ -161,7 +162,8 @@ class SandboxProcess:
 
     def hit(self, question: Mapping[str, object]) -> bytes:
         """As guest/hits.py answers."""
-        return self._ask({"helper": "hits", "question": {**question, "seconds": _HIT_SECONDS}}, _HIT_SECONDS)
+        request = {"helper": "hits", "question": {**question, "seconds": _HIT_SECONDS}}
+        return self._ask(request, _HIT_SECONDS)[:_MAX_HIT]
 
     def peek(self, member: int, stopped: Callable[[], bool]) -> bytes:
         """The app's answer, as guest/peeking.py gives it, or `closed` if the app is not running."""

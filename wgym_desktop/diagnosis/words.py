@@ -94,11 +94,8 @@ def outcome_lines(run: Run) -> Iterator[Line]:
 
 
 def finding_lines(finding: Finding, is_root: bool) -> Iterator[Line]:
-    yield (
-        Line("ROOT CAUSE", "heading", "bad")
-        if is_root
-        else Line("REPAIRED" if finding.repaired else "ALSO", "heading")
-    )
+    kind = "ROOT CAUSE" if is_root else "REPAIRED" if finding.repaired else "ALSO"
+    yield Line(kind, "heading", "bad" * is_root)
     yield Line(finding.heading, "strong")
     yield Line(finding.evidence)
     if finding.spoiled:
@@ -115,11 +112,8 @@ def comparison_table(comparison: Comparison) -> Iterator[tuple[str, list[Line], 
     for row in comparison.guards:
         steps = [side.last or last for side, last in zip(row.sides, lasts, strict=True)]
         yield row.stage, list(map(_comparison_cell, row.sides)), steps
-    yield (
-        "ending",
-        [Line(f"step {each.step}  ·  {each.summary}", tone="idle") for each in comparison.endings],
-        lasts,
-    )
+    cells = [Line(f"step {each.step}  ·  {each.summary}", tone="idle") for each in comparison.endings]
+    yield "ending", cells, lasts
 
 
 def _comparison_cell(side: StageSteps) -> Line:

@@ -2,8 +2,6 @@
 
 import re
 
-from pydantic import Field
-
 from wgym_desktop.model.actions import Action, Click, Drag, Key, Type, describe, points
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.geometry import Box, Screen
@@ -35,8 +33,8 @@ _BACKGROUNDS = {
 class Hit(Record):
     """What was under the pointer, or had the keyboard, as the action began. It is the app's own word."""
 
-    role: str = Field(max_length=100)
-    name: str = Field(max_length=200)
+    role: str
+    name: str
     box: Box
     window: str = ""
     """Its title. A menu has none."""

@@ -10,7 +10,6 @@ from wgym_desktop.diagnosis.attempts import last_work
 from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.history import History, same
 from wgym_desktop.model import events
-from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.results import NamedResult
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
@@ -32,10 +31,8 @@ def is_worth_probing(run: Run) -> bool:
 
 def probed(run: Run, task: Task, report: Report) -> Run:
     """The run with results for more of its steps. Its folder is not changed. `report` may raise, to stop."""
-    if not is_worth_probing(run):
+    if not (task.workflow.save and is_worth_probing(run)):
         return run
-    if not task.workflow.save:
-        raise InputError(f"{task.id} has no steps that save its work, so a probe would see nothing new")
     known, tried = Run(run.folder, run.header, run.events), set[int]()
     while len(tried) < MAX_PROBES and (step := _next_step(known, tried)):
         tried.add(step)
