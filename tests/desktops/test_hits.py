@@ -1,8 +1,14 @@
 """The widget that each action goes to, in GTK. Qt's are in tests/diagnosis."""
 
-from tests.support import Probe
+from tests.support import Probe, wait_until
 from wgym_desktop.model.hit import spot
 from wgym_desktop.model.oracle import Find
+
+SLEEPS_UNTIL_TOLD = """
+import pathlib, time
+while not (pathlib.Path.home() / "Desktop/go").exists():
+    time.sleep(0.5)
+"""
 
 
 def test_a_click_and_typing_name_their_widget_and_a_canvas_gets_a_crop(probe):
@@ -18,10 +24,10 @@ def test_a_click_and_typing_name_their_widget_and_a_canvas_gets_a_crop(probe):
 
 def test_an_app_that_does_not_answer_still_gets_its_input(probe):
     probe.do("click 300 700")
-    probe.run_inside("import time\nfrom gi.repository import GLib\nGLib.idle_add(time.sleep, 3)")
+    probe.run_inside(SLEEPS_UNTIL_TOLD)
     assert probe.do("type late").hit is None
-    probe.do("wait 3")
-    assert probe.text() == "late"
+    (probe.desktop / "go").touch()
+    wait_until(lambda: probe.text() == "late")
 
 
 def test_an_item_of_an_open_menu_is_named_and_not_what_lies_under_it(sqlitebrowser, tmp_path):

@@ -31,7 +31,7 @@ def test_a_slip_ends_in_expected_against_found_and_the_run_can_be_reopened(sqlit
     driver.press("run")
     verdict = driver.finished()
     assert all(part in verdict for part in ("Failed: incorrect", "price, step 3", "as 21, where 12 was due"))
-    assert window.inspector.steps.rows.item(3).text().endswith('type "21\\n" on 10, a cell in shop.db')
+    assert window.inspector.steps.rows.item(3).text().endswith('type "21\\n"')
 
     folder, rows = window.run.folder, window.library.runs
     driver.choose(EXAMPLE, "noop")

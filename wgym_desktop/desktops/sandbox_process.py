@@ -31,7 +31,7 @@ _START_SECONDS = 60
 _COMMAND_SECONDS = 30
 _PEEK_SECONDS = 2
 """For the app to begin answering. One that is hard at work is left alone."""
-_HIT_SECONDS = 0.25
+_HIT_SECONDS = 1
 """An app that takes longer to name a widget is busy, and the action does not wait for it."""
 _MAX_HIT = 4096
 _MAX_OUTPUT = 16 * _MB
