@@ -175,6 +175,13 @@ def test_the_focus_does_not_stay_on_a_viewer_that_the_app_covers(probe):
     assert probe.do("click 1398 9").window == "Documents", "the app is minimised"
 
 
+@pytest.mark.parametrize(("key", "focused"), [("f6", "Ask"), ("f7", "Probe")])
+def test_a_new_dialog_has_the_focus_unless_it_declines(probe, key, focused):
+    assert probe.do(f"key {key}").window == focused
+    display = probe.episode._desktop._display
+    assert display.title(display.windows()[-1]) == "Ask"
+
+
 def test_the_focus_does_not_stay_on_nothing(probe):
     display = probe.episode._desktop._display
     (nowhere,) = display._numbers(display._root, "_NET_SUPPORTING_WM_CHECK")

@@ -132,20 +132,17 @@ class SandboxDesktop(Desktop):
         return frame
 
     def _owed_the_focus(self, frame: Frame) -> int | None:
-        display, title = self._display, frame.window
+        display, title, active = self._display, frame.window, self._display.active_window()
         known, windows = self._windows, display.windows()
         self._windows = windows if frame.settled else known
         # The X server ignores an app's answer to an offer of the focus if that has moved in the meantime.
-        for newest in windows[-1:]:
-            if (
-                newest not in known
-                and newest != display.active_window()
-                and display.takes_focus_itself(newest)
-            ):
+        # KiCad's canvas takes the focus back from a dialog, on the last event of the click that opened it.
+        for newest in set(windows[-1:]) - {*known, active}:
+            if display.takes_focus_itself(newest) or display.is_dialog_of(newest, active):
                 return newest
         # As dialogs close, Openbox may pass over their app and focus nothing, or the viewer behind it.
-        is_astray = title.endswith(_VIEWER_TITLE) or not (title or display.active_window())
-        return display.covering(display.active_window()) if is_astray else None
+        is_astray = title.endswith(_VIEWER_TITLE) or not (title or active)
+        return display.covering(active) if is_astray else None
 
     def _read(self, into: Pixels | None) -> Pixels:
         return self._framebuffer.read(into)

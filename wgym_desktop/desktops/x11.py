@@ -199,6 +199,15 @@ class Display:
         flags, accepts, *_ = *self._numbers(window, "WM_HINTS"), 0, 0
         return bool(flags & _INPUT_HINT) and not accepts
 
+    def is_dialog_of(self, window: int, parent: int) -> bool:
+        """And wants the focus: a user time of 0 declines it."""
+        return (
+            self._numbers(window, "WM_TRANSIENT_FOR") == (parent,)
+            and self._numbers(window, "_NET_WM_WINDOW_TYPE")[:1]
+            == (self._atom("_NET_WM_WINDOW_TYPE_DIALOG"),)
+            and self._numbers(window, "_NET_WM_USER_TIME") != (0,)
+        )
+
     def app_windows(self) -> list[int]:
         """Main windows, oldest first: no dialogs, splash screens or panels."""
         normal = self._atom("_NET_WM_WINDOW_TYPE_NORMAL")

@@ -2,6 +2,7 @@
 
 F1 computes for 400 ms and then turns the canvas green. F2 spins for ever. F3 crashes. F4 quits.
 F5 runs input/inside.py, as an app's own console could.
+F6 opens a dialog and takes the focus back from it, as KiCad does. F7 opens one that wants no focus.
 """
 
 import json
@@ -63,6 +64,10 @@ def on_key(_widget, event):
         Gtk.main_quit()
     elif name == "F5":
         runpy.run_path(str(DESKTOP / "input/inside.py"))
+    elif name in ("F6", "F7"):
+        dialog = Gtk.Dialog(title="Ask", transient_for=window, focus_on_map=name == "F6")
+        once = dialog.connect("focus-in-event", lambda *_: (dialog.disconnect(once), window.present())[1])
+        dialog.show()
 
 
 def save_text(buffer):
