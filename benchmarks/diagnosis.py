@@ -24,7 +24,7 @@ from wgym_desktop.validation.proofs import Prover, proof_folder
 from wgym_desktop.validation.trials import trials
 
 JOBS = 3
-FAILURES = {"held-out": 14, "tuning": 7}
+FAILURES = {"held-out": 9, "tuning": 5}
 """Of each solution."""
 NEAR_STEPS = 3
 RANGE_STEPS = 10
