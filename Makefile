@@ -67,6 +67,7 @@ benchmark: setup
 	$(BIN)/python benchmarks/replays.py verify
 	$(BIN)/python benchmarks/replays.py fork
 	for kind in starts beside; do QT_QPA_PLATFORM=offscreen $(BIN)/python benchmarks/spares.py $$kind || exit; done
+	$(BIN)/python benchmarks/fix_loop.py
 	$(BIN)/python benchmarks/peeks.py
 	QT_QPA_PLATFORM=offscreen $(BIN)/python benchmarks/opening.py
 

@@ -20,6 +20,7 @@ REPOSITORY = Path(__file__).parent.parent
 PROBE = REPOSITORY / "tests/probe"
 EXAMPLE = REPOSITORY / "examples/raise-price"
 STORED = REPOSITORY / "tests/stored/format-1"
+CASE = STORED.parent / "case-format-1"
 WGYM = [sys.executable, "-m", "wgym_desktop"]
 
 SAY_HELLO = """

@@ -12,7 +12,7 @@ import click
 import pytest
 
 import wgym_desktop
-from tests.support import STORED, wgym, wgym_json
+from tests.support import CASE, STORED, wgym, wgym_json
 from wgym_desktop import sdk
 from wgym_desktop.catalog.schemas import schema
 from wgym_desktop.catalog.tasks import load_task
@@ -136,6 +136,22 @@ def test_the_stored_evaluation_of_format_2_opens_whole_and_its_patched_files_are
     assert wgym_json("report", folder / "evaluation")["scores"][0]["average_pass"]["value"] == 1
     manifest = folder / "evaluation/evaluation.json"
     assert is_within(json.loads(manifest.read_text()), read_manifest(manifest).model_dump())
+
+
+def test_the_stored_case_plays_and_its_run_opens_with_its_trace_and_note(base_root):
+    agent, run = f"py:{CASE}/agent.py:act", CASE / "run"
+    assert wgym_desktop.retry(CASE / "case", agent=agent, times=1, params={"tax": 40}).passed
+    planner, lookup = wgym_desktop.trace(run, 2)
+    assert (planner.output, planner.usage.cost, lookup.attributes) == ("type tax=40;", 0.25, {"tries": 2})
+    [listed] = wgym_desktop.list_runs(run)
+    assert (listed.label, listed.params, listed.until, listed.passed) == (
+        "mended",
+        {"tax": "40"},
+        "tax",
+        True,
+    )
+    lines = map(json.loads, (run / "events.jsonl").read_text().splitlines())
+    assert is_within(list(lines), [each.model_dump(mode="json") for each in Run.open(run).events])
 
 
 def test_the_stored_run_is_explained_and_graded_as_it_was():

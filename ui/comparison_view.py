@@ -4,11 +4,14 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import QDialog, QGridLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from wgym_desktop.diagnosis.agent_changes import change_lines
 from wgym_desktop.diagnosis.comparison import compare
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.words import comparison_table
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.fields import text_view
+from wgym_desktop.ui.layouts import NO_MARGINS, row
 from wgym_desktop.ui.timeline import Timeline
 from wgym_desktop.ui.viewer import Viewer
 
@@ -31,7 +34,11 @@ class ComparisonView(QDialog):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
         grid.addWidget(self.summary, 0, 0, 1, 2)
-        grid.addWidget(self.stages, 1, 0, 1, 2)
+        self.agents = text_view(theme.font(11, mono=True))
+        self.agents.setPlainText("\n".join(["The agents differ in:", *change_lines(comparison.agents)]))
+        self.agents.setFixedHeight(self.stages.maximumHeight())
+        grid.addLayout(row((self.stages, 3), (self.agents, 2), margins=NO_MARGINS), 1, 0, 1, 2)
+        self.agents.setVisible(bool(comparison.agents))
         grid.setRowStretch(2, 1)
         for side, run in enumerate(self._runs):
             self.timelines[side].show_run(run, History(run), None)

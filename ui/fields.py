@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from PyQt6.QtGui import QFont
-from PyQt6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QSpinBox
+from PyQt6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit, QSpinBox
 
 
 def line_edit(text: str = "", *, placeholder: str = "") -> QLineEdit:
@@ -33,6 +33,15 @@ def spin_box(most: int, value: int = 0, *, zero: str = "") -> QSpinBox:
     field.setRange(0, most)
     field.setSpecialValueText(zero)
     field.setValue(value)
+    return field
+
+
+def dollar_box(limit: float | None) -> QDoubleSpinBox:
+    field = QDoubleSpinBox()
+    field.setRange(0, 100_000)
+    field.setPrefix("$")
+    field.setSpecialValueText("No limit")
+    field.setValue(limit or 0)
     return field
 
 

@@ -19,6 +19,7 @@ from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.stage_board import StageBoard
 from wgym_desktop.ui.step_list import StepList
 from wgym_desktop.ui.timeline import Timeline
+from wgym_desktop.ui.trace_view import TraceView
 from wgym_desktop.ui.viewer import Viewer
 
 
@@ -38,10 +39,12 @@ class Inspector(QObject):
         stages = column(self.diagnosis, self.board, STRETCH, margins=(14, 10, 14, 10))
         self.log = text_view(theme.font(11, mono=True))
         self.log.setPlaceholderText("The app has printed nothing.")
+        self.trace = TraceView()
         self.tabs = QTabWidget()
         self.tabs.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.tabs.addTab(scrolling(frame(stages, "panel")), "Stages")
         self.tabs.addTab(self.steps, "Steps")
+        self.tabs.addTab(self.trace, "Trace")
         self.tabs.addTab(self.log, "App log")
         self.tabs.currentChanged.connect(self.refresh_log)
         for signal in (self.timeline.chosen, self.steps.chosen, self.diagnosis.step_chosen):
@@ -53,12 +56,12 @@ class Inspector(QObject):
         self._soon.timeout.connect(self._redraw)
 
     def show_task(self, task: Task) -> None:
-        self._clear(None)
+        self.clear(None)
         self.board.show_stages(*task.workflow.wordings())
 
     def show_run(self, run: Run, *, live: bool = False) -> None:
         """Nothing of the run is executed, and its task is not loaded."""
-        self._clear(run)
+        self.clear(run)
         if live:
             self._redraw()
         else:
@@ -69,6 +72,8 @@ class Inspector(QObject):
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.Step):
             self.steps.add(event)
+            if self.run and self.viewer.following_live:
+                self.trace.show_step((self.run, event))
         if isinstance(event, events.Note) and event.kind == "fork":
             self.diagnosis.show_findings(self.run)
         if isinstance(event, events.Step | events.Checked) and not self._soon.isActive():
@@ -107,6 +112,7 @@ class Inspector(QObject):
             self.steps.rows.setCurrentRow(index)
         self.viewer.inspect(self.run, step, can_go_live=self._player.state is not None)
         self.steps.show_details(self.run, step)
+        self.trace.show_step((self.run, step))
         self._show_board(History(self._probed or self.run))
 
     def refresh_log(self) -> None:
@@ -130,11 +136,12 @@ class Inspector(QObject):
         run = self.run
         return bool(run and run.header.agent == events.HUMAN and not run.header.origin and not run.ended)
 
-    def _clear(self, run: Run | None) -> None:
+    def clear(self, run: Run | None) -> None:
         self.cleared.emit()
         self.run, self._probed, self.findings = None, None, []
         self.viewer.clear()
         self.steps.clear()
+        self.trace.show_step(None)
         self.diagnosis.show_findings(None)
         self.run = run
         self.refresh_log()

@@ -18,7 +18,7 @@ from PyQt6.QtWidgets import (
 
 from wgym_desktop.catalog.packs import BUILTIN
 from wgym_desktop.model.task import Task
-from wgym_desktop.runs.library import RunSummary
+from wgym_desktop.runs.library import RunSummary, as_tree
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.fields import line_edit
 from wgym_desktop.ui.layouts import column, row
@@ -108,10 +108,18 @@ class Library(QFrame):
     def show_runs(self, runs: Sequence[RunSummary]) -> None:
         with QSignalBlocker(self.runs):
             self.runs.clear()
-            for run in runs:
-                mark = _OUTCOME_MARKS.get(run.outcome, "✗")
+            for depth, run in as_tree(runs):
+                mark, indent = _OUTCOME_MARKS.get(run.outcome, "✗"), "    " * min(depth, 4)
+                fork = f"From step {run.origin.step}" if run.origin else None
+                title = " ".join(
+                    ": ".join(filter(None, [fork, run.label or run.title * (not depth)])).split()
+                )
                 detail = f"{run.started.astimezone():%d %b %H:%M} · {run.agent}"
-                _add(self.runs, f"{mark} {run.title}\n{detail}", run.run)
+                item = _add(self.runs, f"{indent}{mark} {title}\n{indent}{detail}", run.run)
+                params = (f"{name}={text[:80]}" for name, text in run.params.items())
+                item.setToolTip(
+                    _paragraphs(run.title, run.note, *params, f"Commit {run.commit}" * bool(run.commit))
+                )
         self._filter()
 
     def _choose(self, rows: QListWidget) -> None:
@@ -135,9 +143,8 @@ class Library(QFrame):
             found = found_below = 0
             for item in reversed(_items(rows)):
                 if subject := item.data(_SUBJECT):
-                    text = (
-                        f"{item.text()} {_keywords(subject) if isinstance(subject, Offer) else ''}".casefold()
-                    )
+                    more = _keywords(subject) if isinstance(subject, Offer) else html.unescape(item.toolTip())
+                    text = f"{item.text()} {more}".casefold()
                     item.setHidden(not all(word in text for word in words))
                     found += not item.isHidden()
                 else:

@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
         self.library = Library()
         self.instructions = InstructionPanel()
         self.steering = Steering(self.player, self.viewer)
-        self.tools = RunTools(self.inspector)
+        self.tools = RunTools(self.inspector, self._reaching)
         self._input = InputCapture(self.viewer.desktop)
         self._keeper = SpareKeeper(self.player.spares, self._likely_starts)
         self._prober = Prober(self.inspector)
@@ -96,10 +96,19 @@ class MainWindow(QMainWindow):
         self._side = _split(Qt.Orientation.Vertical, self.instructions, self.inspector.tabs)
         self._side.setMinimumWidth(300)
         left = frame(column((upper, 1), self._footer, margins=NO_MARGINS, spacing=0))
-        columns = _split(Qt.Orientation.Horizontal, left, self._side)
-        columns.setStretchFactor(0, 1)
-        columns.setSizes([1220, 350])
-        self.setCentralWidget(columns)
+        self._columns = _split(Qt.Orientation.Horizontal, left, self._side)
+        self._columns.setStretchFactor(0, 1)
+        self._columns.setSizes([1220, 350])
+        self.setCentralWidget(self._columns)
+
+    def _widen_for_trace(self) -> None:
+        """It takes the room of the library and the instruction."""
+        is_open = self.inspector.tabs.currentWidget() is self.inspector.trace
+        if is_open != self.instructions.isHidden():
+            self.instructions.setHidden(is_open)
+            self._reflect()
+            side = self.width() * 2 // 5 if is_open else 350
+            self._columns.setSizes([self.width() - side, side])
 
     def _connect(self) -> None:
         controls, player = self.controls, self.player
@@ -122,6 +131,10 @@ class MainWindow(QMainWindow):
         self.tools.fork_wanted.connect(self._fork)
         self.tools.visit_wanted.connect(self.visit)
         self.tools.regraded.connect(self.show_run)
+        self.tools.run_chosen.connect(self.debug)
+        self.tools.runs_changed.connect(self.refresh_library)
+        self.tools.deleted.connect(self._forget_run)
+        self.inspector.tabs.currentChanged.connect(self._widen_for_trace)
         self.inspector.steps.wants_room.connect(lambda: self._side.setSizes([1, 900]))
         self.viewer.changed_subject.connect(self._reflect)
         for chosen in (self.viewer.changed_subject, controls.desktop.currentIndexChanged, player.finished):
@@ -302,10 +315,18 @@ class MainWindow(QMainWindow):
             starts.append(self.controls.chosen(self.task, self._config, None))
         return starts
 
-    def _fork(self, fork: Fork) -> None:
+    def _reaching(self, fork: Fork) -> Fork:
         """An agent that this window has just played keeps its endpoint, which no run stores."""
-        if (fork.agent or fork.original.header.agent) == self._config.agent:
-            fork = fork.reaching(self._config.model)
+        is_same = (fork.agent or fork.original.header.agent) == self._config.agent
+        return fork.reaching(self._config.model) if is_same else fork
+
+    def _forget_run(self) -> None:
+        self.task = None
+        self.inspector.clear(None)
+        self.refresh_library()
+
+    def _fork(self, fork: Fork) -> None:
+        fork = self._reaching(fork)
         if self.player.state:
             # Prepared first, so that a fork which is refused costs nothing.
             self._background.run(fork.prepare, self._switch_to)
@@ -340,7 +361,7 @@ class MainWindow(QMainWindow):
 
     def _on_began(self, session: Session) -> None:
         episode, controls = session.episode, self.controls
-        self._config = session.config.model_copy(update={"breaks": ()})
+        self._config = session.config.model_copy(update={"breaks": (), "until": None})
         self.show_task(episode.task)
         self.inspector.show_run(episode.run, live=True)
         self._side.setSizes([220, 500])
@@ -411,8 +432,8 @@ class MainWindow(QMainWindow):
         self.steering.setVisible(state is not None and not visit)
         has_desktop = state is not None and state.taken_over and self.viewer.following_live
         self._input.switch(has_desktop)
-        for part in (self.library, self.inspector.timeline):
-            part.setVisible(not has_desktop)  # To work in, the desktop needs the room.
+        self.inspector.timeline.setVisible(not has_desktop)  # To work in, the desktop needs the room.
+        self.library.setVisible(not has_desktop and not self.instructions.isHidden())
         if state:
             self.steering.reflect(state)
         if visit:

@@ -1,8 +1,9 @@
 """Edits the settings file, and the options of the runs that this window starts."""
 
 from pydantic import ValidationError
-from PyQt6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QTabWidget, QWidget
+from PyQt6.QtWidgets import QCheckBox, QFormLayout, QTabWidget, QWidget
 
+from wgym_desktop.common.params import long_params, params_in, params_text
 from wgym_desktop.common.settings import (
     EFFORTS,
     FAMILIES,
@@ -16,7 +17,7 @@ from wgym_desktop.model.errors import WgymError, field_problems
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.dialogs import FormDialog
-from wgym_desktop.ui.fields import combo_box, line_edit, spin_box, text_edit
+from wgym_desktop.ui.fields import combo_box, dollar_box, line_edit, spin_box, text_edit
 
 
 class FamilyPage(QWidget):
@@ -48,17 +49,17 @@ class FamilyPage(QWidget):
 class SettingsDialog(FormDialog):
     def __init__(self, parent: QWidget, settings: Settings, config: RunConfig) -> None:
         super().__init__(parent, "Settings", 600, "Save")
-        self._config = config
+        self._config, self._params = config, config.params
         self.agent = line_edit(settings.agent or "", placeholder="claude, py:my_agent.py:Agent, …")
         self.pages = {family: FamilyPage(settings.of(family)) for family in FAMILIES}
         families = QTabWidget()
         for family, page in self.pages.items():
             families.addTab(page, family)
-        self.max_cost = QDoubleSpinBox()
-        self.max_cost.setRange(0, 100_000)
-        self.max_cost.setPrefix("$")
-        self.max_cost.setSpecialValueText("No limit")
-        self.max_cost.setValue(config.limits.cost or 0)
+        self.max_cost = dollar_box(config.limits.cost)
+        self._long_params = long_params(config.params)
+        self.params = text_edit(
+            params_text(config.params), placeholder="NAME=VALUE, one to a line", height=56
+        )
         self.monitor = spin_box(16, config.monitor or 0, zero="Primary")
         self.drag_frames = QCheckBox("Show the agent frames taken during a drag")
         self.drag_frames.setChecked(config.drag_frames)
@@ -73,6 +74,7 @@ class SettingsDialog(FormDialog):
         form.addRow(families)
         form.addRow(theme.label(f"Saved in {settings_path()}. Keys come from the environment.", role="muted"))
         form.addRow(theme.label("UNTIL THIS WINDOW CLOSES", role="heading"))
+        form.addRow("Agent's parameters", self.params)
         form.addRow("Cost of a run", self.max_cost)
         form.addRow("Desktop's colours", self.colours)
         form.addRow("Judge of rubrics", self.judge)
@@ -83,6 +85,7 @@ class SettingsDialog(FormDialog):
     def accept(self) -> None:
         changes = {}
         try:
+            self._params = self._long_params | params_in(self.params.toPlainText())
             for family, page in self.pages.items():
                 changes[family] = page.settings()
             save_settings(self.agent.text().strip() or None, changes)
@@ -97,6 +100,7 @@ class SettingsDialog(FormDialog):
         """Flags that the window was started with give way to what was just saved."""
         limits = self._config.limits.model_copy(update={"cost": self.max_cost.value() or None})
         chosen = {
+            "params": self._params,
             "monitor": self.monitor.value() or None,
             "drag_frames": self.drag_frames.isChecked(),
             "theme": self.colours.currentData(),

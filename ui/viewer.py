@@ -8,7 +8,7 @@ from wgym_desktop.diagnosis.words import step_reasoning, step_title
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.difference import difference
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.events import REPLAYING, Event, Note, Pending, Progress, Round, Step
+from wgym_desktop.model.events import REPLAYING, Event, Mark, Note, Pending, Progress, Round, Step
 from wgym_desktop.model.frame import to_pixels
 from wgym_desktop.model.overlay import overlay_for
 from wgym_desktop.runs.run import Run
@@ -24,6 +24,7 @@ class Viewer(QWidget):
     went_live = pyqtSignal(arguments=[])
     changed_subject = pyqtSignal(arguments=[])
     fork_wanted = pyqtSignal(int, arguments=["step"])
+    experiment_wanted = pyqtSignal(int, arguments=["step"])
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,6 +39,7 @@ class Viewer(QWidget):
         self._live_narration = ""
         self._replaying = False
         self._pending: Pending | None = None
+        self._marks: tuple[Mark, ...] = ()
         self._inspected: tuple[Run, Step] | None = None
 
         self.sent = self._moment("Model saw", "M")
@@ -46,8 +48,18 @@ class Viewer(QWidget):
         self.difference = self._moment("Difference", "D")
         self.before.setChecked(True)
         self.fork = self._keyed(theme.button("Fork…", self._fork, "Go on from the screen that is shown"), "F")
+        purpose = "Ask the agent again, retry several times, bisect, or keep a case"
+        self.experiment = self._keyed(theme.button("Experiment…", self._experiment, purpose), "E")
         self.live = self._keyed(theme.button("Back to live", self.follow_live), "L")
-        self._buttons = (self.sent, self.before, self.after, self.difference, self.fork, self.live)
+        self._buttons = (
+            self.sent,
+            self.before,
+            self.after,
+            self.difference,
+            self.fork,
+            self.experiment,
+            self.live,
+        )
 
         controls = row((self.action, 1), self.banner, margins=(12, 8, 12, 0), spacing=4)
         controls.addStrut(30)
@@ -99,6 +111,7 @@ class Viewer(QWidget):
             case Progress():
                 self.desktop.notice.show_progress(event)
             case Round() if not self._replaying:
+                self._marks = event.marks
                 self.show_reasoning(event.reasoning)
             case Note():
                 self._replaying &= event.kind != "fork"
@@ -122,7 +135,7 @@ class Viewer(QWidget):
     def show_pending(self, pending: Pending) -> None:
         self._pending = pending
         if self.following_live:
-            self.desktop.announce(overlay_for(pending.action, pending.pointer))
+            self.desktop.announce(overlay_for(pending.action, pending.pointer, self._marks))
             self.action.setText(f"Next: {describe(pending.action)}")
 
     def clear_pending(self) -> None:
@@ -133,7 +146,7 @@ class Viewer(QWidget):
             self.action.clear()
 
     def show_performed(self, step: Step) -> None:
-        self._pending = None
+        self._pending, self._marks = None, ()
         if self.following_live:
             self.desktop.performed()
             self.action.setText(step_title(step))
@@ -146,6 +159,7 @@ class Viewer(QWidget):
         for button in (self.before, self.after, self.difference):
             button.show()
         self.fork.setVisible(self.offers_fork and run.header.desktop == "sandbox")
+        self.experiment.setVisible(self.offers_fork and not can_go_live)
         self.live.setVisible(can_go_live)
         self._show_inspected()
         self.changed_subject.emit()
@@ -158,6 +172,9 @@ class Viewer(QWidget):
 
     def _fork(self) -> None:
         self.fork_wanted.emit(self.shown_step)
+
+    def _experiment(self) -> None:
+        self.experiment_wanted.emit(self.shown_step)
 
     def _moment(self, text: str, key: str) -> QToolButton:
         button = self._keyed(theme.button(text, self._show_inspected), key)
@@ -191,7 +208,9 @@ class Viewer(QWidget):
             return
         self.desktop.notice.hide()
         self.desktop.show_picture(image, run.header.screen)
-        self.desktop.hold(overlay_for(step.action, previous.pointer) if step.action else None)
+        self.desktop.hold(
+            overlay_for(step.action, previous.pointer, run.marks_of(step)) if step.action else None
+        )
         self.action.setText(title)
         self.say(step_reasoning(run, step))
 

@@ -9,10 +9,25 @@ from typing import TYPE_CHECKING
 from wgym_desktop.interop.gym.registration import register_with_gymnasium as _register_with_gymnasium
 from wgym_desktop.model.version import __version__ as __version__
 
-__all__ = ["Episode", "InputError", "Observation", "Result", "WgymError", "load", "run", "start"]
+__all__ = [
+    "Episode", "InputError", "Observation", "Result", "WgymError",
+    "agent_changes", "annotate", "ask", "bisect", "delete", "keep", "list_runs", "load", "retry", "run",
+    "start", "trace",
+]  # fmt: skip
 
 if TYPE_CHECKING:
     from wgym_desktop.interop.api import Episode, Observation, Result, load, run, start
+    from wgym_desktop.interop.experiments import (
+        agent_changes,
+        annotate,
+        ask,
+        bisect,
+        delete,
+        keep,
+        list_runs,
+        retry,
+        trace,
+    )
     from wgym_desktop.model.errors import InputError, WgymError
 else:
 
@@ -22,7 +37,11 @@ else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from wgym_desktop.interop import api
 
-        return getattr(api, name)
+        if hasattr(api, name):
+            return getattr(api, name)
+        from wgym_desktop.interop import experiments
+
+        return getattr(experiments, name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from tests.diagnosis.stories import clicks, does, found, story
 from tests.pages import SCREEN, chromium, colour_at, stored, sums
-from tests.support import WGYM
+from tests.support import CASE, WGYM
 from wgym_desktop.cli import wgym
 from wgym_desktop.export import page as pages
 from wgym_desktop.model import events
@@ -136,6 +136,20 @@ def test_whatever_a_model_or_a_task_wrote_stays_text(page, tmp_path):
         assert page.locator(part).evaluate("(node, text) => node.textContent.includes(text)", HOSTILE), part
     expect(page.locator(".desktop text")).to_have_text("</script><b>")
     assert [page.locator(tag).count() for tag in ("img", "b", "script")] == [0, 0, 3]
+
+
+def test_the_agents_trace_reads_as_a_conversation_unless_it_is_left_out(page, tmp_path):
+    for out, more in (("with.html", []), ("without.html", ["--no-trace"])):
+        CliRunner().invoke(wgym, ["export", str(CASE / "run"), "--out", str(tmp_path / out), *more])
+    page.goto((tmp_path / "with.html").as_uri() + "#step=2")
+    page.get_by_role("tab", name="Trace").click()
+    said = r"planner.*\$0.25.*USER.*<b>Be brief.</b>.*OUTPUTtype tax=40;.*lookup.*looked up round 2"
+    expect(page.locator(".trace")).to_contain_text(re.compile(said, re.DOTALL))
+    expect(page.locator(".trace img")).not_to_have_js_property("naturalWidth", 0)
+    expect(page.locator(".desktop")).to_contain_text("The text")
+    page.goto((tmp_path / "without.html").as_uri() + "#step=2")
+    expect(page.get_by_role("tab")).to_have_text(["Stages", "Steps", "App log"])
+    assert not re.search("Be brief|looked up|The text", page.content())
 
 
 def test_a_run_that_never_opened_says_so(page, tmp_path):

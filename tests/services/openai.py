@@ -5,6 +5,7 @@ from wgym_desktop.model.actions import Click, Drag, Key, Scroll, Type, Wait
 
 FIELDS = {
     "model",
+    "max_output_tokens",
     "instructions",
     "tools",
     "reasoning",

@@ -84,7 +84,7 @@ def test_a_replay_verifies_and_leaves_nothing_behind(slipped):
 def test_the_oracle_goes_back_to_the_last_clean_boundary_and_passes(slipped, tmp_path):
     before = contents(slipped)
     result = wgym_json("fork", slipped, "--at", 4, "--agent", "oracle", "--out", tmp_path / "fork", status=0)
-    assert (result["assisted"], result["origin"]["step"]) == (True, 1)
+    assert (result["assisted"], result["retried_from"], result["origin"]["step"]) == (False, 1, 1)
     assert "from step 1, the last clean stage boundary, with tax" in fork_note(tmp_path / "fork")
     assert (text_of(tmp_path / "fork"), contents(slipped)) == ("rent=700;tax=40;", before)
 

@@ -32,7 +32,7 @@ def test_the_demo_plays_with_no_display():
 def test_the_failure_demo_names_the_step_and_its_fork_passes():
     done = wgym("demo", "--failure", status=0)
     assert "Root cause: wrong result, in bill-2" in done.stderr
-    assert all(word in done.stdout for word in ("PASSED", "Assisted"))
+    assert all(word in done.stdout for word in ("PASSED", "Retried from step"))
 
 
 def test_an_oracle_passes_on_another_seed_in_a_companys_colours(tmp_path):

@@ -1,5 +1,6 @@
 """The debugger through the real window, on a real desktop."""
 
+import shutil
 import subprocess
 import threading
 
@@ -8,8 +9,9 @@ from PyQt6.QtCore import QPoint, QPointF, Qt
 from PyQt6.QtGui import QDesktopServices, QWheelEvent
 from PyQt6.QtWidgets import QApplication
 
+import wgym_desktop
 from tests.diagnosis.stories import clicks, does, found
-from tests.support import WGYM, wait_until, wgym, wgym_json
+from tests.support import CASE, WGYM, wait_until, wgym, wgym_json
 from tests.told_runs import told_run
 from tests.window_driver import place
 from wgym_desktop.model.actions import Click, Key, Type
@@ -20,7 +22,9 @@ from wgym_desktop.runs.run import Run
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.preparing import prepare
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.annotation_dialog import AnnotationDialog
 from wgym_desktop.ui.comparison_view import ComparisonView
+from wgym_desktop.ui.dialogs import Prompt
 from wgym_desktop.ui.failure_demo import FailureDemo
 from wgym_desktop.ui.fork_dialog import ForkDialog
 
@@ -51,6 +55,21 @@ def has_the_desktop(driver):
     viewer = driver.window.viewer
     driver.until(lambda: viewer.desktop.hasMouseTracking() and not viewer.desktop.image.isNull())
     return viewer.desktop
+
+
+def test_a_run_is_named_and_then_deleted(driver, tmp_path):
+    window, more = driver.window, driver.window.tools.more.menu().actions()
+    window.show_run(Run.open(shutil.copytree(CASE / "run", tmp_path / "run")))
+    more[0].trigger()
+    dialog = driver.dialog(AnnotationDialog)
+    assert (dialog.label.text(), dialog.note.toPlainText()) == ("mended", "The tax is read rightly.")
+    dialog.label.setText("for the demo")
+    dialog.accept()
+    driver.until(lambda: wgym_desktop.list_runs(tmp_path)[0].label == "for the demo")
+    more[1].trigger()
+    driver.dialog(Prompt).accept()
+    driver.until(lambda: window.run is None)
+    assert not (tmp_path / "run").exists()
 
 
 @pytest.fixture
@@ -170,7 +189,9 @@ def test_the_demos_story_and_then_the_timeline_by_keyboard_and_a_comparison(note
     window, inspector = driver.window, driver.window.inspector
     demo = FailureDemo(window, prepare(RunConfig(task=str(notepad), agent="oracle:slip=tax")), reading_ms=0)
     driver.until(lambda: len(demo.runs) == 2)
-    assert all(part in driver.finished() for part in ("Passed · assisted", "last clean stage boundary"))
+    assert all(
+        part in driver.finished() for part in ("Passed · retried from step 1", "last clean stage boundary")
+    )
 
     window.show_run(Run.open(demo.runs[0].folder))
     assert (inspector.timeline.current, "Wrong result in tax, step 2" in driver.stages_text()) == (2, True)

@@ -10,7 +10,6 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable
 from subprocess import PIPE
 
 from PIL import Image
@@ -20,9 +19,12 @@ from wgym_desktop.common.secrets import redacted
 from wgym_desktop.model.agent import Reply, Turn
 from wgym_desktop.model.errors import AgentError, InputError
 from wgym_desktop.model.frame import to_png
+from wgym_desktop.model.tracer import Tracer
 
 MAX_LINE = 16 * 2**20
 _GRACE_SECONDS = 2
+_ROUND_ENDS = b"\0wgym\n"
+"""Written to the program's own standard error, behind all that it has printed there."""
 
 
 class CommandAgent:
@@ -36,9 +38,20 @@ class CommandAgent:
         if shutil.which(self._argv[0]) is None:
             raise InputError(f"cmd: there is no program {self._argv[0]!r} that can be run")
         self._process: subprocess.Popen[bytes] | None = None
+        self._tracer = Tracer()
+        self._heard_all = threading.Semaphore(0)
 
     def act(self, turn: Turn) -> Reply:
+        self._tracer = turn.tracer
         process = self._process = self._process or self._start()
+        try:
+            return self._exchange(process, turn)
+        finally:
+            with contextlib.suppress(ValueError):  # It was closed meanwhile.
+                self._errors.write(_ROUND_ENDS)
+                self._heard_all.acquire(timeout=_GRACE_SECONDS)
+
+    def _exchange(self, process: "subprocess.Popen[bytes]", turn: Turn) -> Reply:
         assert process.stdin and process.stdout
         with contextlib.suppress(BrokenPipeError):  # Its exit status says more.
             process.stdin.write(json.dumps(_as_json(turn)).encode() + b"\n")
@@ -53,22 +66,35 @@ class CommandAgent:
                     raise AgentError(f"its reply is not valid JSON ({error}): {line[:200]!r}") from None
                 answer = None
             if isinstance(answer, dict | list):
-                return to_reply(answer)
+                return to_reply(answer, turn.tracer)
             # Libraries print where they please, and that is no reason to fail.
-            _pass_on([line])
+            self._pass_on(line)
         raise AgentError(f"it ended with status {process.wait()} and no reply")
 
     def _start(self) -> "subprocess.Popen[bytes]":
+        reading, writing = os.pipe()
+        self._errors = os.fdopen(writing, "wb", buffering=0)
+        self._printing = threading.Thread(target=self._listen, args=[reading], daemon=True)
+        self._printing.start()
         try:
             # In a session of its own, so that Ctrl+C is a stop and not the agent's crash.
-            process = subprocess.Popen(
-                self._argv, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
+            return subprocess.Popen(
+                self._argv, stdin=PIPE, stdout=PIPE, stderr=writing, start_new_session=True
             )
         except OSError as error:
+            self._errors.close()
             raise AgentError(f"{self._argv[0]} cannot be run: {error.strerror}") from None
-        self._printing = threading.Thread(target=_pass_on, args=[process.stderr], daemon=True)
-        self._printing.start()
-        return process
+
+    def _listen(self, reading: int) -> None:
+        with os.fdopen(reading, "rb") as lines:
+            for line in lines:
+                self._pass_on(line.removesuffix(_ROUND_ENDS))
+                if line.endswith(_ROUND_ENDS):
+                    self._heard_all.release()
+
+    def _pass_on(self, line: bytes) -> None:
+        self._tracer.print(text := redacted(line.decode(errors="replace")))
+        print(text, end="", file=sys.stderr)
 
     def close(self) -> None:
         """The end of its input is its cue to exit."""
@@ -85,12 +111,8 @@ class CommandAgent:
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)  # With its children.
             self._process.wait()
+        self._errors.close()
         self._printing.join(_GRACE_SECONDS)  # A child of its own may keep the pipe open.
-
-
-def _pass_on(lines: Iterable[bytes]) -> None:
-    for line in lines:
-        print(redacted(line.decode(errors="replace")), end="", file=sys.stderr)
 
 
 def _as_json(turn: Turn) -> dict[str, object]:
@@ -111,6 +133,7 @@ def _as_json(turn: Turn) -> dict[str, object]:
         "window": turn.window,
         "results": results,
         "messages": turn.messages,
+        "params": dict(turn.params),
         "guide": [
             {"text": part} if isinstance(part, str) else {"picture": _base64(part)}
             for part in (turn.guide if turn.round == 1 else ())

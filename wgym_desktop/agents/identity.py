@@ -7,8 +7,9 @@ import io
 import re
 import shlex
 import shutil
+import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -45,12 +46,34 @@ class Identity:
     model: dict[str, str] = field(default_factory=dict)
     """The settings that a run records."""
     files: tuple[Path, ...] = ()
+    folder: Path | None = None
+    """Of its own code."""
+
+    def file_digests(self) -> dict[str, str]:
+        """By names that show no folder of this machine."""
+        top = self.folder or Path()
+        names = {file: file.relative_to(top).as_posix() for file in self.files if file.is_relative_to(top)}
+        return {names.get(file, f"…/{file.name}"): file_digest(file)[:16] for file in self.files}
+
+    def commit(self) -> str | None:
+        if not (self.folder and shutil.which("git")):
+            return None
+        command = ["git", "--no-optional-locks", "describe", "--always", "--dirty", "--exclude=*"]
+        described = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+        return described.stdout.strip() or None
 
 
-def identify(name: str, task: Task, overrides: ModelSettings, given: object = None) -> Identity:
+def identify(
+    name: str,
+    task: Task,
+    overrides: ModelSettings,
+    given: object = None,
+    params: Mapping[str, str] | None = None,
+) -> Identity:
     """`given` is a Python caller's own function, class or object, which `name` only describes."""
     kind, _, argument = name.partition(":")
     shown = public_name(name)
+    tuned = [slow_digest(repr(sorted(redacted(dict(params)).items())))] if params else []
     if kind in FAMILIES:
         from wgym_desktop.agents.providers import resolved_settings
 
@@ -58,7 +81,7 @@ def identify(name: str, task: Task, overrides: ModelSettings, given: object = No
         remember("", endpoint := settings.endpoint or "")
         model = settings.model_dump(exclude_none=True, include=RECORDED_SETTINGS)
         place = endpoint and slow_digest(without_credentials(endpoint).rstrip("/"))
-        return Identity(shown, combined([kind, model, place]), model)
+        return Identity(shown, combined([kind, model, place, *tuned]), model)
     entries = _entries(kind, argument, task) if given is None else _source_of(given)
     files = sorted(
         file for file in named_files(entries, _is_read) if file in entries or not _is_written(file)
@@ -67,7 +90,8 @@ def identify(name: str, task: Task, overrides: ModelSettings, given: object = No
     if kind in ("py", "cmd", *ADAPTERS):
         digests += _settings_in({Path.cwd(), *(entry.parent for entry in entries[:1])})
     made_with = slow_digest(repr(values)) if (values := _arguments_of(given)) else None
-    return Identity(shown, combined([shown, digests, made_with]), files=tuple(files))
+    folder = next((entry.parent for entry in entries if entry.is_file()), None)
+    return Identity(shown, combined([shown, digests, made_with, *tuned]), files=tuple(files), folder=folder)
 
 
 def _is_read(file: Path) -> bool:

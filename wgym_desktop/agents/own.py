@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from pydantic import JsonValue, ValidationError
+from pydantic import Field, JsonValue, ValidationError
 
 from wgym_desktop.model.actions import Action, Invalid, parse_action
 from wgym_desktop.model.agent import Reply
@@ -11,6 +11,26 @@ from wgym_desktop.model.data import Spec
 from wgym_desktop.model.errors import ActionError, AgentError, field_problems
 from wgym_desktop.model.events import Usage
 from wgym_desktop.model.shorthand import parse_line
+from wgym_desktop.model.tracer import OpenSpan, Tracer
+
+
+class _Span(Spec):
+    name: str
+    input: object = None
+    output: object = None
+    seconds: float = Field(default=0, ge=0)
+    error: str | None = None
+    model: str | None = None
+    usage: Usage | None = None
+    attributes: dict[str, object] = {}  # noqa: RUF012
+    pictures: list[str] = []  # noqa: RUF012
+    spans: list["_Span"] = []  # noqa: RUF012
+
+
+class _Mark(Spec):
+    label: str
+    box: tuple[float, float, float, float] | None = None
+    point: tuple[float, float] | None = None
 
 
 class _FullReply(Spec):
@@ -19,9 +39,11 @@ class _FullReply(Spec):
     usage: Usage | None = None
     question: str | None = None
     response: JsonValue = None
+    spans: list[_Span] = []  # noqa: RUF012
+    marks: list[_Mark] = []  # noqa: RUF012
 
 
-def to_reply(answer: object) -> Reply:
+def to_reply(answer: object, tracer: Tracer) -> Reply:
     """An action, a list of them, or an object with `actions` and more. A bad action is only an error."""
     if answer is None:
         raise AgentError('it answered nothing. Return an action, such as {"type": "done"}')
@@ -33,11 +55,32 @@ def to_reply(answer: object) -> Reply:
         full = _FullReply.model_validate(answer)
     except ValidationError as error:
         raise AgentError(f"its reply cannot be read: {field_problems(error)}") from None
+    _add_spans(full.spans, tracer)
+    for mark in full.marks:
+        if not (place := mark.box or mark.point):
+            raise AgentError(f"its reply cannot be read: the mark {mark.label!r} has no box and no point")
+        tracer.mark(mark.label, place)
     if full.question:
         return Reply(
             (), full.reasoning, full.usage, stop="question", message=full.question, response=full.response
         )
     return Reply(to_actions(full.actions), full.reasoning, full.usage, response=full.response)
+
+
+def _add_spans(spans: Sequence[_Span], tracer: Tracer, parent: OpenSpan | None = None) -> None:
+    """They are taken to follow one another."""
+    start = parent.fields["start"] if parent else 0
+    for given in spans:
+        span = tracer.begin(given.name, parent)
+        span.keep(input=given.input, attributes=given.attributes, start=start)
+        span.output, span.model = given.output, given.model
+        span.usage = given.usage.model_dump() if given.usage else None
+        for picture in given.pictures:
+            span.attach(picture)
+        _add_spans(given.spans, tracer, span)
+        span.end(given.error)
+        span.keep(seconds=given.seconds)
+        start += given.seconds
 
 
 def to_actions(entries: Sequence[object]) -> list[Action | Invalid]:

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from wgym_desktop.agents.own import to_reply
+from wgym_desktop.agents.printing import printing_into
+from wgym_desktop.agents.tracing import tracing
 from wgym_desktop.model.actions import Invalid
 from wgym_desktop.model.agent import Past, Reply, Turn
 from wgym_desktop.model.errors import InputError, unknown
@@ -29,12 +31,14 @@ class PythonAgent:
 
     def act(self, turn: Turn) -> Reply:
         # Made here, so that whatever it opens belongs to the thread that goes on to use it.
-        if inspect.isclass(self._agent):
-            self._agent = self._agent()
-        if past := self._past:
-            self._past = []
-            self._agent.restore(past)
-        return to_reply(getattr(self._agent, "act", self._agent)(turn))
+        with printing_into(turn.tracer):
+            if inspect.isclass(self._agent):
+                self._agent = self._agent()
+            if past := self._past:
+                self._past = []
+                self._agent.restore(past)
+        with tracing(turn):
+            return to_reply(getattr(self._agent, "act", self._agent)(turn), turn.tracer)
 
     def restore(self, past: Past) -> bool:
         if hasattr(self._agent, "restore"):
@@ -51,6 +55,13 @@ class PythonAgent:
     def close(self) -> None:
         if not inspect.isclass(self._agent) and hasattr(self._agent, "close"):
             self._agent.close()
+
+
+def name_of(agent: object) -> str:
+    """For a function, a class or an object that a caller gives in place of a name."""
+    inner = getattr(agent, "func", agent)
+    named: Any = inner if hasattr(inner, "__qualname__") else type(inner)
+    return f"py:{named.__module__}:{named.__qualname__}"
 
 
 def _named(reference: str) -> object:
@@ -89,7 +100,8 @@ def _import_afresh(place: str) -> Any:
     sys.dont_write_bytecode = True
     before = dict(os.environ)
     try:
-        return importlib.import_module(name)
+        with printing_into(None):
+            return importlib.import_module(name)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
             raise InputError(f"there is no module {name} in {folder} or in this Python's packages") from None

@@ -6,12 +6,20 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wgym_desktop.cli.options import (
+    COUNT,
     RUN,
+    at_option,
+    fork_options,
+    jobs_option,
     judge_option,
-    label_option,
     model_options,
-    model_settings,
+    naming_options,
+    no_trace_option,
     playing_options,
+    rounds_option,
+    run_argument,
+    task_option,
+    until_option,
     web_options,
     web_port,
 )
@@ -22,9 +30,6 @@ from wgym_desktop.model.errors import InputError, WgymError
 if TYPE_CHECKING:
     from wgym_desktop.model.task import Task
     from wgym_desktop.runs.run import Run
-
-_run_argument = click.argument("folder", metavar="RUN", type=RUN)
-_task_option = click.option("--task", help="The run's task, as when its folder has moved.")
 
 
 def _task_of(run: "Run", source: str | None) -> "Task":
@@ -39,8 +44,8 @@ def _task_of(run: "Run", source: str | None) -> "Task":
 
 
 @click.command()
-@_run_argument
-@_task_option
+@run_argument
+@task_option
 @judge_option
 @json_option
 def grade(folder: Path, task: str | None, judge: str | None, as_json: bool) -> int:
@@ -56,10 +61,10 @@ def grade(folder: Path, task: str | None, judge: str | None, as_json: bool) -> i
 
 
 @click.command()
-@_run_argument
+@run_argument
 @click.option("--regrade", is_flag=True, help="Use the task's present checks, at every step.")
 @click.option("--probe", is_flag=True, help="With no live state, narrow the steps by replaying and saving.")
-@_task_option
+@task_option
 @judge_option
 @click.option("--ask", metavar="MODEL", help="Also ask a model what it suspects. It is named as an agent is.")
 @json_option
@@ -109,12 +114,15 @@ def explain(
 
 
 @click.command()
-@_run_argument
+@run_argument
 @click.argument("other", metavar="[RUN]", type=RUN, required=False)
-@_task_option
+@task_option
 @click.option("--out", type=RUN, metavar="FILE.html", help="Also write a page with the two side by side.")
+@no_trace_option
 @json_option
-def compare(folder: Path, other: Path | None, task: str | None, out: Path | None, as_json: bool) -> None:
+def compare(
+    folder: Path, other: Path | None, task: str | None, out: Path | None, no_trace: bool, as_json: bool
+) -> None:
     """Align two runs by stage, and show where they part. The second is the oracle's unless given."""
     from wgym_desktop.cli.findings import report_comparison
     from wgym_desktop.cli.progress import ProgressPrinter
@@ -136,14 +144,14 @@ def compare(folder: Path, other: Path | None, task: str | None, out: Path | None
         from wgym_desktop.sandbox.ownership import writing_file
 
         with writing_file(out) as partial, ProgressPrinter() as printer:
-            partial.write_bytes(page_of([run, partner], printer))
+            partial.write_bytes(page_of([run, partner], printer, trace=not no_trace))
         say(formats.written(out), err=True)
     report_comparison(run, partner, as_json)
 
 
 @click.command()
-@_run_argument
-@_task_option
+@run_argument
+@task_option
 @json_option
 def replay(folder: Path, task: str | None, as_json: bool) -> int:
     """Play a run's actions in a fresh desktop, and verify the work and the screen against the record."""
@@ -179,44 +187,52 @@ def replay(folder: Path, task: str | None, as_json: bool) -> int:
 
 
 @click.command()
-@_run_argument
+@run_argument
+@at_option
 @click.option(
-    "--at", type=click.IntRange(min=0), required=True, metavar="STEP", help="The last step to keep."
+    "--agent", multiple=True, metavar="AGENT", help="Who goes on: as for `wgym run`. Default: the same one."
 )
-@click.option("--agent", metavar="AGENT", help="Who goes on: as for `wgym run`. Default: the same one.")
-@click.option("--hint", metavar="TEXT", help="Told to the agent as it goes on.")
+@click.option("--hint", multiple=True, metavar="TEXT", help="Told to the agent as it goes on.")
+@click.option("--times", type=COUNT, metavar="N", help="Play so many attempts, and say how many pass.")
+@until_option
+@jobs_option
 @click.option("--force", is_flag=True, help="Go on even if the replay diverges. The run says so.")
-@click.option("--out", type=RUN, metavar="RUN", help="A new folder for the fork.")
-@label_option
-@_task_option
+@click.option("--out", type=RUN, metavar="DIR", help="A new folder for the fork, or for the attempts.")
+@naming_options
+@task_option
 @judge_option
-@click.option(
-    "--max-rounds", type=click.IntRange(min=1), metavar="N", help="With those kept. Default: the run's."
-)
+@rounds_option
 @model_options
 @playing_options
 @web_options
 @json_option
-def fork(folder: Path, at: int, agent: str | None, hint: str | None, as_json: bool, **given: Any) -> int:
-    """Replay RUN up to a step in a fresh desktop, verify it, and go on from there. RUN is not changed."""
-    from wgym_desktop.cli.playing import play_as_asked
+def fork(folder: Path, at: int, as_json: bool, **given: Any) -> int:
+    """Replay RUN up to a step in a fresh desktop, verify it, and go on from there. RUN is not changed.
+
+    With --times, give --agent, --hint, --system-prompt or one --param twice, to compare the two.
+    """
     from wgym_desktop.runs.run import Run
-    from wgym_desktop.session.forks import Fork
 
     original = Run.open(folder)
-    limits = original.header.limits
-    changed = {"rounds": given["max_rounds"] or limits.rounds, "cost": given["max_cost"] or limits.cost}
-    options = {name: given[name] for name in ("out", "label", "judge", "approve_safety_checks", "breaks")}
-    options |= {"model": model_settings(given), "limits": limits.model_copy(update=changed)}
-    plan = Fork(original, at, agent, given["task"], hint, options, given["force"])
+    if given["times"]:
+        from wgym_desktop.cli.retrying import retry_as_asked
+
+        return retry_as_asked(original, at, given, as_json)
+    from wgym_desktop.cli.playing import play_as_asked
+    from wgym_desktop.session.forks import Fork
+
+    if max(len(set(given[name])) for name in ("agent", "hint", "system_prompt")) > 1 or given["jobs"]:
+        raise click.UsageError("Add --times N, to play several attempts or to compare.")
+    agent, hint = (next(iter(given[name]), None) for name in ("agent", "hint"))
+    plan = Fork(original, at, agent, given["task"], hint, fork_options(original, given), given["force"])
     watch = given["watch"] or (agent or original.header.agent) == "human"
     return play_as_asked(plan.prepare, watch=watch, as_json=as_json, port=web_port(given))
 
 
 @click.command("open")
-@_run_argument
+@run_argument
 @click.option("--at", type=click.IntRange(min=0), metavar="STEP", help="Default: the last.")
-@_task_option
+@task_option
 def open_files(folder: Path, at: int | None, task: str | None) -> None:
     """Open a copy of a run's files in its app, as they stood at a step, saved or not."""
     from wgym_desktop.cli.display import require_window

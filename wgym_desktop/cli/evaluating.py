@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wgym_desktop.cli.machine import install_for
-from wgym_desktop.cli.options import above_zero, model_options, model_settings, trial_options
+from wgym_desktop.cli.options import above_zero, model_options, model_settings, params_of, trial_options
 from wgym_desktop.cli.output import json_option, print_json, prints_to_stderr, say, warn
 from wgym_desktop.model.errors import WgymError
 
 if TYPE_CHECKING:
+    from wgym_desktop.evaluation.junit import Test
     from wgym_desktop.evaluation.plan import Trial
     from wgym_desktop.evaluation.playing import Evaluation
 
@@ -21,7 +22,7 @@ _FILTERS = ("app", "domain", "difficulty", "skill")
 
 
 @click.command("eval")
-@click.argument("names", metavar="TASK...", nargs=-1)
+@click.argument("names", metavar="TASK|CASE...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every task that `wgym tasks` lists.")
 @click.option("--agent", "agents", multiple=True, metavar="AGENT", help="As for `run`. Repeat it to compare.")
 @click.option("--out", type=_PATH, required=True, metavar="DIR", help="A new folder, or one to resume.")
@@ -60,28 +61,53 @@ _FILTERS = ("app", "domain", "difficulty", "skill")
     metavar="N",
     help="After our own errors. Default 2.",
 )
+@click.option(
+    "--min-pass",
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    help="Exit with 1 unless this share of each task's trials pass.",
+)
+@click.option(
+    "--junit", type=_PATH, metavar="FILE", help="Also write the results as JUnit XML, for a CI system."
+)
 @trial_options
 @model_options
 @json_option
 def evaluate(out: Path, jobs: int, tries: int, as_json: bool, **options: Any) -> int:
-    """Play each TASK with each agent, several times, and report.
+    """Play each TASK or CASE with each agent, several times, and report.
 
     Trial k has the same seed for every agent. Whenever it is stopped, the same command resumes it.
-    Exit status: 0 every trial is scored, 1 --max-cost cut it short, 3 our errors left some unscored.
+    Exit status: 0 every trial is scored, 1 --min-pass was missed or --max-cost cut it short, 3 our
+    errors left some unscored.
     """
+    from wgym_desktop.catalog.cases import case_at
     from wgym_desktop.catalog.variants import varies_with_seed
     from wgym_desktop.cli.report_view import print_report
     from wgym_desktop.diagnosis.words import counted
+    from wgym_desktop.evaluation import files
+    from wgym_desktop.evaluation.junit import as_junit
     from wgym_desktop.evaluation.report import report_on
     from wgym_desktop.evaluation.results import find_runs
     from wgym_desktop.evaluation.tables import dollars
+    from wgym_desktop.sandbox.ownership import check_destination
 
+    min_pass, junit = options["min_pass"], options["junit"]
+    if junit:
+        check_destination(junit)
     with prints_to_stderr():
         trials = _trials(options)
-    for name, task in {each.task.id: each.task for each in trials if each.task.seed}.items():
-        if not varies_with_seed(task):
+    for name, task in {each.task.id: each.task for each in trials}.items():
+        if case := case_at(str(task.case)) if task.case else None:
+            for change in case.changes(task):
+                warn(f"{name}: {change}")
+        elif task.seed and not varies_with_seed(task):
             warn(f"{name} has no variants, so every trial plays the same data.")
-    evaluation = _play(trials, out, jobs, options["max_cost"], tries)
+    evaluation, tests = _play(
+        trials, out, jobs, options["max_cost"], tries, 1 if min_pass is None else min_pass
+    )
+    if junit:
+        files.save(as_junit(tests), junit)
+    missed = [each for each in tests if each.fails and min_pass is not None]
     report = report_on([out]) if any(find_runs(out)) else None
     unscored = evaluation.total - evaluation.finished
     if as_json:
@@ -102,7 +128,9 @@ def evaluate(out: Path, jobs: int, tries: int, as_json: bool, **options: Any) ->
     if unscored > errors:
         left = counted(unscored - errors, "trial")
         warn(f"{dollars(evaluation.spent)} is spent, with {left} left. Raise --max-cost to go on.")
-    return 3 if errors else 1 if unscored else 0
+    for test in missed:
+        say(f"{test.item} · {test.agent}: {test.summary}.", colour="red", err=True)
+    return 3 if errors else 1 if unscored or missed else 0
 
 
 def _trials(options: dict[str, Any]) -> "list[Trial]":
@@ -128,7 +156,14 @@ def _trials(options: dict[str, Any]) -> "list[Trial]":
     return plan(
         chosen_tasks(_names(names, options["pack"]), filters),
         agents,
-        RunConfig(task="", agent="", limits=limits, model=model_settings(options), **shared),
+        RunConfig(
+            task="",
+            agent="",
+            limits=limits,
+            model=model_settings(options),
+            params=params_of(options),
+            **shared,
+        ),
         seeds=range(options["seed"], options["seed"] + options["trials"]),
         levels=options["level"],
         guides=[None if guide == "none" else guide for guide in options["guide"]],
@@ -157,10 +192,13 @@ def _names(names: Sequence[str], pack_names: Sequence[str]) -> list[str]:
     return usable
 
 
-def _play(trials: "list[Trial]", out: Path, jobs: int, max_cost: float | None, retries: int) -> "Evaluation":
+def _play(
+    trials: "list[Trial]", out: Path, jobs: int, max_cost: float | None, retries: int, min_pass: float
+) -> "tuple[Evaluation, list[Test]]":
     from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.cli.trial_progress import TrialProgress
     from wgym_desktop.evaluation.folder import claimed
+    from wgym_desktop.evaluation.junit import tests_of
     from wgym_desktop.evaluation.playing import Evaluation
 
     with claimed(out, trials) as folder:
@@ -173,7 +211,7 @@ def _play(trials: "list[Trial]", out: Path, jobs: int, max_cost: float | None, r
         except KeyboardInterrupt:
             warn(f"{evaluation.finished} of {evaluation.total} are finished. The same command resumes.")
             raise
-    return evaluation
+        return evaluation, tests_of(trials, folder, evaluation.given_up, min_pass)
 
 
 @click.command()

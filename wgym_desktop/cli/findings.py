@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from wgym_desktop.cli.output import print_json, print_table, say
 from wgym_desktop.common.settings import FAMILIES
+from wgym_desktop.diagnosis.agent_changes import change_lines
 from wgym_desktop.diagnosis.comparison import StageSteps, compare
 from wgym_desktop.diagnosis.explain import root_cause
 from wgym_desktop.diagnosis.finding import Finding
@@ -68,6 +69,8 @@ def report_comparison(one: Run, other: Run, as_json: bool) -> None:
     rows = [[row.stage, *map(_cell, row.sides)] for row in (*comparison.rows, *comparison.guards)]
     rows.append(["ending", *(f"{each.reason or '-':7}  step {each.step}" for each in comparison.endings)])
     print_table(["Stage", *(run.header.agent for run in runs)], rows)
+    if comparison.agents:
+        say("\n  ".join(["\nThe agents differ in:", *change_lines(comparison.agents)]))
     parting = comparison.parting
     say(f"\n{comparison.summary}", colour="yellow")
     for run, step in zip(runs, parting.steps or (), strict=False):

@@ -1,10 +1,11 @@
-"""Listing runs, and freeing what wgym has stored."""
+"""Listing, naming and deleting runs, and freeing what wgym has stored."""
 
 import sys
 from pathlib import Path
 
 import click
 
+from wgym_desktop.cli.options import RUN, run_argument
 from wgym_desktop.cli.output import json_option, print_json, print_table, say, warn
 
 
@@ -14,8 +15,8 @@ from wgym_desktop.cli.output import json_option, print_json, print_table, say, w
 @click.option("--label", metavar="TEXT", help="Only runs with this label.")
 @json_option
 def runs(folders: tuple[Path, ...], task: str | None, label: str | None, as_json: bool) -> None:
-    """List runs, newest first: those in wgym's own folder, or those in each DIR."""
-    from wgym_desktop.runs.library import listed_runs
+    """List runs, newest first: those in wgym's own folder, or those in each DIR. Forks follow their run."""
+    from wgym_desktop.runs.library import as_tree, listed_runs
 
     found, problems = listed_runs(folders, task=task, label=label)
     for problem in problems:
@@ -26,15 +27,53 @@ def runs(folders: tuple[Path, ...], task: str | None, label: str | None, as_json
         rows = [
             [
                 f"{each.started.astimezone():%Y-%m-%d %H:%M}",
-                *(each.task, each.seed, each.agent, each.label, each.steps),
+                ("  " * (depth - 1) + "└" if depth else each.task)
+                + (f" from step {each.origin.step}" if each.origin else ""),
+                *(each.seed, each.agent, each.label, each.steps),
                 each.outcome or "unfinished",
                 each.run,
+                " ".join(each.note.split())[:80],
             ]
-            for each in found
+            for depth, each in as_tree(found)
         ]
-        print_table(["Started", "Task", "Seed", "Agent", "Label", "Steps", "Outcome", "Run"], rows)
+        print_table(["Started", "Task", "Seed", "Agent", "Label", "Steps", "Outcome", "Run", ""], rows)
     else:
         say("No run matches." if task or label else "There are no runs. Try `wgym demo`.")
+
+
+@click.command()
+@run_argument
+@click.option("--label", metavar="TEXT", help="A new name, in place of the one that it was played with.")
+@click.option("--note", metavar="TEXT", help="In place of any earlier one.")
+@json_option
+def annotate(folder: Path, label: str | None, note: str | None, as_json: bool) -> None:
+    """Name RUN, or write a note on it. Its record is not changed, and `wgym clean` then keeps it."""
+    from wgym_desktop.runs import annotations
+
+    annotation = annotations.annotate(folder, label=label, note=note)
+    if as_json:
+        print_json(annotation.model_dump())
+    else:
+        say(f"Label: {annotation.label or '-'}\nNote: {annotation.note or '-'}")
+
+
+@click.command()
+@click.argument("folders", metavar="RUN...", type=RUN, nargs=-1, required=True)
+@json_option
+def delete(folders: tuple[Path, ...], as_json: bool) -> None:
+    """Delete each RUN. Its forks stay, and are whole without it. At a terminal, it asks first."""
+    from wgym_desktop.diagnosis.words import counted
+    from wgym_desktop.runs import annotations
+
+    chosen = list({folder.resolve(): folder for folder in folders}.values())
+    for folder in chosen:
+        annotations.check_deletable(folder)
+    if sys.stdin.isatty() and not as_json:
+        click.confirm(f"Delete {counted(len(chosen), 'run')}?", abort=True)
+    deleted = [str(folder.resolve()) for folder in chosen]
+    for folder in chosen:
+        annotations.delete(folder)
+    print_json({"deleted": deleted}) if as_json else say(f"Deleted {counted(len(chosen), 'run')}.")
 
 
 @click.command()

@@ -14,9 +14,11 @@ from wgym_desktop.model.geometry import Screen
 
 if TYPE_CHECKING:
     from wgym_desktop.common.settings import ModelSettings
+    from wgym_desktop.runs.run import Run
     from wgym_desktop.session.config import RunConfig
 
 RUN = click.Path(path_type=Path)
+COUNT = click.IntRange(min=1)
 
 Command = Callable[..., Any]
 
@@ -47,7 +49,36 @@ judge_option = click.option(
     "--judge", metavar="MODEL", help="A vision model for stages with a rubric, named as an agent is."
 )
 
-label_option = click.option("--label", metavar="TEXT", help="A name to find the run by, with `wgym runs`.")
+param_option = click.option(
+    "--param",
+    "params",
+    multiple=True,
+    metavar="NAME=VALUE|@FILE",
+    help="Given to the agent. May be repeated.",
+)
+
+naming_options = _together(
+    click.option("--label", metavar="TEXT", help="A name to find the run by, with `wgym runs`."), param_option
+)
+
+run_argument = click.argument("folder", metavar="RUN", type=RUN)
+task_option = click.option("--task", help="The run's task, as when its folder has moved.")
+at_option = click.option(
+    "--at", type=click.IntRange(min=0), required=True, metavar="STEP", help="The last step to keep."
+)
+until_option = click.option(
+    "--until", metavar="STAGE", help="End once this stage is decided, and judge by it."
+)
+jobs_option = click.option(
+    "--jobs", type=COUNT, metavar="N", help="Attempts side by side. Default: what the machine has room for."
+)
+rounds_option = click.option(
+    "--max-rounds", type=COUNT, metavar="N", help="With those kept. Default: the run's."
+)
+
+no_trace_option = click.option(
+    "--no-trace", is_flag=True, help="Leave the agent's trace, with its prompts, out of the page."
+)
 
 present_option = click.option("--present", is_flag=True, help="Fill the screen, for an audience.")
 
@@ -64,11 +95,11 @@ _approval = click.option(
     "--approve-safety-checks", is_flag=True, help="Approve a model's safety checks without asking."
 )
 
-trial_options = _together(label_option, _theme, judge_option, _screen_and_limits, _approval)
+trial_options = _together(naming_options, _theme, judge_option, _screen_and_limits, _approval)
 
 episode_options = _together(
     click.option("--out", type=RUN, metavar="RUN", help="A new folder for the run."),
-    label_option,
+    naming_options,
     click.option(
         "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Varies the task's data."
     ),
@@ -101,7 +132,7 @@ episode_options = _together(
 model_options = _together(
     click.option("--endpoint", metavar="URL", help="The model service's address."),
     click.option("--effort", metavar="LEVEL", help="Reasoning effort, such as low, medium or high."),
-    click.option("--system-prompt", metavar="TEXT|@FILE", help="Added to the family's own."),
+    click.option("--system-prompt", multiple=True, metavar="TEXT|@FILE", help="Added to the family's own."),
     click.option("--picture", metavar="WxH", help="Shrink the model's screenshots to fit this size."),
 )
 
@@ -138,7 +169,7 @@ def web_port(options: dict[str, Any]) -> int | None:
 def model_settings(options: dict[str, Any]) -> "ModelSettings":
     from pydantic import ValidationError
 
-    from wgym_desktop.common.files import read_text, resolved
+    from wgym_desktop.common.params import text_or_file
     from wgym_desktop.common.settings import ModelSettings
 
     given = {
@@ -146,12 +177,29 @@ def model_settings(options: dict[str, Any]) -> "ModelSettings":
         for name, value in options.items()
         if name in ModelSettings.model_fields and name != "model"
     }
-    if (given.get("system_prompt") or "").startswith("@"):
-        given["system_prompt"] = read_text(resolved(given["system_prompt"][1:]))
+    given["system_prompt"] = next(map(text_or_file, reversed(given.get("system_prompt") or ())), None)
     try:
         return ModelSettings(**given)
     except ValidationError as error:
         raise InputError(f"--{field_problems(error)}") from None
+
+
+def params_of(options: dict[str, Any]) -> dict[str, str]:
+    from wgym_desktop.common.params import parsed_params
+
+    return parsed_params(options["params"])
+
+
+def fork_options(run: "Run", options: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a RunConfig in which a fork differs from the run."""
+    limits = run.header.limits
+    changed = {"rounds": options["max_rounds"] or limits.rounds, "cost": options["max_cost"] or limits.cost}
+    direct = ("out", "label", "judge", "until", "approve_safety_checks", "breaks")
+    return {name: options[name] for name in direct if name in options} | {
+        "model": model_settings(options),
+        "params": params_of(options),
+        "limits": limits.model_copy(update=changed),
+    }
 
 
 def config_from(task: str, agent: str, options: dict[str, Any]) -> "RunConfig":
@@ -168,6 +216,7 @@ def config_from(task: str, agent: str, options: dict[str, Any]) -> "RunConfig":
         task = f"{task}::{checkout}"
     options["level"] = options["level"] or (1 if options["stage"] else 3)
     direct = {name: value for name, value in options.items() if name in RunConfig.model_fields}
+    direct["params"] = params_of(options)
     config = RunConfig(task=task, agent=agent, limits=limits, model=model_settings(options), **direct)
     obtain_consent(config, given=options["yes"])
     return config

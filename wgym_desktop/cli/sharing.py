@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wgym_desktop.cli.options import RUN, above_zero
+from wgym_desktop.cli.options import RUN, above_zero, no_trace_option
 from wgym_desktop.cli.output import json_option, print_json, say
 from wgym_desktop.export import formats
 from wgym_desktop.model.errors import InputError
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--out", type=click.Path(path_type=Path), required=True, metavar="PATH", help="What to write.")
 @click.option("--speed", type=float, callback=above_zero, metavar="FACTOR", help="A film's pace. Default 1.")
 @click.option("--width", type=int, callback=above_zero, metavar="PIXELS", help="A film's width.")
+@no_trace_option
 @json_option
 def export(
     folders: tuple[Path, ...],
@@ -30,6 +31,7 @@ def export(
     out: Path,
     speed: float | None,
     width: int | None,
+    no_trace: bool,
     as_json: bool,
 ) -> None:
     """Write RUN as a page that plays offline, a film, a script, or in another tool's format.
@@ -54,7 +56,9 @@ def export(
         if is_folder:
             count = formats.export_together(_jobs(folders, unscored, printer), name, out)
         else:
-            formats.export(formats.Job(Run.open(folders[0]), printer, speed or 1, width), name, out)
+            formats.export(
+                formats.Job(Run.open(folders[0]), printer, speed or 1, width, not no_trace), name, out
+            )
     for folder, why in unscored.items():
         say(f"Left out, as it has no score ({why}): {folder}", err=True)
     if as_json:

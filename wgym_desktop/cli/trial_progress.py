@@ -75,4 +75,5 @@ class TrialProgress:
 
 
 def _named(trial: Trial) -> str:
-    return f"{trial.item} · {variant_name(trial.config)} · seed {trial.task.seed}"
+    which = f"trial {trial.number}" if trial.number else f"seed {trial.task.seed}"
+    return f"{trial.item} · {variant_name(trial.config)} · {which}"

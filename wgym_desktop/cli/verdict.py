@@ -3,7 +3,7 @@
 import shlex
 
 from wgym_desktop.cli.output import print_json, say
-from wgym_desktop.diagnosis.words import counted
+from wgym_desktop.diagnosis.words import counted, how_played
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.runs.run import Run
 
@@ -21,27 +21,32 @@ def exit_status(verdict: Verdict) -> int:
     return {True: 0, False: 1, None: 3}[verdict.passed]
 
 
+def as_data(run: Run, verdict: Verdict) -> dict[str, object]:
+    ended = run.ended
+    return {
+        "run": str(run.folder.resolve()),
+        "task": run.header.task,
+        "seed": run.header.seed,
+        "steps": max(0, len(run.steps) - 1),
+        "passed": verdict.passed,
+        **verdict.model_dump(),
+        "assisted": run.assisted,
+        "retried_from": run.retried_from,
+        "until": run.header.until,
+        "origin": run.header.origin and run.header.origin.model_dump(),
+        "level": run.header.level,
+        "unvalidated": run.launched.unvalidated,
+        "disputed": [result.name for result in verdict.stages if result.disputed],
+        "usage": run.usage and run.usage.model_dump(),
+        "ended": ended and ended.model_dump(include={"reason", "detail", "answer"}),
+    }
+
+
 def report(run: Run, verdict: Verdict, as_json: bool) -> int:
     steps = max(0, len(run.steps) - 1)
     ended = run.ended
     if as_json:
-        print_json(
-            {
-                "run": str(run.folder.resolve()),
-                "task": run.header.task,
-                "seed": run.header.seed,
-                "steps": steps,
-                "passed": verdict.passed,
-                **verdict.model_dump(),
-                "assisted": run.assisted,
-                "origin": run.header.origin and run.header.origin.model_dump(),
-                "level": run.header.level,
-                "unvalidated": run.launched.unvalidated,
-                "disputed": [result.name for result in verdict.stages if result.disputed],
-                "usage": run.usage and run.usage.model_dump(),
-                "ended": ended and ended.model_dump(include={"reason", "detail", "answer"}),
-            }
-        )
+        print_json(as_data(run, verdict))
         if ended and ended.reason in ("our_error", "diverged"):
             say(f"wgym: {ended.detail}", err=True)
         return exit_status(verdict)
@@ -67,8 +72,8 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
     say(f"{word} ({verdict.outcome}) after {counted(steps, 'step')}; {why}", colour=colour)
     if run.launched.unvalidated and not verdict.passed:
         say(f"{run.launched.unvalidated}.", colour="yellow")
-    if run.assisted:
-        say("Assisted: the agent had help, or a second try.", colour="yellow")
+    if how := how_played(run):
+        say(f"{how[0].upper()}{how[1:]}.", colour="yellow")
     if run.usage:
         say(run.usage.summary)
     say(f"Run: {run.folder}")

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
+from wgym_desktop.diagnosis.agent_changes import AgentChange, agent_changes
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.model.actions import Screenshot, Wait, Zoom
 from wgym_desktop.model.data import Record
@@ -52,6 +53,7 @@ class Comparison(Record):
     endings: tuple[Ending, Ending]
     seeds: tuple[int, int]
     parting: Parting
+    agents: tuple[AgentChange, ...]
 
     @property
     def summary(self) -> str:
@@ -87,6 +89,7 @@ def compare(one: Run, other: Run) -> Comparison:
         rows=rows,
         guards=guards,
         endings=(_ending(one), _ending(other)),
+        agents=tuple(agent_changes(one, other)),
         seeds=(one.header.seed, other.header.seed),
         parting=Parting(stage=parted.stage if parted else None, steps=steps),
     )

@@ -28,7 +28,7 @@ class Ending:
         self._last = len(run.steps) - 1
         self.sound = mistakes.trail.sound_before(self._last)
         """The last step that got something right, other than an answer."""
-        self.is_cut_off = bool(run.ended and run.ended.reason not in ("done", "infeasible"))
+        self.is_cut_off = bool(run.ended and run.ended.reason not in ("done", "infeasible", "decided"))
 
     @property
     def has_work(self) -> bool:

@@ -79,10 +79,23 @@ def _entry(entry: Wording, result: NamedResult | None, standing: str) -> Iterato
             yield Line(f"Found: {result.found}", tone=tone if settled else "idle")
 
 
+def how_played(run: Run) -> str:
+    """What sets it apart from an agent's own play of the whole task, if anything does."""
+    header = run.header
+    start = f"from the case {header.case}" if header.case else ""
+    if run.assisted or run.retried_from is not None:
+        start = "assisted" if run.assisted else f"retried from step {run.retried_from}"
+    return ", ".join(filter(None, [start, header.until and f"until {header.until}"]))
+
+
+def headline(run: Run, verdict: Verdict) -> str:
+    return " · ".join(filter(None, [verdict.headline, how_played(run)]))
+
+
 def outcome_lines(run: Run) -> Iterator[Line]:
     if verdict := run.verdict:
         why = f"; {run.ended.brief[-2000:]}" if run.ended else ""
-        yield Line(verdict.headline + " · assisted" * run.assisted, "title", _TONES[verdict.passed])
+        yield Line(headline(run, verdict), "title", _TONES[verdict.passed])
         yield Line(stages_held(verdict) + why, "muted")
         if run.ended and run.ended.traceback:
             yield Line(run.ended.traceback[-4000:], "code")

@@ -14,8 +14,8 @@ from wgym_desktop.evaluation.report import Report
 from wgym_desktop.evaluation.results import MANIFEST_FILE, RunRecord
 from wgym_desktop.evaluation.statistics import Estimate
 from wgym_desktop.export.page import colour_variables, content_policy
-from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model.errors import InputError
+from wgym_desktop.runs.privacy import path_hider
 from wgym_desktop.runs.run import HEADER_FILE
 from wgym_desktop.sandbox.ownership import writing_file
 

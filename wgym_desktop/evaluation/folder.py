@@ -14,6 +14,7 @@ from urllib.parse import quote
 from pydantic import ValidationError
 
 from wgym_desktop.agents.identity import Identity, identify
+from wgym_desktop.catalog.cases import case_at
 from wgym_desktop.catalog.fingerprint import changed_files, combined, format_1_hash, task_files
 from wgym_desktop.common.agent_names import public_name
 from wgym_desktop.common.files import read_text
@@ -57,15 +58,17 @@ class Folder:
         self._manifest = manifest
 
     def is_finished(self, trial: Trial) -> bool:
+        return self.score_of(trial) is not None
+
+    def score_of(self, trial: Trial) -> RunRecord | None:
         first = self._first_attempt(trial)
         attempts = [first, *filter(Path.is_dir, first.parent.glob(f"{first.name}-try-*"))]
         # One that was played while a file was being edited is of another agent or task.
         wanted = self._manifest.agent_hashes[variant_name(trial.config)], self._manifest.tasks[trial.task.id]
-        return any(
-            result
-            and result.outcome
-            and (not result.agent_hash or (result.agent_hash, result.task_hash) == wanted)
-            for result in map(read_attempt, attempts)
+        scored = (result for result in map(read_attempt, attempts) if result and result.outcome)
+        return next(
+            (each for each in scored if not each.agent_hash or (each.agent_hash, each.task_hash) == wanted),
+            None,
         )
 
     def next_attempt(self, trial: Trial) -> Path:
@@ -74,6 +77,9 @@ class Folder:
         while path.exists():
             path = first.with_name(f"{first.name}-try-{next(numbers)}")
         return path
+
+    def log_of(self, attempt: Path) -> Path:
+        return attempt.with_name(f"{attempt.name}.log")
 
     def spent(self) -> float:
         """Attempts that came to nothing were paid for too."""
@@ -91,7 +97,7 @@ class Folder:
         if not (folder := self.path / f"{number}-{words}").exists():
             for old in list(self.path.glob(f"{number}-*/"))[:1]:  # Format 1 put the agent's arguments in it.
                 old.rename(folder)
-        return folder / task.id / stage / f"seed-{task.seed}"
+        return folder / task.id / stage / (f"trial-{trial.number}" if task.case else f"seed-{task.seed}")
 
 
 def read_attempt(path: Path) -> RunRecord | None:
@@ -123,10 +129,13 @@ def claimed(path: Path, trials: Sequence[Trial]) -> Iterator[Folder]:
         _take(lock, path)
         tasks = {each.task.id: each.task for each in trials}
         agents = {
-            name: identify(each.config.agent, each.task, each.config.model)
+            name: identify(each.config.agent, each.task, each.config.model, params=each.config.params)
             for name, each in {variant_name(each.config): each for each in trials}.items()
         }
-        manifest = _manifest_of(trials[0].config, agents, tasks)
+        # A case brings these with it, so they are no options of the evaluation's.
+        bare = trials[0].config.model_copy(update={"theme": None, "screen": None, "drag_frames": False})
+        common = next((each.config for each in trials if not each.task.case), bare)
+        manifest = _manifest_of(common, agents, tasks)
         if (path / MANIFEST_FILE).exists():
             old = read_manifest(path / MANIFEST_FILE)
             if changes := [*_changes(old, manifest), *_edits_since_format_1(old, agents, tasks, path)]:
@@ -161,6 +170,7 @@ def _manifest_of(config: RunConfig, agents: Mapping[str, Identity], tasks: Mappi
         "theme": config.theme,
         "screen": config.screen and str(config.screen),
         "judge": config.judge or load_settings().judge,
+        "param": redacted(config.params),
         "drag-frames": config.drag_frames,
         "approve-safety-checks": config.approve_safety_checks,
     }
@@ -171,8 +181,13 @@ def _manifest_of(config: RunConfig, agents: Mapping[str, Identity], tasks: Mappi
         agents={name: redacted(each.model) for name, each in agents.items()},
         agent_hashes={name: each.fingerprint for name, each in agents.items()},
         tasks={name: combined(each) for name, each in files.items()},
-        task_files=files,
+        task_files={name: files[name] | _case_files(task) for name, task in tasks.items()},
     )
+
+
+def _case_files(task: Task) -> dict[str, str]:
+    case = case_at(str(task.case)) if task.case else None
+    return case.digests() if case else {}
 
 
 def read_manifest(path: Path) -> _Manifest:

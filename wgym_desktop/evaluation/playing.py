@@ -1,4 +1,4 @@
-"""Plays the trials that a folder still lacks, several at a time."""
+"""Plays the trials that are still lacking, several at a time."""
 
 import contextlib
 import math
@@ -10,13 +10,30 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from pathlib import Path
+from typing import IO, Protocol
 
-from wgym_desktop.evaluation.folder import Folder, read_attempt
+from wgym_desktop.evaluation.folder import read_attempt
 from wgym_desktop.evaluation.plan import Trial
 from wgym_desktop.evaluation.results import RunRecord
 from wgym_desktop.model.events import Event, Step, cost_of
 from wgym_desktop.session.channel import Channel
 from wgym_desktop.session.protocol import Message, Press, Start
+
+
+class Folder(Protocol):
+    """Where the attempts go."""
+
+    @property
+    def lock(self) -> IO[str] | None:
+        """Each trial's process shares it."""
+
+    def is_finished(self, trial: Trial) -> bool: ...
+
+    def spent(self) -> float: ...
+
+    def next_attempt(self, trial: Trial) -> Path: ...
+
+    def log_of(self, attempt: Path) -> Path: ...
 
 
 class Attempt:
@@ -29,10 +46,10 @@ class Attempt:
         self.over_budget = False
         self.path = folder.next_attempt(trial)
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._log = self.path.with_name(f"{self.path.name}.log")
+        self._log = folder.log_of(self.path)
         ours, theirs = socket.socketpair()
         self.channel = Channel(ours)
-        shared = theirs.fileno(), folder.lock.fileno()
+        shared = [each.fileno() for each in (theirs, folder.lock) if each]
         with theirs, self._log.open("wb") as log:
             # In a session of its own, so that Ctrl+C reaches neither the agent nor the app as a crash.
             self._process = subprocess.Popen(
@@ -43,9 +60,8 @@ class Attempt:
                 pass_fds=shared,
                 start_new_session=True,
             )
-        self.tell(
-            Start(trial.config.model_copy(update={"out": self.path.absolute()}).model_dump(mode="json"))
-        )
+        config = trial.config.model_copy(update={"out": self.path.absolute()})
+        self.tell(Start(config.model_dump(mode="json"), fork=trial.fork))
 
     def begin(self) -> None:
         self.path.mkdir()
@@ -109,7 +125,9 @@ class Evaluation:
                     changed(None)
                 if self.waiting and not self._next and all(each.step is not None for each in self.playing):
                     self._next = Attempt(*self.waiting[0], self._folder)
-                ready = wait([attempt.channel.fileno() for attempt in self.playing])
+                ready = wait([attempt.channel.fileno() for attempt in self.playing], timeout=0.2)
+                if not ready:
+                    changed(None)  # Which may raise, to stop.
                 for attempt in [each for each in self.playing if each.channel.fileno() in ready]:
                     changed(self._hear(attempt))
         finally:
@@ -135,7 +153,8 @@ class Evaluation:
     def _conclude(self, attempt: Attempt) -> Ending:
         self.playing.remove(attempt)
         last_words, result = attempt.end(), read_attempt(attempt.path)
-        if result and result.outcome:
+        # A fork is in no score, and has an outcome all the same.
+        if result and (result.outcome or (attempt.trial.fork and result.retry_passed is not None)):
             self.finished += 1
             return Ending(attempt.trial, attempt.path, result, None, again=False)
         if attempt.over_budget:

@@ -88,6 +88,16 @@ class TaskToDebug(Record):
     """The runs that share its commonest root cause."""
 
 
+class RetriedStep(Record):
+    agent: str
+    task: str
+    step: int
+    until: str | None
+    runs: tuple[int, ...]
+    passes: int
+    rate: Estimate
+
+
 class Report(Record):
     title: str
     k: int
@@ -96,6 +106,7 @@ class Report(Record):
     differences: tuple[Difference, ...]
     scores: tuple[Score, ...]
     funnels: tuple[Funnel, ...]
+    retries: tuple[RetriedStep, ...]
     spent: float | None
     """On every run, scored or not."""
     notes: tuple[str, ...]
@@ -156,6 +167,7 @@ def report_on(
         differences=tuple(filter(None, (_difference(old, new, of[old] | of[new]) for old, new in pairings))),
         scores=tuple(scores),
         funnels=tuple(_funnel(*key, runs) for key, runs in cells.items()),
+        retries=tuple(_retries(results)),
         spent=sum(costs) if costs else None,
         notes=(*notes, *_cautions(results, scored, k)),
         runs=tuple(results),
@@ -224,7 +236,14 @@ def _score(agent: str, by: str, group: str, runs: Runs, k: int) -> Score:
 def _difference(baseline: str, agent: str, runs: Runs) -> Difference | None:
     tasks: dict[str, list[Pair]] = {}
     paired: dict[tuple[int, ...], float] = {}
-    for (task, *_), both in _split(runs, lambda each: [(each.task, each.stage, each.seed)]).items():
+    # The trials of a case share their seed, and are paired in their order.
+    own = _split(runs, lambda each: [(each.agent, each.task)]).values()
+    seeds = {
+        each.run: place if each.case else each.seed
+        for alike in own
+        for place, each in enumerate(alike.values())
+    }
+    for (task, *_), both in _split(runs, lambda each: [(each.task, each.stage, seeds[each.run])]).items():
         sides = _split(both, FIELDS["agent"])
         if len(sides) == 2:
             old, new = (fmean(each.passed for each in sides[name].values()) for name in (baseline, agent))
@@ -242,6 +261,19 @@ def _difference(baseline: str, agent: str, runs: Runs) -> Difference | None:
         gained=tuple(pair for pair, change in paired.items() if change > 0),
         lost=tuple(pair for pair, change in paired.items() if change < 0),
     )
+
+
+def _retries(results: Sequence[RunRecord]) -> Iterator[RetriedStep]:
+    retried = {number: each for number, each in enumerate(results) if each.left_out == "retry"}
+    steps = _split(
+        retried, lambda each: [(each.agent, each.item, each.fork_step or 0, each.until, each.forked_from)]
+    )
+    for (agent, task, step, until, _), runs in steps.items():
+        passes = sum(bool(each.retry_passed) for each in runs.values())
+        if rate := pass_rate([[(passes, len(runs))]]):
+            yield RetriedStep(
+                agent=agent, task=task, step=step, until=until, runs=tuple(runs), passes=passes, rate=rate
+            )
 
 
 def _funnel(agent: str, task: str, runs: Runs) -> Funnel:

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.diagnosis.finding import Label
-from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model.app import PAIR_SIGN, version_number
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import PRELUDE, Guided, Header
+from wgym_desktop.model.events import PRELUDE, WGYM, Guided, Header
 from wgym_desktop.model.oracle import effort
 from wgym_desktop.model.results import Outcome
 from wgym_desktop.runs.library import runs_in
+from wgym_desktop.runs.privacy import path_hider
 from wgym_desktop.runs.run import LeftOut, Run, is_run
 
 MANIFEST_FILE = "evaluation.json"
@@ -24,6 +24,7 @@ LEFT_OUT: dict[LeftOut, str] = {
     "unfinished": "Unfinished",
     "stopped": "Stopped",
     "assisted": "Assisted",
+    "retry": "Retries",
 }
 
 
@@ -49,6 +50,13 @@ class RunRecord(Record):
     outcome: Outcome | None
     """None unless it is scored."""
     left_out: LeftOut | None
+    case: str | None
+    forked_from: str | None
+    """The id of a fork's original."""
+    fork_step: int | None
+    until: str | None
+    retry_passed: bool | None
+    """Of a fork that was played to its end and judged."""
     stages: dict[str, bool]
     labels: tuple[Label, ...]
     """The root cause's first."""
@@ -72,6 +80,8 @@ class RunRecord(Record):
 
     @property
     def standing(self) -> str:
+        if self.left_out == "retry":
+            return f"{'Passed' if self.retry_passed else 'Failed'}, retried from step {self.fork_step}"
         return LEFT_OUT[self.left_out] if self.left_out else str(self.outcome).capitalize()
 
     @property
@@ -85,7 +95,9 @@ class RunRecord(Record):
 
 def result_of(run: Run, source: str = "") -> RunRecord:
     header, verdict, left_out = run.header, run.verdict, run.left_out
-    findings = explain(run) if verdict and not verdict.passed and not left_out else []
+    findings = explain(run) if verdict and not verdict.passed and left_out in (None, "retry") else []
+    origin = None if header.case else header.origin
+    is_judged = origin and verdict and run.ended and run.ended.reason != "stopped"
     root = findings[0] if findings else None
     evidence = root.evidence if root else ""
     if verdict and verdict.outcome in ("error", "other") and run.ended:
@@ -93,7 +105,8 @@ def result_of(run: Run, source: str = "") -> RunRecord:
         by_check = unjudged and verdict.outcome == "error" and run.ended.reason != "our_error"
         evidence = unjudged[0] if by_check else run.ended.summary
     evidence = path_hider([run])(evidence) if evidence else evidence
-    own = [step for step in run.steps[1:] if step.actor != PRELUDE]
+    begun = header.origin.step if header.origin and header.case and run.has_begun else run.prepared_until
+    own = [step for step in run.steps[begun + 1 :] if step.actor not in (PRELUDE, WGYM)]
     ends = [step.at + step.seconds for step in run.steps]
     return RunRecord(
         **header.model_dump(
@@ -107,6 +120,9 @@ def result_of(run: Run, source: str = "") -> RunRecord:
         app_version=" and ".join(f"{name} {version}" for name, version in _app_versions(run)) or None,
         outcome=verdict.outcome if verdict and not left_out else None,
         left_out=left_out,
+        forked_from=origin and origin.id,
+        fork_step=origin and origin.step,
+        retry_passed=verdict.passed if verdict and is_judged else None,
         stages={each.name: each.status == "pass" for each in verdict.stages} if verdict else {},
         labels=tuple(dict.fromkeys(finding.label for finding in findings)),
         cause=root.heading if root else "",
@@ -114,7 +130,7 @@ def result_of(run: Run, source: str = "") -> RunRecord:
         cause_step=root.step if root else None,
         evidence=evidence if len(evidence) <= 600 else f"{evidence[:200]} … {evidence[-400:]}",
         steps=effort([step.action for step in own if step.action]),
-        seconds=ends[-1] - ends[run.prepared_until] if ends else 0,
+        seconds=ends[-1] - ends[begun] if ends else 0,
         cost=run.usage.cost if run.usage else None,
     )
 
@@ -129,13 +145,19 @@ def _app_versions(run: Run) -> list[tuple[str, str]]:
 
 def _settings(header: Header) -> str:
     named = [
-        f"prompt {hashlib.sha256(ascii(value).encode()).hexdigest()[:6]}"
-        if name == "system_prompt"
-        else f"{name} {value}"
+        f"prompt {_short_digest(value)}" if name == "system_prompt" else f"{name} {value}"
         for name, value in sorted(header.model.items())
         if name != "model"
     ]
+    named += [
+        f"{name}={value if len(value) <= 24 and value.isprintable() else _short_digest(value)}"
+        for name, value in sorted(header.params.items())
+    ]
     return ", ".join(named + ["drag frames"] * header.drag_frames)
+
+
+def _short_digest(text: str) -> str:
+    return hashlib.sha256(ascii(text).encode()).hexdigest()[:6]
 
 
 def read_results(folders: Sequence[Path]) -> tuple[list[RunRecord], list[str]]:

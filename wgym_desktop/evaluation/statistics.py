@@ -57,6 +57,14 @@ def paired_difference(tasks: Sequence[Sequence[Pair]]) -> Estimate:
     return Estimate(value=gain - loss, low=-_tango(loss, gain, pairs), high=_tango(gain, loss, pairs))
 
 
+def unpaired_difference(baseline: Estimate, other: Estimate) -> Estimate:
+    """The other rate less the baseline's, with Newcombe's interval."""
+    change = other.value - baseline.value
+    below = math.hypot(other.value - other.low, baseline.high - baseline.value)
+    above = math.hypot(other.high - other.value, baseline.value - baseline.low)
+    return Estimate(value=change, low=change - below, high=change + above)
+
+
 def _effective_trials(means: Sequence[float], sizes: Sequence[float], spread: float) -> float:
     """How many independent trials, each of variance `spread`, would give the variance seen between tasks."""
     tasks = len(means)

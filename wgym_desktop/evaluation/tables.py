@@ -98,6 +98,7 @@ def sections(report: Report) -> list[Section]:
             list(_funnels(report)),
             brief=False,
         ),
+        Section("Retries", "Forks that had no help, by the step that they went on from.", [_retries(report)]),
         Section("Left out", "These runs are in no score.", [_left_out(report)]),
     ]
     filled = [replace(each, tables=[table for table in each.tables if table.rows]) for each in every]
@@ -106,11 +107,14 @@ def sections(report: Report) -> list[Section]:
 
 def summary(report: Report) -> str:
     scored = sum(each.outcome is not None for each in report.runs)
+    retries = sum(len(each.runs) for each in report.retries)
+    left_out = len(report.runs) - scored - retries
     facts = [
         counted(len(report.agents), "agent"),
         counted(len({each.task for each in report.runs}), "task"),
         counted(scored, "scored run"),
-        f"{len(report.runs) - scored} left out" * (scored < len(report.runs)),
+        f"{retries} {'retry' if retries == 1 else 'retries'}" * bool(retries),
+        f"{left_out} left out" * bool(left_out),
         "" if report.spent is None else f"{dollars(report.spent)} spent",
     ]
     return " · ".join(filter(None, facts))
@@ -305,10 +309,25 @@ def _funnels(report: Report) -> Iterator[Table]:
     return (_matrix(report, task, cells) for task, cells in tasks.items() if task not in one_stage)
 
 
+def _retries(report: Report) -> Table:
+    rows = [
+        [
+            Cell(each.task, runs=each.runs, detail=each.agent),
+            Cell(f"step {each.step}", f"until {each.until}" * bool(each.until), runs=each.runs),
+            Cell(f"{each.passes} of {len(each.runs)}", runs=each.runs),
+            _rate(each.rate, each.runs),
+        ]
+        for each in report.retries
+    ]
+    return Table(["Task", "Retried from", "Passed", "Rate"], rows)
+
+
 def _left_out(report: Report) -> Table:
-    rows = []
+    rows, whys = [], [why for why in LEFT_OUT if why != "retry"]
     for agent in report.agents:
-        own = [number for number, each in enumerate(report.runs) if each.agent == agent and each.left_out]
-        counts = [_count(tuple(run for run in own if report.runs[run].left_out == why)) for why in LEFT_OUT]
+        own = [
+            number for number, each in enumerate(report.runs) if each.agent == agent and each.left_out in whys
+        ]
+        counts = [_count(tuple(run for run in own if report.runs[run].left_out == why)) for why in whys]
         rows += [[Cell(agent, runs=tuple(own)), *counts]] * bool(own)
-    return Table(["Agent", *LEFT_OUT.values()], rows)
+    return Table(["Agent", *(LEFT_OUT[why] for why in whys)], rows)

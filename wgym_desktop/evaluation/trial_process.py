@@ -15,6 +15,7 @@ import threading
 import psutil
 
 from wgym_desktop.common.agent_names import remember_secrets_of
+from wgym_desktop.common.secrets import remember
 from wgym_desktop.common.streams import cleaned, guard_streams
 from wgym_desktop.session import activity
 from wgym_desktop.session.channel import Channel
@@ -27,15 +28,17 @@ def _play(channel: Channel, start: Start) -> None:
     from wgym_desktop.model.errors import WgymError
     from wgym_desktop.model.events import Event, Step, cost_of
     from wgym_desktop.session.config import RunConfig
+    from wgym_desktop.session.forks import Fork
     from wgym_desktop.session.preparing import prepare
     from wgym_desktop.session.spare import Target
     from wgym_desktop.session.spares import Spares
 
     def relay(event: Event) -> None:
+        is_paid = cost_of(event) and session.episode.run.has_begun  # A fork's first rounds were paid for.
         try:
-            if isinstance(event, Step) or cost_of(event):
+            if isinstance(event, Step) or is_paid:
                 channel.send(event)
-            if cost_of(event) and channel.receive() == Press("stop"):
+            if is_paid and channel.receive() == Press("stop"):
                 session.episode.stop()
         except OSError:
             signal.pause()  # The evaluation is gone. That is not this run's error, and the warden is coming.
@@ -43,14 +46,14 @@ def _play(channel: Channel, start: Start) -> None:
     guard_streams()
     config = RunConfig.model_validate(start.config)
     with contextlib.closing(Spares()) as spares:
-        if not channel.poll(0):
-            spares.want(Target(config))
         try:
+            fork = start.fork and Fork.sent(config, start.fork)
+            if not channel.poll(0):
+                spares.want(fork.target() if fork else Target(config))
             channel.receive()
+            session = fork.prepare() if fork else prepare(config)
         except ConnectionError:
             return  # It was not needed.
-        try:
-            session = prepare(config)
         except WgymError as error:
             sys.exit(str(error))
         session.episode.listeners.append(relay)
@@ -85,12 +88,14 @@ def _ward(player: psutil.Process, channel: socket.socket, logging: threading.Thr
 
 
 def main() -> None:
-    channel, lock = map(int, sys.argv[1:])
+    channel, *locks = map(int, sys.argv[1:])
     os.set_inheritable(channel, False)
     connection = Channel(socket.socket(fileno=channel))
     start = connection.receive()
     assert isinstance(start, Start)
     remember_secrets_of(start.config["agent"])
+    for name, value in start.config["params"].items():
+        remember(name, value)
     printed, printing = os.pipe()
     if player := os.fork():
         os.close(printing)
@@ -98,7 +103,8 @@ def main() -> None:
         logging.start()
         _ward(psutil.Process(player), socket.socket(fileno=channel), logging)
         os.killpg(0, signal.SIGKILL)  # Whatever the agent left running, and this process.
-    os.close(lock)
+    for lock in locks:
+        os.close(lock)
     for stream in (1, 2):
         os.dup2(printing, stream)
     _play(connection, start)

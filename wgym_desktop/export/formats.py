@@ -18,6 +18,8 @@ class Job:
     report: "Callable[[Progress], None]"
     speed: float = 1
     width: int | None = None
+    trace: bool = True
+    """Whether a page carries the agent's trace."""
     shared: dict[object, str] = field(default_factory=dict)
     """For a format's own notes, from one run of a folder to the next."""
 
@@ -41,7 +43,7 @@ class Format:
 def _page(job: Job, path: Path) -> None:
     from wgym_desktop.export.page import page_of
 
-    path.write_bytes(page_of([job.run], job.report))
+    path.write_bytes(page_of([job.run], job.report, trace=job.trace))
 
 
 def _film(kind: Literal["mp4", "gif"], job: Job, path: Path) -> None:

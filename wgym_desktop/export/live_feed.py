@@ -7,10 +7,10 @@ import zlib
 
 from wgym_desktop.export.page import as_json
 from wgym_desktop.export.page_data import Data, PictureIndex, overlay_data, run_data
-from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.events import HUMAN, Checked, Event, Pending, Progress, Round, Step
 from wgym_desktop.model.frame import to_image
+from wgym_desktop.runs.privacy import path_hider
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.episode import Episode
 

@@ -12,9 +12,9 @@ from wgym_desktop.common.secrets import redacted
 from wgym_desktop.diagnosis.words import LOOKS
 from wgym_desktop.export.page_data import Data, PictureIndex, comparison_data, run_data
 from wgym_desktop.export.page_pictures import encoded
-from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import colours, marks
 from wgym_desktop.model.events import Progress
+from wgym_desktop.runs.privacy import path_hider
 from wgym_desktop.runs.run import Run
 
 BYTES_PER_STEP = 95_000
@@ -26,10 +26,13 @@ _ASSETS = Path(__file__).parent / "assets"
 _SCRIPTS = ("dom", "pictures", "viewer", "timeline", "player", "side", "live", "main")
 
 
-def page_of(runs: Sequence[Run], report: Callable[[Progress], None]) -> bytes:
+def page_of(runs: Sequence[Run], report: Callable[[Progress], None], *, trace: bool = True) -> bytes:
     index, hide = PictureIndex(), path_hider(runs)
-    comparison = comparison_data(*runs) if len(runs) > 1 else None
-    data = {"comparison": comparison, "runs": [run_data(run, index) for run in runs]}
+    comparison = comparison_data(runs[0], runs[1], trace=trace) if len(runs) > 1 else None
+    data = {
+        "comparison": comparison,
+        "runs": [run_data(run, index, trace=trace and not comparison) for run in runs],
+    }
     title, text = hide(runs[0].header.title), as_json(data, hide)
     room = BYTES_PER_STEP * max(100, sum(len(run.steps) - 1 for run in runs))
     room -= len(document(title, text)) + 8 * len(index.pictures)

@@ -1,19 +1,22 @@
 """All that a page says of a run. Its script only shows this, and decides nothing."""
 
 import dataclasses
+from collections.abc import Sequence
 from typing import Any
 
 from wgym_desktop.diagnosis import timeline, words
+from wgym_desktop.diagnosis.agent_changes import change_lines
 from wgym_desktop.diagnosis.comparison import compare
 from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.loops import loops
 from wgym_desktop.diagnosis.repairs import repairs
-from wgym_desktop.export.page_pictures import DifferenceMask, Picture, Stored
+from wgym_desktop.export.page_pictures import DifferenceMask, Picture, Stored, Thumbnail
+from wgym_desktop.export.page_trace import page_trace
 from wgym_desktop.model import marks
 from wgym_desktop.model.actions import Action
-from wgym_desktop.model.events import PERSON, PRELUDE, Guided, Note, Step, StoredFrame
+from wgym_desktop.model.events import PERSON, PRELUDE, Guided, Mark, Note, Step, StoredFrame
 from wgym_desktop.model.geometry import Point, Screen
 from wgym_desktop.model.hit import spot
 from wgym_desktop.model.overlay import overlay_for
@@ -41,6 +44,9 @@ class PictureIndex:
     def mask(self, run: Run, step: Step, before: StoredFrame) -> int:
         return self._number((before, step.frame) if before != step.frame else None, DifferenceMask(run, step))
 
+    def thumbnail(self, run: Run, blob: str) -> int:
+        return self._number(("small", blob), Thumbnail(run, blob))
+
     def _number(self, key: object, picture: Picture) -> int:
         if key not in self._numbers:
             self._numbers[key] = len(self.pictures)
@@ -48,7 +54,7 @@ class PictureIndex:
         return self._numbers[key]
 
 
-def run_data(run: Run, index: PictureIndex, *, first_step: int = 0) -> Data:
+def run_data(run: Run, index: PictureIndex, *, first_step: int = 0, trace: bool = True) -> Data:
     header, verdict, history = run.header, run.verdict, History(run)
     findings = explain(run) if verdict else []
     cause = root_cause(run, findings)
@@ -80,22 +86,28 @@ def run_data(run: Run, index: PictureIndex, *, first_step: int = 0) -> Data:
         ],
         "loops": [(loop.first, loop.last) for loop in loops(run.steps)],
         "boards": _boards(run, history),
-        "steps": [_step(run, step, index) for step in run.steps[first_step:]],
+        "steps": [_step(run, step, index, trace) for step in run.steps[first_step:]],
         "log": run.app_log()[-_LOG_BYTES:].decode(errors="replace"),
     }
 
 
-def comparison_data(one: Run, other: Run) -> Data:
+def comparison_data(one: Run, other: Run, *, trace: bool) -> Data:
     comparison = compare(one, other)
     rows = [
         dict(zip(("stage", "cells", "steps"), row, strict=True)) for row in words.comparison_table(comparison)
     ]
-    return {"summary": comparison.summary, "parting": comparison.parting.model_dump(), "rows": rows}
+    agents = list(change_lines([each for each in comparison.agents if trace or "prompt" not in each.name]))
+    return {
+        "agents": agents,
+        "summary": comparison.summary,
+        "parting": comparison.parting.model_dump(),
+        "rows": rows,
+    }
 
 
-def overlay_data(action: Action, pointer: Point, screen: Screen) -> Data:
+def overlay_data(action: Action, pointer: Point, screen: Screen, noted: Sequence[Mark] = ()) -> Data:
     """The pointer's `way` is where it is as the action plays, from where it comes to rest."""
-    overlay, area = overlay_for(action, pointer), (0, 0, *_canvas(screen))
+    overlay, area = overlay_for(action, pointer, noted), (0, 0, *_canvas(screen))
     place = marks.placing(screen, area)
     resting = marks.pointer(overlay, place)
     way = [marks.pointer(overlay, place, glide=0), resting]
@@ -140,7 +152,7 @@ def _boards(run: Run, history: History) -> list[Data]:
     return boards
 
 
-def _step(run: Run, step: Step, index: PictureIndex) -> Data:
+def _step(run: Run, step: Step, index: PictureIndex, trace: bool) -> Data:
     previous = run.steps[max(0, step.index - 1)]
     before = step.before or previous.frame
     noted = "person" * (step.actor == PERSON or any(note.step == step.index for note in run.all(Note)))
@@ -155,5 +167,9 @@ def _step(run: Run, step: Step, index: PictureIndex) -> Data:
         "before": index.layers(run, before),
         "after": index.layers(run, step.frame),
         "mask": index.mask(run, step, before),
-        "overlay": step.action and overlay_data(step.action, previous.pointer, run.header.screen),
+        "overlay": step.action
+        and overlay_data(
+            step.action, previous.pointer, run.header.screen, run.marks_of(step) if trace else ()
+        ),
+        "trace": page_trace(run, step, lambda blob: index.thumbnail(run, blob)) if trace else [],
     }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageFilter
 
+from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import Progress, Step, StoredFrame
 from wgym_desktop.model.frame import to_pixels
 from wgym_desktop.model.marks import MARK
@@ -18,6 +19,7 @@ _CELL = 4
 """Desktop pixels to each of a mask's."""
 _DIM = (60, 60, 60, 170)
 _WORKERS = 4
+_THUMBNAIL = 480, 480
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,25 @@ class DifferenceMask:
     as_stored = webp
 
 
-Picture = Stored | DifferenceMask
+@dataclass(frozen=True)
+class Thumbnail:
+    """A picture in the agent's trace."""
+
+    run: Run
+    blob: str
+
+    def webp(self) -> bytes:
+        try:
+            image = load_picture(self.run.blobs, self.blob, "RGB")
+        except WgymError:  # An agent's text may only look like a picture's name.
+            image = Image.new("RGB", (1, 1))
+        image.thumbnail(_THUMBNAIL)
+        return _webp(image, 40)
+
+    as_stored = webp
+
+
+Picture = Stored | DifferenceMask | Thumbnail
 
 
 def encoded(pictures: Sequence[Picture], budget: int, report: Callable[[Progress], None]) -> list[bytes]:

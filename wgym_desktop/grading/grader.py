@@ -75,12 +75,16 @@ class Grader:
                 last = Infeasible(reason=ended.detail)
             snapshot = (ended and ended.snapshot) or run.steps[-1].snapshot
             ruled = self._by_rule(self._names, snapshot, *self._last_words(last))
-            stages = tuple(_with_judge(stage, ruled.get(stage.name), run, judge) for stage in workflow.stages)
+            stages = tuple(
+                _with_judge(stage, ruled.get(stage.name), run, judge if run.judges(stage.name) else None)
+                for stage in workflow.stages
+            )
             stages = self._hooks.review(stages, run.steps) if self._hooks else stages
             guards = tuple(ruled[guard.name] for guard in workflow.guards)
         except (WgymError, OSError) as error:
             stages = tuple(_unjudged(stage.name, error) for stage in workflow.stages)
             guards = tuple(_unjudged(guard.name, error) for guard in workflow.guards)
+        stages = tuple(each for each in stages if run.judges(each.name)) or stages
         return Verdict(
             outcome=outcome(stages, guards, ended.reason if ended else None), stages=stages, guards=guards
         )

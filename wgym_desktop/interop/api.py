@@ -11,7 +11,7 @@ from typing import Self, TypeVar, Unpack
 from PIL import Image
 
 from wgym_desktop.agents.own import to_actions
-from wgym_desktop.agents.python import PythonAgent
+from wgym_desktop.agents.python import PythonAgent, name_of
 from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.interop.background import BackgroundSession
 from wgym_desktop.interop.options import AnyPath, Options, config_of
@@ -154,9 +154,7 @@ def run(task: AnyPath, agent: object, *, max_cost: float | None = None, **option
     """Plays a task to its end. `agent` is a name as for --agent, or your own function, class or object."""
     if agent == HUMAN:
         raise InputError("the human agent needs the window, so use `wgym run`")
-    inner = getattr(agent, "func", agent)
-    named = inner if hasattr(inner, "__qualname__") else type(inner)
-    name = agent if isinstance(agent, str) else f"py:{named.__module__}:{named.__qualname__}"
+    name = agent if isinstance(agent, str) else name_of(agent)
     config = config_of(task, name, {**options, "max_cost": max_cost})
     session = (
         prepare(config) if isinstance(agent, str) else prepare(config, agent=PythonAgent(agent), given=agent)

@@ -1,6 +1,8 @@
 """What a Python caller may say about an episode. The names are those of the command's options."""
 
+import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, TypedDict
 
@@ -26,6 +28,8 @@ class Options(TypedDict, total=False):
     screen: tuple[int, int]
     max_rounds: int
     max_minutes: float
+    label: str
+    params: Mapping[str, object]
 
 
 class _Given(Spec):
@@ -40,6 +44,19 @@ class _Given(Spec):
     max_rounds: int = Field(default=Limits().rounds, ge=1)
     max_minutes: float = Field(default=Limits().seconds / 60, gt=0)
     max_cost: float | None = Field(default=None, gt=0)
+    label: str | None = None
+    params: dict[str, object] | None = None
+
+
+def params_from(given: Mapping[str, object] | None) -> dict[str, str]:
+    """The agent gets text, as from --param. Any other value is written as JSON."""
+    try:
+        return {
+            str(name): each if isinstance(each, str) else json.dumps(each)
+            for name, each in (given or {}).items()
+        }
+    except (TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"params: must be a dict of texts or JSON values: {error}") from None
 
 
 def config_of(task: AnyPath, agent: str, options: object) -> RunConfig:
@@ -57,5 +74,6 @@ def config_of(task: AnyPath, agent: str, options: object) -> RunConfig:
         level=given.level or (1 if given.stage else 3),
         screen=screen,
         limits=Limits(rounds=given.max_rounds, seconds=given.max_minutes * 60, cost=given.max_cost),
-        **given.model_dump(include={"seed", "stage", "guide", "theme", "judge"}),
+        **given.model_dump(include={"seed", "stage", "guide", "theme", "judge", "label"}),
+        params=params_from(given.params),
     )

@@ -1,7 +1,8 @@
 """What passes between an episode and an agent."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from PIL import Image
@@ -9,11 +10,13 @@ from pydantic import JsonValue
 
 from wgym_desktop.model.actions import Action, Invalid
 from wgym_desktop.model.errors import never
-from wgym_desktop.model.events import Stop, Usage
+from wgym_desktop.model.events import Mark, Stop, Usage
 from wgym_desktop.model.frame import Frame
 from wgym_desktop.model.geometry import Point
 from wgym_desktop.model.oracle import Widget
 from wgym_desktop.model.results import Opinion
+from wgym_desktop.model.trace import Trace
+from wgym_desktop.model.tracer import OpenSpan, Tracer
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,21 @@ class Turn:
     """Tells the person why the round is taking long."""
     stopped: Callable[[], bool] = never
     """True once nobody is waiting for the reply."""
+    params: Mapping[str, str] = field(default_factory=dict)
+    tracer: Tracer = field(default_factory=Tracer)
+
+    @contextlib.contextmanager
+    def span(
+        self, name: str, input: object = None, *, model: str | None = None, **attributes: object
+    ) -> Iterator[OpenSpan]:
+        """Times a part of the round, and keeps what went in and came out."""
+        with self.tracer.span(name, input, attributes) as span:
+            span.model = model
+            yield span
+
+    def mark(self, label: str, box: Sequence[float] | None = None, *, point: Sequence[float] = ()) -> None:
+        """Drawn on the frame, for people only."""
+        self.tracer.mark(label, point if box is None else box)
 
     @property
     def screenshot(self) -> Image.Image:
@@ -73,6 +91,9 @@ class Reply:
     response: JsonValue = None
     stage: str | None = None
     """The one that an oracle is playing."""
+    trace: Trace | None = None
+    trace_pictures: Mapping[str, bytes] = field(default_factory=dict)
+    marks: Sequence[Mark] = ()
 
 
 Past = Sequence[tuple[Turn, Reply]]

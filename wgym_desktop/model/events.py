@@ -10,7 +10,7 @@ from pydantic import Field
 
 from wgym_desktop.model.actions import Action
 from wgym_desktop.model.data import Record
-from wgym_desktop.model.geometry import Point, Screen
+from wgym_desktop.model.geometry import Box, Point, Screen
 from wgym_desktop.model.hit import Hit, described
 from wgym_desktop.model.results import NamedResult, Verdict
 
@@ -18,6 +18,8 @@ PRELUDE = "prelude"
 """The actor that prepares the ground for the agent. Its rounds count toward no limit."""
 PERSON = "person"
 """The actor who takes over, or changes an action."""
+WGYM = "wgym"
+"""The actor of step 0, and of the steps that save the work once a retry's stage holds."""
 HUMAN = "human"
 """The agent that is a person throughout."""
 CALLERS = ("shell", "python", "gymnasium", "mcp")
@@ -32,6 +34,7 @@ Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Ending = Literal[
     "done",
     "infeasible",
+    "decided",
     "stopped",
     "abandoned",
     "round_limit",
@@ -49,6 +52,7 @@ Ending = Literal[
 _ENDINGS: dict[Ending, str] = {
     "done": "the agent finished",
     "infeasible": "the agent called the task infeasible",
+    "decided": "its stage was decided",
     "stopped": "it was stopped",
     "abandoned": "no command came for too long",
     "round_limit": "it reached the limit on rounds",
@@ -125,6 +129,15 @@ class Header(Record):
     model: dict[str, str] = {}  # noqa: RUF012
     """The model and its settings as they applied, other than the endpoint."""
     origin: Origin | None = None
+    until: str | None = None
+    """The stage that a fork or a case ends with, and is judged by."""
+    case: str | None = None
+    """The name of the case that it began from, which is then its origin."""
+    params: dict[str, str] = {}  # noqa: RUF012
+    commit: str | None = None
+    """Of the git repository that holds the agent's code. It ends in `-dirty` if that had been edited."""
+    agent_files: dict[str, str] = {}  # noqa: RUF012
+    """A digest of each file in the agent's fingerprint."""
     label: str | None = None
     guide: GuideKind | None = None
     domain: str | None = None
@@ -211,6 +224,13 @@ class Heard(Record):
     messages: tuple[str, ...]
 
 
+class Mark(Record):
+    """What an agent drew on its frame, for people. A box with no size is a point."""
+
+    label: str
+    box: Box
+
+
 class Round(Record):
     event: Literal["round"] = "round"
     index: int
@@ -227,6 +247,15 @@ class Round(Record):
     heard: Heard | None = None
     stage: str | None = None
     """The one that an oracle was playing."""
+    trace: Digest | None = None
+    trace_pictures: tuple[Digest, ...] = ()
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def blobs(self) -> list[str]:
+        return list(
+            filter(None, [*self.images, self.request, self.response, self.trace, *self.trace_pictures])
+        )
 
 
 class Note(Record):

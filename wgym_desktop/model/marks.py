@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from wgym_desktop.model.events import Mark
 from wgym_desktop.model.geometry import Point
 from wgym_desktop.model.overlay import POINTER_OUTLINE, Overlay
 
@@ -19,6 +20,7 @@ FADE_SECONDS = 0.7
 Colour = str
 """#rrggbbaa."""
 MARK, INK, WHITE, CLEAR = "#ff3d71ff", "#11141beb", "#ffffffff", "#00000000"
+NOTED = "#2563ebff"
 
 Spot = tuple[float, float]
 Area = tuple[float, float, float, float]
@@ -103,6 +105,7 @@ def marks(overlay: Overlay, place: Place, area: Area, *, glide: float = 1, fade:
     """All but the pointer, from back to front. `glide` and then `fade` each run evenly from 0 to 1."""
     start, target = map(place, overlay.trail)
     shapes = [
+        *_noted(overlay.marks, place, area),
         *_trail(start, _along([start, target], ease(glide))),
         *_rings(target, overlay.rings, spread=2 - ease(glide) + fade * 1.4),
         *_arrow([place(point) for point in overlay.arrow]),
@@ -185,6 +188,30 @@ def _scroll(centre: Spot, notches: Point) -> Iterator[Shape]:
 def _region(one: Spot, other: Spot) -> Iterator[Shape]:
     (left, right), (top, bottom) = (sorted(pair) for pair in zip(one, other, strict=True))
     yield RoundedBox((left, top, right, bottom), 2, tint(MARK, 0.12), MARK, 2.5)
+
+
+def _noted(noted: Sequence[Mark], place: Place, area: Area) -> Iterator[Shape]:
+    """Each label is to the right of its mark, or to the left, and moves down until it covers no other."""
+    labels: list[tuple[Area, str]] = []
+    for mark in noted:
+        corners = place(mark.box[:2]), place(mark.box[2:])
+        (left, right), (top, bottom) = (sorted(pair) for pair in zip(*corners, strict=True))
+        if corners[0] == corners[1]:
+            yield Circle(corners[0], 5, NOTED, WHITE, 1.5)
+        else:
+            yield RoundedBox((left, top, right, bottom), 2, tint(NOTED, 0.1), NOTED, 2)
+        if mark.label:
+            text, width = fitted(mark.label, 12, (area[2] - area[0]) * 0.45)
+            x = right + 14 if right + width + 26 < area[2] else max(area[0], left - width - 26)
+            y = max(area[1], (top + bottom) / 2 - 10)
+            while any(x < box[2] and box[0] < x + width + 12 and abs(box[1] - y) < 21 for box, _ in labels):
+                y += 4
+            labels.append(((x, y, x + width + 12, y + 20), text))
+            ends = (right, x) if x > right else (left, x + width + 12)
+            yield Polyline(((ends[0], (top + bottom) / 2), (ends[1], y + 10)), NOTED, 1.5)
+    for box, text in labels:
+        yield RoundedBox(box, 5, NOTED, WHITE, 1)
+        yield Label(((box[0] + box[2]) / 2, box[1] + 10), text, 12, WHITE)
 
 
 def _key_caps(area: Area, caps: tuple[str, ...]) -> Iterator[Shape]:

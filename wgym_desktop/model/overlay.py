@@ -1,9 +1,11 @@
 """What to draw for an action, in desktop pixels. `marks` gives it its look and timing."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from wgym_desktop.model import actions, keys
 from wgym_desktop.model.errors import ActionError
+from wgym_desktop.model.events import Mark
 from wgym_desktop.model.geometry import Box, Point
 
 POINTER_OUTLINE = ((0, 0), (0, 19), (4.6, 14.8), (8, 22.5), (11.2, 21), (7.9, 13.6), (14, 13.6))
@@ -22,6 +24,8 @@ class Overlay:
     region: Box | None = None
     key_caps: tuple[str, ...] = ()
     text: str = ""
+    marks: tuple[Mark, ...] = ()
+    """The agent's own, or the places of its answers."""
 
     @property
     def pointer(self) -> Point:
@@ -29,7 +33,11 @@ class Overlay:
         return self.arrow[-1] if self.arrow else self.trail[1]
 
 
-def overlay_for(action: actions.Action, pointer: Point) -> Overlay:
+def overlay_for(action: actions.Action, pointer: Point, marks: Sequence[Mark] = ()) -> Overlay:
+    return replace(_of_action(action, pointer), marks=tuple(marks))
+
+
+def _of_action(action: actions.Action, pointer: Point) -> Overlay:
     trail = (pointer, next(iter(actions.points(action)), pointer))
     caps: tuple[str, ...] = ()
     if isinstance(action, actions.MouseAction):

@@ -160,6 +160,8 @@ class Task:
     hooks: Hooks | None = None
     build: str | None = None
     """For a user's task.py: a digest of the values that `build` gave its checks."""
+    case: Path | None = None
+    """The folder of the case that it was loaded for. Its id then ends in that case's name."""
 
     @property
     def feasible(self) -> bool:

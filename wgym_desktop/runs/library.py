@@ -6,18 +6,26 @@ from pathlib import Path
 
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.events import Origin
 from wgym_desktop.model.results import Outcome
-from wgym_desktop.runs.run import HEADER_FILE, LeftOut, Run, is_run, read_header
+from wgym_desktop.runs.run import HEADER_FILE, LeftOut, Run, is_run, read_annotation, read_header
 from wgym_desktop.sandbox.home import home
 
 
 class RunSummary(Record):
     run: Path
+    id: str
     task: str
     title: str
     seed: int
     agent: str
     label: str | None
+    note: str
+    params: dict[str, str]
+    agent_hash: str | None
+    commit: str | None
+    origin: Origin | None
+    until: str | None
     started: datetime
     steps: int
     outcome: Outcome | None
@@ -27,8 +35,11 @@ class RunSummary(Record):
 
 
 def summary_of(run: Run) -> RunSummary:
+    annotation = read_annotation(run.folder)
     return RunSummary(
-        **run.header.model_dump(include=set(RunSummary.model_fields)),
+        **run.header.model_dump(include=set(RunSummary.model_fields) - {"label"}),
+        label=run.header.label if annotation.label is None else annotation.label or None,
+        note=annotation.note,
         run=run.folder.absolute(),
         steps=max(0, len(run.steps) - 1),
         outcome=run.verdict.outcome if run.verdict else None,
@@ -53,11 +64,25 @@ def listed_runs(
             try:
                 header = read_header(folder)
                 is_task = not sources or header.task in sources or header.task_source in sources
-                if is_task and label in (None, header.label):
+                renamed = read_annotation(folder).label
+                if is_task and label in (None, header.label if renamed is None else renamed):
                     summaries.append(summary_of(Run.open(folder)))
             except (WgymError, OSError) as error:
                 problems.append(str(error))
     return sorted(summaries, key=lambda each: each.started.timestamp(), reverse=True), problems
+
+
+def as_tree(runs: Sequence[RunSummary]) -> Iterator[tuple[int, RunSummary]]:
+    """Each with its depth. A fork follows its original, if that is among them and is older."""
+    forks: dict[Path | None, list[RunSummary]] = {}
+    older: dict[str, Path] = {}
+    for each in reversed(runs):
+        forks.setdefault(older.get(each.origin.id) if each.origin else None, []).append(each)
+        older.setdefault(each.id, each.run)
+    waiting = [(0, each) for each in forks.get(None, [])]
+    while waiting:
+        yield (entry := waiting.pop())
+        waiting += [(entry[0] + 1, each) for each in reversed(forks.pop(entry[1].run, []))]
 
 
 def runs_in(folder: Path) -> Iterator[Path]:

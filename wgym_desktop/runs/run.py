@@ -14,15 +14,18 @@ from pydantic import Field, TypeAdapter, ValidationError
 from wgym_desktop.common.agent_names import public_name
 from wgym_desktop.common.settings import FAMILIES
 from wgym_desktop.model.actions import Done, Infeasible
+from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError, WgymError, field_problems
 from wgym_desktop.model.events import (
     HUMAN,
     PERSON,
     PRELUDE,
+    Checked,
     Ended,
     Header,
     Judged,
     Launched,
+    Mark,
     Note,
     Round,
     Step,
@@ -38,9 +41,18 @@ from wgym_desktop.sandbox.home import home
 
 FORMAT = 2
 EVENTS_FILE = "events.jsonl"
+ANNOTATION_FILE = "note.json"
 
-LeftOut = Literal["error", "unfinished", "stopped", "assisted"]
+LeftOut = Literal["error", "unfinished", "stopped", "assisted", "retry"]
 EventT = TypeVar("EventT", bound=StoredEvent)
+
+
+class Annotation(Record):
+    """What a person has written on a run since."""
+
+    label: str | None = None
+    """In place of the one that it was played with."""
+    note: str = ""
 
 
 class Run:
@@ -72,6 +84,10 @@ class Run:
         if isinstance(event, Round):
             self._rounds[event.index] = event
 
+    def until_step(self, index: int) -> "Run":
+        """As it stood once that step was recorded."""
+        return Run(self.folder, self.header, self.events[: self.events.index(self.steps[index]) + 1])
+
     def all(self, kind: type[EventT]) -> Sequence[EventT]:
         return self._by_kind[kind]
 
@@ -100,12 +116,33 @@ class Run:
 
     @property
     def assisted(self) -> bool:
-        """Whether the agent had help: a person's hands or words, a head start, or a fork's second try."""
+        """Whether the agent had help: a person's hands or words, or a head start. A case's past is none."""
         header = self.header
-        if header.origin or any(note.kind in ("hint", "answer") for note in self.all(Note)):
+        given = header.origin.step if header.origin and header.case else -1
+        if any(note.kind in ("hint", "answer") and note.step >= given for note in self.all(Note)):
             return True
-        helpers = [PERSON] * (header.agent != HUMAN) + [PRELUDE] * (header.level != 1)
-        return any(step.actor in helpers or step.withheld for step in self.steps)
+        steps = self.steps[given + 1 :]
+        is_alone = header.agent == HUMAN and not any(step.actor == "agent" for step in steps)
+        helpers = [PERSON] * (not is_alone) + [PRELUDE] * (header.level != 1)
+        return any(step.actor in helpers or step.withheld for step in steps)
+
+    @property
+    def retried_from(self) -> int | None:
+        """The step of a fork that had no help."""
+        origin = self.header.origin
+        return origin.step if origin and not (self.header.case or self.assisted) else None
+
+    def holding_at(self, step: int) -> set[str]:
+        checked = [each for each in self.all(Checked) if each.step <= step]
+        results = max(checked, key=lambda each: each.step).results if checked else ()
+        return {result.name for result in results if result.status == "pass"}
+
+    def judges(self, name: str) -> bool:
+        """A run that ends with a stage is judged by that, the guards, and the stages that it was given."""
+        header = self.header
+        if not (header.until and header.origin) or any(name == guard.name for guard in header.guards):
+            return True
+        return name == header.until or name in self.holding_at(header.origin.step)
 
     @property
     def left_out(self) -> LeftOut | None:
@@ -117,7 +154,9 @@ class Run:
         if self.assisted:
             return "assisted"
         # A person who plays may well end with Stop. An agent that was stopped never had its whole turn.
-        return "stopped" if self.ended.reason == "stopped" and self.header.agent != HUMAN else None
+        if self.ended.reason == "stopped" and self.header.agent != HUMAN:
+            return "stopped"
+        return None if self.retried_from is None else "retry"
 
     @property
     def model(self) -> str | None:
@@ -161,6 +200,11 @@ class Run:
 
     def round_of(self, step: Step) -> Round | None:
         return self._rounds.get(step.round)
+
+    def marks_of(self, step: Step) -> Sequence[Mark]:
+        """They are of the screen that its round began with, so only the round's first step has them."""
+        round_ = self.round_of(step)
+        return round_.marks if round_ and self.steps[step.index - 1].round != step.round else ()
 
     def stage_of(self, step: Step) -> str | None:
         """The one that an oracle played it for. Saving and finishing belong to none."""
@@ -207,6 +251,13 @@ def read_header(folder: Path) -> Header:
         raise InputError(f"{path}: {field_problems(error)}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid JSON: {error}") from None
+
+
+def read_annotation(folder: Path) -> Annotation:
+    try:
+        return Annotation.model_validate(json.loads(read_file(folder, ANNOTATION_FILE) or "{}"))
+    except (ValueError, RecursionError):
+        raise InputError(f"{folder / ANNOTATION_FILE}: not a JSON object with a label and a note") from None
 
 
 def _read_events(folder: Path) -> list[StoredEvent]:

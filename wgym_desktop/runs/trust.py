@@ -1,6 +1,6 @@
 """The one rule for trusting a run: only one that was made here may name code to execute.
 
-wgym signs the task and the program that each run names with a key that never leaves its home folder.
+wgym signs the task, program and parameters that each run names, with a key that never leaves its home folder.
 """
 
 import contextlib
@@ -44,4 +44,5 @@ def _signature(header: Header) -> str | None:
         key = (home() / _KEY_FILE).read_bytes()
     except OSError:
         return None
-    return hmac.digest(key, json.dumps([header.id, header.task_source, program]).encode(), "sha256").hex()
+    named = [header.id, header.task_source, program, *sorted(header.params.items())]
+    return hmac.digest(key, json.dumps(named).encode(), "sha256").hex()

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import tempfile
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,15 +23,15 @@ from wgym_desktop.sandbox.ownership import make_new_folder, mark_in_use
 
 RESERVE_BYTES = 2**20
 """Held until the run ends, so that even on a full disk it gets its ending and its verdict."""
-_HEADER_TEXTS = {"title", "instruction", "stages", "guards", "agent", "model", "label"}
+_HEADER_TEXTS = {"title", "instruction", "stages", "guards", "agent", "model", "label", "params"}
 """Its other fields name things that must be found again."""
 
 RecordT = TypeVar("RecordT", bound=Record)
 
 
-def default_folder(header: Header) -> Path:
-    task = re.sub(r"[^\w-]+", "-", header.task)
-    return home_folder("runs") / f"{header.started.astimezone():%Y%m%d-%H%M%S}-{task}-{header.id[:4]}"
+def default_folder(task: str, started: datetime, run_id: str) -> Path:
+    task = re.sub(r"[^\w-]+", "-", task)
+    return home_folder("runs") / f"{started.astimezone():%Y%m%d-%H%M%S}-{task}-{run_id[:4]}"
 
 
 class RunWriter:

@@ -61,6 +61,10 @@ def own_entries(folder: Path, kind: str) -> list[Path]:
     )
 
 
+def strangers_in_run(run: Path) -> set[str]:
+    return {each.name for each in run.iterdir()} - _RUN_FOLDERS - _RUN_FILES
+
+
 def mark_in_use(events: IO[bytes]) -> None:
     """A run's events, while it is played. The mark goes when the file is closed, or its process dies."""
     if sys.platform != "win32":
@@ -137,7 +141,9 @@ def _part_of(folder: Path, target: Path) -> str | None:
     top = target.relative_to(folder).parts[0]
     if has("run.json") and has("events.jsonl") and top in _RUN_FOLDERS | _RUN_FILES:
         return "the run"
-    if has("evaluation.json") and (top == "evaluation.json" or re.fullmatch(r"seed-.*\.log", target.name)):
+    if has("evaluation.json") and (
+        top == "evaluation.json" or re.fullmatch(r"(seed|trial)-.*\.log", target.name)
+    ):
         return "the evaluation"
     for kind, given in (("task", "input"), ("app", "profile")):
         if has(f"{kind}.toml"):

@@ -1,4 +1,4 @@
-"""Giving an agent its past, when it goes on from a fork."""
+"""Giving an agent its past, when it goes on from a fork or a case, or is asked again."""
 
 import json
 from collections.abc import Sequence
@@ -10,27 +10,31 @@ from pydantic import JsonValue
 from wgym_desktop.agents.recap import shortened
 from wgym_desktop.model.actions import Action, Screenshot, Zoom
 from wgym_desktop.model.agent import ActionResult, Agent, Past, Reply, Turn
-from wgym_desktop.model.events import PERSON, PRELUDE, Note, Round, Step
+from wgym_desktop.model.events import PERSON, PRELUDE, WGYM, Note, Round, Step
 from wgym_desktop.model.frame import Frame, to_pixels
+from wgym_desktop.model.guide import Part
 from wgym_desktop.runs.run import Run
-from wgym_desktop.session.episode import Episode
 
 _MAX_RECAP = 60_000
 _MAX_THOUGHT = 600
 _BLANK = Image.new("RGB", (1, 1))
 
 
-def resume(agent: Agent, episode: Episode, original: Run) -> tuple[list[ActionResult], list[str], str]:
-    """The results and messages for its next turn, and a sentence on how it was given its past."""
-    run = episode.run
-    rounds = [each for each in run.all(Round) if each.actor != PRELUDE]
-    same = run.header.agent == original.header.agent
+def resume(
+    agent: Agent | None, run: Run, earlier: str, instruction: str, guide: Sequence[Part]
+) -> tuple[list[ActionResult], list[str], str]:
+    """The results and messages for its next turn, and a sentence on how it was given its past.
+
+    `run` is the past, with this agent's name. `earlier` names the one that played it.
+    """
+    rounds = [each for each in run.all(Round) if each.actor not in (PRELUDE, WGYM)]
+    same = _lineage(run.header.agent) == _lineage(earlier)
     restore = getattr(agent, "restore", None)
-    if getattr(agent, "scripted", False) and not (same and restore):
+    if agent is None or (getattr(agent, "scripted", False) and not (same and restore)):
         return [], [], ""
     if not any(step.actor != PRELUDE for step in run.steps[1:]):
         return [], [], ""
-    if same and rounds and restore and restore(_past(episode, rounds)):
+    if same and rounds and restore and restore(_past(run, rounds, instruction, guide)):
         latest = [step for step in run.steps if step.round == rounds[-1].index]
         helped = [step.as_sent for step in latest if step.actor == PERSON]
         messages = [f"A person had a hand in it since, and did: {'; '.join(helped)}."] * bool(helped)
@@ -42,11 +46,18 @@ def resume(agent: Agent, episode: Episode, original: Run) -> tuple[list[ActionRe
         results = [_result(run, step) for step in own for _ in range(step.answers)]
         return results, messages, "The agent has its own history back."
     why = "cannot restore its history as it was" if same else "is not the one that played so far"
+    if same and not run.model and not getattr(agent, "scripted", False):
+        why = "has no `restore` method"
     return [], [_recap(run)], f"The agent {why}, so it starts afresh from a recap."
 
 
-def _past(episode: Episode, rounds: Sequence[Round]) -> Past:
-    run, (width, height) = episode.run, episode.run.header.screen
+def _lineage(name: str) -> str:
+    """A Python agent is known by its own name, so that a copy of it in another file can take its place."""
+    return f"py:{name.rpartition(':')[2]}" if name.startswith("py:") else name
+
+
+def _past(run: Run, rounds: Sequence[Round], instruction: str, guide: Sequence[Part]) -> Past:
+    width, height = run.header.screen
     blank = np.zeros((height, width), np.uint32)
     actions: dict[int, list[Action]] = {each.index: [] for each in rounds}
     for step in run.steps:
@@ -66,9 +77,7 @@ def _past(episode: Episode, rounds: Sequence[Round]) -> Past:
             for result in (heard.results if heard else ())
         ]
         frame = Frame(blank, heard.pointer if heard else (0, 0), None, "", settled=True)
-        turn = Turn(
-            episode.instruction, frame, number, results, heard.messages if heard else (), episode.tutorial
-        )
+        turn = Turn(instruction, frame, number, results, heard.messages if heard else (), guide)
         images = [run.blobs.read(image) for image in each.images]
         request, response = loaded(each.request), loaded(each.response)
         reply = Reply(actions[each.index], each.reasoning, images=images, request=request, response=response)

@@ -4,13 +4,15 @@ from pathlib import Path
 from typing import Self
 
 from wgym_desktop.agents import make_agent
+from wgym_desktop.catalog.cases import Case, case_at
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.common.secrets import remember
 from wgym_desktop.common.settings import ModelSettings
 from wgym_desktop.desktops.desktop import DesktopProvider
 from wgym_desktop.model.agent import Agent
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import HUMAN, DesktopKind, GuideKind, Header, Level, Limits
+from wgym_desktop.model.events import ADAPTERS, HUMAN, DesktopKind, GuideKind, Header, Level, Limits
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.task import Task
 from wgym_desktop.session.desktop_choice import choose_provider
@@ -18,6 +20,7 @@ from wgym_desktop.session.desktop_choice import choose_provider
 
 class RunConfig(Record):
     task: str
+    """Or a case."""
     agent: str
     seed: int = 0
     level: Level = 3
@@ -26,6 +29,8 @@ class RunConfig(Record):
     theme: str | None = None
     judge: str | None = None
     label: str | None = None
+    params: dict[str, str] = {}  # noqa: RUF012
+    until: str | None = None
     out: Path | None = None
     desktop: DesktopKind = "sandbox"
     screen: Screen | None = None
@@ -42,8 +47,25 @@ class RunConfig(Record):
         kept = {"seed", "level", "stage", "screen", "theme", "limits", "drag_frames"}
         return cls(task=task.source, agent=agent, **{name: getattr(header, name) for name in kept})
 
+    def of_case(self, case: Case) -> Self:
+        """The case decides all that its steps depend on."""
+        if self.desktop != "sandbox":
+            raise InputError("a case is played in the sandbox, as nothing fixes what your own screen holds")
+        if self.agent.startswith("oracle"):
+            raise InputError("the oracle plays whole stages, so it cannot go on from a case")
+        kept = {"seed", "level", "stage", "guide", "screen", "theme", "drag_frames", "until"}
+        return self.model_copy(
+            update={"task": str(case.folder)} | {name: getattr(case.file, name) for name in kept}
+        )
+
     def load_task(self) -> Task:
-        return load_task(self.task, self.seed, self.level, self.stage)
+        case = case_at(self.task)
+        return case.load_task() if case else load_task(self.task, self.seed, self.level, self.stage)
+
+    def remember_secrets(self) -> None:
+        """From now on, this process strikes those of the parameters that look like secrets."""
+        for name, value in self.params.items():
+            remember(name, value)
 
     def provider(self, task: Task) -> DesktopProvider:
         return choose_provider(
@@ -57,6 +79,8 @@ class RunConfig(Record):
             raise InputError(f"the oracle of {task.id} needs a {task.screen} screen, not {provider.screen}")
         if name == HUMAN:
             return None
+        if self.params and name.partition(":")[0] in ADAPTERS:
+            raise InputError(f"{name} cannot be given a --param. Write it among its arguments.")
         agent = make_agent(name, task, self.model, needs_price=self.limits.cost is not None)
         for option, wanted in (("--drag-frames", self.drag_frames), ("--guide video", self.guide == "video")):
             if wanted and not getattr(agent, "takes_extra_pictures", True):

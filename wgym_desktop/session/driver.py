@@ -1,16 +1,19 @@
 """The loop between an agent and an episode. Every agent goes through it, and so do those that call wgym."""
 
 import contextlib
+import functools
 import threading
 import time
 from collections.abc import Callable, Sequence
 
 from wgym_desktop.agents.agent_thread import AgentThread, agents_traceback
+from wgym_desktop.agents.tracing import with_trace
 from wgym_desktop.model.actions import Action, Done, Invalid, Screenshot, Zoom
 from wgym_desktop.model.agent import ActionResult, Agent, Person, Reply, Turn
 from wgym_desktop.model.errors import AgentError, Interrupted, WgymError, never
 from wgym_desktop.model.events import PRELUDE
 from wgym_desktop.model.oracle import Widget
+from wgym_desktop.model.tracer import Tracer
 from wgym_desktop.session.caller import Caller
 from wgym_desktop.session.combined_actions import next_step
 from wgym_desktop.session.episode import Episode
@@ -32,6 +35,7 @@ class Driver:
         """`results` and `messages` are for the first turn."""
         self._episode = episode
         self._agent = agent
+        self._scripted: bool = getattr(agent, "scripted", False)
         self._actor = actor
         self._person = person
         self._results = results
@@ -40,8 +44,8 @@ class Driver:
         # Held while the agent's thread uses the episode, which must not be closed under it.
         self._lent = threading.Lock()
 
-    def run(self, hand_over_at: int | None = None) -> None:
-        """Plays rounds until the episode ends.
+    def run(self, hand_over_at: int | None = None, is_decided: Callable[[], bool] = never) -> None:
+        """Plays rounds until the episode ends. It leaves it open after a round at which it `is_decided`.
 
         With `hand_over_at`, the agent only prepares the ground: it leaves the episode open at that step, or
         earlier in place of its `done`.
@@ -60,15 +64,18 @@ class Driver:
                     hand_over_at is not None and any(isinstance(a, Done) for a in reply.actions)
                 ):
                     return
-                episode.record_reply(reply, self._actor, time.monotonic() - began, turn)
+                episode.record_reply(with_trace(reply, turn), self._actor, time.monotonic() - began, turn)
                 self._results, self._messages = [], []
                 if self._may_go_on(reply):
-                    scripted = getattr(self._agent, "scripted", False)
                     cancelled = caller.cancelled if caller else never
-                    self._results = perform(episode, reply.actions, self._actor, cancelled, scripted=scripted)
+                    self._results = perform(
+                        episode, reply.actions, self._actor, cancelled, scripted=self._scripted
+                    )
+                    if episode.ending is None and is_decided():
+                        return
 
     def _turn(self) -> Turn:
-        episode = self._episode
+        episode, tracer = self._episode, Tracer()
         return Turn(
             instruction=episode.instruction,
             guide=episode.tutorial,
@@ -76,17 +83,22 @@ class Driver:
             round=episode.round + 1 if self._actor == PRELUDE else episode.agent_rounds + 1,
             results=self._results,
             messages=[*self._messages, *(episode.take_messages() if self._actor != PRELUDE else ())],
-            widgets=self._widgets,
+            widgets=functools.partial(self._widgets, tracer),
             notify=self._notify,
             stopped=episode.should_stop,
+            params=episode.params,
+            tracer=tracer,
         )
 
     def _ask(self, agent_thread: AgentThread, turn: Turn) -> Reply | None:
         episode = self._episode
         call = agent_thread.ask(turn, meanwhile=self._attend)
-        match call.exception() if call else Interrupted():
-            case None:
-                return call.result() if call else None
+        if call and call.exception() is None:
+            return call.result()
+        if (unfinished := with_trace(Reply(()), turn)).trace:  # It shows where the agent failed or hung.
+            with self._lent:
+                episode.record_reply(unfinished, self._actor, turn.tracer.seconds)
+        match (call and call.exception()) or Interrupted():
             case Interrupted():
                 with self._lent:
                     episode.end_as_stopped()
@@ -131,9 +143,11 @@ class Driver:
             with self._lent:
                 self._episode.attend()
 
-    def _widgets(self) -> Sequence[Widget]:
+    def _widgets(self, tracer: Tracer) -> Sequence[Widget]:
         with self._lent:
-            return self._episode.widgets()
+            widgets = self._episode.widgets()
+        tracer.widgets = None if self._scripted else widgets
+        return widgets
 
     def _notify(self, text: str) -> None:
         with self._lent:

@@ -82,6 +82,8 @@ class Episode:
         """Called often while the desktop is at work."""
         header = header_for(task, agent, provider, limits or events.Limits())
         header = header.model_copy(update=described | {"guide": guide and guide.kind})
+        self.params = header.params
+        """With any secret, which the record does not keep."""
         self.instruction = header.instruction
         """With the guide, if that is all text."""
         self.tutorial: Sequence[Part] = ()
@@ -132,7 +134,7 @@ class Episode:
         recorder.hangs.is_unresponsive = desktop.is_unresponsive
         frame = desktop.launch(self.task.documents)
         recorder.record(events.Launched(versions=dict(versions), unvalidated=self._unvalidated))
-        recorder.step(None, "wgym", frame, time.monotonic())
+        recorder.step(None, events.WGYM, frame, time.monotonic())
         if self._unvalidated:
             recorder.note("notice", f"{self._unvalidated}.")
         if self.task.seed and not varies_with_seed(self.task):
@@ -233,7 +235,7 @@ class Episode:
             self.steering.reasoning = reply.reasoning
             self._spent += (reply.usage and reply.usage.cost) or 0
             self._recorder.reply(reply, actor, seconds, turn)
-            header, is_first = self.run.header, actor != events.PRELUDE and self.agent_rounds == 1
+            header, is_first = self.run.header, turn and actor != events.PRELUDE and self.agent_rounds == 1
             unpriced = header.agent.startswith(("py:", "cmd:")) and not (reply.usage and reply.usage.cost)
             if is_first and unpriced and header.limits.cost is not None:
                 self._recorder.note(
@@ -259,15 +261,18 @@ class Episode:
         *,
         scripted: bool = False,
         sent_as: Sequence[Action] = (),
+        held: bool = True,
     ) -> events.Step:
         """An action that cannot be delivered is a step too, and carries the error for the agent.
 
         `cancelled` cuts this one action short, and leaves the episode open. An action that was chosen before
         a person changed the desktop is withheld, unless it is `scripted`, and so would be chosen again.
+        One that is not `held` passes the gate, as it only repeats the past.
         """
         with self._ending_on_failure():
             desktop = self.desktop
-            ruling, self.steering.pending = self.steering.ruling_on(action, scripted, self._lend), None
+            ruling = self.steering.ruling_on(action, scripted, self._lend) if held else None
+            self.steering.pending = None
             desktop.wait_for_hands()
             if self.should_stop():
                 raise Interrupted

@@ -5,24 +5,28 @@ import dataclasses
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 
 from wgym_desktop.agents.identity import RECORDED_SETTINGS
+from wgym_desktop.agents.python import PythonAgent
 from wgym_desktop.agents.script import ScriptAgent
+from wgym_desktop.common.secrets import STRUCK, remember
 from wgym_desktop.common.settings import ModelSettings
 from wgym_desktop.model import events
 from wgym_desktop.model.actions import Done, Infeasible
 from wgym_desktop.model.errors import InputError, field_problems
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.trust import can_play_again, made_here
 from wgym_desktop.session.config import RunConfig
+from wgym_desktop.session.deciding import check_until
 from wgym_desktop.session.episode import CUT_SHORT, EpisodeOver
 from wgym_desktop.session.gate import Gate
 from wgym_desktop.session.oracle_takeover import OracleTakeover, plan_takeover
 from wgym_desktop.session.preparing import prepare
-from wgym_desktop.session.protocol import Hint
+from wgym_desktop.session.protocol import ForkPoint, Hint
 from wgym_desktop.session.restoring import RestorePoint, changes_since
 from wgym_desktop.session.session import Session
 from wgym_desktop.session.spare import Target
@@ -43,6 +47,32 @@ class Fork:
     """Fields of the RunConfig that are to differ from the original's."""
     force: bool = False
     """Whether to go on although the replay diverges."""
+    inherits_params: bool = True
+    given: object = None
+    """A Python caller's own function or class, which `agent` only describes."""
+
+    @classmethod
+    def sent(cls, config: RunConfig, point: ForkPoint) -> Self:
+        """What `for_sending` made in another process."""
+        return cls(
+            Run.open(point.run),
+            point.at,
+            config.agent,
+            config.task,
+            point.hint,
+            dict(config),
+            point.force,
+            False,
+        )
+
+    def for_sending(self) -> tuple[Task, RunConfig, ForkPoint]:
+        config, task, _, _ = self._planned()
+        at, _ = open_step(self.original, self.at)
+        return task, config, ForkPoint(self.original.folder.resolve(), at, self.hint, self.force)
+
+    @property
+    def name(self) -> str:
+        return self.agent or same_agent(self.original)
 
     def reaching(self, settings: ModelSettings) -> "Fork":
         """With that endpoint."""
@@ -52,7 +82,8 @@ class Fork:
 
     def prepare(self, gate: Gate | None = None) -> Session:
         config, task, point, takeover = self._planned()
-        session = prepare(config, gate, task=task, agent=takeover.oracle if takeover else None, start=point)
+        agent = takeover.oracle if takeover else PythonAgent(self.given) if self.given else None
+        session = prepare(config, gate, task=task, agent=agent, start=point, given=self.given)
         if takeover:
             takeover.watch(session.episode.checked)
         if self.hint:
@@ -65,18 +96,25 @@ class Fork:
         return Target(config, point)
 
     def _planned(self) -> tuple[RunConfig, Task, RestorePoint, OracleTakeover | None]:
-        original, name = self.original, self.agent or same_agent(self.original)
-        at, notes = _last_open_step(original, self.at)
-        task = task_of(original, self.task)
-        config = self._config(task, name)
+        original, name = self.original, self.name
+        check_repeatable(original)
+        at, notes = open_step(original, self.at)
+        task, (model, params, left_out) = task_of(original, self.task), self.settings()
+        changes = {**(self.options or {}), "model": model, "params": params}
+        config, notes = (
+            RunConfig.like(original.header, task, name).model_copy(update=changes),
+            notes + left_out,
+        )
+        check_until(original, at, task, config.until)
         if not name.startswith("oracle"):
             return config, task, RestorePoint(original, at, notes, self.force), None
         config.make_agent(name, task, config.provider(task))  # For what it refuses.
         takeover = plan_takeover(original, at, task, name.partition(":")[2])
         return config, task, RestorePoint(original, takeover.at, [takeover.note], self.force), takeover
 
-    def _config(self, task: Task, name: str) -> RunConfig:
-        header, options = self.original.header, dict(self.options or {})
+    def settings(self) -> tuple[ModelSettings, dict[str, str], list[str]]:
+        """The model's settings and the parameters, with a note on any of the run's that are left out."""
+        header, options, name = self.original.header, self.options or {}, self.name
         kept: dict[str, Any] = (
             header.model if name.partition(":")[0] == header.agent.partition(":")[0] else {}
         )
@@ -86,14 +124,21 @@ class Fork:
             model = ModelSettings.model_validate({key: kept[key] for key in kept.keys() & RECORDED_SETTINGS})
         except ValidationError as error:
             raise InputError(f"{self.original.folder}: model: {field_problems(error)}") from None
-        model = model.overridden_by(options.pop("model", ModelSettings()))
-        return RunConfig.like(header, task, name).model_copy(update=options | {"model": model})
+        is_same_kind = name.partition(":")[0] == header.agent.partition(":")[0]
+        own = header.params if is_same_kind and self.inherits_params else {}
+        params = {key: value for key, value in own.items() if made_here(header) and STRUCK not in value}
+        params |= options.get("params", {})
+        for key, value in params.items():
+            remember(key, value)
+        why = "it keeps no secret" if made_here(header) else "it was not made here"
+        notes = [f"The run's parameter {key} is left out, as {why}." for key in own if key not in params]
+        return model.overridden_by(options.get("model", ModelSettings())), params, notes
 
 
 def same_agent(run: Run) -> str:
     """A run from someone else must not name what is executed."""
     name = run.header.agent
-    if name in (*events.CALLERS, _NOBODY) or name.partition(":")[0] in events.PROGRAMS:
+    if name == _NOBODY or not can_play_again(run.header):
         raise InputError(f"say who is to go on, with --agent. This run was played by {name}.")
     return name
 
@@ -103,7 +148,7 @@ def replay(original: Run, task: str | None, listener: Callable[[events.Event], N
 
     The detail of its ending then says what has changed since the original, if anything has.
     """
-    _check_repeatable(original)
+    check_repeatable(original)
     last = original.steps[-1].index - (original.steps[-1].error == CUT_SHORT)
     loaded = task_of(original, task)
     config, point = RunConfig.like(original.header, loaded, _NOBODY), RestorePoint(original, last)
@@ -118,18 +163,22 @@ def replay(original: Run, task: str | None, listener: Callable[[events.Event], N
     return episode.run
 
 
-def _check_repeatable(run: Run) -> None:
+def check_repeatable(run: Run) -> None:
     if run.header.desktop == "host":
         raise InputError(
             "a run on the host desktop cannot be replayed, as nothing fixes what that screen held"
         )
+    _check_opened(run)
+
+
+def _check_opened(run: Run) -> None:
     if not run.steps:
         raise InputError("this run has no steps: its app never opened")
 
 
-def _last_open_step(run: Run, at: int) -> tuple[int, list[str]]:
+def open_step(run: Run, at: int) -> tuple[int, list[str]]:
     """The step to go on from, and a note if that is not the one that was asked for."""
-    _check_repeatable(run)
+    _check_opened(run)
     if not 0 <= at < len(run.steps):
         raise InputError(f"there is no step {at}: this run has steps 0 to {len(run.steps) - 1}")
     if at < (prepared := run.prepared_until):

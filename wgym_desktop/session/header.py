@@ -60,6 +60,6 @@ def _telling(task: Task) -> dict[str, Any]:
         "guards": guards,
         "difficulty": task.difficulty,
         "skills": task.skills,
-        "oracle_steps": task.oracle_steps,
+        "oracle_steps": None if task.case else task.oracle_steps,
         "build": task.build,
     }

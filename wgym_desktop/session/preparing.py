@@ -10,13 +10,16 @@ from PIL import Image
 from wgym_desktop.agents import make_judge
 from wgym_desktop.agents.identity import identify
 from wgym_desktop.agents.script import ScriptAgent
+from wgym_desktop.catalog.cases import case_at
 from wgym_desktop.model import events
 from wgym_desktop.model.agent import Agent
 from wgym_desktop.model.breakpoints import Breakpoint
 from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.guide import Part
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.caller import Caller
+from wgym_desktop.session.case_restoring import kept_screen
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.episode import Episode, Guide
 from wgym_desktop.session.gate import Gate
@@ -42,10 +45,20 @@ def prepare(
 
     `given` is a Python caller's own function, class or object, which the agent's name only describes.
     """
+    config.remember_secrets()
+    origin = start and events.Origin(
+        id=start.run.header.id, folder=str(start.run.folder.resolve()), step=start.step
+    )
+    if case := None if start else case_at(config.task):
+        kept_screen(case)  # For what it refuses.
+        config, origin = (
+            config.of_case(case),
+            events.Origin(id=case.file.run, folder=str(case.folder), step=case.step),
+        )
     task = task or config.load_task()
     provider = config.provider(task)
     agent = agent or config.make_agent(config.agent, task, provider)
-    identity = identify(config.agent, task, config.model, given)
+    identity = identify(config.agent, task, config.model, given, config.params)
     names = [each.name for group in task.workflow.wordings() for each in group]
     gate = gate or Gate()
     gate.obey(
@@ -61,15 +74,19 @@ def prepare(
         limits=config.limits,
         gate=gate,
         judge=make_judge(config.judge, task, needs_price=config.limits.cost is not None) if judged else None,
-        guide=_recorded_guide(start.run) if start else _new_guide(task, config.guide),
+        guide=_same_guide(start.run) if start else _new_guide(task, config.guide),
         drag_frames=config.drag_frames,
         agent_hash=identity.fingerprint,
         model=identity.model,
         label=config.label,
-        origin=start
-        and events.Origin(id=start.run.header.id, folder=str(start.run.folder.resolve()), step=start.step),
+        params=config.params,
+        commit=identity.commit(),
+        agent_files=identity.file_digests(),
+        origin=origin,
+        until=config.until,
+        case=case and case.folder.name,
     )
-    return Session(config, episode, agent, start)
+    return Session(config, episode, agent, start, case)
 
 
 def prepare_for_caller(
@@ -90,11 +107,14 @@ def _new_guide(task: Task, kind: events.GuideKind | None) -> Guide | None:
     return guide_for(task, kind)
 
 
-def _recorded_guide(run: Run) -> Guide | None:
-    if (guided := next(iter(run.all(events.Guided)), None)) is None:
-        return None
-    parts = [
+def _same_guide(run: Run) -> Guide | None:
+    guided, parts = next(iter(run.all(events.Guided)), None), recorded_guide(run)
+    return Guide(guided.kind, guided.seed, lambda episode: parts) if guided else None
+
+
+def recorded_guide(run: Run) -> list[Part]:
+    return [
         Image.open(io.BytesIO(run.blobs.read(part.frame)), formats=["PNG"]) if part.frame else part.text or ""
+        for guided in run.all(events.Guided)[:1]
         for part in guided.parts
     ]
-    return Guide(guided.kind, guided.seed, lambda episode: parts)

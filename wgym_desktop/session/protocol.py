@@ -63,15 +63,24 @@ Steering = Press | Replace | Reject | Hint | SetPace | SetBreakpoints | PersonIn
 
 
 @dataclass(frozen=True)
+class ForkPoint:
+    run: Path
+    at: int
+    hint: str | None = None
+    force: bool = False
+
+
+@dataclass(frozen=True)
 class Start:
     """The first message to a process that was started to play an episode."""
 
     config: dict[str, Any]
-    """A RunConfig. The rest are the options of `wgym start`."""
+    """A RunConfig. The next four are the options of `wgym start`."""
     play: str | None = None
     until: str | None = None
     idle_seconds: float | None = None
     web_port: int | None = None
+    fork: ForkPoint | None = None
 
 
 @dataclass(frozen=True)

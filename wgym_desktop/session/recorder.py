@@ -30,7 +30,8 @@ class Recorder:
         self, task: Task, header: events.Header, out: Path | None, announce: Callable[[events.Event], None]
     ) -> None:
         disguise = disguised(header, task)
-        self._writer = RunWriter(out or default_folder(disguise or header), header, disguise)
+        out = out or default_folder((disguise or header).task, header.started, header.id)
+        self._writer = RunWriter(out, header, disguise)
         self._announce = announce
         self.run = self._writer.run
         self.grader = Grader(self.run, task)
@@ -67,6 +68,9 @@ class Recorder:
 
         self.record(
             events.Round(
+                trace=stored(reply.trace and reply.trace.model_dump(exclude_defaults=True)),
+                trace_pictures=tuple(map(blobs.add, reply.trace_pictures.values())),
+                marks=tuple(reply.marks),
                 index=self.round + 1,
                 actor=actor,
                 seconds=round(seconds, 3),

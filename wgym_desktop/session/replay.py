@@ -136,7 +136,7 @@ class Replay:
 
     def _inherit(self, event: events.Round | events.Note) -> None:
         if isinstance(event, events.Round):
-            for blob in filter(None, [*event.images, event.request, event.response]):
+            for blob in event.blobs:
                 self._recorder.run.blobs.add(self._original.blobs.read(blob))
         self._recorder.record(event)
 

@@ -29,13 +29,15 @@ def restore(
     changed, diverged = changes_since(original, episode), None
     if at == 0 or episode.last_step.index < at:  # Or else a spare has replayed and verified it.
         diverged = episode.replay(original, at, changed, force=point.force)
-    results, messages, how = resume(agent, episode, original) if agent else ([], [], "")
+    results, messages, how = resume(
+        agent, episode.run, original.header.agent, episode.instruction, episode.tutorial
+    )
     verified = f"Replayed to step {at}" + ("." if changed else ": the work and the screen match the record.")
     if diverged:
         verified = f"Replayed to step {at}, and forced to go on although the replay diverged {diverged}."
     then, now = original.header, episode.run.header
     if then.agent == now.agent and then.agent_hash not in (None, now.agent_hash):
-        changed.append("The agent's code, settings or endpoint have changed since.")
+        changed.append("The agent's code, parameters, settings or endpoint have changed since.")
     episode.note("fork", " ".join(filter(None, [verified, *changed, *point.notes, how])))
     return results, messages
 

@@ -6,12 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wgym_desktop.agents.oracle import oracle_prelude
+from wgym_desktop.catalog.cases import Case
 from wgym_desktop.model.agent import ActionResult, Agent, Person
 from wgym_desktop.model.events import PRELUDE
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.session.caller import Caller
+from wgym_desktop.session.case_restoring import restore_case
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.control_server import serve_control
+from wgym_desktop.session.deciding import conclude, is_decided
 from wgym_desktop.session.driver import Driver
 from wgym_desktop.session.episode import Episode, EpisodeOver
 from wgym_desktop.session.restoring import RestorePoint, restore
@@ -28,6 +31,7 @@ class Session:
     agent: Agent | None
     """With none, the person plays."""
     start: RestorePoint | None = None
+    case: Case | None = None
     head_start: tuple[Agent, int] | None = None
     """Who plays first, and up to which step."""
     shell: Shell | None = None
@@ -53,6 +57,8 @@ class Session:
         messages: Sequence[str] = ()
         if self.start:
             results, messages = restore(episode, self.agent, self.start)
+        elif self.case:
+            results, messages = restore_case(episode, self.agent, self.case)
         elif episode.task.workflow.played:
             Driver(episode, oracle_prelude(episode.task), actor=PRELUDE).run(hand_over_at=sys.maxsize)
             if episode.ending and episode.ending.reason in ("agent_crashed", "app_crashed"):
@@ -61,7 +67,10 @@ class Session:
             first, last_step = self.head_start
             Driver(episode, first, actor=PRELUDE).run(hand_over_at=last_step)
         if self.agent:
-            Driver(episode, self.agent, person=person, results=results, messages=messages).run()
+            driver = Driver(episode, self.agent, person=person, results=results, messages=messages)
+            driver.run(is_decided=lambda: is_decided(episode))
+            if episode.ending is None:
+                conclude(episode)
         while episode.ending is None:
             episode.gate.take_over()
             episode.attend()

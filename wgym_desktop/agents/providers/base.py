@@ -6,7 +6,7 @@ import itertools
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -143,7 +143,15 @@ class ModelAgent(ABC):
         """For what a restored agent cannot work out again, and must take from a recorded request."""
 
     def act(self, turn: Turn) -> Reply:
-        return self._round(turn, lambda request: self._call(request, turn.notify, turn.stopped))
+        def send(request: Json) -> Json:
+            sent = self.with_fields(request, _as_fields(turn.params)) if turn.params else request
+            return self._call(sent, turn.notify, turn.stopped)
+
+        return self._round(turn, send)
+
+    def with_fields(self, request: Json, fields: Json) -> Json:
+        """The run's parameters go into the body of each request, and not into the history."""
+        return request | {"extra_body": fields}
 
     def restore(self, past: Past) -> bool:
         """Goes through the recorded rounds with no call, on a copy that is kept if each request recurs."""
@@ -247,6 +255,14 @@ class ModelAgent(ABC):
         if during := [result.during for result in turn.results if result.during]:
             notes += ["During the drag, in order:", *map(self.picture, during[-1])]
         return [*notes, *turn.messages]
+
+
+def _as_fields(params: Mapping[str, str]) -> Json:
+    fields: Json = dict(params)
+    for name, text in params.items():
+        with contextlib.suppress(ValueError):  # Then it is text.
+            fields[name] = json.loads(text)
+    return fields
 
 
 @contextlib.contextmanager

@@ -66,6 +66,10 @@ class Adapter(ConversationAgent):
         }
         return {"model": self.model, "config": config}
 
+    def with_fields(self, request: Json, fields: Json) -> Json:
+        options = {"http_options": {"extra_body": {"generationConfig": fields}}}
+        return request | {"config": request["config"] | options}
+
     def send(self, request: Json) -> Json:
         generated = self._client.models.generate_content(**request)
         response = generated.model_dump(mode="json", exclude_none=True, exclude={"sdk_http_response"})

@@ -19,7 +19,7 @@ function openRun(run, pictures, controls) {
   return player;
 }
 
-function openComparison(runs, pictures, { summary, parting, rows }) {
+function openComparison(runs, pictures, { summary, parting, rows, agents }) {
   const players = runs.map((run) => new Player(run, pictures));
   const goTo = (steps) => players.forEach((player, side) => player.go(steps[side]));
   const lines = rows.map(({ stage, cells, steps }) => {
@@ -35,6 +35,7 @@ function openComparison(runs, pictures, { summary, parting, rows }) {
     "section.comparison",
     el("div.bar", el("p.strong", summary), el("p.muted", first), show, el("span.keys", el("span", el("kbd", "Shift ← →"), "step both"))),
     el("div.table", el("table", el("thead", el("tr", titles)), el("tbody", lines))),
+    agents.length > 0 && set(el("p.code.agents", ["The agents differ in:", ...agents].join("\n")), { tabindex: 0 }),
   );
   let active = 0;
   const sides = players.map((player, side) => {

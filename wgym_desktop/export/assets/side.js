@@ -1,4 +1,4 @@
-// The instruction, and the tabs: the diagnosis with the stages, the steps, and the app's log.
+// The instruction, and the tabs: the diagnosis with the stages, the steps, the agent's trace and the app's log.
 
 class Side {
   constructor(player) {
@@ -8,9 +8,11 @@ class Side {
     [this.diagnosis, this.board, this.rows, this.facts] = ["diagnosis", "board", "rows", "facts"].map((name) => el(`div.${name}`));
     set(this.rows, { role: "listbox", "aria-label": "Steps" });
     this.log = el("pre.log");
+    this.trace = el("div.trace");
     this.pages = {
       Stages: el("div.stages", this.diagnosis, this.board),
       Steps: el("div.steps", this.rows, this.facts),
+      Trace: this.trace,
       "App log": this.log,
     };
     this.tabs = Object.keys(this.pages).map((name) => set(button(name, () => this.open(name)), { role: "tab" }));
@@ -31,6 +33,7 @@ class Side {
   open(name) {
     for (const tab of this.tabs) set(tab, { "aria-selected": tab.textContent === name });
     for (const [each, page] of Object.entries(this.pages)) page.hidden = each !== name;
+    this.node.classList.toggle("wide", name === "Trace");
     this.draw();
     this.log.scrollTop = this.log.scrollHeight;
   }
@@ -46,6 +49,22 @@ class Side {
     const withheld = run.withholds ? [["Results are shown at the end, as the player could see this page.", "muted.aside", ""]] : [];
     fill(this.board, [[`STAGES${when}`, "heading", ""], ...withheld, ...board.lines], (lines) => lines.map(line));
     this.drawSteps();
+    this.drawTrace();
+  }
+
+  /** A later step of a round has that of the round's first. */
+  drawTrace() {
+    const { run, here, viewer } = this.player;
+    this.tabs[2].hidden = !run.steps.some(({ trace }) => trace?.length);
+    if (this.trace.hidden) return;
+    const entries = run.steps.findLast(({ trace }, index) => index <= here && trace)?.trace ?? [];
+    const picture = (number) => {
+      const image = set(el("img"), { alt: "A picture in the trace" });
+      viewer.pictures.image(number).then(({ src }) => (image.src = src));
+      return image;
+    };
+    const shown = entries.length ? entries : [["The agent left no trace here.", "muted", ""]];
+    fill(this.trace, shown, () => shown.map((entry) => (Array.isArray(entry) ? line(entry) : picture(entry))));
   }
 
   card({ root, step, lines }) {

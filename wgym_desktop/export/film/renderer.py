@@ -11,11 +11,11 @@ from wgym_desktop.export.storyboard.layout import CANVAS_WIDTH
 from wgym_desktop.export.storyboard.playback import Scene, Shot
 from wgym_desktop.model.colours import DARK
 from wgym_desktop.model.events import StoredFrame
-from wgym_desktop.model.marks import MARK, WHITE
+from wgym_desktop.model.marks import MARK, NOTED, WHITE
 from wgym_desktop.runs.frames import load_frame
 from wgym_desktop.runs.run import Run
 
-ESSENTIAL_COLOURS = (*vars(DARK).values(), MARK, WHITE)
+ESSENTIAL_COLOURS = (*vars(DARK).values(), MARK, NOTED, WHITE)
 
 
 class Renderer:

@@ -7,7 +7,7 @@ from typing import Literal
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History, Standing
 from wgym_desktop.diagnosis.sentences import differing_parts
-from wgym_desktop.diagnosis.words import counted, stages_held
+from wgym_desktop.diagnosis.words import counted, headline, stages_held
 from wgym_desktop.model.actions import Wait
 from wgym_desktop.model.events import PERSON, Note, Step
 from wgym_desktop.model.marks import GLIDE_SECONDS
@@ -62,7 +62,7 @@ def timed_steps(run: Run) -> list[TimedStep]:
     history, unpaced = History(run), []
     for previous, step in itertools.pairwise(run.steps[run.prepared_until :]):
         performed = step.action if not step.withheld else None
-        overlay = overlay_for(performed or Wait(), previous.pointer)
+        overlay = overlay_for(performed or Wait(), previous.pointer, run.marks_of(step))
         before, after = (standings(run, history, each.index) for each in (previous, step))
         news = alarm(history, step.index, before, after)
         lead = _lead(overlay)
@@ -142,7 +142,7 @@ def closing(run: Run, cause: Finding | None) -> list[Line]:
     tones: dict[bool | None, Tone] = {True: "good", False: "bad", None: "warn"}
     tally = f"{stages_held(verdict)} after {counted(max(0, len(run.steps) - 1), 'step')}; {ending}"
     lines = [
-        Line(verdict.headline + " · assisted" * run.assisted, tones[verdict.passed], 38, bold=True, rows=1),
+        Line(headline(run, verdict), tones[verdict.passed], 38, bold=True, rows=1),
         Line(tally, "muted", 20, gap=2),
     ]
     if cause:

@@ -10,7 +10,6 @@ from typing import Any
 
 from wgym_desktop.common.secrets import redacted
 from wgym_desktop.export.formats import Job
-from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import events
 from wgym_desktop.model.action_tools import action_tools
 from wgym_desktop.model.actions import Zoom
@@ -18,6 +17,7 @@ from wgym_desktop.model.frame import enlarged, to_png
 from wgym_desktop.model.geometry import Box
 from wgym_desktop.model.guide import as_text
 from wgym_desktop.runs.frames import load_frame
+from wgym_desktop.runs.privacy import path_hider
 from wgym_desktop.runs.run import Run
 
 Json = dict[str, Any]

@@ -10,6 +10,7 @@ from wgym_desktop.agents.providers.action_builder import ActionBuilder
 from wgym_desktop.agents.providers.calls import parse_calls
 from wgym_desktop.agents.providers.viewport import Viewport
 from wgym_desktop.agents.python import import_named, users_part
+from wgym_desktop.agents.tracing import tracing
 from wgym_desktop.catalog.task_formats import paths_in
 from wgym_desktop.interop.osworld.actions import from_osworld
 from wgym_desktop.interop.osworld.guest import SCREEN
@@ -64,7 +65,9 @@ class OSWorldAgent:
         # Its interface has no other way in for a hint or a recap.
         instruction = "\n\n".join([turn.instruction, *turn.messages])
         obs = {"screenshot": png, "accessibility_tree": None, "terminal": None, "instruction": instruction}
-        match self._agent.predict(instruction, obs):
+        with tracing(turn):
+            predicted = self._agent.predict(instruction, obs)
+        match predicted:
             case [response, list() | tuple() | None as sent, *_]:
                 hands = ActionBuilder(Viewport(screen, screen), turn.frame.pointer)
                 actions = [action for each in sent or () for action in from_osworld(each, hands)]

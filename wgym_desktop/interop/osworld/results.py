@@ -9,11 +9,11 @@ from wgym_desktop.catalog.task_formats import loader_of
 from wgym_desktop.common.secrets import redacted
 from wgym_desktop.export.film import write_film
 from wgym_desktop.export.formats import Job
-from wgym_desktop.export.privacy import path_hider
 from wgym_desktop.model import actions, keys
 from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Progress, Step
 from wgym_desktop.model.results import NamedResult
+from wgym_desktop.runs.privacy import path_hider
 
 _INFO = {"DONE": {"done": True}, "FAIL": {"fail": True}}
 _KEYS = {
