@@ -97,4 +97,3 @@ def test_a_wrong_value_fails_at_its_rule_and_is_graded_again_with_the_server_gon
     assert "rule 2 (sheet_data)" in stage["detail"]
     assert wgym_json("grade", run, status=1)["stages"] == [stage]
     assert wgym_json("explain", run)["findings"][0]["label"] == "wrong_result"
-    assert "say who is to go on" in wgym("fork", run, "--at", 1, status=2).stderr

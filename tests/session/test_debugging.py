@@ -138,13 +138,15 @@ class Agent:
 """
 
 
-def test_an_own_agent_can_restore_itself_and_is_never_run_on_a_runs_word(notepad, tmp_path):
+def test_an_own_agent_can_restore_itself_and_only_a_run_made_here_may_name_it(notepad, tmp_path):
     (tmp_path / "mine.py").write_text(OWN)
     agent = f"py:{tmp_path}/mine.py:Agent"
     wgym("run", notepad, "--agent", agent, "--out", tmp_path / "run", status=0)
-    assert "with --agent" in wgym("fork", tmp_path / "run", "--at", 1, status=2).stderr
-    wgym("fork", tmp_path / "run", "--at", 1, "--agent", agent, "--out", tmp_path / "fork", status=0)
+    wgym("fork", tmp_path / "run", "--at", 1, "--out", tmp_path / "fork", status=0)
     assert text_of(tmp_path / "fork") == "rent=700;tax=40;"
+    header = tmp_path / "run/run.json"
+    header.write_text(header.read_text().replace("mine.py:Agent", "theirs.py:Agent"))
+    assert "with --agent" in wgym("fork", tmp_path / "run", "--at", 1, status=2).stderr
 
 
 @pytest.mark.parametrize(

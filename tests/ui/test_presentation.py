@@ -64,7 +64,7 @@ def test_the_failure_demo_is_told_live_and_space_holds_its_agent(driver, notepad
     driver.until(lambda: "Wrong result in tax, step 2" in card(screen))
     assert "tries again" in card(screen)[-1]
     driver.until(lambda: screen.shot.scene.caption.text.startswith("Replayed to step"))
-    driver.until(lambda: "Passed · retried from step" in card(screen))
+    driver.until(lambda: "Passed · retried from step 1" in card(screen))
     assert {standing for _, standing in screen.shot.scene.standings} == {"pass"}
     assert "tries again" not in card(screen)[-1]
     for run in demo.runs:

@@ -1,7 +1,6 @@
 """An evaluation's folder. Its runs alone say what has been played. The manifest keeps them comparable."""
 
 import contextlib
-import fcntl
 import itertools
 import json
 import re
@@ -154,6 +153,8 @@ def claimed(path: Path, trials: Sequence[Trial]) -> Iterator[Folder]:
 
 def _take(lock: IO[str], path: Path) -> None:
     """Not with filelock, as each trial's process must share the lock."""
+    import fcntl  # Windows has none, and its window imports this module.
+
     deadline = time.monotonic() + _DYING_SECONDS
     while time.monotonic() < deadline:
         with contextlib.suppress(BlockingIOError):
