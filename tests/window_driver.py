@@ -1,12 +1,13 @@
 """Works the real window as a person would."""
 
 from PyQt6.QtCore import QPointF, Qt
-from PyQt6.QtGui import QColor
+from PyQt6.QtGui import QAction, QColor
 from PyQt6.QtWidgets import QLabel
 
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.model.marks import MARK, placing
-from wgym_desktop.ui.main_window import MainWindow
+from wgym_desktop.ui.application import main_window
+from wgym_desktop.ui.memory import Memory
 
 
 def texts(panel):
@@ -25,7 +26,7 @@ def place(view, point):
 class Driver:
     def __init__(self, qtbot):
         self.qtbot = qtbot
-        self.window = MainWindow()
+        self.window = main_window(Memory())
         self.window.resize(1366, 768)
         self.window.controls.pace.setCurrentText("Full speed")
         with qtbot.waitExposed(self.window):
@@ -41,7 +42,9 @@ class Driver:
 
     def click(self, button):
         self.until(lambda: button.isEnabled() and button.isVisible())
-        self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+        if isinstance(button, QAction):
+            return button.trigger()
+        return self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)

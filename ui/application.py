@@ -7,15 +7,18 @@ from typing import TypeVar
 from PyQt6.QtCore import QSize, QTimer
 from PyQt6.QtWidgets import QApplication, QWidget
 
+from wgym_desktop.catalog.tasks import DEMO_SLIP, DEMO_TASK
 from wgym_desktop.common.signals import on_stop
 from wgym_desktop.evaluation.report import Report
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.open_files import Visit
 from wgym_desktop.session.session import Session
 from wgym_desktop.ui.desktop_window import DesktopWindow
 from wgym_desktop.ui.failure_demo import FailureDemo
 from wgym_desktop.ui.main_window import MainWindow
+from wgym_desktop.ui.memory import Memory, remembered
 from wgym_desktop.ui.qt import run_until, start_qt
 from wgym_desktop.ui.report_window import ReportWindow
 
@@ -26,7 +29,7 @@ WindowT = TypeVar("WindowT", bound=QWidget)
 
 
 def browse(subject: Task | Run | Visit | None, *, present: bool = False) -> None:
-    application, window = _shown(MainWindow)
+    application, window = _shown(main_window)
     if isinstance(subject, Task):
         window.show_task(subject)
     elif isinstance(subject, Visit):
@@ -44,7 +47,7 @@ def browse_report(report: Report) -> None:
 
     def debug(folder: Path) -> None:
         if not debuggers or debuggers[-1].closed or debuggers[-1].player.state:
-            debuggers.append(MainWindow())
+            debuggers.append(main_window())
             debuggers[-1].resize(window.size())
         debuggers[-1].debug(folder)
 
@@ -54,7 +57,7 @@ def browse_report(report: Report) -> None:
 
 
 def watch_session(session: Session, *, stay: bool, present: bool = False) -> None:
-    application, window = _shown(MainWindow)
+    application, window = _shown(main_window)
     if not stay:
         linger = QTimer(window)
         linger.setSingleShot(True)
@@ -66,7 +69,7 @@ def watch_session(session: Session, *, stay: bool, present: bool = False) -> Non
 
 def show_failure(session: Session, *, present: bool) -> list[Run]:
     """The run that slips and, unless the window was closed first, its fork."""
-    application, window = _shown(MainWindow)
+    application, window = _shown(main_window)
     demo = FailureDemo(window, session)
     _run(application, window, present)
     return demo.runs
@@ -79,12 +82,25 @@ def show_desktop_window(make: Callable[[], DesktopWindowT]) -> DesktopWindowT:
     return desk
 
 
+def main_window(memory: Memory | None = None) -> MainWindow:
+    """By default, as it was last left."""
+    window, demos = MainWindow(), []
+
+    def play_demo(with_a_failure: bool) -> None:
+        config = RunConfig(task=DEMO_TASK, agent=DEMO_SLIP if with_a_failure else "oracle")
+        demos.append(FailureDemo(window, config)) if with_a_failure else window.play(config)
+
+    window.welcome.demo_wanted.connect(play_demo)
+    window.recall(memory or remembered())
+    return window
+
+
 def _shown(make: Callable[[], WindowT]) -> tuple[QApplication, WindowT]:
     application = start_qt()
     window = make()
     screen = application.primaryScreen()
     assert screen
-    window.resize(QSize(1760, 1000).boundedTo(screen.availableSize()))
+    window.resize(QSize(*remembered().size).expandedTo(QSize(800, 500)).boundedTo(screen.availableSize()))
     window.show()
     return application, window
 
@@ -93,6 +109,7 @@ def _run(application: QApplication, window: MainWindow, present: bool) -> None:
     if present:
         window.presentation.enter()
     _run_until_closed(application, window)
+    window.memory().save()
 
 
 def _run_until_closed(application: QApplication, window: MainWindow | DesktopWindow) -> None:

@@ -1,10 +1,11 @@
 """The bar along the top: what to play, and the controls for playing it."""
 
 import time
+from collections.abc import Sequence
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QSizePolicy, QToolBar, QToolButton
+from PyQt6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from wgym_desktop.agents import suggestions
 from wgym_desktop.common.settings import ModelSettings, Settings
@@ -22,24 +23,26 @@ _PACES = {"Slow": 1.4, "Watchable": 0.65, "Brisk": 0.3, "Full speed": 0.0}
 
 
 class Controls(QToolBar):
-    def __init__(self) -> None:
+    def __init__(self, tools: QWidget, panes: QMenu) -> None:
         super().__init__()
         self.setMovable(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.home = self._action("Home", "Ctrl+N", "Watch a demo, type an instruction or connect an agent")
         self.agent = combo_box(editable=True)
-        self.agent.setFixedWidth(170)
+        self.agent.setFixedWidth(150)
         self.seed = spin_box(2**31 - 1)
         self.seed.setFixedWidth(60)
         self.pace = combo_box(_PACES)
         self.pace.setCurrentText("Watchable")
         self.desktop = combo_box({"Sandbox": "sandbox", "My screen": "host"})
         fields = {"Agent": self.agent, "Seed": self.seed, "Desktop": self.desktop, "Pace": self.pace}
+        self._choices = []
         for name, field in fields.items():
             field.setAccessibleName(name)
             field.setToolTip(name)
             if field in (self.agent, self.seed):  # The others' values say what they are.
-                self.addWidget(theme.label(name, role="muted", wrap=False))
-            self.addWidget(field)
+                self._choices.append(self.addWidget(theme.label(name, role="muted", wrap=False)))
+            self._choices.append(self.addWidget(field))
         self.run = self._action("Run", "F5", "Play the task, or go on after a pause")
         self.pause = self._action("Pause", "F6", "Hold the next action")
         self.step = self._action("Step", "F10", "Perform one action, and hold the next")
@@ -47,10 +50,10 @@ class Controls(QToolBar):
             "Take over", "F8", "Work in the desktop yourself, and then hand it back"
         )
         self.stop = self._action("Stop", "Shift+F5", "End the episode and grade it")
-        self.breakpoints, self._break = BreakpointMenu(), QToolButton()
-        self._break.setMenu(self.breakpoints.menu)
-        self._break.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.addWidget(self._break)
+        self.breakpoints = BreakpointMenu()
+        self._break = theme.menu_button("Break on", self.breakpoints.menu)
+        self._choices.append(self.addWidget(self._break))
+        self._tools = self.addWidget(tools)
         primary = self.widgetForAction(self.run)
         assert primary
         primary.setObjectName("primary")
@@ -60,13 +63,14 @@ class Controls(QToolBar):
         self.status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.status.setMinimumWidth(1)
         self.addWidget(self.status)
+        self.addWidget(theme.menu_button("View", panes, "Show or hide each pane"))
         self.present = self._action("Present", "F11", "Fill the screen, for an audience")
         self.configure = self._action("Settings", "Ctrl+,", "Models, endpoints and limits")
 
-    def offer_agents(self, task: Task, settings: Settings) -> None:
+    def offer_agents(self, task: Task, settings: Settings, own: Sequence[str]) -> None:
         typed = self.agent.currentText()
         self.agent.clear()
-        self.agent.addItems(suggestions(task, settings))
+        self.agent.addItems(dict.fromkeys([*own[:1], *suggestions(task, settings), *own]))
         if typed and not typed.startswith("oracle"):
             self.agent.setCurrentText(typed)
 
@@ -76,7 +80,7 @@ class Controls(QToolBar):
         changes = {
             "task": task.source,
             "agent": agent,
-            "seed": self.seed.value(),
+            "seed": self.seed.value() * (not task.is_typed),
             "level": task.level,
             "stage": task.stage,
             "guide": guide,
@@ -88,14 +92,23 @@ class Controls(QToolBar):
             changes |= {"model": ModelSettings()}
         return last.model_copy(update=changes)
 
-    def reflect(self, state: GateState | None, *, has_task: bool, steerable: bool, lends: bool) -> None:
+    def reflect(
+        self, state: GateState | None, *, has_task: bool, has_run: bool, steerable: bool, lends: bool
+    ) -> None:
         """`state` is the live episode's. It is `steerable` with an agent, and `lends` a sandbox."""
+        for action in filter(None, [*self._choices, self.run, self.step, self.present]):
+            action.setVisible(bool(state) or has_task or has_run)
+        for action in (self.pause, self.take_over, self.stop):
+            action.setVisible(state is not None)
+        assert self._tools
+        self._tools.setVisible(state is None and has_run)
+        self.home.setEnabled(state is None)
         active = state is not None and state.stop_reason is None
         taken = state is not None and state.taken_over
         steered = active and steerable and not taken
         paused = steered and state is not None and state.paused
-        startable = state is None and has_task
-        self.run.setText("Resume" if paused else "Run")
+        startable = state is None and (has_task or has_run)
+        self.run.setText("Resume" if paused else "Run again" if has_run and not state else "Run")
         self.run.setEnabled(startable or paused)
         self.step.setEnabled(startable or paused)
         self.pause.setEnabled(steered and not paused)

@@ -11,18 +11,20 @@ from wgym_desktop.diagnosis.repairs import repairs
 from wgym_desktop.diagnosis.words import finding_lines, outcome_lines
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
-from wgym_desktop.ui.layouts import STRETCH, add, column, frame, row
+from wgym_desktop.ui.layouts import NO_MARGINS, STRETCH, add, column, frame, row
 
 
 class DiagnosisPanel(QWidget):
     step_chosen = pyqtSignal(int, arguments=["step"])
     retry_wanted = pyqtSignal(int, arguments=["step"])
+    original_wanted = pyqtSignal(arguments=[])
 
     def __init__(self) -> None:
         super().__init__()
         self._column = column(margins=(0, 0, 0, 8), spacing=5)
         self.setLayout(self._column)
         self.retry: QToolButton | None = None
+        self.with_original: QToolButton | None = None
         self._activity = theme.label()
 
     def show_findings(self, run: Run | None, findings: Sequence[Finding] = ()) -> None:
@@ -33,6 +35,9 @@ class DiagnosisPanel(QWidget):
         self._activity = theme.label(role="muted")
         add(self._column, *map(theme.line_label, outcome), self._activity)
         self._activity.hide()
+        if run and run.verdict and run.header.origin and not run.header.case:
+            self.with_original = theme.button("Compare with its original", self.original_wanted.emit)
+            self._column.addWidget(frame(row(self.with_original, STRETCH, margins=NO_MARGINS)))
         for finding in [*findings, *(repairs(run) if run and run.verdict else ())]:
             if run and run.verdict and finding.label != "error_propagation":
                 self._column.addWidget(self._card(run, finding, finding is root_cause(run, findings)))

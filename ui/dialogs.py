@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, Q
 
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
+from wgym_desktop.ui.follow_up_bar import FollowUpBar
 from wgym_desktop.ui.layouts import column
 
 _MARGINS = (20, 18, 20, 16)
@@ -57,10 +58,20 @@ class WindowPerson:
 
     def __init__(self, window: QWidget) -> None:
         self._window = window
+        self.follow_up_bar = FollowUpBar()
         self._background = Background()
 
     def answer(self, question: str, stopped: Callable[[], bool]) -> str | None:
         return self._ask("The agent asks", question, "Send", stopped, typed=True)
+
+    def follow_up(self, answer: str | None, stopped: Callable[[], bool]) -> str | None:
+        reply: concurrent.futures.Future[str | None] = concurrent.futures.Future()
+        self._background.post(lambda: self.follow_up_bar.ask(answer, reply))
+        self._background.post(lambda: self._window.showNormal() if self._window.isMinimized() else None)
+        try:
+            return _awaited(reply, stopped)
+        finally:
+            self._background.post(lambda: self.follow_up_bar.answer(None))
 
     def approve(self, check: str, stopped: Callable[[], bool]) -> bool:
         return self._ask("Safety check", check, "Go ahead", stopped, typed=False) is not None
@@ -84,7 +95,11 @@ class WindowPerson:
             prompt.show()
 
         self._background.post(open_prompt)
-        while not concurrent.futures.wait([reply], timeout=0.05).done:
-            if stopped():
-                return None
-        return reply.result()
+        return _awaited(reply, stopped)
+
+
+def _awaited(reply: concurrent.futures.Future[str | None], stopped: Callable[[], bool]) -> str | None:
+    while not concurrent.futures.wait([reply], timeout=0.05).done:
+        if stopped():
+            return None
+    return reply.result()

@@ -3,6 +3,7 @@
 from PyQt6.QtCore import QTimer
 
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.session import Session
 from wgym_desktop.ui.main_window import MainWindow
 
@@ -11,7 +12,9 @@ _PROMISE = "In a moment, wgym goes back and tries again."
 
 
 class FailureDemo:
-    def __init__(self, window: MainWindow, session: Session, reading_ms: int = _READING_MS) -> None:
+    def __init__(
+        self, window: MainWindow, session: Session | RunConfig, reading_ms: int = _READING_MS
+    ) -> None:
         self.runs: list[Run] = []
         self._window = window
         self._reading_ms = reading_ms
@@ -26,7 +29,7 @@ class FailureDemo:
 
     def _finished(self) -> None:
         self._window.player.finished.disconnect(self._finished)
-        ended = self.runs[0].ended
+        ended = self.runs[0].ended if self.runs else None
         if ended and ended.reason == "done" and self._window.inspector.diagnosis.retry:
             self._window.viewer.say(f"This is the step that broke the run. {_PROMISE}")
             self._window.presentation.footnote = _PROMISE

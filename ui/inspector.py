@@ -8,16 +8,19 @@ from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.timeline import key_step, opens_before
+from wgym_desktop.diagnosis.words import stage_starts
 from wgym_desktop.model import events
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
+from wgym_desktop.ui.changes_view import ChangesView
 from wgym_desktop.ui.diagnosis_panel import DiagnosisPanel
 from wgym_desktop.ui.fields import text_view
 from wgym_desktop.ui.layouts import STRETCH, column, frame, scrolling
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.stage_board import StageBoard
 from wgym_desktop.ui.step_list import StepList
+from wgym_desktop.ui.takeaway import Takeaway
 from wgym_desktop.ui.timeline import Timeline
 from wgym_desktop.ui.trace_view import TraceView
 from wgym_desktop.ui.viewer import Viewer
@@ -36,7 +39,8 @@ class Inspector(QObject):
         self._player = player
         self.viewer, self.timeline, self.steps = Viewer(), Timeline(), StepList()
         self.diagnosis, self.board = DiagnosisPanel(), StageBoard()
-        stages = column(self.diagnosis, self.board, STRETCH, margins=(14, 10, 14, 10))
+        self.takeaway, self.changes = Takeaway(), ChangesView()
+        stages = column(self.diagnosis, self.takeaway, self.board, STRETCH, margins=(14, 10, 14, 10))
         self.log = text_view(theme.font(11, mono=True))
         self.log.setPlaceholderText("The app has printed nothing.")
         self.trace = TraceView()
@@ -44,11 +48,14 @@ class Inspector(QObject):
         self.tabs.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.tabs.addTab(scrolling(frame(stages, "panel")), "Stages")
         self.tabs.addTab(self.steps, "Steps")
+        self.tabs.addTab(scrolling(self.changes), "Changes")
         self.tabs.addTab(self.trace, "Trace")
-        self.tabs.addTab(self.log, "App log")
+        self.tabs.addTab(self.log, "Log")
         self.tabs.currentChanged.connect(self.refresh_log)
         for signal in (self.timeline.chosen, self.steps.chosen, self.diagnosis.step_chosen):
             signal.connect(self.inspect)
+        self.timeline.played.connect(self._play)
+        self.steps.chosen.connect(self.timeline.pause)
         self.viewer.went_live.connect(self._went_live)
         # Events come in floods during a replay, and on attaching.
         self._soon = QTimer(self)
@@ -66,13 +73,14 @@ class Inspector(QObject):
             self._redraw()
         else:
             for step in run.steps:
-                self.steps.add(step)
+                self.steps.add(run, step)
             self.conclude()
 
     def hear(self, event: events.Event) -> None:
-        if isinstance(event, events.Step):
-            self.steps.add(event)
-            if self.run and self.viewer.following_live:
+        if isinstance(event, events.Step) and self.run:
+            self.steps.add(self.run, event)
+            if self.viewer.following_live:
+                self.changes.show_step((self.run, event))
                 self.trace.show_step((self.run, event))
         if isinstance(event, events.Note) and event.kind == "fork":
             self.diagnosis.show_findings(self.run)
@@ -85,6 +93,7 @@ class Inspector(QObject):
         assert run
         self.findings = explain(self._probed or run)
         self.diagnosis.show_findings(run, self.findings)
+        self.takeaway.show_run(run)
         viewer.desktop.notice.hide()
         self._redraw()
         if not run.steps:
@@ -113,6 +122,7 @@ class Inspector(QObject):
         self.viewer.inspect(self.run, step, can_go_live=self._player.state is not None)
         self.steps.show_details(self.run, step)
         self.trace.show_step((self.run, step))
+        self.changes.show_step((self.run, step))
         self._show_board(History(self._probed or self.run))
 
     def refresh_log(self) -> None:
@@ -142,9 +152,24 @@ class Inspector(QObject):
         self.viewer.clear()
         self.steps.clear()
         self.trace.show_step(None)
+        self.changes.show_step(None)
+        self.takeaway.show_run(None)
+        self.timeline.pause()
+        self.board.setHidden(bool(run and run.is_typed))
+        self.tabs.setTabText(0, "Result" if run and run.is_typed else "Stages")
         self.diagnosis.show_findings(None)
         self.run = run
         self.refresh_log()
+
+    def shut_down(self) -> None:
+        for part in (self.timeline, self.changes, self.takeaway):
+            part.shut_down()
+
+    def _play(self, index: int) -> None:
+        """Each action is shown on the screen that it was aimed at."""
+        assert self.run
+        (self.viewer.before if index < len(self.run.steps) - 1 else self.viewer.after).setChecked(True)
+        self.inspect(index)
 
     def _went_live(self) -> None:
         self.timeline.select(None)
@@ -158,6 +183,7 @@ class Inspector(QObject):
             self.timeline.show_run(
                 self.run, History(unchecked) if self._hides_results else history, self.cause
             )
+            self.steps.group({} if self._hides_results else stage_starts(self.run), self.cause)
             self._show_board(history)
 
     def _show_board(self, history: History) -> None:

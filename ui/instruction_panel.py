@@ -52,11 +52,13 @@ class InstructionPanel(QFrame):
 
     def show_task(self, task: Task) -> None:
         self.text.setPlainText(task.workflow.instruction)
+        self._show_choices(not task.is_typed)
         self._offer_levels(task.stage_choices, task.stage or task.level)
 
     def show_run(self, run: Run) -> None:
         header, guides = run.header, run.all(Guided)
-        self.text.setPlainText(header.instruction)
+        self.text.setPlainText(run.with_follow_ups(header.instruction))
+        self._show_choices(not run.is_typed)
         self._offer_levels((header.stage,) if header.stage else (), header.stage or header.level)
         self.choose_guide(guides[0].kind if guides else None)
         for guided in guides:
@@ -76,6 +78,12 @@ class InstructionPanel(QFrame):
                 else:
                     width = max(200, self.text.width() - 44)
                     cursor.insertImage(image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation))
+
+    def _show_choices(self, shown: bool) -> None:
+        for choice in (self.level, self.guide):
+            choice.setVisible(shown)
+        if not shown:
+            self.choose_guide(None)
 
     def _offer_levels(self, stages: tuple[str, ...], current: Level | str) -> None:
         with QSignalBlocker(self.level):

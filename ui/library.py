@@ -8,8 +8,10 @@ from PyQt6.QtCore import QModelIndex, QRectF, QSignalBlocker, QSize, Qt, pyqtSig
 from PyQt6.QtGui import QColor, QKeySequence, QPainter, QShortcut
 from PyQt6.QtWidgets import (
     QFrame,
+    QGridLayout,
     QListWidget,
     QListWidgetItem,
+    QSizePolicy,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -21,12 +23,12 @@ from wgym_desktop.model.task import Task
 from wgym_desktop.runs.library import RunSummary, as_tree
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.fields import line_edit
-from wgym_desktop.ui.layouts import column, row
+from wgym_desktop.ui.layouts import column
 from wgym_desktop.ui.painting import paint_text
 from wgym_desktop.ui.task_cache import Offer, Offers
 
 _SUBJECT = Qt.ItemDataRole.UserRole
-_OUTCOME_MARKS = {"success": "✓", "error": "!", None: "…"}
+_OUTCOME_MARKS = {"success": "✓", "error": "!", "ungraded": "–", None: "…"}
 
 
 class _TwoLines(QStyledItemDelegate):
@@ -56,6 +58,8 @@ class Library(QFrame):
     run_chosen = pyqtSignal(Path, arguments=["folder"])
     record_wanted = pyqtSignal(arguments=[])
     report_wanted = pyqtSignal(arguments=[])
+    evaluation_wanted = pyqtSignal(arguments=[])
+    folder_wanted = pyqtSignal(arguments=[])
 
     def __init__(self) -> None:
         super().__init__()
@@ -80,13 +84,20 @@ class Library(QFrame):
             "Record a task…", self.record_wanted.emit, "Do a job yourself, to make a task of it"
         )
         self.report = theme.button("Report…", self.report_wanted.emit, "Score an evaluation, or any runs")
-        buttons = row(self.record, self.report, margins=(6, 0, 6, 0), spacing=4)
+        self.open = theme.button("Open…", self.folder_wanted.emit, "The folder of a task or a run")
+        self.evaluate = theme.button("Evaluate…", self.evaluation_wanted.emit, "Play many trials, and report")
+        buttons = QGridLayout()
+        buttons.setContentsMargins(6, 0, 6, 0)
+        buttons.setSpacing(4)
+        for number, button in enumerate((self.record, self.open, self.evaluate, self.report)):
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            buttons.addWidget(button, *divmod(number, 2))
         self.setLayout(column(self.search, self.tabs, self.problems, buttons, margins=(0, 0, 0, 8)))
 
     def show_tasks(self, offers: Offers, selected: Task | None) -> None:
         left_out = list(dict.fromkeys(f"{problem.partition(': ')[0]}." for problem in offers.problems))
         self.problems.setText(" ".join([*left_out[:3], "Point here to see why."]))
-        self.problems.setToolTip(_paragraphs(*offers.problems[:20]))
+        self.problems.setToolTip(theme.paragraphs(*offers.problems[:20]))
         self.problems.setVisible(bool(left_out))
         with QSignalBlocker(self.tasks):
             self.tasks.clear()
@@ -100,7 +111,7 @@ class Library(QFrame):
                 facts += [f"from {pack}" for pack in {listed.get("pack")} - {None, BUILTIN.name}]
                 facts += ["not installed"] * (not offer.installed)
                 item = _add(self.tasks, f"{listed['title']}\n{' · '.join(filter(None, facts))}", offer)
-                item.setToolTip(_paragraphs(listed["title"], listed["summary"], listed["id"]))
+                item.setToolTip(theme.paragraphs(listed["title"], listed["summary"], listed["id"]))
                 if selected and offer.source == selected.source:
                     self.tasks.setCurrentItem(item)
         self._filter()
@@ -118,9 +129,15 @@ class Library(QFrame):
                 item = _add(self.runs, f"{indent}{mark} {title}\n{indent}{detail}", run.run)
                 params = (f"{name}={text[:80]}" for name, text in run.params.items())
                 item.setToolTip(
-                    _paragraphs(run.title, run.note, *params, f"Commit {run.commit}" * bool(run.commit))
+                    theme.paragraphs(run.title, run.note, *params, f"Commit {run.commit}" * bool(run.commit))
                 )
         self._filter()
+
+    def listed(self) -> list[Offer]:
+        """The tasks that the search leaves."""
+        return [
+            offer for item in _items(self.tasks) if (offer := item.data(_SUBJECT)) and not item.isHidden()
+        ]
 
     def _choose(self, rows: QListWidget) -> None:
         for item in rows.selectedItems():
@@ -165,10 +182,6 @@ def _sort_key(offer: Offer) -> tuple[object, ...]:
 def _keywords(offer: Offer) -> str:
     words = (offer.row[field] or "" for field in ("id", "summary", "domain", "subdomain"))
     return " ".join([*words, offer.app.spec.title, *offer.row["skills"]])
-
-
-def _paragraphs(*lines: str) -> str:
-    return "".join(f"<p>{html.escape(line)}</p>" for line in lines if line)
 
 
 def _add(rows: QListWidget, text: str, subject: Offer | Path | None) -> QListWidgetItem:

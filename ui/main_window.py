@@ -6,17 +6,19 @@ from pathlib import Path
 
 from PyQt6.QtCore import QSignalBlocker, Qt, QTimer
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PyQt6.QtWidgets import QFileDialog, QMainWindow
 
-from wgym_desktop.catalog.tasks import DEMO_TASK, load_task
+from wgym_desktop.agents import models_in
+from wgym_desktop.authoring.recording import task_from
+from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.settings import Settings, load_settings
 from wgym_desktop.desktops.host.provider import CONSENT
-from wgym_desktop.evaluation.report import Report
+from wgym_desktop.evaluation.report import Report, report_on
 from wgym_desktop.model import events
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.library import RunSummary, recent_runs
-from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.run import Run, is_run
 from wgym_desktop.runs.trust import can_play_again, made_here
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.forks import Fork
@@ -28,22 +30,26 @@ from wgym_desktop.session.session import Session
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.controls import Controls
 from wgym_desktop.ui.dialogs import Prompt, WindowPerson
+from wgym_desktop.ui.evaluation_dialog import EvaluationDialog
 from wgym_desktop.ui.host_controls import MIN_PACE
 from wgym_desktop.ui.input_capture import InputCapture
 from wgym_desktop.ui.inspector import Inspector
 from wgym_desktop.ui.instruction_panel import InstructionPanel
 from wgym_desktop.ui.layouts import NO_MARGINS, column, frame
 from wgym_desktop.ui.library import Library
+from wgym_desktop.ui.memory import Memory
+from wgym_desktop.ui.panes import Panes
 from wgym_desktop.ui.player import Player
 from wgym_desktop.ui.presentation import Presentation
 from wgym_desktop.ui.prober import Prober
-from wgym_desktop.ui.record_window import RecordWindow, offer_recording
+from wgym_desktop.ui.record_window import RecordWindow, offer_recording, record
 from wgym_desktop.ui.report_window import ReportWindow, offer_report
 from wgym_desktop.ui.run_tools import RunTools
 from wgym_desktop.ui.settings_dialog import SettingsDialog
 from wgym_desktop.ui.spare_keeper import SpareKeeper
 from wgym_desktop.ui.steering import Steering
 from wgym_desktop.ui.task_cache import Offer, Offers, TaskCache, needs_no_install
+from wgym_desktop.ui.welcome import Welcome
 
 
 class MainWindow(QMainWindow):
@@ -59,56 +65,51 @@ class MainWindow(QMainWindow):
         self._next: Session | None = None
         """What to play once the present episode has stopped."""
         self._background = Background()
-        self.player = Player(WindowPerson(self))
+        self._agents: list[str] = []
+        """The user's own, and the models that they have played. The last is first."""
+        person = WindowPerson(self)
+        self.player, self.follow_up = Player(person), person.follow_up_bar
         self.inspector = Inspector(self.player)
         self.viewer = self.inspector.viewer
-        self.controls = Controls()
-        self.library = Library()
+        self.library, self.welcome = Library(), Welcome()
         self.instructions = InstructionPanel()
         self.steering = Steering(self.player, self.viewer)
         self.tools = RunTools(self.inspector, self._reaching)
+        bars = frame(column(self.follow_up, self.steering, margins=NO_MARGINS, spacing=0))
+        self.panes = Panes(self.library, self.welcome, self.inspector, bars, self.instructions)
+        self.controls = Controls(self.tools, self.panes.menu)
         self._input = InputCapture(self.viewer.desktop)
         self._keeper = SpareKeeper(self.player.spares, self._likely_starts)
         self._prober = Prober(self.inspector)
-        self._lay_out()
+        self.addToolBar(self.controls)
+        self.setCentralWidget(self.panes)
+        self.panes.recall(Memory())
         self.presentation = Presentation(self, self.controls, self.inspector, self.player)
         self._clock = QTimer(self)
         self._clock.setInterval(500)
         self._clock.timeout.connect(self._reflect)
         self._clock.timeout.connect(self.inspector.refresh_log)
         self._connect()
-        self._reflect()
+        self.show_welcome()
 
     @property
     def run(self) -> Run | None:
         return self.inspector.run
 
-    def _lay_out(self) -> None:
-        self.setWindowTitle("wgym")
-        self.addToolBar(self.controls)
-        upper = _split(Qt.Orientation.Horizontal, self.library, self.viewer)
-        upper.setStretchFactor(1, 1)
-        upper.setSizes([220, 1000])
-        bars = column(
-            (self.steering, 1), self.tools, self.inspector.timeline, margins=(0, 1, 0, 0), spacing=0
-        )
-        self._footer = frame(bars, "footer")
-        self._side = _split(Qt.Orientation.Vertical, self.instructions, self.inspector.tabs)
-        self._side.setMinimumWidth(300)
-        left = frame(column((upper, 1), self._footer, margins=NO_MARGINS, spacing=0))
-        self._columns = _split(Qt.Orientation.Horizontal, left, self._side)
-        self._columns.setStretchFactor(0, 1)
-        self._columns.setSizes([1220, 350])
-        self.setCentralWidget(self._columns)
+    def recall(self, memory: Memory) -> None:
+        self._agents, self._tasks.remembered = list(memory.agents), memory.tasks
+        self.controls.pace.setCurrentText(memory.pace)
+        self.viewer.follow.setChecked(memory.follows)
+        self.panes.recall(memory)
 
-    def _widen_for_trace(self) -> None:
-        """It takes the room of the library and the instruction."""
-        is_open = self.inspector.tabs.currentWidget() is self.inspector.trace
-        if is_open != self.instructions.isHidden():
-            self.instructions.setHidden(is_open)
-            self._reflect()
-            side = self.width() * 2 // 5 if is_open else 350
-            self._columns.setSizes([self.width() - side, side])
+    def memory(self) -> Memory:
+        return Memory(
+            agents=tuple(self._agents),
+            tasks=self._tasks.sources,
+            pace=self.controls.pace.currentText(),
+            follows=self.viewer.follow.isChecked(),
+            size=(self.width(), self.height()),
+        ).model_copy(update=self.panes.remembered())
 
     def _connect(self) -> None:
         controls, player = self.controls, self.player
@@ -134,8 +135,13 @@ class MainWindow(QMainWindow):
         self.tools.run_chosen.connect(self.debug)
         self.tools.runs_changed.connect(self.refresh_library)
         self.tools.deleted.connect(self._forget_run)
-        self.inspector.tabs.currentChanged.connect(self._widen_for_trace)
-        self.inspector.steps.wants_room.connect(lambda: self._side.setSizes([1, 900]))
+        self.library.folder_wanted.connect(self._offer_folder)
+        self.library.evaluation_wanted.connect(self._offer_evaluation)
+        self.inspector.takeaway.task_wanted.connect(self._make_task)
+        controls.home.triggered.connect(self.show_welcome)
+        self.welcome.typed.connect(self._play_typed)
+        self.welcome.connected.connect(self._prefer_agent)
+        self.inspector.steps.wants_room.connect(lambda: self.panes.side.setSizes([1, 900]))
         self.viewer.changed_subject.connect(self._reflect)
         for chosen in (self.viewer.changed_subject, controls.desktop.currentIndexChanged, player.finished):
             chosen.connect(self._keeper.refresh)
@@ -145,32 +151,38 @@ class MainWindow(QMainWindow):
         player.state_changed.connect(self._on_state)
         player.finished.connect(self._on_finished)
         for source in (player, self._background):
-            source.failed.connect(
-                lambda message: self.viewer.desktop.notice.tell("That did not work", message)
-            )
+            source.failed.connect(self._fail)
+
+    def _fail(self, message: str) -> None:
+        self.panes.show_welcome(False)
+        self.viewer.desktop.notice.tell("That did not work", message)
 
     def refresh_library(self) -> None:
-        def read() -> tuple[Offers, list[RunSummary], Task | None]:
-            return self._tasks.read(), recent_runs(), None if self.task else load_task(DEMO_TASK)
+        def show(found: tuple[Offers, list[RunSummary]]) -> None:
+            self.library.show_tasks(found[0], self.task)
+            self.library.show_runs(found[1])
+            self.welcome.offer(self._read_settings(), self._agents)
 
-        def show(found: tuple[Offers, list[RunSummary], Task | None]) -> None:
-            offers, runs, demo = found
-            if demo and self.task is None and self.run is None:
-                self.show_task(demo)
-            self.library.show_tasks(offers, self.task)
-            self.library.show_runs(runs)
+        self._background.run(lambda: (self._tasks.read(), recent_runs()), show)
 
-        self._background.run(read, show)
+    def show_welcome(self) -> None:
+        self.task = None
+        self.setWindowTitle("wgym")
+        self.inspector.clear(None)
+        for rows in (self.library.tasks, self.library.runs):
+            rows.clearSelection()
+        self.panes.show_welcome(True)
+        self._reflect()
 
     def show_task(self, task: Task) -> None:
         if self.task is None or (task.source, task.stage) != (self.task.source, self.task.stage):
-            self.controls.offer_agents(task, self._read_settings())
+            self.controls.offer_agents(task, self._read_settings(), self._agents)
         self.task = task
         self._tasks.add(task)
         self._show_title(task.title, task.seed, [stage.name for stage in task.workflow.stages])
         self.instructions.show_task(task)
         self.inspector.show_task(task)
-        self._side.setSizes([380, 340])
+        self.panes.side.setSizes([380, 340])
         first = f" {task.app.spec.title} will be installed first, for wgym alone." * (
             not needs_no_install(task)
         )
@@ -187,7 +199,7 @@ class MainWindow(QMainWindow):
         if can_play_again(header):
             self.controls.agent.setCurrentText(header.agent)
         self.inspector.show_run(run, live=attachment is not None)
-        self._side.setSizes([220, 500] if attachment else [170, 550])
+        self.panes.side.setSizes([220, 500] if attachment else [170, 550])
         if attachment:
             self.controls.pace.setCurrentText("Full speed")
             self.player.attach(attachment)
@@ -216,6 +228,7 @@ class MainWindow(QMainWindow):
         self._background.run(lambda: Run.open(folder), show)
 
     def play(self, plan: RunConfig | Plan | Session, *, paused: bool = False) -> None:
+        self.panes.show_welcome(False)
         self.viewer.clear()
         self.viewer.desktop.notice.tell("Preparing", working=True)
         self.player.start(
@@ -247,13 +260,14 @@ class MainWindow(QMainWindow):
         def apply() -> None:
             self._config = dialog.config()
             if self.task:
-                self.controls.offer_agents(self.task, self._read_settings())
+                self.controls.offer_agents(self.task, self._read_settings(), self._agents)
 
         dialog.accepted.connect(apply)
         dialog.open()
 
     def _show_title(self, title: str, seed: int, stages: list[str]) -> None:
         self.setWindowTitle(f"{title} - wgym")
+        self.panes.show_welcome(False)
         self.controls.breakpoints.offer_stages(stages)
         with QSignalBlocker(self.controls.seed):
             self.controls.seed.setValue(min(seed, self.controls.seed.maximum()))
@@ -270,6 +284,61 @@ class MainWindow(QMainWindow):
 
         self._background.run(lambda: load_task(task.source, seed, level, stage), show)
 
+    def _offer_folder(self) -> None:
+        def show(found: Run | Task) -> None:
+            self._adopt(found) if isinstance(found, Task) else self.debug(found.folder)
+
+        def read(name: str) -> None:
+            self._background.run(
+                lambda: Run.open(Path(name)) if is_run(Path(name)) else load_task(name), show
+            )
+
+        dialog = QFileDialog(self, "The folder of a task or a run", str(Path.cwd()))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.fileSelected.connect(read)
+        dialog.open()
+
+    def _offer_evaluation(self) -> None:
+        listed, shown = self.library.listed(), [self.task] if self.task and not self.task.is_typed else []
+        choices = {task.title: [task.source] for task in shown}
+        for app in (task.app for task in shown):
+            choices[app.spec.title] = [each.source for each in listed if each.app.id == app.id]
+        choices["All that are listed"] = [each.source for each in listed]
+        if listed or shown:
+            agents = [self.controls.agent.currentText(), *self._agents, *models_in(self._read_settings())]
+            dialog = EvaluationDialog(self, choices, list(filter(None, agents)))
+            dialog.played.connect(
+                lambda out: self._background.run(lambda: report_on([out]), self._show_report)
+            )
+            dialog.show()
+
+    def _play_typed(self, task: Task, agent: str) -> None:
+        """It stays on the first screen if the agent is refused."""
+
+        def prepared() -> Session | str:
+            try:
+                return prepare(config, task=task)
+            except InputError as error:
+                return str(error)
+
+        self.controls.agent.setCurrentText(agent)
+        config = self.controls.chosen(task, self._config, None).model_copy(update={"desktop": "sandbox"})
+        self._background.run(
+            prepared,
+            lambda made: self.welcome.refuse(made) if isinstance(made, str) else self._switch_to(made),
+        )
+
+    def _prefer_agent(self, name: str) -> None:
+        if name.partition(":")[0] not in ("oracle", "noop", events.HUMAN):
+            self._agents = [name, *(each for each in self._agents if each != name)]
+            self.controls.agent.setCurrentText(name)
+
+    def _make_task(self, folder: Path) -> None:
+        if run := self.run:
+            self._background.run(
+                lambda: task_from(run, folder), lambda task: record(self, task, run, self._adopt)
+            )
+
     def _adopt(self, task: Task) -> None:
         if self.isVisible() and self.player.state is None:
             self.show_task(task)
@@ -281,7 +350,7 @@ class MainWindow(QMainWindow):
         )
 
     def _reload(self) -> None:
-        if self.task:
+        if self.task and not self.task.is_typed:
             self._choose_task(self.task)
 
     def _go(self, *, paused: bool) -> None:
@@ -290,13 +359,27 @@ class MainWindow(QMainWindow):
             if not (self.steering.perform_edit() and paused):
                 self.player.steer(Press("step" if paused else "resume"))
         elif self.task:
-            config = self.controls.chosen(self.task, self._config, self.instructions.chosen_guide)
-            if config.desktop == "host":
-                consent = Prompt(self, "Hand over your screen?", CONSENT, "Hand it over", "Cancel")
-                consent.accepted.connect(lambda: self.play(config, paused=paused))
-                consent.open()
-            else:
-                self.play(config, paused=paused)
+            self._start(self.task, paused)
+        elif run := self.run:
+            self._config = self._config.model_copy(update=self._options_of(run))
+            self.tools.with_task(lambda task: None if self.player.state else self._start(task, paused))
+
+    def _options_of(self, run: Run) -> dict[str, object]:
+        """What a stored run was played with, as far as it can be taken from it."""
+        header = run.header
+        model, params, _ = Fork(run, 0, header.agent).settings()
+        kept = {name: getattr(header, name) for name in ("agent", "screen", "theme", "limits", "drag_frames")}
+        return kept | {"model": model, "params": params}
+
+    def _start(self, task: Task, paused: bool) -> None:
+        config = self.controls.chosen(task, self._config, self.instructions.chosen_guide)
+        plan = functools.partial(prepare, config, task=task if task.is_typed else None)
+        if config.desktop == "host":
+            consent = Prompt(self, "Hand over your screen?", CONSENT, "Hand it over", "Cancel")
+            consent.accepted.connect(lambda: self.play(plan, paused=paused))
+            consent.open()
+        else:
+            self.play(plan, paused=paused)
 
     def _likely_starts(self) -> list[Fork | RunConfig] | None:
         """Opening a run that was made elsewhere plays nothing of it."""
@@ -311,7 +394,7 @@ class MainWindow(QMainWindow):
                 )
             if shown not in (None, cause.step):
                 starts.append(Fork(run, shown or 0, "noop"))
-        if self.task:
+        if self.task and not self.task.is_typed:
             starts.append(self.controls.chosen(self.task, self._config, None))
         return starts
 
@@ -321,8 +404,7 @@ class MainWindow(QMainWindow):
         return fork.reaching(self._config.model) if is_same else fork
 
     def _forget_run(self) -> None:
-        self.task = None
-        self.inspector.clear(None)
+        self.show_welcome()
         self.refresh_library()
 
     def _fork(self, fork: Fork) -> None:
@@ -364,9 +446,10 @@ class MainWindow(QMainWindow):
         self._config = session.config.model_copy(update={"breaks": (), "until": None})
         self.show_task(episode.task)
         self.inspector.show_run(episode.run, live=True)
-        self._side.setSizes([220, 500])
+        self.panes.side.setSizes([220, 500])
         self.instructions.choose_guide(session.config.guide)
         self.viewer.desktop.notice.tell("Preparing", working=True)
+        self._prefer_agent(session.config.agent)
         controls.agent.setCurrentText(session.config.agent)
         controls.desktop.setCurrentIndex(controls.desktop.findData(session.config.desktop))
         controls.breakpoints.choose(controls.breakpoints.chosen | episode.gate.state.breakpoints)
@@ -382,6 +465,8 @@ class MainWindow(QMainWindow):
         match event:
             case events.Guided() if self.run:
                 self.instructions.add_guide(event, self.run)
+            case events.Note(kind="instruction") if self.run:
+                self.instructions.text.setPlainText(self.run.with_follow_ups(self.run.header.instruction))
             case events.Launched():
                 self.refresh_library()  # The app may have just been installed.
             case events.Pending():
@@ -390,7 +475,7 @@ class MainWindow(QMainWindow):
                 self._opened_at = time.monotonic() - event.at - event.seconds
                 self.steering.show_pending(None)
             case events.Judged():
-                self._side.setSizes([170, 550])
+                self.panes.side.setSizes([170, 550])
                 self.inspector.conclude()
         if isinstance(event, events.Round | events.Pending | events.Step):
             self._reflect()
@@ -424,16 +509,15 @@ class MainWindow(QMainWindow):
         visit = self.player.live if isinstance(self.player.live, Visit) else None
         steerable = run is not None and not visit and run.header.agent != events.HUMAN
         lends = steerable and run is not None and run.header.desktop == "sandbox" and run.has_begun
-        self.controls.reflect(state, has_task=self.task is not None, steerable=steerable, lends=lends)
+        self.controls.reflect(
+            state, has_task=self.task is not None, has_run=run is not None, steerable=steerable, lends=lends
+        )
         self.library.setEnabled(state is None)
         self.instructions.allow_choices(state is None and self.task is not None)
-        self._footer.setVisible(run is not None)
-        self.tools.setVisible(state is None)
-        self.steering.setVisible(state is not None and not visit)
+        self.steering.setVisible(state is not None and not visit and self.follow_up.isHidden())
         has_desktop = state is not None and state.taken_over and self.viewer.following_live
         self._input.switch(has_desktop)
-        self.inspector.timeline.setVisible(not has_desktop)  # To work in, the desktop needs the room.
-        self.library.setVisible(not has_desktop and not self.instructions.isHidden())
+        self.panes.reflect(is_live=state is not None, has_desktop=has_desktop)
         if state:
             self.steering.reflect(state)
         if visit:
@@ -450,20 +534,13 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self.hide()
-        for window in (*self.findChildren(RecordWindow), *self.reports):
+        for window in (*self.findChildren(RecordWindow), *self.findChildren(EvaluationDialog), *self.reports):
             window.close()
         self._keeper.shut_down()
         self._prober.shut_down()
         self.player.shut_down()
         self.tools.shut_down()
-        self.inspector.timeline.shut_down()
+        self.inspector.shut_down()
+        self.welcome.shut_down()
         self._background.join()
         self.closed = True
-
-
-def _split(direction: Qt.Orientation, *parts: QWidget) -> QSplitter:
-    splitter = QSplitter(direction)
-    splitter.setHandleWidth(1)
-    for part in parts:
-        splitter.addWidget(part)
-    return splitter

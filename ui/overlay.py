@@ -47,15 +47,16 @@ class OverlayAnimation:
             for shown in self._shown
         )
 
-    def paint(self, painter: QPainter, desktop: tuple[int, int], picture: QRectF) -> None:
-        """`picture` is where a desktop of that size is drawn."""
-        now, area = time.monotonic(), (picture.left(), picture.top(), picture.right(), picture.bottom())
-        place = marks.placing(desktop, area)
+    def paint(self, painter: QPainter, desktop: tuple[int, int], picture: QRectF, seen: QRectF) -> None:
+        """`picture` is where a desktop of that size is drawn, and `seen` the part that is in view."""
+        whole, area = ((each.left(), each.top(), each.right(), each.bottom()) for each in (picture, seen))
+        now, place = time.monotonic(), marks.placing(desktop, whole)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for shown in self._shown:
             since = max(0, now - shown.performed)
             glide = 1 if since else min(1, (now - shown.announced) / GLIDE_SECONDS)
-            shapes = marks.marks(shown.overlay, place, area, glide=glide, fade=since / FADE_SECONDS)
+            drawn = shown.overlay.afterwards if since else shown.overlay
+            shapes = marks.marks(drawn, place, area, glide=glide, fade=since / FADE_SECONDS)
             if shown is self._shown[-1]:
                 shapes.append(marks.pointer(shown.overlay, place, glide=glide, drag=since / GLIDE_SECONDS))
             for shape in shapes:

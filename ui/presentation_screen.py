@@ -55,7 +55,7 @@ class PresentationScreen(QWidget):
             painter.scale(self._scale, self._scale)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if picture and self._animation:
-                self._animation.paint(painter, desktop, picture)
+                self._animation.paint(painter, desktop, picture, picture)
             stages_and_text = layout.stages_and_text(self.shot.scene, self._canvas, theme.current(), _measure)
             for part in (*self.shot.shapes, *stages_and_text, *self._hint_shapes()):
                 _paint_row(painter, part) if isinstance(part, layout.Row) else paint_shape(painter, part)

@@ -103,11 +103,15 @@ def offer_recording(parent: QWidget, shown: Task | None, recorded: Callable[[Tas
 
     def begin() -> None:
         assert dialog.task
-        window = RecordWindow(dialog.task)
-        QWidget.setParent(window, parent, Qt.WindowType.Window)
-        window.left.connect(lambda: recorded(recordable(window.task.source)) if window.saved else None)
-        window.resize(parent.size())
-        window.show()
+        record(parent, dialog.task, None, recorded)
 
     dialog.accepted.connect(begin)
     dialog.open()
+
+
+def record(parent: QWidget, task: Task, run: Run | None, recorded: Callable[[Task], None]) -> None:
+    window = RecordWindow(task, run)
+    QWidget.setParent(window, parent, Qt.WindowType.Window)
+    window.left.connect(lambda: recorded(recordable(task.source)) if window.saved else None)
+    window.resize(parent.size())
+    window.show()

@@ -1,14 +1,15 @@
-"""The bar under a finished run: forks, experiments, comparing, exporting, its files and its checks."""
+"""What can be done with a finished run: forks, experiments, comparing, exporting and regrading."""
 
 import dataclasses
+import functools
 import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from PyQt6.QtCore import QUrl, pyqtSignal
-from PyQt6.QtGui import QDesktopServices
-from PyQt6.QtWidgets import QFileDialog, QMenu, QToolButton, QWidget
+from PyQt6.QtGui import QAction, QDesktopServices
+from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from wgym_desktop.agents import make_judge
 from wgym_desktop.common.settings import FAMILIES
@@ -18,6 +19,7 @@ from wgym_desktop.model.errors import InputError, Interrupted
 from wgym_desktop.model.events import HUMAN, Progress
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs import annotations
+from wgym_desktop.runs.library import original_of
 from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.trust import can_play_again
 from wgym_desktop.session.forks import Fork
@@ -33,7 +35,7 @@ from wgym_desktop.ui.experiment_form import ExperimentForm
 from wgym_desktop.ui.experiment_window import ExperimentWindow
 from wgym_desktop.ui.fork_dialog import ForkDialog
 from wgym_desktop.ui.inspector import Inspector
-from wgym_desktop.ui.layouts import STRETCH, row
+from wgym_desktop.ui.layouts import NO_MARGINS, row
 
 T = TypeVar("T")
 
@@ -56,30 +58,28 @@ class RunTools(QWidget):
         self._background.failed.connect(self._fail)
         self._working_on: Run | None = None
         self._tasks: dict[str, str] = {}
-        self.open_files = theme.button("Open files in the app", self._visit, "A copy, as at this step")
-        self.with_oracle = theme.button("Compare with the oracle", self._compare_with_oracle)
-        self.with_other = theme.button("Compare with…", self._choose_partner)
-        self.export = theme.button(
-            "Export…", lambda: None, "As a page, a film, a script or another tool's format"
-        )
-        self.export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.export.setMenu(menu := QMenu(self))
+        comparing, exporting, more = QMenu(self), QMenu(self), QMenu(self)
+        self.with_oracle = _entry(comparing, "With the oracle", self._compare_with_oracle)
+        self.with_other = _entry(comparing, "With another run…", self._choose_partner)
         for name, each in formats.FORMATS.items():
-            menu.addAction(
-                f"{each.title} ({each.suffix or 'folder'})", lambda name=name: self._choose_export(name)
-            )
-        menu.addAction(
-            "Page, without the agent's trace (.html)", lambda: self._choose_export("html", trace=False)
+            title = f"{each.title} ({each.suffix or 'folder'})"
+            _entry(exporting, title, functools.partial(self._choose_export, name))
+        _entry(
+            exporting,
+            "Page, without the agent's trace (.html)",
+            lambda: self._choose_export("html", trace=False),
         )
-        self.more = theme.button("More ▾", lambda: None, "Name it, write a note on it, or delete it")
-        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.more.setMenu(menu := QMenu(self))
-        menu.addAction("Name and note…", self._annotate)
-        menu.addAction("Delete…", self._delete)
-        self.edit = theme.button("Edit checks", self._edit, "Open the task's file in your editor")
-        self.regrade = theme.button("Regrade", self._regrade, "Every step, under the present checks")
-        left = (self.open_files, self.with_oracle, self.with_other, self.export, self.more)
-        self.setLayout(row(*left, STRETCH, self.edit, self.regrade, margins=(12, 6, 12, 6)))
+        self.annotate = _entry(more, "Name and note…", self._annotate)
+        self.open_files = _entry(more, "Open this step's files in the app", self._visit)
+        self.edit = _entry(more, "Edit the checks", self._edit)
+        self.regrade = _entry(more, "Regrade every step", self._regrade)
+        self.delete = _entry(more, "Delete…", self._delete)
+        self.export = theme.menu_button(
+            "Export", exporting, "As a page, a film, a script or another tool's format"
+        )
+        buttons = theme.menu_button("Compare", comparing), self.export, theme.menu_button("More", more)
+        self.setLayout(row(*buttons, margins=NO_MARGINS, spacing=5))
+        inspector.diagnosis.original_wanted.connect(self._compare_with_original)
         inspector.diagnosis.retry_wanted.connect(self.retry)
         inspector.viewer.fork_wanted.connect(self._offer_fork)
         inspector.viewer.experiment_wanted.connect(self._experiment)
@@ -97,6 +97,9 @@ class RunTools(QWidget):
             ComparisonView(self.window() or self, self._run, other).show()
         except InputError as error:
             self._fail(str(error))
+
+    def with_task(self, then: Callable[[Task], None]) -> None:
+        self._work_on_task(lambda run, task: task, then)
 
     def shut_down(self) -> None:
         self._closing.set()
@@ -157,7 +160,7 @@ class RunTools(QWidget):
     def _with_task(self, run: Run, then: Callable[[str | None], None]) -> None:
         """Asks where the task is, as --task would say, if the run cannot be taken at its word."""
         try:
-            if run.header.id not in self._tasks:
+            if run.header.id not in self._tasks and not run.is_typed:
                 task_folder(run)
         except InputError:
 
@@ -187,6 +190,9 @@ class RunTools(QWidget):
         self._work_on_task(
             lambda run, task: oracle_run(run, task, self._report, self._closing.is_set), self.compare_with
         )
+
+    def _compare_with_original(self) -> None:
+        self._work(original_of, self.compare_with)
 
     def _choose_partner(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The other run", str(self._run.folder.parent)):
@@ -254,3 +260,10 @@ class RunTools(QWidget):
     def _fail(self, message: str) -> None:
         self.setEnabled(True)
         self._notice.tell("That did not work", message)
+
+
+def _entry(menu: QMenu, text: str, chosen: Callable[[], None]) -> QAction:
+    action = QAction(text, menu)
+    action.triggered.connect(lambda: chosen())
+    menu.addAction(action)
+    return action

@@ -1,21 +1,69 @@
 """The steps so far, and for the chosen one its facts, the model's request and its raw reply."""
 
 import json
+from collections.abc import Mapping
 
 from PIL import ImageDraw
 from PIL.ImageQt import ImageQt
-from PyQt6.QtCore import QSignalBlocker, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QPixmap
-from PyQt6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QPlainTextEdit, QSplitter, QTabWidget
+from PyQt6.QtCore import QModelIndex, QRectF, QSignalBlocker, QSize, Qt, pyqtSignal
+from PyQt6.QtGui import QColor, QFont, QPainter, QPixmap
+from PyQt6.QtWidgets import (
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QSplitter,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTabWidget,
+)
 
-from wgym_desktop.diagnosis.words import step_facts
+from wgym_desktop.diagnosis.finding import Finding
+from wgym_desktop.diagnosis.words import clock, step_facts, step_reasoning
+from wgym_desktop.model.actions import Type
 from wgym_desktop.model.errors import WgymError
 from wgym_desktop.model.events import PERSON, Round, Step
 from wgym_desktop.model.hit import spot
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
-from wgym_desktop.ui.fields import text_view
-from wgym_desktop.ui.layouts import column, frame
+from wgym_desktop.ui.fields import line_edit, text_view
+from wgym_desktop.ui.layouts import NO_MARGINS, column, frame
+from wgym_desktop.ui.painting import paint_text
+
+_STAGE, _REASON, _TIME, _BLAMED = range(Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 4)
+_HEADING, _LINE = 26, 20
+
+
+class _StepRow(QStyledItemDelegate):
+    """The action and its time, over its reasoning. The first of a stage has that stage's name above it."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex) -> QSize:
+        return QSize(0, _HEADING * bool(index.data(_STAGE)) + _LINE * (1 + bool(index.data(_REASON))) + 4)
+
+    def paint(self, painter: QPainter | None, option: QStyleOptionViewItem, index: QModelIndex) -> None:
+        assert painter
+        colours, box, left = theme.current(), QRectF(option.rect), Qt.AlignmentFlag.AlignVCenter
+        right = left | Qt.AlignmentFlag.AlignRight
+
+        def write(text: str, start: int, end: int, font: QFont, colour: str, align: Qt.AlignmentFlag) -> None:
+            place = QRectF(start, box.top() + 2, box.width() - start - end, _LINE)
+            paint_text(painter, place, text, font, colour, align)
+
+        if stage := index.data(_STAGE):
+            box.setTop(box.top() + _HEADING - _LINE - 2)
+            write(stage, 12, 8, theme.font(11, bold=True), colours.accent, left)
+            box.setTop(box.top() + _LINE + 2)
+        if (is_chosen := option.state & QStyle.StateFlag.State_Selected) or index.data(_BLAMED):
+            painter.fillRect(box, QColor(colours.selection if is_chosen else colours.alarm))
+        if index.data(_BLAMED):
+            painter.fillRect(QRectF(0, box.top(), 3, box.height()), QColor(colours.bad))
+        ink = index.data(Qt.ItemDataRole.ForegroundRole)
+        write(str(index.row()), 0, round(box.width()) - 32, theme.font(12), colours.muted, right)
+        write(index.data(), 40, 52, theme.font(12), ink.color().name() if ink else colours.text, left)
+        write(index.data(_TIME), 0, 8, theme.font(11), colours.muted, right)
+        box.setTop(box.top() + _LINE - 2)
+        write(index.data(_REASON), 40, 8, theme.font(11), colours.muted, left)
 
 
 class StepList(QSplitter):
@@ -26,12 +74,16 @@ class StepList(QSplitter):
         super().__init__(Qt.Orientation.Vertical)
         self.setHandleWidth(1)
         self.rows = QListWidget()
-        self.rows.setFont(theme.font(12, mono=True))
-        self.rows.setUniformItemSizes(True)
+        self.rows.setItemDelegate(_StepRow(self.rows))
+        self.search = line_edit(placeholder="Search the steps")
+        self.search.setClearButtonEnabled(True)
+        self.search.setContentsMargins(10, 6, 10, 2)
+        self.search.textChanged.connect(self._filter)
+        self._texts: list[str] = []
         self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows.currentRowChanged.connect(self._choose)
         self.facts = text_view(theme.font(12))
-        self.reply, self.request = text_view(self.rows.font()), text_view(self.rows.font())
+        self.reply, self.request = (text_view(theme.font(12, mono=True)) for _ in range(2))
         self.details = QTabWidget()
         self.details.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.spot = QLabel()
@@ -42,7 +94,7 @@ class StepList(QSplitter):
             self.details.addTab(page, title)
         self.details.currentChanged.connect(self._open_tab)
         self._shown: tuple[Run, Step] | None = None
-        self.addWidget(self.rows)
+        self.addWidget(frame(column(self.search, self.rows, margins=NO_MARGINS, spacing=0), "panel"))
         self.addWidget(self.details)
         self.details.hide()
 
@@ -50,21 +102,44 @@ class StepList(QSplitter):
         self.deselect()
         with QSignalBlocker(self.rows):
             self.rows.clear()
+        self._texts = []
 
     def deselect(self) -> None:
         self.rows.setCurrentRow(-1)
         self.rows.scrollToBottom()
         self.details.hide()
 
-    def add(self, step: Step) -> None:
-        item = QListWidgetItem(f"{step.index:3}  {step.summary}")
+    def add(self, run: Run, step: Step) -> None:
+        item, reasoning = QListWidgetItem(step.summary), step_reasoning(run, step)
+        is_new = step.index > 0 and reasoning != step_reasoning(run, run.steps[step.index - 1])
+        item.setData(_REASON, " ".join(reasoning[:400].split()) * is_new)
+        item.setData(_TIME, clock(step.at))
+        typed = step.action.text if isinstance(step.action, Type) else ""
+        self._texts.append(
+            " ".join([step.summary, typed, reasoning, step.window, step.error or ""]).casefold()
+        )
         if step.error or not step.settled:
             item.setForeground(QColor(theme.current().bad if step.error else theme.current().warn))
         elif step.actor == PERSON:
             item.setForeground(QColor(theme.current().person))
         self.rows.addItem(item)
+        item.setHidden(not self._matches(step.index))
         if self.rows.currentRow() < 0:
             self.rows.scrollToBottom()
+
+    def group(self, starts: Mapping[int, str], cause: Finding | None) -> None:
+        blamed = range(cause.since or cause.step, cause.step + 1) if cause and cause.step else ()
+        for index in range(self.rows.count()):
+            if item := self.rows.item(index):
+                item.setData(_STAGE, starts.get(index, ""))
+                item.setData(_BLAMED, index in blamed)
+
+    def _matches(self, index: int) -> bool:
+        return all(word in self._texts[index] for word in self.search.text().casefold().split())
+
+    def _filter(self) -> None:
+        for index in range(self.rows.count()):
+            self.rows.setRowHidden(index, not self._matches(index))
 
     def show_details(self, run: Run, step: Step) -> None:
         self._shown = (run, step)
@@ -74,7 +149,7 @@ class StepList(QSplitter):
         self._fill()
         if self.details.isHidden():
             self.details.show()
-            self.setSizes([100, 100])
+            self.setSizes([200, 100])
             self.rows.scrollTo(self.rows.currentIndex())
 
     def _open_tab(self) -> None:

@@ -2,7 +2,9 @@
 
 import functools
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from wgym_desktop.catalog.apps import app_ids, load_app
@@ -10,7 +12,7 @@ from wgym_desktop.catalog.indexing import listed
 from wgym_desktop.catalog.listing import task_listing
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.model.app import PAIR_SIGN, App
-from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.task import Task
 
 
@@ -35,13 +37,25 @@ class Offers:
 class TaskCache:
     def __init__(self) -> None:
         self._shown: dict[str, Task] = {}
+        self.remembered: Sequence[str] = ()
+        """From an earlier start."""
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.remembered, *self._shown]))
 
     def add(self, task: Task) -> None:
-        if not task.builtin:
+        if not (task.builtin or task.is_typed or task.case):
             self._shown[task.source] = task
 
     def read(self) -> Offers:
         problems: list[str] = []
+        self.remembered = [each for each in self.remembered if Path(each.partition("::")[0]).exists()]
+        for source in (each for each in self.remembered if each not in self._shown):
+            try:
+                self.add(load_task(source))
+            except WgymError as error:
+                problems.append(f"Your task {Path(source).name} is left out: {error}")
         known = set(app_ids())
 
         @functools.cache

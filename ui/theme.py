@@ -1,11 +1,12 @@
 """Colours and the style sheet, in light and dark."""
 
+import html
 from collections.abc import Callable
 from string import Template
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor, QFont, QPalette
-from PyQt6.QtWidgets import QApplication, QLabel, QLayout, QToolButton
+from PyQt6.QtWidgets import QApplication, QLabel, QLayout, QMenu, QToolButton
 
 from wgym_desktop.diagnosis.words import Line
 from wgym_desktop.model.colours import DARK, LIGHT, Theme
@@ -33,7 +34,7 @@ QToolButton:checked { background: $selection; border-color: $accent; }
 QToolButton#primary:enabled { background: $accent; border-color: $accent; color: white; font-weight: 600; }
 QToolButton:disabled { background: transparent; color: $faint; }
 QTabWidget::pane { border: 0; }
-QTabBar::tab { background: $panel; color: $muted; padding: 8px 14px; border-bottom: 2px solid $panel; }
+QTabBar::tab { background: $panel; color: $muted; padding: 8px 11px; border-bottom: 2px solid $panel; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QProgressBar { background: $raised; border: 0; border-radius: 4px; max-height: 8px; }
 QProgressBar::chunk { background: $accent; border-radius: 4px; }
@@ -49,6 +50,7 @@ QToolButton::menu-indicator { image: none; }
 QMenu { background: $panel; border: 1px solid $line; padding: 4px 0; }
 QMenu::item { padding: 5px 24px 5px 10px; }
 QMenu::item:selected { background: $selection; color: $text; }
+QMenu::item:disabled { color: $faint; }
 QMenu::indicator { margin-left: 8px; }
 QTreeView { background: $panel; border: 0; border-bottom: 1px solid $line; outline: 0; padding-left: 8px; }
 QTreeView::item { height: 23px; padding-right: 24px; }
@@ -113,7 +115,27 @@ def label(
 
 
 def line_label(line: Line) -> QLabel:
-    return label(line.text, role=line.role, tone=line.tone)
+    widget = label(line.text, role=line.role, tone=line.tone)
+    if line.marked:
+        (start, end), text = line.marked, line.text
+        before, marked, after = map(html.escape, (text[:start], text[start:end], text[end:]))
+        ground = current().alarm if line.tone == "bad" else current().selection
+        widget.setTextFormat(Qt.TextFormat.RichText)
+        marked = f'<b style="background: {ground}">{marked}</b>'
+        widget.setText(f'<p style="white-space: pre-wrap">{before}{marked}{after}</p>')
+    return widget
+
+
+def paragraphs(*lines: str) -> str:
+    """For a tooltip, which would otherwise take any markup in them for its own."""
+    return "".join(f"<p>{html.escape(line)}</p>" for line in lines if line)
+
+
+def menu_button(text: str, menu: QMenu, purpose: str = "") -> QToolButton:
+    widget = button(f"{text} ▾", lambda: None, purpose)
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    widget.setMenu(menu)
+    return widget
 
 
 def set_tone(widget: QLabel, tone: str) -> None:

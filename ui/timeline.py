@@ -4,7 +4,7 @@ import concurrent.futures
 import contextlib
 import math
 
-from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
+from PyQt6.QtCore import QPointF, QRectF, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QWidget
 
@@ -21,14 +21,16 @@ from wgym_desktop.ui.painting import paint_box, paint_text
 from wgym_desktop.ui.player import to_qimage
 
 _LABELS, _RIGHT = 116, 16
-_RULER, _FILM, _TRACK = 20, 52, 8
-_LANE, _LANES_ROOM = 14, 126
+_RULER, _FILM, _TRACK = 20, 36, 8
+_LANE, _LANES_ROOM = 13, 80
+_PLAY_MS = 900
 _RIGHT_ALIGNED = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_KEYS = "← → step · Page Up, Page Down: where a stage changes · Home, End · R: the root cause"
+_KEYS = "Space plays · ← → step · Page Up, Page Down: where a stage changes · Home, End · R: the root cause"
 
 
 class Timeline(QWidget):
     chosen = pyqtSignal(int, arguments=["step"])
+    played = pyqtSignal(int, arguments=["step"])
     _thumbnail_ready = pyqtSignal(arguments=[])
 
     def __init__(self) -> None:
@@ -47,11 +49,21 @@ class Timeline(QWidget):
         self._thumbnails: dict[int, concurrent.futures.Future[QImage]] = {}
         self._loader = concurrent.futures.ThreadPoolExecutor(1, "thumbnails")
         self._thumbnail_ready.connect(self.update)
+        self.setToolTip(_KEYS)
+        self.play = theme.button("Play", self._play_or_pause, "Go through the steps (Space)")
+        self.play.setParent(self)
+        self.play.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.play.setGeometry(12, _RULER + 3, _LABELS - 24, _FILM - 6)
+        self._playing = QTimer(self)
+        self._playing.setInterval(_PLAY_MS)
+        self._playing.timeout.connect(self._advance)
+        self.chosen.connect(self.pause)
 
     def show_run(self, run: Run, history: History, cause: Finding | None) -> None:
         """Call it again whenever the run has grown."""
         if self._run is None or run.header.id != self._run.header.id:
             self._thumbnails = {}
+            self.pause()
         self._run, self._cause, self.lanes = run, cause, lanes(run, history)
         self._loops = [range(loop.first, loop.last + 1) for loop in loops(run.steps)]
         self.setFixedHeight(_RULER + _FILM + _TRACK + math.ceil(self._lane_height * len(self.lanes)) + 10)
@@ -61,7 +73,26 @@ class Timeline(QWidget):
         self.current = step
         self.update()
 
+    def pause(self) -> None:
+        self._playing.stop()
+        self.play.setText("Play")
+
+    def _play_or_pause(self) -> None:
+        if self._playing.isActive():
+            self.pause()
+        elif self._last > 0:
+            self.play.setText("Pause")
+            self._playing.start()
+            self.played.emit(1 if self.current in (None, self._last) else (self.current or 0) + 1)
+
+    def _advance(self) -> None:
+        if self.current is None or self.current >= self._last:
+            self.pause()
+        else:
+            self.played.emit(self.current + 1)
+
     def shut_down(self) -> None:
+        self.pause()
         self._loader.shutdown(cancel_futures=True)
 
     def x_of(self, step: float) -> float:
@@ -112,7 +143,9 @@ class Timeline(QWidget):
             key.Key_PageDown: min((step for step in changes if step > here), default=self._last),
             key.Key_R: self._cause.step if self._cause else None,
         }
-        if (target := targets.get(event.key())) is None or self._last < 0:
+        if event.key() == key.Key_Space:
+            self._play_or_pause()
+        elif (target := targets.get(event.key())) is None or self._last < 0:
             event.ignore()
         else:
             self.chosen.emit(min(max(0, target), self._last))
@@ -194,11 +227,6 @@ class Timeline(QWidget):
             self._flag(painter, self.current + 0.5, text, colours.bad if at_cause else colours.accent)
         if self._hovered not in (None, self.current) and (step := run.steps[self._hovered or 0 :][:1]):
             self._flag(painter, step[0].index + 0.5, f"{step[0].index}  {step[0].summary}", colours.muted)
-        if self.hasFocus():
-            painter.setFont(theme.font(10))
-            painter.setPen(QColor(colours.muted))
-            keys = "← →  step\nPgUp PgDn  stage" + "\nR  root cause" * bool(cause)
-            painter.drawText(QRectF(0, _RULER, _LABELS - 10, _FILM), _RIGHT_ALIGNED, keys)
 
     def _flag(self, painter: QPainter, step: float, text: str, colour: str, *, dashed: bool = False) -> None:
         x, width = self.x_of(step), painter.fontMetrics().horizontalAdvance(text) + 12

@@ -8,7 +8,7 @@ from wgym_desktop.diagnosis.words import step_reasoning, step_title
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.difference import difference
 from wgym_desktop.model.errors import WgymError
-from wgym_desktop.model.events import REPLAYING, Event, Mark, Note, Pending, Progress, Round, Step
+from wgym_desktop.model.events import REPLAYING, TOLD, Event, Mark, Note, Pending, Progress, Round, Step
 from wgym_desktop.model.frame import to_pixels
 from wgym_desktop.model.overlay import overlay_for
 from wgym_desktop.runs.run import Run
@@ -17,7 +17,8 @@ from wgym_desktop.ui.desktop_view import DesktopView
 from wgym_desktop.ui.layouts import column, row
 from wgym_desktop.ui.player import to_qimage
 
-_CAPTION_LINES = 2
+_TALL = 560
+"""A lower viewer gives its caption one line."""
 
 
 class Viewer(QWidget):
@@ -51,6 +52,13 @@ class Viewer(QWidget):
         purpose = "Ask the agent again, retry several times, bisect, or keep a case"
         self.experiment = self._keyed(theme.button("Experiment…", self._experiment, purpose), "E")
         self.live = self._keyed(theme.button("Back to live", self.follow_live), "L")
+        purpose = "Zoom in on each action. The wheel zooms too, and dragging pans"
+        self.follow = self._keyed(theme.button("Follow", lambda: None, purpose), "Z")
+        self.follow.setCheckable(True)
+        self.follow.toggled.connect(self.desktop.follow)
+        self.fit = self._keyed(theme.button("Fit", self.desktop.fit, "Show the whole desktop"), "0")
+        self.fit.hide()
+        self.desktop.zoomed.connect(lambda: self.fit.setVisible(self.desktop.camera.zoom > 1.01))
         self._buttons = (
             self.sent,
             self.before,
@@ -63,11 +71,10 @@ class Viewer(QWidget):
 
         controls = row((self.action, 1), self.banner, margins=(12, 8, 12, 0), spacing=4)
         controls.addStrut(30)
-        for button in self._buttons:
-            controls.addSpacing(8 * (button is self.fork))
+        for button in (self.fit, self.follow, *self._buttons):
+            controls.addSpacing(8 * (button in (self.sent, self.fork)))
             controls.addWidget(button)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-        self.caption.setFixedHeight(44)
         self.action.setFixedHeight(30)
         self.setLayout(column(controls, (self.desktop, 1), self.caption, margins=(0, 0, 0, 4), spacing=0))
         self.clear()
@@ -115,7 +122,9 @@ class Viewer(QWidget):
                 self.show_reasoning(event.reasoning)
             case Note():
                 self._replaying &= event.kind != "fork"
-                self.show_reasoning(f"Hint: {event.text}" if event.kind == "hint" else event.text)
+                self.show_reasoning(
+                    f"{event.kind.capitalize()}: {event.text}" if event.kind in TOLD else event.text
+                )
             case Pending():
                 self.show_pending(event)
             case Step():
@@ -208,18 +217,26 @@ class Viewer(QWidget):
             return
         self.desktop.notice.hide()
         self.desktop.show_picture(image, run.header.screen)
-        self.desktop.hold(
-            overlay_for(step.action, previous.pointer, run.marks_of(step)) if step.action else None
-        )
+        overlay = overlay_for(step.action, previous.pointer, run.marks_of(step)) if step.action else None
+        is_aimed_here = self.before.isChecked() or self.sent.isChecked()
+        self.desktop.hold(overlay if is_aimed_here or not overlay else overlay.afterwards)
         self.action.setText(title)
         self.say(step_reasoning(run, step))
 
     def say(self, text: str) -> None:
         self.narration = " ".join(text.split())
-        room = int(self.caption.contentsRect().width() * (_CAPTION_LINES - 0.25))
+        self.caption.setToolTip(theme.paragraphs(self.narration[:2000]))
+        room = int(
+            self.caption.contentsRect().width() * (self._caption_lines - 0.25 * (self._caption_lines > 1))
+        )
         self.caption.setText(
             self.caption.fontMetrics().elidedText(self.narration[:1000], Qt.TextElideMode.ElideRight, room)
         )
 
+    @property
+    def _caption_lines(self) -> int:
+        return 1 + (self.height() > _TALL)
+
     def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.caption.setFixedHeight(22 * self._caption_lines)
         self.say(self.narration)

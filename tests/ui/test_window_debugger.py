@@ -58,15 +58,15 @@ def has_the_desktop(driver):
 
 
 def test_a_run_is_named_and_then_deleted(driver, tmp_path):
-    window, more = driver.window, driver.window.tools.more.menu().actions()
+    window = driver.window
     window.show_run(Run.open(shutil.copytree(CASE / "run", tmp_path / "run")))
-    more[0].trigger()
+    driver.click(window.tools.annotate)
     dialog = driver.dialog(AnnotationDialog)
     assert (dialog.label.text(), dialog.note.toPlainText()) == ("mended", "The tax is read rightly.")
     dialog.label.setText("for the demo")
     dialog.accept()
     driver.until(lambda: wgym_desktop.list_runs(tmp_path)[0].label == "for the demo")
-    more[1].trigger()
+    driver.click(window.tools.delete)
     driver.dialog(Prompt).accept()
     driver.until(lambda: window.run is None)
     assert not (tmp_path / "run").exists()

@@ -39,8 +39,10 @@ def make_agent(
     if kind == "human":
         raise InputError("write that agent as human. It needs the window, so use `wgym run` or `wgym fork`.")
     if kind == "oracle":
-        if task is None:
-            raise InputError("the oracle needs a task")
+        if task is None or task.is_typed:
+            raise InputError(
+                "the oracle plays only the solution that a task comes with. Choose another agent."
+            )
         return oracle_agent(task, argument)
     if kind == "py":
         return PythonAgent(argument)
@@ -57,9 +59,9 @@ def make_agent(
 
 
 def make_judge(name: str | None, task: Task, *, needs_price: bool = False) -> Judge | None:
-    """With no name, the one in the settings, if any. None unless the task has a rubric."""
+    """With no name, the one in the settings, if any. None unless the task has a rubric, or no stages."""
     rubrics = [stage for stage in task.workflow.stages if stage.rubric]
-    if rubrics and (name := name or load_settings().judge):
+    if (rubrics or task.is_typed) and (name := name or load_settings().judge):
         from wgym_desktop.agents.providers.judge import ModelJudge
 
         return ModelJudge(name, needs_price=needs_price)
@@ -68,13 +70,23 @@ def make_judge(name: str | None, task: Task, *, needs_price: bool = False) -> Ju
     return None
 
 
+def models_in(settings: Settings) -> list[str]:
+    """The families that need no more than a key."""
+    return [each for each in FAMILIES if each in ("claude", "openai", "gemini") or settings.of(each).model]
+
+
 def suggestions(task: Task, settings: Settings) -> list[str]:
     """Agents that could play this task, for a person to choose from. The first is the default."""
-    models = [
-        family for family in FAMILIES if family in ("claude", "openai", "gemini") or settings.of(family).model
-    ]
     stages = task.workflow.stages if task.has_oracle else []
     slips = [f"oracle:slip={stage.name}" for stage in stages if stage.slip is not None]
     skips = [f"oracle:skip={stage.name}" for stage in stages]
-    names = [settings.agent, "oracle" if stages else None, *models, "human", "noop", *slips, *skips]
+    names = [
+        settings.agent,
+        "oracle" if stages else None,
+        *models_in(settings),
+        "human",
+        "noop",
+        *slips,
+        *skips,
+    ]
     return list(dict.fromkeys(filter(None, names)))

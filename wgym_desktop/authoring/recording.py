@@ -10,12 +10,13 @@ from wgym_desktop.agents.oracle import OracleAgent
 from wgym_desktop.authoring import starter
 from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage, Steps
 from wgym_desktop.authoring.proposals import Proposal, propose, propose_guards
+from wgym_desktop.catalog.inputs import prepared_inputs
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.scripts import SAVE_PART
 from wgym_desktop.export.script import script_lines
 from wgym_desktop.model.actions import Done, Infeasible, Type
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import HUMAN, Limits, Note, Progress
+from wgym_desktop.model.events import HUMAN, TYPED, Limits, Note, Progress
 from wgym_desktop.model.snapshot import Snapshot
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
@@ -25,6 +26,7 @@ from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.gate import Gate
 from wgym_desktop.session.preparing import prepare
 from wgym_desktop.session.session import Session
+from wgym_desktop.session.stored_task import task_of
 
 Report = Callable[[Progress], None]
 
@@ -38,6 +40,16 @@ def recordable(name: str) -> Task:
         form = f"in {task.hooks.format_name}" if task.hooks else "written in Python"
         raise InputError(f"{task.id} is {form}, so it cannot be recorded. Begin with `wgym new`.")
     return task
+
+
+def task_from(run: Run, folder: Path) -> Task:
+    """A new task with the app and the inputs of a typed instruction's run, to be recorded from that run."""
+    typed = task_of(run)
+    with prepared_inputs(typed) as inputs:
+        order = [Path(name).name for name in typed.documents if name]
+        files = sorted(inputs.iterdir(), key=lambda file: [*order, file.name].index(file.name))
+        starter.new_task(folder, typed.source.removeprefix(TYPED), typed.title, files)
+    return load_task(str(folder))
 
 
 def prepare_recording(task: Task, gate: Gate) -> Session:
@@ -54,6 +66,10 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
     if not (run.steps and run.ended and run.ended.snapshot):
         raise InputError(f"there is no recording: {run.ended.summary if run.ended else 'it has not ended'}")
     marks = [(note.step, note.text) for note in run.all(Note) if note.kind == "stage"]
+    if run.is_typed:  # Each instruction is a stage.
+        later = [note for note in run.all(Note) if note.kind == "instruction"]
+        ends, texts = [*(note.step for note in later), len(run.steps) - 1], [note.text for note in later]
+        marks = list(zip(ends, [run.header.instruction, *texts], strict=True))
     marks = marks or [(len(run.steps) - 1, "")]
     names = _names([wording for _, wording in marks])
     parts = [
@@ -86,6 +102,8 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
         if answer := run.ended.answer:
             answered = dataclasses.replace(final, answer=answer)
             checks = list(map(DraftCheck.proposed, propose(final, answered, answered, start)))
+            for check in checks:  # An agent that was asked for work often sums it up.
+                check.keep &= not (run.is_typed and proposed)
             stages.append(DraftStage("answer", "Report the answer.", [Done(answer=answer)], checks))
         guards = list(map(DraftCheck.proposed, propose_guards(start, final, proposed)))
 

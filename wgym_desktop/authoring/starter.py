@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import tomlkit
 from wgym_desktop.catalog.apps import is_builtin, load_app
 from wgym_desktop.catalog.schemas import schema
 from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.catalog.typed_task import check_inputs, copy_inputs
 from wgym_desktop.common.files import read_text
 from wgym_desktop.common.scripts import script_text
 from wgym_desktop.model.actions import Done
@@ -33,17 +33,13 @@ check = { type = "nothing-else" }
 def new_task(folder: Path, app_name: str, title: str | None = None, files: Sequence[Path] = ()) -> None:
     """The files become its inputs. The first is opened, and in a pair of apps the second too."""
     app, names = load_app(app_name), [file.name for file in files]
+    check_inputs(files)
     for file in files:
-        if not file.exists():
-            raise InputError(f"there is no file {file}")
-        if names.count(file.name) > 1:
-            raise InputError(f"two inputs are named {file.name}")
         if folder.resolve().is_relative_to(file.resolve()):
             raise InputError(f"{file} cannot be an input of a task that is inside it")
     make_new_folder(folder)
     (folder / "input").mkdir()
-    for file in files:
-        (shutil.copytree if file.is_dir() else shutil.copyfile)(file, folder / "input" / file.name)
+    copy_inputs(files, folder / "input")
 
     apps = [
         each.id if is_builtin(each) else os.path.relpath(each.folder, folder.resolve())

@@ -13,10 +13,12 @@ from wgym_desktop.catalog.levels import posed
 from wgym_desktop.catalog.packs import BUILTIN, find_task, import_packs, packs, task_id_at, with_problems
 from wgym_desktop.catalog.task_file import TaskFile, VariantFile
 from wgym_desktop.catalog.task_formats import loader_of, paths_in
+from wgym_desktop.catalog.typed_task import blank_task
 from wgym_desktop.common.files import read_table, read_toml, resolved
 from wgym_desktop.common.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.actions import Type
 from wgym_desktop.model.errors import InputError, unknown
+from wgym_desktop.model.events import TYPED
 from wgym_desktop.model.oracle import Oracle
 from wgym_desktop.model.task import Guard, Level, Stage, Task, Workflow
 from wgym_desktop.sdk.readers import FORMAT_PACKAGES
@@ -31,6 +33,8 @@ def task_ids() -> list[str]:
 
 
 def load_task(name: str, seed: int = 0, level: Level = 3, stage: str | None = None) -> Task:
+    if name.startswith(TYPED):
+        return blank_task(name.removeprefix(TYPED))
     if loader := loader_of(name):
         task: Task = pkgutil.resolve_name(loader)(paths_in(name), seed, level, stage)
         return task

@@ -55,15 +55,18 @@ def new(folder: Path, app: str, files: tuple[Path, ...], title: str | None, as_j
 @click.option("--yes", is_flag=True, help="With --from: keep the checks as proposed, with no window.")
 def record(folder: str, earlier: Path | None, yes: bool) -> int:
     """Do the task in DIR yourself. That becomes its oracle, with checks of what you changed."""
-    from wgym_desktop.authoring.recording import recordable
+    from wgym_desktop.authoring.recording import recordable, task_from
     from wgym_desktop.runs.run import Run
 
+    run = Run.open(earlier) if earlier else None
+    if yes and run is None:
+        raise click.UsageError("--yes needs --from RUN.")
+    if run and run.is_typed and not (Path(folder) / "task.toml").exists():
+        task_from(run, Path(folder))
     if not Path(folder).exists():
         raise InputError(f"there is no {folder}. Make it with: wgym new {shlex.quote(folder)} --app APP")
-    task, run = recordable(folder), Run.open(earlier) if earlier else None
-    if yes:
-        if run is None:
-            raise click.UsageError("--yes needs --from RUN.")
+    task = recordable(folder)
+    if yes and run:
         return _write_as_proposed(run, task)
     require_window()
     from wgym_desktop.ui.application import show_desktop_window

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from wgym_desktop.cli.options import RUN
-from wgym_desktop.cli.output import json_option, print_json, say
+from wgym_desktop.cli.output import json_option, print_json, say, say_line
 from wgym_desktop.model.errors import InputError
 
 _LISTED = 12
@@ -23,8 +23,7 @@ def changes(folder: Path, at: int | None, as_json: bool) -> None:
     """List what each step changed in the documents."""
     from wgym_desktop.catalog.packs import BUILTIN, find_task
     from wgym_desktop.catalog.tasks import load_task
-    from wgym_desktop.diagnosis.changes import step_changes
-    from wgym_desktop.model.facts import path_text, shown
+    from wgym_desktop.diagnosis.changes import change_line, step_changes
     from wgym_desktop.runs.run import Run
 
     run = Run.open(folder)
@@ -39,13 +38,7 @@ def changes(folder: Path, at: int | None, as_json: bool) -> None:
     for (step, file), group in itertools.groupby(found, lambda each: (each.step, each.file)):
         say(f"Step {step}: {run.steps[step].summary} · {file}", colour="cyan")
         for each in (all_of_them := list(group))[: _LISTED if at is None else None]:
-            name = f"{path_text(each.path)}: " * bool(each.path)
-            if each.before is None:
-                say(f"  + {name}{shown(each.after)}", colour="green")
-            elif each.after is None:
-                say(f"  - {name}{shown(each.before)}", colour="red")
-            else:
-                say(f"    {name}{shown(each.before)} → {shown(each.after)}")
+            say_line(change_line(each), "  ")
         if at is None and len(all_of_them) > _LISTED:
             say(f"    and {len(all_of_them) - _LISTED:,} more, which --at {step} lists")
     if not found:

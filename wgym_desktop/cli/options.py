@@ -97,8 +97,21 @@ _approval = click.option(
 
 trial_options = _together(naming_options, _theme, judge_option, _screen_and_limits, _approval)
 
+_out = click.option("--out", type=RUN, metavar="RUN", help="A new folder for the run.")
+_desktop = _together(
+    click.option(
+        "--desktop", type=click.Choice(["sandbox", "host"]), default="sandbox", help="Where the app runs."
+    ),
+    click.option(
+        "--monitor", type=click.IntRange(min=1), metavar="N", help="On the host. Default: the primary."
+    ),
+    click.option("--yes", is_flag=True, help="Consent to the host desktop without being asked."),
+)
+
+typed_task_options = _together(_out, naming_options, _theme, judge_option, _desktop, _screen_and_limits)
+
 episode_options = _together(
-    click.option("--out", type=RUN, metavar="RUN", help="A new folder for the run."),
+    _out,
     naming_options,
     click.option(
         "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Varies the task's data."
@@ -119,13 +132,7 @@ episode_options = _together(
         metavar="CHECKOUT",
         help="Whose metrics grade a task in OSWorld's format.",
     ),
-    click.option(
-        "--desktop", type=click.Choice(["sandbox", "host"]), default="sandbox", help="Where the app runs."
-    ),
-    click.option(
-        "--monitor", type=click.IntRange(min=1), metavar="N", help="On the host. Default: the primary."
-    ),
-    click.option("--yes", is_flag=True, help="Consent to the host desktop without being asked."),
+    _desktop,
     _screen_and_limits,
 )
 
@@ -182,6 +189,14 @@ def model_settings(options: dict[str, Any]) -> "ModelSettings":
         return ModelSettings(**given)
     except ValidationError as error:
         raise InputError(f"--{field_problems(error)}") from None
+
+
+def agent_or_default(agent: str | None) -> str:
+    from wgym_desktop.common.settings import load_settings, settings_path
+
+    if not (agent := agent or load_settings().agent):
+        raise click.UsageError(f"Give --agent, or set `agent` in {settings_path()}.")
+    return agent
 
 
 def params_of(options: dict[str, Any]) -> dict[str, str]:

@@ -5,10 +5,14 @@ import json
 import re
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from wgym_desktop.common.secrets import redacted
+
+if TYPE_CHECKING:
+    from wgym_desktop.diagnosis.words import Line
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -21,6 +25,11 @@ def plain(text: str) -> str:
 
 def say(text: str = "", *, colour: str | None = None, err: bool = False) -> None:
     click.secho(plain(text), fg=colour, err=err)
+
+
+def say_line(line: "Line", indent: str = "") -> None:
+    colours = {"good": "green", "bad": "red", "warn": "yellow", "strong": "cyan"}
+    say(indent + line.text, colour=colours.get(line.tone or line.role))
 
 
 def warn(message: str) -> None:

@@ -8,6 +8,7 @@ import click
 
 from wgym_desktop.cli.display import require_window
 from wgym_desktop.cli.options import (
+    agent_or_default,
     config_from,
     episode_options,
     model_options,
@@ -86,12 +87,9 @@ def run(task: str, agent: str | None, watch: bool, as_json: bool, **options: Any
     TASK is an id from `wgym tasks`, a task folder, or a .json file in OSWorld's format. The first run of
     an app installs it.
     """
-    from wgym_desktop.common.settings import load_settings, settings_path
     from wgym_desktop.session.preparing import prepare
 
-    agent = agent or load_settings().agent
-    if not agent:
-        raise click.UsageError(f"Give --agent, or set `agent` in {settings_path()}.")
+    agent = agent_or_default(agent)
     plan = functools.partial(prepare, config_from(task, agent, options))
     return play_as_asked(plan, watch=watch or agent == "human", as_json=as_json, port=web_port(options))
 
@@ -106,6 +104,7 @@ def play_as_asked(
     present: bool = False,
 ) -> int:
     """Reports the run that was planned, whatever else the person goes on to play in the window."""
+    from wgym_desktop.cli.terminal_person import at_terminal
     from wgym_desktop.cli.verdict import report
     from wgym_desktop.session.gate import Gate
 
@@ -114,6 +113,7 @@ def play_as_asked(
     with live_page(port) as page:
         with prints_to_stderr():
             session = plan(Gate())
+            session.waits_for_more = at_terminal() is not None
             stop_gracefully(session.episode.stop)  # At once, since it now has a folder and needs a verdict.
             if page:
                 page.show(session.episode)

@@ -14,6 +14,9 @@ class TerminalPerson:
             _prompt(f"The agent asks: {question}\nYour answer, or nothing to end the run:", stopped) or None
         )
 
+    def follow_up(self, answer: str | None, stopped: Callable[[], bool]) -> str | None:
+        return _prompt("What should it do next? Press Enter alone to finish.", stopped) or None
+
     def approve(self, check: str, stopped: Callable[[], bool]) -> bool:
         return _prompt(f"Safety check: {check}\nGo ahead? [y/N]", stopped).lower() in ("y", "yes")
 

@@ -2,12 +2,13 @@
 
 import shlex
 
-from wgym_desktop.cli.output import print_json, say
-from wgym_desktop.diagnosis.words import counted, how_played
+from wgym_desktop.cli.output import print_json, say, say_line
+from wgym_desktop.diagnosis.words import counted, how_played, ungraded_lines
 from wgym_desktop.model.results import Verdict
 from wgym_desktop.runs.run import Run
 
 _DIFFERENCES = 4
+_CHANGES = 12
 _MARKS = {
     "pass": ("✓", "green"),
     "missing": ("○", "yellow"),
@@ -17,13 +18,19 @@ _MARKS = {
 _HEADLINES = {True: ("PASSED", "green"), False: ("FAILED", "red"), None: ("NOT JUDGED", "magenta")}
 
 
-def exit_status(verdict: Verdict) -> int:
+def exit_status(run: Run, verdict: Verdict) -> int:
+    if verdict.outcome == "ungraded":
+        return int(bool(run.ended and run.ended.reason in ("agent_crashed", "app_crashed")))
     return {True: 0, False: 1, None: 3}[verdict.passed]
 
 
 def as_data(run: Run, verdict: Verdict) -> dict[str, object]:
-    ended = run.ended
-    return {
+    ended, made = run.ended, {}
+    if run.is_typed:
+        from wgym_desktop.diagnosis.changes import files_made
+
+        made = {"files": [str(path.resolve()) for path in files_made(run)]}
+    return made | {
         "run": str(run.folder.resolve()),
         "task": run.header.task,
         "seed": run.header.seed,
@@ -49,8 +56,11 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
         print_json(as_data(run, verdict))
         if ended and ended.reason in ("our_error", "diverged"):
             say(f"wgym: {ended.detail}", err=True)
-        return exit_status(verdict)
-    width = max(len(result.name) for result in (*verdict.stages, *verdict.guards))
+        return exit_status(run, verdict)
+    if verdict.outcome == "ungraded":
+        _print_work(run, verdict)
+        return exit_status(run, verdict)
+    width = max((len(result.name) for result in (*verdict.stages, *verdict.guards)), default=0)
     for heading, results in (("Stages", verdict.stages), ("Guards", verdict.guards)):
         if results:
             say(heading)
@@ -79,4 +89,16 @@ def report(run: Run, verdict: Verdict, as_json: bool) -> int:
     say(f"Run: {run.folder}")
     if verdict.passed is False:
         say(f"Why: wgym explain {shlex.quote(str(run.folder))}", colour="cyan")
-    return exit_status(verdict)
+    return exit_status(run, verdict)
+
+
+def _print_work(run: Run, verdict: Verdict) -> None:
+    from wgym_desktop.diagnosis.changes import change_lines, files_made, saved_changes
+
+    for line in [*change_lines(saved_changes(run), _CHANGES), *ungraded_lines(run, verdict)]:
+        say_line(line)
+    if run.usage:
+        say(run.usage.summary)
+    say("\n".join(f"File: {path}" for path in files_made(run)) or "No file was saved.")
+    say(f"Run: {run.folder}")
+    say(f"Make it a task: wgym record DIR --from {shlex.quote(str(run.folder))}", colour="cyan")

@@ -1,8 +1,11 @@
 """What each step changed in the documents, as facts. It needs the run alone, and no task."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
+from wgym_desktop.diagnosis.words import Line
 from wgym_desktop.model import facts
 from wgym_desktop.model.data import Record
 from wgym_desktop.model.facts import Facts
@@ -27,10 +30,47 @@ def step_changes(run: Run, at: int | None = None) -> Iterator[StepChange]:
     """Unsaved work counts where the app shows it. With `at`, only that step's."""
     for previous, step in zip(run.steps, run.steps[1:], strict=False):
         if at in (None, step.index) and step.state != previous.state:
-            old, new = (dict(read_manifest(run.blobs, each.state).files) for each in (previous, step))
-            for file in documents_among(name for name, _ in old.items() ^ new.items()):
-                for path, before, after in facts.changes(*_read(run, file, old, new)):
-                    yield StepChange(step=step.index, file=file, path=path, before=before, after=after)
+            yield from _between(run, previous.state, step.state, step.index)
+
+
+def saved_changes(run: Run) -> Iterator[StepChange]:
+    """From the files at the start to those at the end."""
+    if run.steps and run.ended and run.ended.snapshot:
+        yield from _between(run, run.steps[0].snapshot, run.ended.snapshot, len(run.steps) - 1)
+
+
+def files_made(run: Run) -> list[Path]:
+    """The documents in the run's `files` that are new or changed."""
+    if not (run.steps and run.ended and run.ended.snapshot):
+        return []
+    old, new = (read_manifest(run.blobs, each).files for each in (run.steps[0].snapshot, run.ended.snapshot))
+    names = documents_among(name for name, _ in set(new) - set(old))
+    return [run.folder / "files" / name for name in names if name in dict(new)]
+
+
+def change_lines(changes: Iterable[StepChange], most: int | None) -> Iterator[Line]:
+    """Under the name of each file, so many of its changes."""
+    for file, group in itertools.groupby(changes, lambda each: each.file):
+        yield Line(file, "strong")
+        yield from map(change_line, (own := list(group))[:most])
+        if most and len(own) > most:
+            yield Line(f"and {len(own) - most:,} more", "muted")
+
+
+def change_line(change: StepChange) -> Line:
+    name = f"{facts.path_text(change.path)}: " * bool(change.path)
+    if change.before is None:
+        return Line(f"+ {name}{facts.shown(change.after)}", tone="good")
+    if change.after is None:
+        return Line(f"- {name}{facts.shown(change.before)}", tone="bad")
+    return Line(f"  {name}{facts.shown(change.before)} → {facts.shown(change.after)}")
+
+
+def _between(run: Run, start: str, end: str, step: int) -> Iterator[StepChange]:
+    old, new = (dict(read_manifest(run.blobs, each).files) for each in (start, end))
+    for file in documents_among(name for name, _ in old.items() ^ new.items()):
+        for path, before, after in facts.changes(*_read(run, file, old, new)):
+            yield StepChange(step=step, file=file, path=path, before=before, after=after)
 
 
 def _read(run: Run, file: str, old: dict[str, str], new: dict[str, str]) -> tuple[Facts | None, Facts | None]:

@@ -62,6 +62,10 @@ class Comparison(Record):
             "different actions." if steps else "the same actions."
         )
         seeds = " Their seeds are {} and {}, so their inputs may differ.".format(*self.seeds)
+        if self.endings[0].reason != self.endings[1].reason:
+            alike = "They end differently: in the first {}, and in the second {}.".format(
+                *(each.summary.partition(": ")[0] for each in self.endings)
+            )
         return (f"They part in {stage}." if stage else alike) + seeds * (len(set(self.seeds)) > 1)
 
     def ends(self, row: int) -> list[int]:
@@ -77,7 +81,7 @@ def compare(one: Run, other: Run) -> Comparison:
             f"these runs have different stages ({one.header.task} and {other.header.task}), so they cannot be"
             " aligned. Compare runs of one task at one level."
         )
-    sides = zip(names, _stage_steps(one), _stage_steps(other), strict=True)
+    sides = zip(names, stage_steps(one), stage_steps(other), strict=True)
     rows = tuple(Row(stage=name, sides=(left, right)) for name, left, right in sides)
     parted = next((row for row in rows if row.sides[0].status != row.sides[1].status), None)
     starts = [_start(rows, parted, side) if parted else 0 for side in (0, 1)]
@@ -119,7 +123,7 @@ def _guard_steps(run: Run) -> dict[str, StageSteps]:
     return found
 
 
-def _stage_steps(run: Run) -> list[StageSteps]:
+def stage_steps(run: Run) -> list[StageSteps]:
     history = History(run)
     results = history.at(len(run.steps)) | {
         each.name: each for each in (run.verdict.stages if run.verdict else ())

@@ -29,6 +29,14 @@ def differing_parts(expected: str, found: str) -> tuple[str, str]:
     return part(one), part(other)
 
 
+def differing_spans(expected: str, found: str) -> list[tuple[int, int]]:
+    """In each, from the first word or number that differs to the last."""
+    one, other = (re.findall(r"\d[\d.,]*\d|\w+|\W", each) for each in (expected, found))
+    head = _shared(one, other)
+    tail = _shared(one[head:][::-1], other[head:][::-1])
+    return [(len("".join(each[:head])), len("".join(each[: len(each) - tail]))) for each in (one, other)]
+
+
 def _shared(one: list[str], other: list[str]) -> int:
     return sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
 

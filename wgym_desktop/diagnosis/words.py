@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wgym_desktop.diagnosis.comparison import Comparison, StageSteps
+from wgym_desktop.diagnosis.comparison import Comparison, StageSteps, stage_steps
 from wgym_desktop.diagnosis.finding import Finding
-from wgym_desktop.model.actions import describe
+from wgym_desktop.diagnosis.sentences import differing_spans
+from wgym_desktop.model.actions import Type, describe
 from wgym_desktop.model.events import PERSON, Note, Step, Wording
 from wgym_desktop.model.results import NamedResult, Verdict
 from wgym_desktop.runs.run import Run
@@ -29,6 +30,8 @@ class Line(NamedTuple):
     tone: str = ""
     standing: str = ""
     """On the board, the one whose symbol goes beside it."""
+    marked: tuple[int, int] | None = None
+    """The part of the text that is highlighted."""
 
 
 def counted(number: int, noun: str) -> str:
@@ -40,6 +43,8 @@ def clock(seconds: float) -> str:
 
 
 def stages_held(verdict: Verdict) -> str:
+    if not verdict.stages:
+        return "It has no stages"
     held = f"{sum(result.status == 'pass' for result in verdict.stages)} of {len(verdict.stages)} stages hold"
     broken = [guard.name for guard in verdict.guards if guard.status in ("wrong", "missing")]
     guards = f"guards {', '.join(broken)} are" if len(broken) > 1 else f"guard {''.join(broken)} is"
@@ -75,8 +80,18 @@ def _entry(entry: Wording, result: NamedResult | None, standing: str) -> Iterato
         yield Line(result.subject)
         if result.expected is not None:
             settled = standing != "working"
-            yield Line(f"Expected: {result.expected}", tone="good" if settled else "idle")
-            yield Line(f"Found: {result.found}", tone=tone if settled else "idle")
+            tones = ("good", tone) if settled else ("idle", "idle")
+            yield from expected_and_found(result.expected, result.found or "", tones)
+
+
+def expected_and_found(expected: str, found: str, tones: tuple[str, str] = ("good", "bad")) -> Iterator[Line]:
+    """Where they are partly alike, the words that differ are marked."""
+    spans = differing_spans(expected, found)
+    for name, text, tone, (start, end) in zip(
+        ("Expected: ", "Found: "), (expected, found), tones, spans, strict=True
+    ):
+        is_a_part = 0 < end - start < len(text)
+        yield Line(name + text, tone=tone, marked=(len(name) + start, len(name) + end) if is_a_part else None)
 
 
 def how_played(run: Run) -> str:
@@ -92,8 +107,33 @@ def headline(run: Run, verdict: Verdict) -> str:
     return " · ".join(filter(None, [verdict.headline, how_played(run)]))
 
 
+def ungraded_lines(run: Run, verdict: Verdict) -> Iterator[Line]:
+    """How a typed instruction ended."""
+    ended = run.ended
+    assert ended
+    is_done = ended.reason == "done"
+    yield Line("Finished" if is_done else "Not finished", "title", "" if is_done else "warn")
+    yield Line(f"Not graded. After {counted(len(run.steps) - 1, 'step')}, {ended.brief[-2000:]}.", "muted")
+    if ended.traceback:
+        yield Line(ended.traceback[-4000:], "code")
+    if ended.answer:
+        yield Line(f"Its answer: {ended.answer[:4000]}")
+    if ended.unsaved:
+        yield Line("The app still had unsaved changes, which are not in the files.", tone="warn")
+    if opinion := verdict.opinion:
+        word = {"pass": "done", "missing": "not all done", "wrong": "done wrongly", "error": "none"}[
+            opinion.status
+        ]
+        yield Line(
+            f"The opinion of {opinion.judge}, from the last screen alone: {word}. {opinion.detail}",
+            tone="warn",
+        )
+
+
 def outcome_lines(run: Run) -> Iterator[Line]:
-    if verdict := run.verdict:
+    if (verdict := run.verdict) and verdict.outcome == "ungraded":
+        yield from ungraded_lines(run, verdict)
+    elif verdict:
         why = f"; {run.ended.brief[-2000:]}" if run.ended else ""
         yield Line(headline(run, verdict), "title", _TONES[verdict.passed])
         yield Line(stages_held(verdict) + why, "muted")
@@ -142,6 +182,13 @@ def step_reasoning(run: Run, step: Step) -> str:
     return round_.reasoning if round_ and (step.actor != PERSON or step.proposed) else ""
 
 
+def stage_starts(run: Run) -> dict[int, str]:
+    """The step at which work on each stage begins, or each follow-up, with its name."""
+    starts = {note.step + 1: note.text for note in run.all(Note) if note.kind == "instruction"}
+    parts = zip(run.header.stages, stage_steps(run), strict=True)
+    return starts | {part.first: stage.name for stage, part in reversed(list(parts)) if part.first}
+
+
 def step_title(step: Step) -> str:
     who = " (not performed)" if step.withheld else " (by the person)" * (step.actor == PERSON)
     return f"Step {step.index}{who}: {step.summary}"
@@ -151,6 +198,8 @@ def step_facts(run: Run, step: Step) -> Iterator[Line]:
     round_ = run.round_of(step)
     if step.error:
         yield Line(f"Error: {step.error}", tone="bad")
+    if isinstance(step.action, Type) and describe(step.action) != describe(step.action, whole=True):
+        yield Line(step.action.text, "code")
     if step.hit and step.as_sent != step.summary:
         yield Line(f"As sent: {step.as_sent}", "muted")
     if step.sent:

@@ -25,6 +25,7 @@ LEFT_OUT: dict[LeftOut, str] = {
     "stopped": "Stopped",
     "assisted": "Assisted",
     "retry": "Retries",
+    "ungraded": "Not graded",
 }
 
 

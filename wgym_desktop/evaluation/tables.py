@@ -122,7 +122,7 @@ def summary(report: Report) -> str:
 
 def facts(result: RunRecord) -> str:
     cost = [] if result.cost is None else [dollars(result.cost)]
-    played = [f"seed {result.seed}", counted(result.steps, "step"), clock(round(result.seconds))]
+    played = [f"seed {result.seed}", counted(result.steps, "action"), clock(round(result.seconds))]
     return " · ".join([result.agent, *played, *cost])
 
 
@@ -287,7 +287,7 @@ def _effort(report: Report, overall: Sequence[Score]) -> Table:
                 _NO_FIGURE if each.cost is None else Cell(dollars(total), runs=each.runs),
             ]
         )
-    return Table(["Agent", "Steps", "Against the oracle", "Time", "Cost of a run", "In all"], rows)
+    return Table(["Agent", "Actions", "Against the oracle", "Time", "Cost of a run", "In all"], rows)
 
 
 def _funnels(report: Report) -> Iterator[Table]:

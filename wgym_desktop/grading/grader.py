@@ -85,9 +85,11 @@ class Grader:
             stages = tuple(_unjudged(stage.name, error) for stage in workflow.stages)
             guards = tuple(_unjudged(guard.name, error) for guard in workflow.guards)
         stages = tuple(each for each in stages if run.judges(each.name)) or stages
-        return Verdict(
-            outcome=outcome(stages, guards, ended.reason if ended else None), stages=stages, guards=guards
-        )
+        word, opinion = outcome(stages, guards, ended.reason if ended else None), None
+        if judge and word == "ungraded" and run.steps:
+            asked = run.with_follow_ups(run.header.instruction)
+            opinion = judge(f"This has been done: {asked}", run.frame(run.steps[-1]))
+        return Verdict(outcome=word, stages=stages, guards=guards, opinion=opinion)
 
     def _last_words(self, action: object) -> tuple[str | None, bool]:
         """The answer, and whether the agent gave up. Where there is an obstacle, its reason is its answer."""

@@ -15,6 +15,8 @@ def outcome(stages: Sequence[NamedResult], guards: Sequence[NamedResult], ending
     statuses = {result.status for result in (*stages, *guards)}
     if ending in ("our_error", "diverged", None) or statuses - {"pass"} == {"error"}:
         return "error"
+    if not statuses:
+        return "ungraded"
     if statuses == {"pass"}:
         return "success"
     if ending in ("refusal", "truncated", "unconfirmed", "agent_crashed", "app_crashed"):

@@ -115,8 +115,11 @@ Judge = Callable[[str, Image.Image], Opinion]
 
 
 class Person(Protocol):
-    """Whoever is watching. Both calls give up as soon as `stopped` says so."""
+    """Whoever is watching. Each call gives up as soon as `stopped` says so."""
 
     def answer(self, question: str, stopped: Callable[[], bool]) -> str | None: ...
+
+    def follow_up(self, answer: str | None, stopped: Callable[[], bool]) -> str | None:
+        """Their next instruction, once the agent has finished one that they typed."""
 
     def approve(self, check: str, stopped: Callable[[], bool]) -> bool: ...

@@ -20,6 +20,8 @@ PERSON = "person"
 """The actor who takes over, or changes an action."""
 WGYM = "wgym"
 """The actor of step 0, and of the steps that save the work once a retry's stage holds."""
+TYPED = "do:"
+"""Begins the source of a task that is only a typed instruction. Its app follows."""
 HUMAN = "human"
 """The agent that is a person throughout."""
 CALLERS = ("shell", "python", "gymnasium", "mcp")
@@ -73,7 +75,9 @@ Stop = Literal["refusal", "truncated", "question"]
 DesktopKind = Literal["sandbox", "host"]
 Level = Literal[1, 2, 3]
 GuideKind = Literal["text", "video"]
-NoteKind = Literal["notice", "answer", "approval", "hint", "takeover", "fork", "stage"]
+NoteKind = Literal["notice", "answer", "approval", "hint", "takeover", "fork", "stage", "instruction"]
+TOLD = ("hint", "answer", "instruction")
+"""The kinds of note that the agent is told."""
 
 
 class Limits(Record):
@@ -133,6 +137,8 @@ class Header(Record):
     """The stage that a fork or a case ends with, and is judged by."""
     case: str | None = None
     """The name of the case that it began from, which is then its origin."""
+    opened: tuple[str | None, ...] = ()
+    """For a typed instruction, the file that each app opened."""
     params: dict[str, str] = {}  # noqa: RUF012
     commit: str | None = None
     """Of the git repository that holds the agent's code. It ends in `-dirty` if that had been edited."""

@@ -28,6 +28,7 @@ Area = tuple[float, float, float, float]
 Place = Callable[[Point], Spot]
 """From a desktop pixel to the canvas."""
 
+_RING = 17
 _ADVANCE = 0.61
 """Of a monospaced letter, as a share of its size."""
 
@@ -104,15 +105,17 @@ def ease(progress: float) -> float:
 def marks(overlay: Overlay, place: Place, area: Area, *, glide: float = 1, fade: float = 0) -> list[Shape]:
     """All but the pointer, from back to front. `glide` and then `fade` each run evenly from 0 to 1."""
     start, target = map(place, overlay.trail)
+    # Text and keys are shown at the foot, unless that is where they go.
+    top = area[1] + 40 if target[1] > area[3] - 130 else area[3] - 88
     shapes = [
         *_noted(overlay.marks, place, area),
-        *_trail(start, _along([start, target], ease(glide))),
+        *_trail(start, _along([start, target], ease(glide)), short=_RING * bool(overlay.rings)),
         *_rings(target, overlay.rings, spread=2 - ease(glide) + fade * 1.4),
         *_arrow([place(point) for point in overlay.arrow]),
         *_scroll(target, overlay.scroll),
         *(_region(place(overlay.region[:2]), place(overlay.region[2:])) if overlay.region else ()),
-        *_key_caps(area, overlay.key_caps),
-        *_typed(area, overlay.text),
+        *_key_caps(area, top, overlay.key_caps),
+        *_typed(area, top, overlay.text),
     ]
     return [faded(shape, 1 - fade) for shape in shapes] if fade < 1 else []
 
@@ -121,6 +124,9 @@ def pointer(overlay: Overlay, place: Place, *, glide: float = 1, drag: float = 0
     """It goes on top and never fades. After its glide, `drag` takes it along the arrow, from 0 to 1."""
     path, progress = (overlay.arrow, drag) if drag and overlay.arrow else (overlay.trail, glide)
     x, y = _along([place(point) for point in path], ease(progress))
+    x, y = (
+        each + _RING * 0.7 * bool(overlay.rings) * ease(glide) for each in (x, y)
+    )  # It rests on the ring.
     return Polygon(tuple((x + across, y + down) for across, down in POINTER_OUTLINE), INK, WHITE, 1.6)
 
 
@@ -159,16 +165,17 @@ def _edged(*lines: tuple[Spot, ...]) -> Iterator[Shape]:
         yield from (Polyline(line, colour, width) for line in lines)
 
 
-def _trail(start: Spot, tip: Spot) -> Iterator[Shape]:
-    if math.dist(start, tip) > 4:
-        yield Polygon((start, *_turned(tip, _heading(start, tip), (0, -2.4), (0, 2.4))), tint(MARK, 0.65))
+def _trail(start: Spot, tip: Spot, short: float) -> Iterator[Shape]:
+    if math.dist(start, tip) > 4 + short:
+        end = _turned(tip, _heading(start, tip), (-short, -2.4), (-short, 2.4))
+        yield Polygon((start, *end), tint(MARK, 0.65))
 
 
 def _rings(centre: Spot, count: int, spread: float) -> Iterator[Shape]:
     for number in range(count):
-        radius = (13 + 7 * number) * spread
-        yield Circle(centre, radius, CLEAR if number else tint(MARK, 0.3), WHITE, 5)
-        yield Circle(centre, radius, CLEAR, MARK, 3)
+        radius = (_RING + 7 * number) * spread
+        yield Circle(centre, radius, CLEAR, WHITE, 4)
+        yield Circle(centre, radius, CLEAR, MARK, 2.5)
 
 
 def _arrow(path: list[Spot]) -> Iterator[Shape]:
@@ -214,11 +221,11 @@ def _noted(noted: Sequence[Mark], place: Place, area: Area) -> Iterator[Shape]:
         yield Label(((box[0] + box[2]) / 2, box[1] + 10), text, 12, WHITE)
 
 
-def _key_caps(area: Area, caps: tuple[str, ...]) -> Iterator[Shape]:
+def _key_caps(area: Area, top: float, caps: tuple[str, ...]) -> Iterator[Shape]:
     room = (area[2] - area[0] - 40) / max(1, len(caps)) - 34
     faces = [fitted(cap, 17, room) for cap in caps]
     widths = [max(42, width + 26) for _, width in faces]
-    left, top = (area[0] + area[2] - sum(widths) - 8 * (len(caps) - 1)) / 2, area[3] - 88
+    left = (area[0] + area[2] - sum(widths) - 8 * (len(caps) - 1)) / 2
     for (cap, _), width in zip(faces, widths, strict=True):
         yield RoundedBox((left, top + 4, left + width, top + 44), 8, INK, INK, 1.5)
         yield RoundedBox((left, top, left + width, top + 40), 8, WHITE, INK, 1.5)
@@ -226,10 +233,10 @@ def _key_caps(area: Area, caps: tuple[str, ...]) -> Iterator[Shape]:
         left += width + 8
 
 
-def _typed(area: Area, text: str) -> Iterator[Shape]:
+def _typed(area: Area, top: float, text: str) -> Iterator[Shape]:
     if text:
         text, width = fitted(text, 16, area[2] - area[0] - 80)
-        middle, top = (area[0] + area[2]) / 2, area[3] - 88
+        middle = (area[0] + area[2]) / 2
         yield RoundedBox((middle - width / 2 - 16, top, middle + width / 2 + 16, top + 42), 10, INK, MARK, 2)
         yield Label((middle, top + 21), text, 16, WHITE)
 

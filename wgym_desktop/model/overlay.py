@@ -32,6 +32,11 @@ class Overlay:
         """Where the pointer is left."""
         return self.arrow[-1] if self.arrow else self.trail[1]
 
+    @property
+    def afterwards(self) -> "Overlay":
+        """For the screen that the action led to, on which its target may be gone."""
+        return Overlay((self.pointer, self.pointer), key_caps=self.key_caps, text=self.text)
+
 
 def overlay_for(action: actions.Action, pointer: Point, marks: Sequence[Mark] = ()) -> Overlay:
     return replace(_of_action(action, pointer), marks=tuple(marks))

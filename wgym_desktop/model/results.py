@@ -7,7 +7,7 @@ from wgym_desktop.model.data import Record
 from wgym_desktop.model.facts import path_text
 
 Status = Literal["pass", "missing", "wrong", "error"]
-Outcome = Literal["success", "incorrect", "incomplete", "other", "error"]
+Outcome = Literal["success", "incorrect", "incomplete", "other", "error", "ungraded"]
 
 _MAX_DIFFERENCES = 200
 
@@ -130,17 +130,21 @@ class Verdict(Record):
     outcome: Outcome
     stages: tuple[NamedResult, ...]
     guards: tuple[NamedResult, ...]
+    opinion: Opinion | None = None
+    """A judge's, on a run that is not graded."""
 
     @property
     def judges_cost(self) -> float:
-        return sum((each.opinion or each).cost or 0 for each in self.stages)
+        return sum((each.opinion or each).cost or 0 for each in self.stages) + (
+            (self.opinion and self.opinion.cost) or 0
+        )
 
     @property
     def headline(self) -> str:
-        names = {"success": "Passed", "other": "Failed", "error": "Not judged"}
+        names = {"success": "Passed", "other": "Failed", "error": "Not judged", "ungraded": "Not graded"}
         return names.get(self.outcome, f"Failed: {self.outcome}")
 
     @property
     def passed(self) -> bool | None:
-        """None when we could not judge."""
-        return None if self.outcome == "error" else self.outcome == "success"
+        """None when we could not judge, or there was nothing to judge by."""
+        return None if self.outcome in ("error", "ungraded") else self.outcome == "success"

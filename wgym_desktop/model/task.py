@@ -8,8 +8,8 @@ from typing import Any, Literal
 from wgym_desktop.model.app import App
 from wgym_desktop.model.company import Company
 from wgym_desktop.model.errors import InputError, unknown
+from wgym_desktop.model.events import TYPED, Step, Wording
 from wgym_desktop.model.events import Level as Level
-from wgym_desktop.model.events import Step, Wording
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.oracle import Oracle, effort
 from wgym_desktop.model.results import NamedResult, Result
@@ -164,12 +164,17 @@ class Task:
     """The folder of the case that it was loaded for. Its id then ends in that case's name."""
 
     @property
+    def is_typed(self) -> bool:
+        """Then it is only an instruction, and is not graded."""
+        return self.source.startswith(TYPED)
+
+    @property
     def feasible(self) -> bool:
         return self.workflow.obstacle is None
 
     @property
     def has_oracle(self) -> bool:
-        return all(stage.oracle is not None for stage in self.workflow.stages)
+        return not self.is_typed and all(stage.oracle is not None for stage in self.workflow.stages)
 
     @property
     def oracle_steps(self) -> int | None:

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from wgym_desktop.model.data import Record
-from wgym_desktop.model.errors import WgymError
+from wgym_desktop.model.errors import InputError, WgymError
 from wgym_desktop.model.events import Origin
 from wgym_desktop.model.results import Outcome
 from wgym_desktop.runs.run import HEADER_FILE, LeftOut, Run, is_run, read_annotation, read_header
@@ -83,6 +83,15 @@ def as_tree(runs: Sequence[RunSummary]) -> Iterator[tuple[int, RunSummary]]:
     while waiting:
         yield (entry := waiting.pop())
         waiting += [(entry[0] + 1, each) for each in reversed(forks.pop(entry[1].run, []))]
+
+
+def original_of(fork: Run) -> Run:
+    origin = fork.header.origin
+    assert origin
+    for folder in (Path(origin.folder), fork.folder.parent / Path(origin.folder).name):
+        if is_run(folder) and read_header(folder).id == origin.id:
+            return Run.open(folder)
+    raise InputError(f"its original is no longer at {origin.folder}")
 
 
 def runs_in(folder: Path) -> Iterator[Path]:

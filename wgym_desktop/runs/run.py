@@ -20,6 +20,7 @@ from wgym_desktop.model.events import (
     HUMAN,
     PERSON,
     PRELUDE,
+    TYPED,
     Checked,
     Ended,
     Header,
@@ -43,7 +44,7 @@ FORMAT = 2
 EVENTS_FILE = "events.jsonl"
 ANNOTATION_FILE = "note.json"
 
-LeftOut = Literal["error", "unfinished", "stopped", "assisted", "retry"]
+LeftOut = Literal["error", "unfinished", "stopped", "assisted", "retry", "ungraded"]
 EventT = TypeVar("EventT", bound=StoredEvent)
 
 
@@ -127,6 +128,14 @@ class Run:
         return any(step.actor in helpers or step.withheld for step in steps)
 
     @property
+    def is_typed(self) -> bool:
+        return self.header.task_source.startswith(TYPED)
+
+    def with_follow_ups(self, instruction: str) -> str:
+        later = (note.text for note in self.all(Note) if note.kind == "instruction")
+        return "\n\nThen: ".join([instruction, *later])
+
+    @property
     def retried_from(self) -> int | None:
         """The step of a fork that had no help."""
         origin = self.header.origin
@@ -151,8 +160,8 @@ class Run:
             return "unfinished"
         if self.verdict.outcome == "error":
             return "error"
-        if self.assisted:
-            return "assisted"
+        if self.is_typed or self.assisted:
+            return "ungraded" if self.is_typed else "assisted"
         # A person who plays may well end with Stop. An agent that was stopped never had its whole turn.
         if self.ended.reason == "stopped" and self.header.agent != HUMAN:
             return "stopped"

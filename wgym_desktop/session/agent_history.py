@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from wgym_desktop.agents.recap import shortened
 from wgym_desktop.model.actions import Action, Screenshot, Zoom
 from wgym_desktop.model.agent import ActionResult, Agent, Past, Reply, Turn
-from wgym_desktop.model.events import PERSON, PRELUDE, WGYM, Note, Round, Step
+from wgym_desktop.model.events import PERSON, PRELUDE, TOLD, WGYM, Note, Round, Step
 from wgym_desktop.model.frame import Frame, to_pixels
 from wgym_desktop.model.guide import Part
 from wgym_desktop.runs.run import Run
@@ -39,9 +39,7 @@ def resume(
         helped = [step.as_sent for step in latest if step.actor == PERSON]
         messages = [f"A person had a hand in it since, and did: {'; '.join(helped)}."] * bool(helped)
         since = run.events[run.events.index(rounds[-1]) :]
-        messages += [
-            each.text for each in since if isinstance(each, Note) and each.kind in ("hint", "answer")
-        ]
+        messages += [each.text for each in since if isinstance(each, Note) and each.kind in TOLD]
         own = [step for step in latest if step.actor != PERSON or step.proposed]
         results = [_result(run, step) for step in own for _ in range(step.answers)]
         return results, messages, "The agent has its own history back."
@@ -96,7 +94,7 @@ def _result(run: Run, step: Step) -> ActionResult:
 def _recap(run: Run) -> str:
     lines, thought = [], ""
     for step in run.events:
-        if isinstance(step, Note) and step.kind in ("hint", "answer"):
+        if isinstance(step, Note) and step.kind in TOLD:
             lines.append(f"The user said: {step.text}")
         if not (isinstance(step, Step) and step.index):
             continue

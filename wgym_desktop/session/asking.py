@@ -58,7 +58,8 @@ def ask(
         agent = PythonAgent(fork.given) if fork.given else make_agent(name, None, model, needs_price=priced)
         results, messages, how = resume(agent, past, run.header.agent, turn.instruction, turn.guide)
         messages += filter(None, [fork.hint])
-        return agent, dataclasses.replace(turn, results=results, messages=messages), how
+        told = past.with_follow_ups(turn.instruction)
+        return agent, dataclasses.replace(turn, instruction=told, results=results, messages=messages), how
 
     samples: list[Sample] = []
     answers = answers_from(run, at, name, samples, widgets or (), notes)

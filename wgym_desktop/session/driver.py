@@ -44,7 +44,12 @@ class Driver:
         # Held while the agent's thread uses the episode, which must not be closed under it.
         self._lent = threading.Lock()
 
-    def run(self, hand_over_at: int | None = None, is_decided: Callable[[], bool] = never) -> None:
+    def run(
+        self,
+        hand_over_at: int | None = None,
+        is_decided: Callable[[], bool] = never,
+        follow_up: Callable[[], str | None] = lambda: None,
+    ) -> None:
         """Plays rounds until the episode ends. It leaves it open after a round at which it `is_decided`.
 
         With `hand_over_at`, the agent only prepares the ground: it leaves the episode open at that step, or
@@ -73,11 +78,15 @@ class Driver:
                     )
                     if episode.ending is None and is_decided():
                         return
+                    if text := follow_up():
+                        episode.ending = None
+                        episode.note("instruction", text)
+                        self._messages = [f"That is finished. The next instruction is: {text}"]
 
     def _turn(self) -> Turn:
         episode, tracer = self._episode, Tracer()
         return Turn(
-            instruction=episode.instruction,
+            instruction=episode.run.with_follow_ups(episode.instruction),
             guide=episode.tutorial,
             frame=episode.last_frame if self._results or episode.round == 0 else episode.observe(),
             round=episode.round + 1 if self._actor == PRELUDE else episode.agent_rounds + 1,

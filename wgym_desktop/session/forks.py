@@ -66,6 +66,7 @@ class Fork:
         )
 
     def for_sending(self) -> tuple[Task, RunConfig, ForkPoint]:
+        check_graded(self.original)
         config, task, _, _ = self._planned()
         at, _ = open_step(self.original, self.at)
         return task, config, ForkPoint(self.original.folder.resolve(), at, self.hint, self.force)
@@ -169,6 +170,13 @@ def check_repeatable(run: Run) -> None:
             "a run on the host desktop cannot be replayed, as nothing fixes what that screen held"
         )
     _check_opened(run)
+
+
+def check_graded(run: Run) -> None:
+    if run.is_typed:
+        raise InputError(
+            "this run is not graded, so nothing can pass. `wgym record DIR --from RUN` makes it a task."
+        )
 
 
 def _check_opened(run: Run) -> None:

@@ -32,6 +32,7 @@ def header_for(task: Task, agent: str, provider: DesktopProvider, limits: events
         theme=provider.theme.id if provider.theme else None,
         limits=limits,
         domain=task.domain,
+        opened=task.documents if task.is_typed else (),
         **_telling(task),
         live=live == "files"
         or (live == "peek" and not (provider.kind == "host" and task.app.native_command)),

@@ -18,7 +18,7 @@ from wgym_desktop.runs.privacy import path_hider
 from wgym_desktop.runs.run import Run
 from wgym_desktop.sandbox.ownership import writing_folder
 from wgym_desktop.session.deciding import check_until
-from wgym_desktop.session.forks import check_repeatable, open_step
+from wgym_desktop.session.forks import check_graded, check_repeatable, open_step
 from wgym_desktop.session.stored_task import task_of
 
 _LONGEST_PAUSE = 8
@@ -27,6 +27,7 @@ _LONGEST_PAUSE = 8
 def keep(run: Run, at: int, out: Path, until: str | None = None, source: str | None = None) -> cases.Case:
     """`source` is the run's task, if it has moved. Nothing is played, and the run is not changed."""
     check_repeatable(run)
+    check_graded(run)
     header, (at, _), task = run.header, open_step(run, at), task_of(run, source)
     check_until(run, at, task, until)
     if task.hooks:

@@ -1,8 +1,9 @@
 """The one way to play an episode, from installing the app to the verdict."""
 
 import contextlib
+import functools
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from wgym_desktop.agents.oracle import oracle_prelude
@@ -35,6 +36,9 @@ class Session:
     head_start: tuple[Agent, int] | None = None
     """Who plays first, and up to which step."""
     shell: Shell | None = None
+    follow_ups: Sequence[str] = ()
+    """For a typed instruction. After these, the person is asked if it `waits_for_more`."""
+    waits_for_more: bool = True
 
     def run(self, person: Person | None = None, spares: Spares | None = None) -> Verdict:
         """Other processes can watch and steer it meanwhile."""
@@ -68,12 +72,22 @@ class Session:
             Driver(episode, first, actor=PRELUDE).run(hand_over_at=last_step)
         if self.agent:
             driver = Driver(episode, self.agent, person=person, results=results, messages=messages)
-            driver.run(is_decided=lambda: is_decided(episode))
+            follow_up = functools.partial(self._next_instruction, iter(self.follow_ups), person)
+            driver.run(is_decided=lambda: is_decided(episode), follow_up=follow_up)
             if episode.ending is None:
                 conclude(episode)
         while episode.ending is None:
             episode.gate.take_over()
             episode.attend()
+
+    def _next_instruction(self, given: Iterator[str], person: Person | None) -> str | None:
+        episode, ending = self.episode, self.episode.ending
+        if not (episode.task.is_typed and ending and ending.reason in ("done", "infeasible")):
+            return None
+        if not (text := next(given, None)) and person and self.waits_for_more:
+            with episode.gate.clock_stopped():
+                text = person.follow_up(ending.answer or ending.detail or None, episode.should_stop)
+        return text
 
 
 @dataclass(frozen=True)
@@ -82,6 +96,9 @@ class _ApprovesAll:
 
     def answer(self, question: str, stopped: Callable[[], bool]) -> str | None:
         return self.person.answer(question, stopped) if self.person else None
+
+    def follow_up(self, answer: str | None, stopped: Callable[[], bool]) -> str | None:
+        return self.person.follow_up(answer, stopped) if self.person else None
 
     def approve(self, check: str, stopped: Callable[[], bool]) -> bool:
         return True

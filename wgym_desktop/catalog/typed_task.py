@@ -1,0 +1,79 @@
+"""An instruction that a person has typed, as a task with no stages. Its run is not graded."""
+
+import dataclasses
+import os
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from wgym_desktop.catalog.apps import app_ids, load_app
+from wgym_desktop.model.app import PAIR_SIGN
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.events import TYPED
+from wgym_desktop.model.task import Task, Workflow
+
+
+def blank_task(app_name: str) -> Task:
+    """All that its source stands for. The rest is in its run."""
+    app, known = load_app(app_name), app_ids()
+    names = (each.id if each.id in known else str(each.folder) for each in app.members)
+    return Task(
+        id="do",
+        source=TYPED + PAIR_SIGN.join(names),
+        folder=Path(os.devnull),
+        seed=0,
+        level=3,
+        stage=None,
+        title="",
+        app=app,
+        workflow=Workflow("", ()),
+        documents=(None,) * len(app.members),
+        screen=None,
+        domain=app.spec.domain,
+    )
+
+
+def typed_task(instruction: str, app_name: str, files: Sequence[Path]) -> Task:
+    """The desktop gets copies of the files. The first is opened, and in a pair of apps the second too."""
+    if not instruction.strip():
+        raise InputError("write what the agent is to do")
+    check_inputs(files)
+    opened = [f"input/{file.name}" for file in files]
+    return filled(
+        blank_task(app_name), instruction.strip(), opened, lambda folder: copy_inputs(files, folder)
+    )
+
+
+def filled(
+    blank: Task, instruction: str, opened: Sequence[str | None], write_inputs: Callable[[Path], None]
+) -> Task:
+    documents = (*opened, None, None)[: len(blank.app.members)]
+    return dataclasses.replace(
+        blank,
+        title=words if len(words := " ".join(instruction.split())) <= 70 else f"{words[:69]}…",
+        app=blank.app.opening(documents),
+        workflow=Workflow(instruction, (), write_inputs=write_inputs),
+        documents=documents,
+    )
+
+
+def check_inputs(files: Sequence[Path]) -> None:
+    names = [file.name for file in files]
+    for file in files:
+        if not file.exists():
+            raise InputError(f"there is no file {file}")
+        if file.name in ("", ".."):
+            raise InputError(f"name the folder {file.resolve()} by its own name")
+        if names.count(file.name) > 1:
+            raise InputError(f"two inputs are named {file.name}")
+        if not os.access(file, os.R_OK):
+            raise InputError(f"{file} cannot be read")
+
+
+def copy_inputs(files: Sequence[Path], folder: Path) -> None:
+    """Without their modes, since the agent must be able to save over the copy of a read-only file."""
+    for file in files:
+        if file.is_dir():
+            shutil.copytree(file, folder / file.name, copy_function=shutil.copyfile)
+        else:
+            shutil.copyfile(file, folder / file.name)
