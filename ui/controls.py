@@ -57,7 +57,7 @@ class Controls(QToolBar):
         primary = self.widgetForAction(self.run)
         assert primary
         primary.setObjectName("primary")
-        primary.setMinimumWidth(84)
+        primary.setMinimumWidth(92)
         self.status = theme.label(role="muted", wrap=False)
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)

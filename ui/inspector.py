@@ -8,7 +8,7 @@ from wgym_desktop.diagnosis.explain import explain, root_cause
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.timeline import key_step, opens_before
-from wgym_desktop.diagnosis.words import stage_starts
+from wgym_desktop.diagnosis.words import log_text, stage_starts
 from wgym_desktop.model import events
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
@@ -131,7 +131,7 @@ class Inspector(QObject):
         content = self._player.live.app_log() if self._player.live else b""
         if not content and self.run:
             content = self.run.app_log()[:MAX_LOG]
-        if (text := content.decode(errors="replace")) != self.log.property("shown"):
+        if (text := log_text(content)) != self.log.property("shown"):
             self.log.setProperty("shown", text)
             self.log.setPlainText(text)
             self.log.moveCursor(self.log.textCursor().MoveOperation.End)

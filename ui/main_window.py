@@ -172,6 +172,7 @@ class MainWindow(QMainWindow):
         for rows in (self.library.tasks, self.library.runs):
             rows.clearSelection()
         self.panes.show_welcome(True)
+        self.welcome.instruction.setFocus()
         self._reflect()
 
     def show_task(self, task: Task) -> None:

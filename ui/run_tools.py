@@ -69,6 +69,12 @@ class RunTools(QWidget):
             "Page, without the agent's trace (.html)",
             lambda: self._choose_export("html", trace=False),
         )
+        self.story = _entry(
+            exporting,
+            "Film of its original, and then this fork (.mp4)",
+            lambda: self._choose_export("mp4", story=True),
+        )
+        exporting.aboutToShow.connect(lambda: self.story.setVisible(self._run.header.origin is not None))
         self.annotate = _entry(more, "Name and note…", self._annotate)
         self.open_files = _entry(more, "Open this step's files in the app", self._visit)
         self.edit = _entry(more, "Edit the checks", self._edit)
@@ -198,7 +204,7 @@ class RunTools(QWidget):
         if folder := QFileDialog.getExistingDirectory(self, "The other run", str(self._run.folder.parent)):
             self._work(lambda _: Run.open(Path(folder)), self.compare_with)
 
-    def _choose_export(self, name: str, *, trace: bool = True) -> None:
+    def _choose_export(self, name: str, *, trace: bool = True, story: bool = False) -> None:
         chosen = formats.FORMATS[name]
         dialog = QFileDialog(self, "Export", filter=f"{chosen.title} (*{chosen.suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -206,13 +212,17 @@ class RunTools(QWidget):
         dialog.selectFile(
             self._run.folder.resolve().name.removesuffix(".zip") + (chosen.suffix or f"-{name}")
         )
-        dialog.fileSelected.connect(lambda path: self._export(name, Path(path), trace))
+        dialog.fileSelected.connect(lambda path: self._export(name, Path(path), trace, story))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _export(self, name: str, path: Path, trace: bool) -> None:
+    def _export(self, name: str, path: Path, trace: bool, story: bool) -> None:
         def write(run: Run) -> str:
-            formats.export(formats.Job(run, self._report, trace=trace), name, path)
+            formats.export(
+                formats.Job(run, self._report, other=original_of(run) if story else None, trace=trace),
+                name,
+                path,
+            )
             return formats.written(path)
 
         self._work(write, lambda message: self._notice.tell("Exported", message))

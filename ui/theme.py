@@ -29,6 +29,7 @@ QLineEdit:focus { border-color: $accent; }
 QComboBox, QAbstractSpinBox { min-height: 26px; }
 QComboBox QLineEdit, QAbstractSpinBox QLineEdit { background: transparent; border: 0; padding: 0; }
 QToolButton { background: $raised; border: 1px solid $line; border-radius: 6px; padding: 4px 8px; }
+QToolBar QToolButton { padding: 4px 3px; }
 QToolButton:hover, QToolButton:focus { border-color: $accent; }
 QToolButton:checked { background: $selection; border-color: $accent; }
 QToolButton#primary:enabled { background: $accent; border-color: $accent; color: white; font-weight: 600; }

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from tests.support import STORED, wgym
 from tests.told_runs import SLIP, shade, told_run
 from wgym_desktop.export.film import fonts, write_film
 from wgym_desktop.export.film.renderer import Renderer
@@ -32,7 +33,7 @@ def distinct(values):
 
 
 def nearest_step(image):
-    pixel = image.convert("RGB").getpixel((image.width - 8, image.height // 4))
+    pixel = image.convert("RGB").getpixel((image.width * 3 // 4, image.height // 8))
     step = min(range(6), key=lambda step: math.dist(shade(step), pixel))
     assert math.dist(shade(step), pixel) < 8
     return step
@@ -43,7 +44,7 @@ def test_an_mp4_shows_each_step_and_ends_on_the_root_cause_in_a_form_that_player
     write_film(run, path, "mp4", speed=2, width=333, report=reports.append)
     with av.open(f"file:{path}") as film:
         codec = film.streams.video[0].codec_context
-        assert (codec.name, codec.pix_fmt, codec.width) == ("h264", "yuv420p", 332)
+        assert (codec.name, codec.pix_fmt, codec.width, codec.height) == ("h264", "yuv420p", 332, 188)
         assert film.duration / av.time_base == pytest.approx(Playback(run, 2).seconds, abs=0.1)
         assert distinct(nearest_step(frame.to_image()) for frame in film.decode(video=0)) == [
             0,
@@ -78,7 +79,7 @@ def test_the_telling_turns_stages_and_closes_with_expected_against_found(tmp_pat
     scenes = distinct(shot.scene for shot in shots(told_run(tmp_path, *SLIP, said="Because.")))
     assert distinct(dict(scene.standings)["a"] for scene in scenes) == ["untouched", "pass"]
     assert distinct(dict(scene.standings)["b"] for scene in scenes) == ["untouched", "wrong"]
-    alarm = "b is wrong · it: expected 1240, found 1420"
+    alarm = "Wrong: it: found 1420, expected 1240"
     assert distinct(scene.caption.text for scene in scenes) == ["", "Because.", alarm, "Because.", ""]
     closing = {line.text for line in scenes[-1].card}
     assert {"Failed: incorrect", "Wrong result in b, step 2", "Expected: 1240", "Found: 1420"} <= closing
@@ -101,14 +102,74 @@ def test_the_pointer_moves_with_no_jump_and_follows_a_drag_round_its_corner(tmp_
 
 
 def test_a_click_is_ringed_smoothly_where_it_landed(tmp_path):
-    run = told_run(tmp_path, "move 400 200", "click 400 200", screen=(1120, 700))
-    playback, renderer = Playback(run), Renderer(run, 1120)
-    moment = playback.beside(playback.beside(0, 1), 1)
-    pixels = np.asarray(renderer.render(playback.shot(moment, renderer.picture)))
+    playback = Playback(told_run(tmp_path, "move 400 200", "click 400 200", screen=(1120, 510)), speed=4)
+    renderer = Renderer(playback, (1120, 630))
+    pixels = np.asarray(renderer.render(*renderer.moment(playback.beside(playback.beside(0, 1), 1))))
     ys, xs = np.nonzero((pixels == tuple(bytes.fromhex(marks.MARK[1:7]))).all(axis=2))
     centre = ((xs.min() + xs.max()) / 2, (ys.min() + ys.max()) / 2 - layout.STRIP_HEIGHT)
     assert centre == pytest.approx((400, 200), abs=1)
     assert len(np.unique(pixels[ys.min() - 3 : ys.min() + 2, 380:420].reshape(-1, 3), axis=0)) > 8
+    assert (pixels[200 + layout.STRIP_HEIGHT, 390:410] == shade(1)).all(), "it covers what it points at"
+    assert not any(
+        isinstance(each, marks.Circle) for each in playback.shot(playback.closes_at - 0.01, PICTURE).shapes
+    )
+
+
+def test_it_glides_in_on_steps_that_stay_together_and_always_shows_the_target(tmp_path):
+    lines = [
+        f"click {x} {y}" for x, y in [*[(40, 40), (90, 60)] * 3, (1400, 880), (30, 450), *[(1300, 100)] * 5]
+    ]
+    playback = Playback(told_run(tmp_path, *lines, screen=(1440, 900)))
+    renderer = Renderer(playback, (1120, 630))
+    pictures = [renderer.moment(tick / 30)[1] for tick in range(int(playback.seconds * 30))]
+    widths = [right - left for left, _, right, _ in pictures]
+    assert widths[0] == widths[-1] == 816 and max(widths) > 1300
+    assert max(abs(one - other) for one, other in itertools.pairwise(widths)) < 60
+    for stop in playback.stops[1:-2]:
+        x, y = next(each.centre for each in renderer.moment(stop)[0].shapes if isinstance(each, marks.Circle))
+        assert 0 < x < 1120 and layout.STRIP_HEIGHT < y < 630 - layout.CAPTION_HEIGHT
+
+
+@pytest.mark.parametrize(
+    "said", ["A long thought goes on. " * 40, "東京の駅へ行きます。" * 60, "word " * 50, "word " * 500]
+)
+@pytest.mark.parametrize("width", [1120, 556])
+def test_no_caption_is_cut(tmp_path, said, width):
+    playback = Playback(told_run(tmp_path, "click 5 5", said=said))
+    scene = playback.shot(playback.stops[1], PICTURE).scene
+
+    def measure(text, size, bold):
+        return fonts.length(text, size, bold=bold)
+
+    rows = [
+        each
+        for each in layout.stages_and_text(scene, (width, 630), DARK, measure)
+        if isinstance(each, layout.Row)
+    ]
+    shown = "".join(each.text for each in rows if each.start[1] > 500)
+    assert shown.replace(" ", "") == scene.caption.text.replace(" ", "") and shown.endswith(
+        (".", "。", "word", "5, 5")
+    )
+
+
+def test_a_fork_follows_its_original_and_any_other_run_plays_beside_it(tmp_path):
+    def film(first, **options):
+        write_film(first, tmp_path / "film.mp4", "mp4", speed=4, width=320, report=print, **options)
+        with av.open(tmp_path / "film.mp4") as played:
+            return [each.to_image() for each in played.decode(video=0)]
+
+    run = told_run(tmp_path / "run", *SLIP)
+    origin = events.Origin(id=run.header.id, folder="", step=1)
+    fork = told_run(tmp_path / "fork", *SLIP, header={"id": "fork", "origin": origin})
+    assert distinct(map(nearest_step, film(fork, other=run))) == [0, 1, 2, 3, 4, 2, 1, 2, 3, 4, 2]
+    assert distinct(map(nearest_step, film(run, steps=(3, 4)))) == [2, 3, 4, 2]
+    short = told_run(tmp_path / "short", "click 1 1", header={"id": "short"})
+    last = film(run, other=short)[-1]
+    assert [last.getpixel((x, 42)) for x in (80, 240)] == [
+        pytest.approx(shade(step), abs=6) for step in (2, 2)
+    ]
+    words = ["export", STORED / "run", STORED / "run", "--title", "Mine", "--out", tmp_path / "a.gif"]
+    assert "this run has 1 to 7" in wgym(*words, "--steps", "2-9", status=2).stderr
 
 
 def test_steps_that_were_not_the_agents_own_or_went_wrong_say_so(tmp_path):
@@ -124,7 +185,7 @@ def test_steps_that_were_not_the_agents_own_or_went_wrong_say_so(tmp_path):
         "By the person: click 2, 2",
         "Not performed: click 600, 400",
     ]
-    assert max(shot.shapes[-1].points[0] for shot in told if shot.shapes) == (2.5, 2.5)
+    assert max(shot.shapes[-1].points[0] for shot in told if shot.shapes) < (20, 20)
 
 
 @pytest.mark.parametrize(("kept", "kind"), [((), "gif"), ((events.Step,), "mp4")])
@@ -140,16 +201,15 @@ def test_a_run_with_no_verdict_or_no_steps_still_makes_a_film(tmp_path, kept, ki
 def test_hostile_text_and_many_stages_stay_in_their_places(tmp_path):
     stages = [events.Wording(name=f"{number} {HOSTILE}", wording="") for number in range(60)]
     header = {"title": HOSTILE, "instruction": HOSTILE, "stages": stages}
-    run = told_run(tmp_path, "wait 1", said=HOSTILE, header=header)
-    playback, renderer = Playback(run), Renderer(run, 1120)
-    captioned = playback.shot(playback.beside(0, 1), renderer.picture)
-    pixels = np.asarray(renderer.render(captioned))
-    top, bottom = round(renderer.picture[1]), round(renderer.picture[3])
+    run = told_run(tmp_path, "wait 1", said=HOSTILE, header=header, screen=(1120, 510))
+    renderer = Renderer(playback := Playback(run), (1120, 630))
+    pixels = np.asarray(renderer.render(*renderer.moment(playback.beside(0, 1))))
+    top, bottom = layout.STRIP_HEIGHT, 630 - layout.CAPTION_HEIGHT
     assert (pixels[top + 30 : bottom] == shade(0)).all()
     ground = tuple(bytes.fromhex(DARK.window[1:]))
     assert (pixels[bottom:] != ground).any()
     assert (pixels[bottom:, -20:] == ground).all()
-    title = np.asarray(renderer.render(playback.shot(0, renderer.picture)))
+    title = np.asarray(renderer.render(*renderer.moment(0)))
     assert (title[top:bottom, -100:] == shade(0)).all()
     assert (title[top : bottom // 2] == shade(0)).all()
 

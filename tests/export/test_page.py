@@ -82,6 +82,8 @@ def test_it_opens_at_the_root_cause_and_takes_the_windows_keys(page, slip):
 
     page.keyboard.press("ArrowLeft")
     expect(board).to_contain_text(re.compile("AFTER STEP 2.*○b"))
+    assert page.locator(".desktop circle").count() == 0
+    page.keyboard.press("b")
     ring, desktop = (page.locator(each).bounding_box() for each in (f"circle[stroke='{MARK}']", ".desktop"))
     centre = [
         (ring[at] + ring[size] / 2 - desktop[at]) / desktop[size]
@@ -146,6 +148,7 @@ def test_the_agents_trace_reads_as_a_conversation_unless_it_is_left_out(page, tm
     said = r"planner.*\$0.25.*USER.*<b>Be brief.</b>.*OUTPUTtype tax=40;.*lookup.*looked up round 2"
     expect(page.locator(".trace")).to_contain_text(re.compile(said, re.DOTALL))
     expect(page.locator(".trace img")).not_to_have_js_property("naturalWidth", 0)
+    page.keyboard.press("b")
     expect(page.locator(".desktop")).to_contain_text("The text")
     page.goto((tmp_path / "without.html").as_uri() + "#step=2")
     expect(page.get_by_role("tab")).to_have_text(["Stages", "Steps", "App log"])
@@ -201,6 +204,49 @@ def playing(*arguments):
             yield process, re.search(r"http://\S+", process.stderr.readline())[0]
         finally:
             process.terminate()
+
+
+def test_the_live_page_reconnects_and_takes_an_edit_a_hint_and_the_desktop(page, notepad, tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import time, pathlib\ndef act(turn):\n"
+        f"    while turn.round > 1 and not pathlib.Path('{tmp_path}/go').exists(): time.sleep(0.05)\n"
+        "    return 'type rent=1;' if turn.round == 1 else 'done 740' if turn.round > 3 else 'key ctrl+s'"
+    )
+    options = ["--agent", f"py:{tmp_path}/slow.py:act", "--break", "step=1", "--out", tmp_path / "run"]
+    with playing(notepad, *options) as (process, address):
+        page.goto(address)
+        expect(page.get_by_label("The held action")).to_have_value("type rent=1;")
+        # A reply that is not JSON is a lost connection to the page, and no error to the browser.
+        page.route("**/news*", lambda route: route.fulfill(body=""))
+        expect(page.locator(".banner")).to_contain_text("Trying again")
+        page.unroute("**/news*")
+        expect(page.locator(".banner")).to_contain_text("Paused")
+        assert page.evaluate(
+            "dispatchEvent(new KeyboardEvent('keydown', {key: 'F5', shiftKey: true, cancelable: true}))"
+        )
+        page.get_by_label("A hint").press_sequentially("Mind page 2, and go.\n")
+        page.get_by_label("The held action").fill("type rent=700;")
+        page.get_by_role("button", name="Perform").click()
+        expect(page.locator(".action")).to_have_text("The agent is thinking…")
+        page.get_by_role("button", name="Take over").click()
+        page.locator(".desktop.taken").click()
+        page.keyboard.type("tax=40;")
+        expect(page.locator(".rows")).to_contain_text('type "tax=40;"')
+        page.keyboard.press("Shift+Escape")
+        (tmp_path / "go").touch()
+        assert process.wait(60) == 0
+    run = Run.open(tmp_path / "run")
+    assert [each.text for each in run.all(events.Note) if each.kind == "hint"] == ["Mind page 2, and go."]
+    assert next(step.action for step in run.steps if step.index > 1).x == pytest.approx(720, abs=3)
+
+
+def test_all_typed_text_is_there_and_the_log_has_no_colour_codes(page, tmp_path):
+    run = stored(tmp_path / "run", story(does("a", line=f"type {'long ' * 900}end")))
+    (run.folder / "app.log").write_text("\x1b[1;31mWarning\x1b[0m: low")
+    page.goto("about:blank")
+    page.goto(exported(run) + "#step=1")
+    expect(page.locator(".facts")).to_contain_text(f"{'long ' * 900}end")
+    expect(page.locator(".log")).to_have_text("Warning: low")
 
 
 def test_the_live_page_steers_a_run_and_outlives_it(page, ledger, tmp_path):

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.services import Says
 from tests.support import EXAMPLE, REPOSITORY, wgym, wgym_json
 from wgym_desktop.model.actions import Done, Type
 from wgym_desktop.model.events import Note
@@ -29,7 +30,14 @@ def priced(sqlitebrowser, tmp_path_factory):
     shutil.copyfile(EXAMPLE / "input/shop.db", folder / "my shop.db")
     (folder / "my shop.db").chmod(0o444)
     (folder / "pricer.py").write_text(PRICER)
-    options = ["--open", folder / "my shop.db", "--agent", f"py:{folder}/pricer.py:act", "--out", folder / "run"]
+    options = [
+        "--open",
+        folder / "my shop.db",
+        "--agent",
+        f"py:{folder}/pricer.py:act",
+        "--out",
+        folder / "run",
+    ]
     words = ["Set Bolt to 12.", "--then", "Set Nut to 5.", "--app", "sqlitebrowser", *options]
     return folder, wgym("do", *words, status=0).stdout
 
@@ -37,7 +45,12 @@ def priced(sqlitebrowser, tmp_path_factory):
 def test_it_ends_ungraded_with_the_answer_the_changes_and_the_files(priced):
     folder, printed = priced
     assert (folder / "my shop.db").read_bytes() == (EXAMPLE / "input/shop.db").read_bytes()
-    for part in ("10 → 12", "4 → 5", "Its answer: Nut now costs 5", f"File: {folder}/run/files/input/my shop.db"):
+    for part in (
+        "10 → 12",
+        "4 → 5",
+        "Its answer: Nut now costs 5",
+        f"File: {folder}/run/files/input/my shop.db",
+    ):
         assert part in printed
     graded = wgym_json("grade", folder / "run", status=0)
     assert (graded["outcome"], graded["passed"], len(graded["files"])) == ("ungraded", None, 1)
@@ -80,6 +93,14 @@ def test_a_model_is_told_the_follow_up_in_its_own_conversation(base_root, serve,
     run = Run.open(tmp_path / "run")
     assert [step.action.type for step in run.steps[1:]] == ["type", "done", "type", "done"]
     assert "Write two." in json.dumps(service.last) and [each.step for each in run.all(Note)] == [2]
+
+
+def test_a_judge_gives_an_opinion_and_no_grade(base_root, serve, settings_file):
+    service = serve("claude", [Says("text", '{"found": "an empty page", "status": "missing"}')])
+    settings_file.write_text(f"[claude]\nendpoint = '{service.endpoint}'")
+    found = wgym_json("do", "Write one.", "--app", NOTEPAD, "--agent", "noop", "--judge", "claude", status=0)
+    assert (found["outcome"], found["opinion"]["status"], found["files"]) == ("ungraded", "missing", [])
+    assert "Write one." in json.dumps(service.last)
 
 
 @pytest.mark.parametrize(

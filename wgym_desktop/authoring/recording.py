@@ -108,7 +108,8 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
         guards = list(map(DraftCheck.proposed, propose_guards(start, final, proposed)))
 
     is_starter = task.workflow.instruction == starter.INSTRUCTION
-    wordings = "\n".join(stage.wording for stage in stages if stage.wording)
+    asked = [each.wording for each in stages if each.name != "answer" or not (run.is_typed and proposed)]
+    wordings = "\n".join(filter(None, [*asked, "Change nothing else." * run.is_typed]))
     instruction = wordings if is_starter else task.workflow.instruction
     return Draft(
         task.title, instruction, run.header.screen, stages, guards, steps[SAVE_PART], run.ended.unsaved

@@ -236,6 +236,9 @@ def _play(
     "--format", "name", type=click.Choice(["html", "json", "csv"]), help="Default: by the suffix of --out."
 )
 @click.option("--out", type=_PATH, metavar="PATH", help="What to write. Default: standard output.")
+@click.option(
+    "--pages", is_flag=True, help="With --out FILE.html: add a page for each failed run, and link to it."
+)
 @json_option
 def report(
     folders: tuple[Path, ...],
@@ -244,6 +247,7 @@ def report(
     window: bool,
     name: str | None,
     out: Path | None,
+    pages: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -251,6 +255,7 @@ def report(
 
     An agent that played a task in two of the folders is compared with itself: give the earlier first.
     """
+    from wgym_desktop.cli.progress import ProgressPrinter
     from wgym_desktop.cli.report_view import print_report, print_runs
     from wgym_desktop.evaluation import files
     from wgym_desktop.evaluation.report import report_on
@@ -261,13 +266,16 @@ def report(
         raise click.UsageError("Give --format, or end --out in .html, .json or .csv.")
     if (window and name) or (as_json and not out and name != "json"):
         raise click.UsageError("Choose one of --window, --format and --json.")
+    if pages and not (out and name == "html"):
+        raise click.UsageError("--pages needs --out FILE.html.")
     made = report_on(folders, **options)
     if name:
         text = files.runs_as_csv(made) if listed and name == "csv" else files.FORMATS[name](made)
         if out is None:
             click.echo(files.encoded(text), nl=False)
             return
-        files.save(text, out)
+        with ProgressPrinter() as printer:
+            files.save_with_pages(made, out, printer) if pages else files.save(text, out)
         if as_json:
             print_json({"out": str(out.resolve()), "format": name, "bytes": out.stat().st_size})
         else:

@@ -1,8 +1,9 @@
 """Exporting runs."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,6 +16,12 @@ if TYPE_CHECKING:
     from wgym_desktop.model.events import Progress
 
 
+def _range(_context: click.Context, _option: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text and not (ends := re.fullmatch(r"\s*(\d{1,9})\s*(?:-|\.\.|:|to)\s*(\d{1,9})\s*", text)):
+        raise click.BadParameter("write it as 20-35")
+    return (int(ends[1]), int(ends[2])) if text and ends else None
+
+
 @click.command()
 @click.argument("folders", metavar="RUN...", type=RUN, nargs=-1, required=True)
 @click.option(
@@ -23,19 +30,21 @@ if TYPE_CHECKING:
 @click.option("--out", type=click.Path(path_type=Path), required=True, metavar="PATH", help="What to write.")
 @click.option("--speed", type=float, callback=above_zero, metavar="FACTOR", help="A film's pace. Default 1.")
 @click.option("--width", type=int, callback=above_zero, metavar="PIXELS", help="A film's width.")
+@click.option("--title", metavar="TEXT", help="A film's. Default: the task's.")
+@click.option("--steps", callback=_range, metavar="FIRST-LAST", help="Those that a film shows.")
 @no_trace_option
 @json_option
 def export(
     folders: tuple[Path, ...],
     name: str | None,
     out: Path,
-    speed: float | None,
-    width: int | None,
     no_trace: bool,
     as_json: bool,
+    **film: Any,
 ) -> None:
     """Write RUN as a page that plays offline, a film, a script, or in another tool's format.
 
+    A film also takes two: a run and its fork in turn, or any others side by side.
     A format that writes a folder takes any number of runs, and folders of runs.
     """
     from wgym_desktop.cli.progress import ProgressPrinter
@@ -45,20 +54,23 @@ def export(
     if name is None:
         suffixes = ", ".join(each.suffix for each in formats.FORMATS.values() if each.suffix)
         raise click.UsageError(f"Give --format, or end --out in one of {suffixes}.")
-    if (speed or width) and not formats.FORMATS[name].is_film:
-        raise click.UsageError(f"--speed and --width are for films, not for {name}.")
+    film, is_film = {key: value for key, value in film.items() if value}, formats.FORMATS[name].is_film
+    if film and not is_film:
+        raise click.UsageError(f"--speed, --width, --title and --steps are for films, not for {name}.")
     is_folder = formats.chosen(name, out).is_folder
-    if len(folders) > 1 and not is_folder:
-        raise click.UsageError(f"{out} holds one run. Name one, or export a folder with --format atif.")
+    if len(folders) > 1 + is_film and not is_folder:
+        raise click.UsageError(
+            f"{out} holds one run{' or two' * is_film}. Name one, or export a folder with --format atif."
+        )
     unscored: dict[Path, str] = {}
-    count = 1
+    count = len(folders)
     with ProgressPrinter() as printer:
         if is_folder:
             count = formats.export_together(_jobs(folders, unscored, printer), name, out)
         else:
-            formats.export(
-                formats.Job(Run.open(folders[0]), printer, speed or 1, width, not no_trace), name, out
-            )
+            run, other, *_ = *map(Run.open, folders), None
+            assert run
+            formats.export(formats.Job(run, printer, other=other, trace=not no_trace, **film), name, out)
     for folder, why in unscored.items():
         say(f"Left out, as it has no score ({why}): {folder}", err=True)
     if as_json:

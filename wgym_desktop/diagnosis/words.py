@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import click
+
 from wgym_desktop.diagnosis.comparison import Comparison, StageSteps, stage_steps
 from wgym_desktop.diagnosis.finding import Finding
 from wgym_desktop.diagnosis.sentences import differing_spans
@@ -40,6 +42,11 @@ def counted(number: int, noun: str) -> str:
 
 def clock(seconds: float) -> str:
     return "{:.0f}:{:02.0f}".format(*divmod(seconds // 1, 60))
+
+
+def log_text(log: bytes) -> str:
+    """Without a terminal's colour codes."""
+    return click.unstyle(log.decode(errors="replace"))
 
 
 def stages_held(verdict: Verdict) -> str:

@@ -2,9 +2,11 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from json import dumps
 from pathlib import Path
+from urllib.parse import quote
 
 import jinja2
 
@@ -13,29 +15,54 @@ from wgym_desktop.evaluation import tables
 from wgym_desktop.evaluation.report import Report
 from wgym_desktop.evaluation.results import MANIFEST_FILE, RunRecord
 from wgym_desktop.evaluation.statistics import Estimate
-from wgym_desktop.export.page import colour_variables, content_policy
+from wgym_desktop.export.page import colour_variables, content_policy, page_of
 from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.events import Progress
 from wgym_desktop.runs.privacy import path_hider
-from wgym_desktop.runs.run import HEADER_FILE
-from wgym_desktop.sandbox.ownership import writing_file
+from wgym_desktop.runs.run import HEADER_FILE, Run
+from wgym_desktop.sandbox.ownership import writing_file, writing_folder
 
 _ASSETS = Path(__file__).parent / "assets"
 
 
-def as_html(report: Report) -> str:
+def as_html(report: Report, pages: Mapping[int, str] | None = None) -> str:
+    """`pages` are the addresses of runs' own pages, by their places in the report."""
     style = colour_variables() + (_ASSETS / "report.css").read_text("utf-8")
     script = (_ASSETS / "report.js").read_text("utf-8")
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    environment.filters["private"] = path_hider([], [each.agent for each in report.runs] + list(report.notes))
+    environment.filters["private"] = _hider_for(report)
     return environment.from_string((_ASSETS / "report.html").read_text("utf-8")).render(
         report=report,
         tables=tables,
+        pages=pages or {},
         style=style,
         script=script,
         policy=content_policy(script, style, "img-src data:"),
     )
+
+
+def _hider_for(report: Report) -> Callable[[str], str]:
+    """Agents whose names differ only in the folders that it hides are numbered."""
+    names = list(dict.fromkeys(each.agent for each in report.runs))
+    hide = path_hider([], [*names, *report.notes])
+    alike = {name: [each for each in names if hide(each) == hide(name)] for name in names}
+    numbered = {name: f"{name} ({own.index(name) + 1})" if own[1:] else name for name, own in alike.items()}
+    pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    return lambda text: hide(re.sub(pattern, lambda found: numbered[found[0]], text))
+
+
+def save_with_pages(report: Report, path: Path, progress: Callable[[Progress], None]) -> None:
+    """Each failed run gets a page of its own, in a new folder beside the report's."""
+    folder = path.with_name(f"{path.stem}-runs")
+    failed = [number for number, each in enumerate(report.runs) if each.outcome and not each.passed]
+    with writing_folder(folder) as partial:
+        for done, number in enumerate(failed):
+            progress(Progress("Writing the runs' pages", done / len(failed)))
+            page = page_of([Run.open(Path(report.runs[number].run))], lambda _: None)
+            (partial / f"{number}.html").write_bytes(page)
+        save(as_html(report, {number: quote(f"{folder.name}/{number}.html") for number in failed}), path)
 
 
 def as_json(report: Report) -> str:

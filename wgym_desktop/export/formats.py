@@ -18,6 +18,10 @@ class Job:
     report: "Callable[[Progress], None]"
     speed: float = 1
     width: int | None = None
+    title: str | None = None
+    steps: tuple[int, int] | None = None
+    other: "Run | None" = None
+    """These five are for a film."""
     trace: bool = True
     """Whether a page carries the agent's trace."""
     shared: dict[object, str] = field(default_factory=dict)
@@ -49,7 +53,8 @@ def _page(job: Job, path: Path) -> None:
 def _film(kind: Literal["mp4", "gif"], job: Job, path: Path) -> None:
     from wgym_desktop.export.film import write_film
 
-    write_film(job.run, path, kind, speed=job.speed, width=job.width, report=job.report)
+    options = {name: getattr(job, name) for name in ("other", "speed", "width", "title", "steps", "report")}
+    write_film(job.run, path, kind, **options)
 
 
 def _script(job: Job, path: Path) -> None:

@@ -5,11 +5,14 @@ import threading
 import time
 import zlib
 
+from wgym_desktop.diagnosis.words import log_text
 from wgym_desktop.export.page import as_json
 from wgym_desktop.export.page_data import Data, PictureIndex, overlay_data, run_data
 from wgym_desktop.model.actions import describe
 from wgym_desktop.model.events import HUMAN, Checked, Event, Pending, Progress, Round, Step
 from wgym_desktop.model.frame import to_image
+from wgym_desktop.model.overlay import overlay_for
+from wgym_desktop.model.shorthand import to_line
 from wgym_desktop.runs.privacy import path_hider
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.episode import Episode
@@ -29,6 +32,7 @@ class Feed:
         header = episode.run.header
         # Whoever plays from a shell is handed the address, and on the host the agent may see the page.
         self._withholds = header.agent in ("shell", HUMAN) or header.desktop == "host"
+        self.takes_help = not self._withholds
         episode.listeners.append(self._hear)
 
     def news(self, *, seen: str, events: int, steps: int) -> str:
@@ -84,6 +88,7 @@ class Feed:
             return None
         episode, rounds = self.episode, run.all(Round)
         state, pending, progress = episode.gate.state, episode.steering.pending, self._progress
+        last = next((each for each in reversed(run.events) if isinstance(each, Round | Step)), None)
         return {
             "paused": state.paused,
             "why": "" if self._withholds else state.why,
@@ -92,7 +97,12 @@ class Feed:
             "withholds": self._withholds,
             "progress": progress and vars(progress),
             "reasoning": rounds[-1].reasoning if rounds else "",
+            "thinking": isinstance(last, Step) and not (pending or progress or state.taken_over),
+            "helps": self.takes_help,
+            "lends": self.takes_help and run.has_begun,
+            "held": to_line(pending.action) if pending and state.paused and state.holding else None,
             "next": pending and f"Next: {describe(pending.action)}",
-            "overlay": pending and overlay_data(pending.action, pending.pointer, run.header.screen),
-            "log": episode.app_log()[-_LOG_BYTES:].decode(errors="replace"),
+            "overlay": pending
+            and overlay_data(overlay_for(pending.action, pending.pointer), run.header.screen),
+            "log": log_text(episode.app_log()[-_LOG_BYTES:]),
         }

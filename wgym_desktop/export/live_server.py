@@ -14,18 +14,13 @@ from http.server import BaseHTTPRequestHandler
 from typing import Self
 from urllib.parse import parse_qsl, urlsplit
 
+from wgym_desktop.export.live_commands import CONTROLS, HELP, Command
 from wgym_desktop.export.live_feed import Feed
 from wgym_desktop.export.page import document
-from wgym_desktop.model.errors import InputError, WgymError
+from wgym_desktop.model.errors import ActionError, InputError, WgymError
 from wgym_desktop.session.episode import Episode
-from wgym_desktop.session.protocol import Press
 
-_COMMANDS = {
-    "/pause": Press("pause"),
-    "/resume": Press("resume"),
-    "/step": Press("step"),
-    "/stop": Press("stop"),
-}
+_MAX_BODY = 2**20
 _QUIET_SECONDS = 4
 """A page that has asked for nothing for this long is closed."""
 _LINGER_SECONDS = 30
@@ -117,7 +112,9 @@ class _Handler(BaseHTTPRequestHandler):
                     picture = feed.index.pictures[int(query["number"])].as_stored()
                     self._send(picture, "image/png" if picture.startswith(b"\x89PNG") else "image/webp")
                 case _:
-                    self._refuse(HTTPStatus.METHOD_NOT_ALLOWED if path in _COMMANDS else HTTPStatus.NOT_FOUND)
+                    self._refuse(
+                        HTTPStatus.METHOD_NOT_ALLOWED if path in CONTROLS | HELP else HTTPStatus.NOT_FOUND
+                    )
         except (ValueError, LookupError):
             self._refuse(HTTPStatus.BAD_REQUEST)
         except WgymError:
@@ -127,14 +124,25 @@ class _Handler(BaseHTTPRequestHandler):
         if (query := self._admitted()) is None:
             return
         path = urlsplit(self.path).path
-        if path in _COMMANDS:
-            self.server.feed.episode.gate.obey(_COMMANDS[path])
-            self._send(b"")
+        if command := (CONTROLS | (HELP if self.server.feed.takes_help else {})).get(path):
+            self._obey(command)
         elif path == "/leave":
             self._send(b"")
             self.server.pages.pop(query.get("page", ""), None)
         else:
             self._refuse(HTTPStatus.NOT_FOUND)
+
+    def _obey(self, command: Command) -> None:
+        try:
+            if not 0 <= (length := int(self.headers.get("Content-Length", 0))) <= _MAX_BODY:
+                raise InputError("that is over a megabyte")
+            messages = command(self.rfile.read(length).decode())
+        except (InputError, ActionError, ValueError, TypeError, RecursionError) as error:
+            self._refuse(HTTPStatus.BAD_REQUEST, str(error))
+        else:
+            for message in messages:
+                self.server.feed.episode.gate.obey(message)
+            self._send(b"")
 
     def log_message(self, format: str, *args: object) -> None:
         """Every address holds the token, so none is logged."""
@@ -151,7 +159,7 @@ class _Handler(BaseHTTPRequestHandler):
         return None
 
     def _refuse(self, status: HTTPStatus, why: str = "") -> None:
-        self._send(f"{why or status.phrase}\n".encode(), status=status)
+        self._send(f"{why or status.phrase}\n".encode(errors="replace"), status=status)
 
     def _send(
         self, body: bytes, kind: str = "text/plain", status: HTTPStatus = HTTPStatus.OK, **more: str

@@ -23,7 +23,7 @@ _LEAST_FOR_FRAMES = 5_000_000
 """However much a model has written."""
 
 _ASSETS = Path(__file__).parent / "assets"
-_SCRIPTS = ("dom", "pictures", "viewer", "timeline", "player", "side", "live", "main")
+_SCRIPTS = ("dom", "pictures", "viewer", "timeline", "player", "side", "steering", "live", "main")
 
 
 def page_of(runs: Sequence[Run], report: Callable[[Progress], None], *, trace: bool = True) -> bytes:

@@ -1,7 +1,6 @@
 """All that a page says of a run. Its script only shows this, and decides nothing."""
 
 import dataclasses
-from collections.abc import Sequence
 from typing import Any
 
 from wgym_desktop.diagnosis import timeline, words
@@ -15,11 +14,10 @@ from wgym_desktop.diagnosis.repairs import repairs
 from wgym_desktop.export.page_pictures import DifferenceMask, Picture, Stored, Thumbnail
 from wgym_desktop.export.page_trace import page_trace
 from wgym_desktop.model import marks
-from wgym_desktop.model.actions import Action
-from wgym_desktop.model.events import PERSON, PRELUDE, Guided, Mark, Note, Step, StoredFrame
-from wgym_desktop.model.geometry import Point, Screen
+from wgym_desktop.model.events import PERSON, PRELUDE, Guided, Note, Step, StoredFrame
+from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.hit import spot
-from wgym_desktop.model.overlay import overlay_for
+from wgym_desktop.model.overlay import Overlay, overlay_for
 from wgym_desktop.runs.run import Run
 
 Data = dict[str, Any]
@@ -68,7 +66,7 @@ def run_data(run: Run, index: PictureIndex, *, first_step: int = 0, trace: bool 
         "about": [header.task, header.agent, f"seed {header.seed}", f"level {header.level}"],
         "status": _status(run),
         "verdict": next(words.outcome_lines(run)) if verdict else None,
-        "instruction": "\n\n".join([header.instruction, *guide]),
+        "instruction": "\n\n".join([run.with_follow_ups(header.instruction), *guide]),
         "screen": header.screen,
         "canvas": _canvas(header.screen),
         "ended": run.ended and run.ended.summary,
@@ -87,7 +85,7 @@ def run_data(run: Run, index: PictureIndex, *, first_step: int = 0, trace: bool 
         "loops": [(loop.first, loop.last) for loop in loops(run.steps)],
         "boards": _boards(run, history),
         "steps": [_step(run, step, index, trace) for step in run.steps[first_step:]],
-        "log": run.app_log()[-_LOG_BYTES:].decode(errors="replace"),
+        "log": words.log_text(run.app_log()[-_LOG_BYTES:]),
     }
 
 
@@ -105,9 +103,9 @@ def comparison_data(one: Run, other: Run, *, trace: bool) -> Data:
     }
 
 
-def overlay_data(action: Action, pointer: Point, screen: Screen, noted: Sequence[Mark] = ()) -> Data:
+def overlay_data(overlay: Overlay, screen: Screen) -> Data:
     """The pointer's `way` is where it is as the action plays, from where it comes to rest."""
-    overlay, area = overlay_for(action, pointer, noted), (0, 0, *_canvas(screen))
+    area = (0, 0, *_canvas(screen))
     place = marks.placing(screen, area)
     resting = marks.pointer(overlay, place)
     way = [marks.pointer(overlay, place, glide=0), resting]
@@ -155,6 +153,7 @@ def _boards(run: Run, history: History) -> list[Data]:
 def _step(run: Run, step: Step, index: PictureIndex, trace: bool) -> Data:
     previous = run.steps[max(0, step.index - 1)]
     before = step.before or previous.frame
+    overlay = step.action and overlay_for(step.action, previous.pointer, run.marks_of(step) if trace else ())
     noted = "person" * (step.actor == PERSON or any(note.step == step.index for note in run.all(Note)))
     return {
         "title": words.step_title(step),
@@ -167,9 +166,7 @@ def _step(run: Run, step: Step, index: PictureIndex, trace: bool) -> Data:
         "before": index.layers(run, before),
         "after": index.layers(run, step.frame),
         "mask": index.mask(run, step, before),
-        "overlay": step.action
-        and overlay_data(
-            step.action, previous.pointer, run.header.screen, run.marks_of(step) if trace else ()
-        ),
+        "overlay": overlay and overlay_data(overlay, run.header.screen),
+        "afterwards": overlay and overlay_data(overlay.afterwards, run.header.screen),
         "trace": page_trace(run, step, lambda blob: index.thumbnail(run, blob)) if trace else [],
     }

@@ -34,12 +34,16 @@ class RunSummary(Record):
     left_out: LeftOut | None
 
 
+def label_of(run: Run) -> str | None:
+    renamed = read_annotation(run.folder).label
+    return run.header.label if renamed is None else renamed or None
+
+
 def summary_of(run: Run) -> RunSummary:
-    annotation = read_annotation(run.folder)
     return RunSummary(
         **run.header.model_dump(include=set(RunSummary.model_fields) - {"label"}),
-        label=run.header.label if annotation.label is None else annotation.label or None,
-        note=annotation.note,
+        label=label_of(run),
+        note=read_annotation(run.folder).note,
         run=run.folder.absolute(),
         steps=max(0, len(run.steps) - 1),
         outcome=run.verdict.outcome if run.verdict else None,

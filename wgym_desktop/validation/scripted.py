@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from wgym_desktop.catalog.apps import is_builtin
 from wgym_desktop.common.files import read_text
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.task import Task
@@ -25,7 +26,10 @@ def scripts_of(task: Task) -> list[Script]:
 
 def habits_in(task: Task) -> list[Script]:
     """What someone may do in the app besides any job: litter that must fail, and habits that must pass."""
-    return [] if task.app.pair else _scripts_in(task.app.folder)  # In a pair, the other may be in front.
+    # In a pair, the other app may be in front. And a built-in app's are written for the built-in documents.
+    return (
+        [] if task.app.pair or (is_builtin(task.app) and not task.builtin) else _scripts_in(task.app.folder)
+    )
 
 
 def _scripts_in(folder: Path) -> list[Script]:

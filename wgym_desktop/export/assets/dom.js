@@ -25,8 +25,9 @@ function button(text, pressed, hint) {
 }
 
 /** A line of diagnosis/words.py. */
-function line([text, role, tone, standing]) {
-  const node = el(`p.${role}.${tone}`, text);
+function line([text, role, tone, standing, marked]) {
+  const part = (...ends) => [...text].slice(...ends).join("");
+  const node = el(`p.${role}.${tone}`, marked ? [part(0, marked[0]), el("mark", part(...marked)), part(marked[1])] : text);
   if (standing) {
     const [symbol, colour] = LOOKS[standing];
     node.prepend(set(el(`span.symbol.${colour}`, symbol), { role: "img", "aria-label": standing }));

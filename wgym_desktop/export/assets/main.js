@@ -60,7 +60,7 @@ function openComparison(runs, pictures, { summary, parting, rows, agents }) {
 function onKeys(press) {
   addEventListener("keydown", (event) => {
     const { target, key } = event;
-    const isTheirs = key === " " && target.matches?.("button, summary, select");
+    const isTheirs = target.matches?.(key === " " ? "input, button, summary, select" : "input");
     if (!isTheirs && !event.ctrlKey && !event.metaKey && !event.altKey && press(event)) event.preventDefault();
   });
 }

@@ -12,6 +12,7 @@ class Pictures {
 
   image(number) {
     const image = this.decoded.get(number) ?? Promise.resolve(this.source(number)).then(loadImage);
+    image.catch(() => this.decoded.delete(number));
     this.decoded.delete(number);
     this.decoded.set(number, image);
     if (this.decoded.size > DECODED_KEPT) this.decoded.delete(this.decoded.keys().next().value);

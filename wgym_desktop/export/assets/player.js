@@ -20,7 +20,8 @@ class Player {
     const stepper = (text, key, name) => set(button(text, () => this.press(key), name), { "aria-label": name });
     const steppers = [stepper("‹", "arrowleft", "Previous step"), stepper("›", "arrowright", "Next step")];
     this.keys = el("span.keys");
-    this.bar = el("div.bar", this.toggle, steppers, this.speed, this.counter, this.keys);
+    this.link = button("Copy link", () => this.copyLink(), "The address of this step");
+    this.bar = el("div.bar", this.toggle, steppers, this.speed, this.counter, this.link, this.keys);
     this.footer = el("section.footer", this.bar, this.timeline.node);
     this.refresh();
   }
@@ -68,6 +69,14 @@ class Player {
     this.timeline.select(this.step);
     this.counter.textContent = this.last < 0 ? "" : `${this.here} / ${this.last}`;
     for (const listener of this.listeners) listener();
+  }
+
+  async copyLink() {
+    await sleep(320); // Until the address has followed.
+    const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+    this.link.textContent = copied ? "Copied" : "Copy the address above";
+    await sleep(2000);
+    this.link.textContent = "Copy link";
   }
 
   pause() {

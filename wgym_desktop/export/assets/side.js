@@ -68,7 +68,10 @@ class Side {
   }
 
   card({ root, step, lines }) {
-    const show = step !== null && button(`Show step ${step}`, () => this.player.go(step, "after"));
+    const show = step !== null && button(`Show step ${step}`, () => {
+      this.player.go(step, "after");
+      this.player.viewer.node.scrollIntoView({ block: "nearest" }); // On a phone it is above.
+    });
     return el(root ? "div.card.cause" : "div.card", lines.map(line), show);
   }
 

@@ -30,7 +30,7 @@ class Viewer {
     this.choices.hidden = false;
     for (const each of this.moments) set(each, { "aria-pressed": each.dataset.moment === moment });
     this.say(step.title, step.reasoning);
-    this.draw(step.overlay, speed);
+    this.draw(moment === "before" ? step.overlay : step.afterwards, moment === "before" && speed);
     this.tell();
     const mask = moment === "difference" ? step.mask : undefined;
     this.repaint = () => this.paint(moment === "before" ? step.before : step.after, mask);

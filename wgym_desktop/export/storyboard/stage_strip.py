@@ -6,7 +6,6 @@ from wgym_desktop.diagnosis.history import Standing
 from wgym_desktop.export.storyboard.narration import Standings, Tone
 from wgym_desktop.model.marks import (
     CLEAR,
-    Area,
     Circle,
     Colour,
     Label,
@@ -17,6 +16,8 @@ from wgym_desktop.model.marks import (
     fitted,
     tint,
 )
+
+STRIP_HEIGHT = 48
 
 _SIZE, _GAP = 16, 6
 _BARE, _PADDING = 32, 12
@@ -32,27 +33,32 @@ _LOOKS: dict[Standing, tuple[Tone, tuple[tuple[Spot, ...], ...]]] = {
 """A tone, and the strokes of a symbol."""
 
 
-def stage_strip(standings: Standings, counter: str, area: Area, colours: Mapping[str, Colour]) -> list[Shape]:
-    """`colours` has each tone, and `window` for the ground. Short of room, names are cut and then dropped."""
-    left, middle = area[0] + 12, (area[1] + area[3]) / 2
+def stage_strip(
+    standings: Standings, counter: str, length: float, colours: Mapping[str, Colour], *, is_named: bool
+) -> tuple[list[Shape], Spot]:
+    """With the two ends of the room that is left. Short of room, names are cut and then dropped.
+
+    `colours` has each tone, and `window` for the ground.
+    """
+    left, middle, end = 12.0, STRIP_HEIGHT / 2, length - 140
     counter, width = fitted(counter, _SIZE, 200)
-    shapes: list[Shape] = [Label((area[2] - 14 - width / 2, middle), counter, _SIZE, colours["muted"])]
-    room = area[2] - 180 - left
-    for limit in (300, 200, 150, 120, 100, 80, 60, 40, 0):
+    shapes: list[Shape] = [Label((length - 14 - width / 2, middle), counter, _SIZE, colours["muted"])]
+    room = (end - left) * (1 if is_named else 0.5)
+    for limit in (*(300, 200, 150, 120, 100, 80, 60, 40) * is_named, 0):
         names = [fitted(name, _SIZE, limit) for name, _ in standings]
         widths = [_BARE + (width and width + _PADDING) for _, width in names]
         if sum(widths) + _GAP * len(widths) <= room:
             break
     squeeze = min(1, room / max(1, sum(widths) + _GAP * len(widths)))
-    for (_, standing), (name, length), width in zip(standings, names, widths, strict=True):
+    for (_, standing), (name, text_width), width in zip(standings, names, widths, strict=True):
         colour = colours[_LOOKS[standing][0]]
         fill = tint(colour, 0.08 if standing == "untouched" else 0.18)
         shapes.append(RoundedBox((left, middle - 16, left + width, middle + 16), 16, fill))
         shapes += _symbol((left + 16, middle), standing, colour, colours["window"])
-        if length:
-            shapes.append(Label((left + _BARE + length / 2, middle), name, _SIZE, colour, bold=True))
+        if text_width:
+            shapes.append(Label((left + _BARE + text_width / 2, middle), name, _SIZE, colour, bold=True))
         left += (width + _GAP) * squeeze
-    return shapes
+    return shapes, (left + 8, end)
 
 
 def _symbol(centre: Spot, standing: Standing, colour: Colour, ground: Colour) -> Iterator[Shape]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wgym_desktop.catalog.task_formats import loader_of
 from wgym_desktop.common.secrets import redacted
-from wgym_desktop.export.film import write_film
+from wgym_desktop.export.film import write_slideshow
 from wgym_desktop.export.formats import Job
 from wgym_desktop.model import actions, keys
 from wgym_desktop.model.errors import ActionError
@@ -64,7 +64,7 @@ def write(job: Job, results: Path) -> None:
         score = 1 if run.verdict.passed else sum(scores) / len(scores) if scores and all(scores) else 0
         (folder / "result.txt").write_text(f"{float(score)}\n")
     if run.steps:
-        write_film(run, folder / "recording.mp4", "mp4", report=report)
+        write_slideshow(run, folder / "recording.mp4")
 
 
 def _score(stage: NamedResult) -> float:
