@@ -4,20 +4,27 @@ import functools
 import threading
 from pathlib import Path
 
-from PyQt6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QPixmap
+from PyQt6.QtWidgets import QCheckBox, QFrame, QLabel, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage
+from wgym_desktop.authoring.variables import DraftVariable
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.diagnosis.words import counted
+from wgym_desktop.model.actions import describe
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.oracle import effort
+from wgym_desktop.model.frame import to_pixels
+from wgym_desktop.model.oracle import Expect, effort
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.fields import line_edit, text_edit
 from wgym_desktop.ui.layouts import NO_MARGINS, STRETCH, add, column, frame, row, scrolling
+from wgym_desktop.ui.player import to_qimage
 from wgym_desktop.validation.trial_result import TrialResult
 
+_PICTURE_HEIGHT = 150
 _SAVE = "Save and validate"
 _BLANK = '{type = "text", file = "output/result.txt", contains = ""}'
 _UNSAVED = "The app still had unsaved changes when you finished. Only saved files are graded."
@@ -46,14 +53,22 @@ class Review(QWidget):
         if draft.unsaved:
             self._tell(_UNSAVED, "warn")
 
+        self.add_variable = theme.button("Add a variable", self._add_variable)
+        advice = theme.label(
+            "Each must be a value that you typed, and that the instruction gives.", role="muted"
+        )
+        self._rows = column(row((advice, 1), self.add_variable), margins=(14, 12, 14, 12))
+        self._variables = frame(self._rows, "card")
         form = column(
             theme.label("TITLE AND INSTRUCTION", role="heading"),
             _field(draft, "title", "Title"),
             self.instruction,
             theme.label("STAGES · one with no check ticked joins the next", role="heading"),
-            *(_Card(stage.checks, stage) for stage in draft.stages),
+            *(_Card(stage.checks, stage, run) for stage in draft.stages),
             theme.label("GUARDS · what must stay as it was", role="heading"),
             _Card(draft.guards),
+            theme.label("VARIABLES · values that the seed changes", role="heading"),
+            self._variables,
             STRETCH,
             margins=(24, 18, 24, 18),
             spacing=10,
@@ -67,6 +82,11 @@ class Review(QWidget):
         """The trial under way is played to its end."""
         self._closing.set()
         self._background.join()
+
+    def _add_variable(self) -> None:
+        self._draft.variables.append(variable := DraftVariable())
+        purposes = {"name": "Its name", "recorded": "What you typed", "others": "Other values; like; these"}
+        self._rows.addLayout(row(*(_field(variable, *each) for each in purposes.items())))
 
     def _save(self) -> None:
         self._draft.instruction = self.instruction.toPlainText()
@@ -90,7 +110,9 @@ class Review(QWidget):
         failures = 0
         from wgym_desktop.validation.plan import plan  # It needs Linux, which the window does not.
 
-        for job in plan([load_task(str(self._folder))]):
+        for job in plan(
+            [load_task(str(self._folder), seed) for seed in range(1 + bool(self._draft.variables))]
+        ):
             if self._closing.is_set():
                 return "It was stopped."
             result = job()
@@ -119,7 +141,9 @@ class Review(QWidget):
 class _Card(QFrame):
     """A stage with its checks, or the guards. It edits them in place."""
 
-    def __init__(self, checks: list[DraftCheck], stage: DraftStage | None = None) -> None:
+    def __init__(
+        self, checks: list[DraftCheck], stage: DraftStage | None = None, run: Run | None = None
+    ) -> None:
         super().__init__()
         self.setObjectName("card")
         self._checks = checks
@@ -131,6 +155,8 @@ class _Card(QFrame):
         top.addWidget(theme.button("Add a check", self._add))
         self._column = column(top, margins=(14, 12, 14, 12))
         self.setLayout(self._column)
+        if stage and run and stage.frames:
+            self._column.addLayout(row(*(_picture(run, step) for step in stage.frames), (_actions(stage), 1)))
         if stage and not checks:
             self._column.addWidget(theme.label("It left no change in the saved files.", tone="warn"))
         for check in checks:
@@ -150,6 +176,29 @@ class _Card(QFrame):
         tick.toggled.connect(lambda on: setattr(check, "keep", on))
         tick.toggled.connect(text.setEnabled)
         add(self._column, row(tick, (theme.label(check.summary), 1)), text)
+
+
+def _picture(run: Run, step: int) -> QLabel:
+    picture, label = run.frame(run.steps[step]), QLabel()
+    picture.thumbnail((2 * _PICTURE_HEIGHT, _PICTURE_HEIGHT))
+    label.setPixmap(QPixmap.fromImage(to_qimage(to_pixels(picture))))
+    label.setToolTip(f"The screen after step {step}")
+    return label
+
+
+def _actions(stage: DraftStage) -> QListWidget:
+    def note(item: QListWidgetItem) -> None:
+        is_kept = item.checkState() == Qt.CheckState.Checked
+        (stage.strays.discard if is_kept else stage.strays.add)(rows.row(item))
+
+    rows = QListWidget()
+    rows.setFixedHeight(_PICTURE_HEIGHT)
+    rows.setToolTip("Untick a stray action, to leave it out of the oracle")
+    for step in stage.steps:
+        text = f"wait for the window {step.window}" if isinstance(step, Expect) else describe(step)
+        QListWidgetItem(text, rows).setCheckState(Qt.CheckState.Checked)
+    rows.itemChanged.connect(note)
+    return rows
 
 
 def _field(owner: object, attribute: str, purpose: str) -> QLineEdit:

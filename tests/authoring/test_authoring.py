@@ -16,6 +16,7 @@ from tests.window_driver import texts
 from wgym_desktop.authoring.app_shell import AppShell
 from wgym_desktop.authoring.draft import Draft, DraftCheck, DraftStage
 from wgym_desktop.authoring.starter import new_task
+from wgym_desktop.authoring.variables import DraftVariable
 from wgym_desktop.catalog.apps import load_app
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.scripts import read_oracle, read_script, script_text
@@ -269,3 +270,22 @@ def test_text_in_a_script_can_neither_end_its_line_nor_add_an_action(tmp_path):
         script_text([("a\nkey f5", Expect("b\nkey f5")), ("a\nkey f5", typed)])
     )
     assert read_script(script) == (typed,)
+
+
+def test_a_stray_action_is_left_out_and_a_variable_must_have_been_typed(tmp_path):
+    new_task(tmp_path / "task", "sqlitebrowser")
+    check = DraftCheck(
+        "", '{type = "text", file = "output/a12.txt", contains = "12 of 120 at 1.12"}', keep=True
+    )
+    steps = [Key(keys="f1"), Type(text="12 of 120\n")]
+    stage = DraftStage("count", "Write 12.", steps, [check], strays={0})
+    draft = Draft(
+        "Count", "Write 12.", DEFAULT_SCREEN, [stage], [], [], False, [DraftVariable("n", "7", "8")]
+    )
+    with pytest.raises(InputError, match="7 was never typed"):
+        draft.write(tmp_path / "task")
+    draft.variables[0].recorded = "12"
+    draft.write(tmp_path / "task")
+    assert '"output/a12.txt", contains = "{{n}} of 120 at 1.12"' in (tmp_path / "task/task.toml").read_text()
+    workflow = load_task(str(tmp_path / "task"), 3).workflow
+    assert (workflow.instruction, workflow.stages[0].oracle) == ("Write 8.", (Type(text="8 of 120\n"),))

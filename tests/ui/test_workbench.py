@@ -5,8 +5,9 @@ import shutil
 import pytest
 from PyQt6.QtCore import QPoint, QPointF, Qt
 from PyQt6.QtGui import QWheelEvent
-from PyQt6.QtWidgets import QApplication, QFileDialog
+from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+import wgym_desktop
 from tests.session.test_typed_instructions import PRICER
 from tests.support import EXAMPLE, wgym
 from tests.told_runs import SLIP, told_run
@@ -65,6 +66,15 @@ def test_an_agent_is_connected_told_what_to_do_and_its_work_taken_away(driver, s
     choose(driver, tmp_path / "prices")
     review = driver.until(lambda: driver.dialog(RecordWindow).review)
     assert review.instruction.toPlainText() == "Set Bolt to 12.\nSet Nut to 5.\nChange nothing else."
+    driver.click(review.add_variable)
+    for field, text in zip(review.findChildren(QLineEdit)[-3:], ("price", "12", "15; 19.5"), strict=True):
+        field.setText(text)
+    driver.click(review.save)
+    driver.until(review.save.isEnabled)
+    assert review.valid, texts(review.results)
+    varied = wgym_desktop.run(tmp_path / "prices", "oracle", seed=2)
+    assert varied.passed and "Set Bolt to 19.5." in Run.open(varied.run).header.instruction
+    assert 'rows = [["{{price}}"]]' in (tmp_path / "prices/task.toml").read_text()
 
     inspector.tabs.setCurrentIndex(2)
     inspector.inspect(8)

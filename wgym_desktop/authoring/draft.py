@@ -3,7 +3,7 @@
 import contextlib
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
@@ -15,12 +15,13 @@ from tomlkit.items import Array, InlineTable
 from wgym_desktop.authoring import starter
 from wgym_desktop.authoring.proposals import Proposal
 from wgym_desktop.authoring.proposals.closed_world import TYPE
+from wgym_desktop.authoring.variables import DraftVariable, marked
 from wgym_desktop.catalog.checks import parse_check
 from wgym_desktop.catalog.checks.base import one_or_more
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.files import read_text
 from wgym_desktop.common.scripts import SAVE_PART, Line, script_text
-from wgym_desktop.model.actions import Action
+from wgym_desktop.model.actions import Action, Type
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.oracle import Expect
@@ -55,6 +56,10 @@ class DraftStage:
     wording: str
     steps: Steps
     checks: list[DraftCheck]
+    frames: Sequence[int] = ()
+    """The steps of the recording at which it began and ended."""
+    strays: set[int] = field(default_factory=set)
+    """The places of the steps that are left out."""
 
 
 @dataclass
@@ -67,6 +72,7 @@ class Draft:
     save: Steps
     unsaved: bool
     """Whether the app still held changes when the recording ended."""
+    variables: list[DraftVariable] = field(default_factory=list)
 
     def write(self, folder: Path) -> Path | None:
         """Returns where the files that it replaced are kept, unless they were only the starter's."""
@@ -75,23 +81,37 @@ class Draft:
             raise InputError("write the instruction: it is all that an agent is told")
         document = tomlkit.parse(read_text(folder / "task.toml"))
         was_starter = starter.is_unedited(folder)
-        for field in ("stage", "guard", "save"):
-            document.pop(field, None)
-        instruction = tomlkit.string(self.instruction.strip(), multiline="\n" in self.instruction.strip())
+        for name in ("stage", "guard", "save", "variables"):
+            document.pop(name, None)
+        variables = [each for each in self.variables if each != DraftVariable()]
+        typed = [step.text for stage in stages for step in stage.steps if isinstance(step, Type)]
+        for variable in variables:
+            variable.check(typed, self.instruction)
+        text = marked(self.instruction.strip(), variables)
+        instruction = tomlkit.string(text, multiline="\n" in text)
         document.update({"title": self.title, "instruction": instruction, "screen": str(self.screen)})
         document.update({"save": starter.ORACLE_FILE} if save else {})
         sections = [document.as_string().rstrip()]
+        if variables:
+            listed = {each.name.strip(): each.values for each in variables}
+            sections.append(tomlkit.dumps({"variables": listed}).strip())
         for earlier, stage in zip([None, *stages], stages, strict=False):
             # Each was recorded on the screen that the one before it left.
-            fields: dict[str, Any] = {"name": stage.name, "wording": stage.wording}
+            fields: dict[str, Any] = {"name": stage.name, "wording": marked(stage.wording, variables)}
             fields |= ({"needs": [earlier.name]} if earlier else {}) | {"oracle": starter.ORACLE_FILE}
-            sections.append(_section("stage", fields, stage.checks, folder))
+            sections.append(_section("stage", fields, stage.checks, folder, variables))
         guards = [self._allowing(guard) for guard in self.guards if guard.keep]
         for number, guard in enumerate(guards, start=1):
             name = TYPE if TYPE in guard.toml and number == 1 else f"guard-{number}"
-            sections.append(_section("guard", {"name": name, "wording": guard.summary}, [guard], folder))
+            sections.append(
+                _section("guard", {"name": name, "wording": guard.summary}, [guard], folder, variables)
+            )
         parts = [*((stage.name, stage.steps) for stage in stages), *[(SAVE_PART, save)] * bool(save)]
-        lines: list[Line] = [(name, step) for name, steps in parts for step in (None, *steps)]
+        lines: list[Line] = [
+            (name, Type(text=marked(step.text, variables)) if isinstance(step, Type) else step)
+            for name, steps in parts
+            for step in (None, *steps)
+        ]
         kept = _replace(folder, ["\n\n".join(sections) + "\n", script_text(lines)])
         if was_starter:
             shutil.rmtree(kept)
@@ -117,7 +137,8 @@ class Draft:
         steps: Steps = []
         wordings: list[str] = []
         for stage in self.stages:
-            steps, wordings = steps + stage.steps, [*wordings, stage.wording.strip()]
+            own = [step for place, step in enumerate(stage.steps) if place not in stage.strays]
+            steps, wordings = steps + own, [*wordings, stage.wording.strip()]
             if kept := [check for check in stage.checks if check.keep]:
                 wording = " ".join(filter(None, wordings))
                 stages.append(
@@ -129,13 +150,21 @@ class Draft:
         return stages, steps + self.save
 
 
-def _section(kind: str, fields: dict[str, Any], checks: list[DraftCheck], folder: Path) -> str:
+def _section(
+    kind: str,
+    fields: dict[str, Any],
+    checks: list[DraftCheck],
+    folder: Path,
+    variables: Sequence[DraftVariable],
+) -> str:
+    texts = []
     for check in checks:
         try:
-            parse_check(tomli.loads(f"check = {check.toml}")["check"], folder, guard=kind == "guard")
+            parse_check(table := tomli.loads(f"check = {check.toml}")["check"], folder, guard=kind == "guard")
         except (InputError, tomli.TOMLDecodeError) as error:
             raise InputError(f"{fields['name']}: {error}") from None
-    texts = [check.toml.strip() for check in checks]
+        varied = marked(table, variables)
+        texts.append(check.toml.strip() if varied == table else _inline(varied).as_string())
     listed = texts[0] if len(texts) == 1 else "[\n" + "".join(f"  {text},\n" for text in texts) + "]"
     return f"[[{kind}]]\n{tomlkit.dumps(fields)}check = {listed}"
 

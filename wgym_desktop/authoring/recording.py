@@ -97,7 +97,9 @@ def draft_from(run: Run, task: Task, report: Report = lambda progress: None) -> 
                 after = _if_saved(run, task, [*so_far, steps[SAVE_PART]], place, report) or before
             proposed += (found := propose(before, after, final, start))
             checks = list(map(DraftCheck.proposed, found))
-            stages.append(DraftStage(name, wording, steps[name], checks))
+            stages.append(
+                DraftStage(name, wording, steps[name], checks, (marks[number - 2][0] * (number > 1), end))
+            )
             before = after
         if answer := run.ended.answer:
             answered = dataclasses.replace(final, answer=answer)

@@ -11,6 +11,7 @@ from wgym_desktop.model.geometry import Screen
 from wgym_desktop.model.task import Difficulty, Skill
 
 _Document = Annotated[str, AfterValidator(lambda text: text and under_desktop(text))]
+Variables = dict[str, Annotated[list[str | int | float], Field(min_length=1)]]
 
 
 class StageEntry(Spec):
@@ -81,6 +82,8 @@ class TaskFile(Spec):
     """What the agent must not damage."""
     save: str | None = None
     """A script that the oracle plays last. Saving is not a stage."""
+    variables: Variables = {}  # noqa: RUF012
+    """A list of values for each name. The seed chooses one, and `{{name}}` stands for it."""
 
 
 class VariantFile(Spec):

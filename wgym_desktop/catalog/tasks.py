@@ -14,6 +14,7 @@ from wgym_desktop.catalog.packs import BUILTIN, find_task, import_packs, packs, 
 from wgym_desktop.catalog.task_file import TaskFile, VariantFile
 from wgym_desktop.catalog.task_formats import loader_of, paths_in
 from wgym_desktop.catalog.typed_task import blank_task
+from wgym_desktop.catalog.variables import filled_script, read_task_file, values_for
 from wgym_desktop.common.files import read_table, read_toml, resolved
 from wgym_desktop.common.scripts import SAVE_PART, read_oracle
 from wgym_desktop.model.actions import Type
@@ -58,13 +59,13 @@ def _load(name: str, seed: int, level: Level, stage: str | None) -> Task:
     original = _original(named / "task.toml")
     folder = original or named
     path = folder / "task.toml"
-    file = read_toml(path, TaskFile)
+    file = read_task_file(path, seed)
     try:
         app = load_apps(file.app, folder, pack or BUILTIN)
     except InputError as error:
         raise InputError(f"{path}: app: {error}") from None
     if (folder / "task.py").exists():
-        if clash := sorted({"instruction", "stage", "guard", "save"} & file.model_fields_set):
+        if clash := sorted({"instruction", "stage", "guard", "save", "variables"} & file.model_fields_set):
             raise InputError(
                 f"{path}: {clash[0]}: comes from task.py when there is one; remove one of the two"
             )
@@ -72,7 +73,7 @@ def _load(name: str, seed: int, level: Level, stage: str | None) -> Task:
         workflow, digest = (build(*recipe), None) if builtin else build_with_digest(*recipe)
         _check_names(workflow, folder / "task.py")
     else:
-        workflow, digest = _declared(file, path), None
+        workflow, digest = _declared(file, path, seed), None
         _check_names(workflow, path)
     if len(file.open) > len(app.members):
         raise InputError(f"{path}: open: each app opens one file")
@@ -134,11 +135,16 @@ def _original(path: Path) -> Path | None:
     return folder
 
 
-def _declared(file: TaskFile, path: Path) -> Workflow:
+def _declared(file: TaskFile, path: Path, seed: int) -> Workflow:
     def script(name: str | None, field: str, part: str) -> Oracle | None:
         if name is not None and not (path.parent / name).is_file():
             raise InputError(f"{path}: {field}: there is no {name} in the task's folder")
-        return None if name is None else read_oracle(path.parent / name, part)
+        values = values_for(file.variables, seed)
+        return (
+            None
+            if name is None
+            else filled_script(read_oracle(path.parent / name, part), values, path.parent / name)
+        )
 
     if file.instruction is None:
         raise InputError(f"{path}: instruction: is required")
