@@ -76,8 +76,9 @@ catalogue: setup
 	$(BIN)/python scripts/catalogue.py
 
 animation: setup
-	run=$$(mktemp -d); $(BIN)/wgym run gnucash/supplier-bills --agent oracle:slip=bill-2 --out $$run; \
-	test $$? = 1 && $(BIN)/wgym export $$run --out docs/demo.gif --speed 4 --width 1120 && rm -r $$run
+	runs=$$(mktemp -d); $(BIN)/wgym run gnucash/supplier-bills --agent oracle:slip=bill-2 --out $$runs/slip; \
+	test $$? = 1 && $(BIN)/wgym fork $$runs/slip --at 29 --agent oracle --until bill-2 --out $$runs/retry && \
+	$(BIN)/wgym export $$runs/slip $$runs/retry --out docs/demo.gif --steps 23-33 --speed 1.5 --width 1120 && rm -r $$runs
 
 setup:
 	@PYTHON="$(PYTHON)" sh scripts/setup.sh

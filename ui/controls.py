@@ -44,8 +44,8 @@ class Controls(QToolBar):
                 self._choices.append(self.addWidget(theme.label(name, role="muted", wrap=False)))
             self._choices.append(self.addWidget(field))
         self.run = self._action("Run", "F5", "Play the task, or go on after a pause")
-        self.pause = self._action("Pause", "F6", "Hold the next action")
-        self.step = self._action("Step", "F10", "Perform one action, and hold the next")
+        self.pause = self._action("Pause", "F6", "Pause before the next action")
+        self.step = self._action("Step", "F10", "Perform one action, and pause again")
         self.take_over = self._action(
             "Take over", "F8", "Work in the desktop yourself, and then hand it back"
         )

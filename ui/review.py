@@ -118,7 +118,7 @@ class Review(QWidget):
             result = job()
             self._background.post(functools.partial(self._show_result, result))
             failures += result.fails
-        return f"{failures} did not hold. Edit the checks, and save again." if failures else None
+        return f"{failures} failed. Edit the checks, and save again." if failures else None
 
     def _show_result(self, result: TrialResult) -> None:
         self._tell(f"{'✗' if result.fails else '✓'} {result.trial}", "bad" if result.fails else "good")
@@ -151,7 +151,7 @@ class _Card(QFrame):
             count = theme.label(counted(effort(stage.steps), "action"), role="muted", wrap=False)
             top = row((_field(stage, "name", "Name"), 1), (_field(stage, "wording", "Its wording"), 3), count)
         else:
-            top = row((theme.label("Each holds at the start, and must hold at the end.", role="muted"), 1))
+            top = row((theme.label("Each passes at the start, and must pass at the end.", role="muted"), 1))
         top.addWidget(theme.button("Add a check", self._add))
         self._column = column(top, margins=(14, 12, 14, 12))
         self.setLayout(self._column)

@@ -23,7 +23,7 @@ class Steering(QWidget):
         self._pending: Pending | None = None
         self.action = line_edit()
         self.action.setFont(theme.font(12, mono=True))
-        self.action.setAccessibleName("The held action")
+        self.action.setAccessibleName("The paused action")
         self.action.setToolTip("Edit it here, or click on the desktop to aim it")
         self.action.setMaxLength(2**20)
         self.words = line_edit(placeholder="A hint for the agent's next turn")

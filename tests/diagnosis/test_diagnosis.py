@@ -184,7 +184,7 @@ def test_the_earliest_mistake_is_the_root_cause_even_if_only_a_guard_shows_it():
     root, second, *_ = explain(run)
     assert (root.label, root.since, root.step, root.retry_from) == ("side_damage", 2, 3, 1)
     assert (second.label, second.stage) == ("wrong_result", "b")
-    assert words.stages_held(run.verdict) == "2 of 4 stages hold, and the guard guard is broken"
+    assert words.stages_held(run.verdict) == "2 of 4 stages pass, and the guard guard is broken"
 
 
 def test_each_wrong_fact_is_traced_to_its_own_step_and_a_later_right_entry_is_not_blamed():

@@ -215,7 +215,7 @@ def test_the_live_page_reconnects_and_takes_an_edit_a_hint_and_the_desktop(page,
     options = ["--agent", f"py:{tmp_path}/slow.py:act", "--break", "step=1", "--out", tmp_path / "run"]
     with playing(notepad, *options) as (process, address):
         page.goto(address)
-        expect(page.get_by_label("The held action")).to_have_value("type rent=1;")
+        expect(page.get_by_label("The paused action")).to_have_value("type rent=1;")
         # A reply that is not JSON is a lost connection to the page, and no error to the browser.
         page.route("**/news*", lambda route: route.fulfill(body=""))
         expect(page.locator(".banner")).to_contain_text("Trying again")
@@ -225,7 +225,7 @@ def test_the_live_page_reconnects_and_takes_an_edit_a_hint_and_the_desktop(page,
             "dispatchEvent(new KeyboardEvent('keydown', {key: 'F5', shiftKey: true, cancelable: true}))"
         )
         page.get_by_label("A hint").press_sequentially("Mind page 2, and go.\n")
-        page.get_by_label("The held action").fill("type rent=700;")
+        page.get_by_label("The paused action").fill("type rent=700;")
         page.get_by_role("button", name="Perform").click()
         expect(page.locator(".action")).to_have_text("The agent is thinking…")
         page.get_by_role("button", name="Take over").click()

@@ -255,6 +255,6 @@ def test_a_level_and_a_guide_are_chosen_beside_the_instruction(driver, ledger):
     driver.until(lambda: "Do only this part" in instructions.text.toPlainText())
     instructions.guide.setCurrentText("Video guide")
     driver.press("run")
-    assert "1 of 1 stages hold" in driver.finished()
+    assert "1 of 1 stages pass" in driver.finished()
     assert "The tax is 41" in instructions.text.toPlainText()
     assert instructions.text.toHtml().count("<img") == 1

@@ -310,7 +310,7 @@ def test_an_agent_in_a_shell_is_told_of_a_takeover_and_its_blind_action_is_withh
     finally:
         result = wgym_json("finish", run)
     assert (result["assisted"], (run / "files/output/text.txt").read_text()) == (True, "rent=700;")
-    assert "1 of 3 stages hold" in driver.finished()
+    assert "1 of 3 stages pass" in driver.finished()
 
 
 def test_a_mistake_is_joined_to_where_its_lane_turns_red(driver, tmp_path):

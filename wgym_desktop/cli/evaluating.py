@@ -227,7 +227,7 @@ def _play(
     help="Only these runs, by agent, task, domain, difficulty, level, skill, outcome,"
     " label or stage (the first that failed). May be repeated.",
 )
-@click.option("--baseline", metavar="AGENT", help="Hold every agent against this one.")
+@click.option("--baseline", metavar="AGENT", help="Compare every agent with this one.")
 @click.option(
     "-k", "k", type=_COUNT, metavar="K", help="Of pass@k. Default 3, or as many trials as there are."
 )

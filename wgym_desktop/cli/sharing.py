@@ -60,7 +60,7 @@ def export(
     is_folder = formats.chosen(name, out).is_folder
     if len(folders) > 1 + is_film and not is_folder:
         raise click.UsageError(
-            f"{out} holds one run{' or two' * is_film}. Name one, or export a folder with --format atif."
+            f"{out} takes one run{' or two' * is_film}. Name one, or export a folder with --format atif."
         )
     unscored: dict[Path, str] = {}
     count = len(folders)
@@ -76,7 +76,7 @@ def export(
     if as_json:
         print_json({"out": str(out.resolve()), "format": name, "bytes": formats.size_of(out), "runs": count})
     else:
-        say(formats.written(out) + f" It holds {count} runs." * (count > 1))
+        say(formats.written(out) + f" It has {count} runs." * (count > 1))
 
 
 def _jobs(

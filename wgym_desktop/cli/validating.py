@@ -63,7 +63,7 @@ def validate(
     else:
         proofs = [result for result in results if not result.is_advice]
         played = sum(result.basis == "played" for result in results)
-        held = f"{len(proofs) - len(failures)} of {len(proofs)} hold"
+        held = f"{len(proofs) - len(failures)} of {len(proofs)} are as expected"
         say(f"{held}. {played} played, in {seconds // 60}:{seconds % 60:02}")
         for result in failures:
             say(f"✗ {result.task}: {result.trial}", colour="red")

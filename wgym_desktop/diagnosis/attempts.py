@@ -117,7 +117,7 @@ def _vain(before: Step, step: Step, after: Step | None) -> Vain | None:
     then_types = after is not None and isinstance(after.action, Type | Key)
     match step.action:
         case Click() | Drag() if is_still and is_behind:
-            return Vain(step.index, "missed_target", "was held off by the window in front")
+            return Vain(step.index, "missed_target", "was blocked by the window in front")
         case Click(count=2) if is_still and kind in ("row", "cell"):
             return Vain(step.index, "missed_target", "opened nothing", not then_types)
         case Click() | Drag() if is_still and not kind.endswith(_MAY_BE_CHOSEN_ALREADY):

@@ -60,7 +60,9 @@ class Ending:
         elif unreached and not trouble:
             yield from self._finished_early(unreached)
         if names := failures.unsaved:
-            why = f"It held in the app, and was never saved. In the files: {failures.saved[names[0]].detail}"
+            why = (
+                f"It passed in the app, and was never saved. In the files: {failures.saved[names[0]].detail}"
+            )
             finding = self._finding("unsaved_work", names[0], why, self.sound + 1, self.sound)
             yield Cause(last + 2 * self.is_cut_off, finding.model_copy(update={"spoiled": tuple(names[1:])}))
 
@@ -89,7 +91,7 @@ class Ending:
         since = work_begins(self._run.steps, begun if last - begun <= LONG_RANGE else retry, last)
         retry = begun
         if self.hides_work:
-            why = "The app still held changes that were never saved. What they were cannot be seen."
+            why = "The app still had changes that were never saved. What they were cannot be seen."
             yield Cause(last, self._finding("unsaved_work", name, why, since, retry))
             return
         said = "gave up" if ended.reason == "infeasible" else "said that it was done"

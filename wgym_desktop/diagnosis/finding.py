@@ -26,7 +26,7 @@ TITLES: dict[Label, str] = {
     "stage_omission": "Stage left out",
     "wrong_result": "Wrong result",
     "error_propagation": "Spoiled by an earlier stage",
-    "regression": "Broken after it held",
+    "regression": "Broken after it passed",
     "unsaved_work": "Work not saved",
     "looping": "Looping",
     "premature_finish": "Finished early",

@@ -52,7 +52,7 @@ def log_text(log: bytes) -> str:
 def stages_held(verdict: Verdict) -> str:
     if not verdict.stages:
         return "It has no stages"
-    held = f"{sum(result.status == 'pass' for result in verdict.stages)} of {len(verdict.stages)} stages hold"
+    held = f"{sum(result.status == 'pass' for result in verdict.stages)} of {len(verdict.stages)} stages pass"
     broken = [guard.name for guard in verdict.guards if guard.status in ("wrong", "missing")]
     guards = f"guards {', '.join(broken)} are" if len(broken) > 1 else f"guard {''.join(broken)} is"
     return held + f", and the {guards} broken" * bool(broken)
@@ -72,7 +72,7 @@ def board_lines(
     for guard in broken:
         yield from _entry(guard, results.get(guard.name), standings.get(guard.name, "untouched"))
     if held := len(guards) - len(broken):
-        yield Line(f"{held} guard{'s hold' if held > 1 else ' holds'}", "muted", standing="pass")
+        yield Line(f"{held} guard{'s pass' if held > 1 else ' passes'}", "muted", standing="pass")
 
 
 def _entry(entry: Wording, result: NamedResult | None, standing: str) -> Iterator[Line]:

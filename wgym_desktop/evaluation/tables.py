@@ -88,13 +88,13 @@ def sections(report: Report) -> list[Section]:
         ),
         Section(
             "Steps, time and cost",
-            "Steps and time are medians. Only runs that passed are held against the oracle.",
+            "Actions and time are medians. Only runs that passed are compared with the oracle.",
             [_effort(report, overall)],
         ),
         Section("By kind of task", "Average pass.", list(breakdowns.values()), brief=False),
         Section(
             "Stage funnels",
-            "Runs in which a stage holds, and every stage before it.",
+            "Runs in which a stage passes, and every stage before it.",
             list(_funnels(report)),
             brief=False,
         ),

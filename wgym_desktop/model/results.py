@@ -117,7 +117,7 @@ class NamedResult(Result):
     def remark(self) -> str | None:
         """What a reader should know about how it was judged."""
         if self.held_from_start:
-            return "it held from the start, so doing nothing passes"
+            return "it passed from the start, so doing nothing passes"
         if self.judge:
             return f"model-judged by {self.judge}"
         if self.opinion and self.disputed:

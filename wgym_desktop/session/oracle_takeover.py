@@ -155,7 +155,7 @@ def _note(run: Run, history: History, latest: int, start: _Start) -> str:
     left = [stage.name for stage in run.header.stages if stage.name not in start.kept]
     begins = f"The oracle goes on from step {start.step}"
     if start.unsaved:
-        return f"{begins}. It saves the work to see which stages hold, and does the rest."
+        return f"{begins}. It saves the work to see which stages pass, and does the rest."
     if len(_own_steps(run)) >= max(1, latest):
         return f"{begins}, the last clean stage boundary, with {[*left, 'saving'][0]}."
     note = f"{begins}. It keeps {_listed(start.kept)}, and {f'does {_listed(left)}' if left else 'finishes'}."

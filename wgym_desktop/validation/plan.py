@@ -75,7 +75,7 @@ def plan(
 def _try_mutations(task: Task, name: str, needed: Sequence[Trial], prover: Prover) -> TrialResult:
     """`needed` begins with the oracle's trial."""
     if failed := [trial.label for trial in needed if prover.prove(trial).problem]:
-        return TrialResult(task.id, name, f"it needs the trial {failed[0]}, which does not hold")
+        return TrialResult(task.id, name, f"it needs the trial {failed[0]}, which failed")
     oracle, *slips = (Run.open(proof_folder(trial) / "run") for trial in needed)
     problem = (
         unnoticed_mutations(task, oracle)

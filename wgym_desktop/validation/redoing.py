@@ -35,7 +35,7 @@ def redo_trials(task: Task) -> list[Trial]:
 def redo(task: Task, oracle: Trial, prover: Prover) -> TrialResult:
     """Of the first stage that the oracle can play again."""
     if Prover(judge=prover.judge).prove(oracle).problem:
-        return TrialResult(task.id, REDONE, f"it needs the trial {oracle.label}, which does not hold")
+        return TrialResult(task.id, REDONE, f"it needs the trial {oracle.label}, which failed")
     for trial in redo_trials(task):
         finding = replace(prover.prove(trial), trial=f"{REDONE}: {trial.redone}")
         if finding.problem:

@@ -25,7 +25,7 @@ def model_agent(family: str, overrides: ModelSettings, *, needs_price: bool = Fa
     price = pricer(family, model, load_settings().prices)
     if needs_price and price is None:
         raise InputError(
-            f"the price of {model} is unknown, so a limit on cost cannot be held."
+            f"the price of {model} is unknown, so a limit on cost cannot be kept."
             f' Add [prices."{model}"] with input and output, in dollars per million tokens,'
             f" to {settings_path()}"
         )

@@ -19,7 +19,7 @@ class Steering {
       );
     };
     const [perform, hint] = [() => say("perform", this.action), () => this.words.value.trim() && say("hint", this.words)];
-    [this.action, this.words] = [field("The held action", perform), field("A hint for the agent's next turn", hint)];
+    [this.action, this.words] = [field("The paused action", perform), field("A hint for the agent's next turn", hint)];
     this.held = el("div.bar", this.action, button("Perform", perform), button("Reject", () => say("reject", this.words)));
     this.problem = set(el("p.bad"), { role: "alert" });
     this.node = el("div.steering", el("div.bar", this.held, el("div.bar", this.words, button("Send hint", hint))), this.problem);

@@ -31,7 +31,7 @@ class OSWorldAgent:
         """Its module is looked for in the task's checkout, if there is one, and in the working folder."""
         if needs_price:
             raise InputError(
-                "wgym cannot see what an osworld: agent spends, so a limit on cost cannot be held"
+                "wgym cannot see what an osworld: agent spends, so a limit on cost cannot be kept"
             )
         parts = re.fullmatch(r"(?s)(.+?):(\w+)(\(.*\))?", reference.strip())
         try:
