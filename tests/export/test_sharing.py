@@ -185,7 +185,7 @@ def test_a_folder_format_takes_many_runs_and_appears_whole_or_not_at_all(tmp_pat
     with pytest.raises(WgymError, match="damaged"):
         command(*arguments, tmp_path / "other")
     assert sorted(each.name for each in tmp_path.iterdir()) == ["eval", "out"]
-    assert "holds one run" in command("export", *arguments[1:3], "--out", tmp_path / "a.html").stderr
+    assert "takes one run" in command("export", *arguments[1:3], "--out", tmp_path / "a.html").stderr
 
 
 @pytest.mark.parametrize(

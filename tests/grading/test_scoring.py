@@ -75,7 +75,7 @@ def test_a_limit_on_cost_is_refused_for_an_agent_whose_cost_is_unknown(command, 
     (tmp_path / "theirs.py").write_text("class Agent:\n    def predict(self, text, obs): return '', ['DONE']")
     agent = f"--agent=osworld:{tmp_path}/theirs.py:Agent"
     done = wgym(command, EXAMPLE, agent, "--max-cost=1", "--out", tmp_path / "out", status=2)
-    assert "limit on cost cannot be held" in done.stderr
+    assert "limit on cost cannot be kept" in done.stderr
 
 
 def test_a_seed_that_changes_nothing_is_pointed_out(task_folder, ledger):

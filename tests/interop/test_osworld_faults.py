@@ -122,13 +122,13 @@ def test_broken_commands_a_goal_that_held_and_a_file_that_the_task_saves_elsewhe
         assert wanted == stage["status"] or (stage["status"] == "error" and wanted in stage["detail"]), stage
     assert (saved["status"], saved["held_from_start"], held["held_from_start"]) == ("pass", False, True)
 
-    assert wgym("grade", run).stdout.count("held from the start") == 1
+    assert wgym("grade", run).stdout.count("passed from the start") == 1
     stored = Run.open(run)
     results = {each.name: each for each in stored.verdict.stages}
     board = board_lines(
         stored.header.stages, (), results, {name: each.status for name, each in results.items()}
     )
-    assert "held from the start" in json.dumps(list(board))  # The page and the window both paint these.
+    assert "passed from the start" in json.dumps(list(board))  # The page and the window both paint these.
 
     # With its one key left out, what only postconfig makes is known to have held too.
     idle = [each for each in stored.events if each is not stored.steps[1]]
