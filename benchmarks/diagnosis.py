@@ -67,6 +67,8 @@ def judge_solution(solution, failures):
             score("the step is found", is_found, missed)
             score("the retry is from before it", cause.retry_from < true, missed)
             score("the step is within three, whatever the range", is_near)
+            if since < cause.step:
+                score("a range has the step in it", since <= true <= cause.step)
             for group in (damage.kind, task.id, *["after a repaired mistake"] * damage.repaired):
                 score(f"the step is found: {group}", is_found)
             spans["steps from the retry to the mistake"].append(true - cause.retry_from)

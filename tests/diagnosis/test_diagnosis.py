@@ -236,6 +236,34 @@ def test_text_that_was_due_and_never_arrived_is_blamed_wherever_its_stage_stands
     assert (root.label, root.since, root.step, root.retry_from) == ("lost_input", 2, 3, 1)
 
 
+def test_an_action_that_came_to_nothing_has_a_range_of_the_ten_before_it_and_a_safe_retry():
+    dead = ("click 7 7", 1, on("push button", "OK"))
+    root = explain(story(A, *clicks(20), ("click 6 6", 1), dead, "click 300 300", ending="infeasible"))[0]
+    assert (root.label, root.since, root.step, root.retry_from) == ("missed_target", 14, 23, 1)
+
+
+def test_saved_work_that_no_check_noticed_is_the_attempt_at_the_missing_stage():
+    root = explain(story(A, B, "click 1 1", "type box", "type fill", SAVE, *clicks(3), D))[0]
+    assert (root.label, root.where, root.retry_from) == ("wrong_result", "c, steps 3 to 5", 2)
+
+
+def test_of_two_texts_that_are_near_what_was_due_the_one_that_was_found_is_blamed():
+    written = facts(fuel=("160", "161"))
+    steps = [(f"type {text}", IN_A_DIALOG) for text in ("460", "161")]
+    assert explain(story(*steps, does("a", written, "click 9 9"), D))[0].step == 2
+
+
+def test_a_mistyped_folder_is_blamed_for_a_missing_file():
+    lacking = missing("output/list.csv", expected="a file")
+    steps = [("type /home/user/outpuu", IN_A_DIALOG), *clicks(12)]
+    assert explain(story(("type a", {"a": PASS, "d": lacking}), B, C, *steps))[0].step == 4
+
+
+def test_a_stage_is_not_called_left_out_when_its_value_went_to_the_wrong_place():
+    run = story(A, B, C, ("type 12", {"guard": found(12)}), SAVE)
+    assert [each.label for each in explain(run)] == ["side_damage", "premature_finish"]
+
+
 def test_text_that_was_lost_and_typed_again_is_not_blamed_for_another_stage():
     lost = [("click 5 5", 1), ("type 18k", 1), ("type 1.8k", 1)]
     again = [(f"type {text}", IN_A_DIALOG) for text in ("18k", "1.8k")]

@@ -167,6 +167,12 @@ def work_begins(steps: Sequence[Step], after: int, latest: int) -> int:
     return first
 
 
+def was_typed_in(steps: Sequence[Step], written: int) -> bool:
+    """Whether that step closed a dialog, just after something was typed there."""
+    before = steps[written - 1]
+    return isinstance(before.action, Type) and before.window != steps[written].window
+
+
 def entry_ends(steps: Sequence[Step], typed: int) -> int | None:
     """The step at which typed text should have reached the work: Enter, a click, or its dialog's closing."""
     inside = steps[typed - 1]

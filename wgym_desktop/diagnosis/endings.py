@@ -100,7 +100,8 @@ class Ending:
         )
         early = self._finding("premature_finish", name, why, since, retry)
         is_one_stage = set(failures.undone) & set(failures.needs) == {name, *failures.spoiled_by(name)}
-        if is_one_stage and ended.reason == "done" and not (self.has_work or own):
+        has_tried = self.has_work or own or trail.first_damage(self.sound, last)
+        if is_one_stage and ended.reason == "done" and not has_tried:
             # Leaving out the last stages and finishing before them are the same actions.
             due, why = min(last, self.sound + 1), "The agent never began it."
             omission = self._finding("stage_omission", name, why, retry + 1, retry)

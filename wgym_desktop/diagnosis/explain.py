@@ -56,6 +56,7 @@ class _Diagnosis:
         """Work may be done in any order, so putting some off is a mistake only once it is needed."""
         finding, at = cause.finding, cause.shown_at
         rank = 0 if finding.label in ("premature_finish", "unsaved_work") else 1 if at is None else 2
+        rank -= 2 * (at is None and finding.label == "wrong_result")  # It was tried, and left.
         if at is None:
             needed = (step for step, name in self._history.progress if name in finding.spoiled)
             at = min((step for step in needed if step >= (finding.step or 0)), default=self._last)
@@ -117,6 +118,8 @@ class _Diagnosis:
                 mistakes.came_to_nothing(result, 0, self._last) if mistakes.vain[1:] else None
             ):
                 return cause
+        if cause := mistakes.worked_in_vain(result):
+            return cause
         step = min(self._last, due + 1) if is_seen else next_done
         # An agent with an order of its own may have meant to do it at any time.
         done = list(dict.fromkeys(each for _, each in self._history.passes if each in earlier))

@@ -38,6 +38,11 @@ class Mistakes:
         if typed := sources.mistyping(difference, range(sound + 1, write.step + 1)):
             return Cause(write.began, self._typo(label, result.name, difference, typed))
         end = write.step if write.step - sound <= LONG_RANGE else write.began
+        if end != write.step and attempts.was_typed_in(self._steps, write.step):
+            end, sound = (
+                write.step,
+                max(sound, trail.sound_before(write.step)),
+            )  # A draft was then set wrongly.
         difference, steps = difference if end == write.step else write.first, range(sound + 1, end + 1)
         typed, chosen = sources.typing(difference, steps), sources.choice(difference, steps)
         is_seen = trail.seen_before(end) == end - 1
@@ -105,6 +110,23 @@ class Mistakes:
             None, self._finding("wrong_result", result.name, lacking, said, sound, end, retry_from=begun)
         )
 
+    def worked_in_vain(self, result: NamedResult) -> Cause | None:
+        """For what is missing, where the agent changed the documents and saved them, and no check noticed."""
+        noticed = {step for changes in self._history.changes.values() for step, _ in changes}
+        edits: list[int] = []
+        for before, step in itertools.pairwise(self._steps):
+            if step.index in noticed:
+                edits = []
+            elif step.snapshot != before.snapshot and edits:
+                lacking, sound = differences(result)[0], self.trail.sound_before(edits[0])
+                said = f"The agent saved work that counts for no stage, and {sentences.left(lacking)}."
+                return Cause(
+                    None, self._finding("wrong_result", result.name, lacking, said, sound, edits[-1])
+                )
+            elif step.peek and step.state != before.state:
+                edits.append(step.index)
+        return None
+
     def came_to_nothing(self, result: NamedResult, after: int, until: int) -> Cause | None:
         """The first such action between two steps, or else the first such dialog."""
         vain = next((each for each in [*self.vain, *self._dialogs] if after < each.step <= until), None)
@@ -137,15 +159,19 @@ class Mistakes:
         tried = f"{sentences.did(self._steps[vain.step])} {vain.effect}"
         said = f"{tried}, and the agent {sentences.left(difference)}."
         sound = self.trail.sound_before(vain.step)
-        return Cause(vain.step, self._finding(vain.label, name, difference, said, sound, vain.step))
+        end = self.trail.first_damage(sound, vain.step) if vain.step - sound > LONG_RANGE else None
+        return Cause(vain.step, self._finding(vain.label, name, difference, said, sound, end or vain.step))
 
     def _finding(
         self, label: Label, name: str, difference: Difference, said: str, sound: int, step: int, **more: Any
     ) -> Finding:
-        since = attempts.work_begins(self._steps, sound, step)
+        # A wrong value may be written long after it was chosen, but an action fails soon after its cause.
+        after = max(sound, step - LONG_RANGE) if label in ("missed_target", "lost_input") else sound
+        since = attempts.work_begins(self._steps, after, step)
+        retry = self.trail.retry_point(name, sound) if label == "wrong_result" else self.trail.surely(sound)
         fields = {
             "since": since if since < step else None,
-            "retry_from": max(0, min(self.trail.surely(sound), step - 1)),
+            "retry_from": max(0, min(retry, step - 1)),
         } | more
         values = difference.model_dump(include={"expected", "found"})
         return Finding(label=label, stage=name, step=step, evidence=said, **values, **fields)

@@ -59,7 +59,9 @@ class Sources:
         is_a_value = (
             difference.status == "wrong" and difference.expected != "nothing" and len(strays) <= _MAX_STRAYS
         )
-        for at in (each for each in steps if each not in self._unseen):
+        seen = [each for each in steps if each not in self._unseen]
+        # Another text may be as near to what was due, so any that has just what was found comes first.
+        for at in sorted(seen, key=lambda at: not (words_in(self._typed.get(at, "")) & strays) - anywhere):
             typed = words_in(self._typed.get(at, "")) - words_in(_asked(difference))
             if any(_is_a_typo(word, other) for word in typed - (anywhere - strays) for other in lacking):
                 return at
@@ -72,14 +74,18 @@ class Sources:
 
     def misnaming(self, lacking: Difference, *, is_file: bool) -> int | None:
         """The first step to type nearly the name of a file or a thing that is not there."""
-        names = [PurePosixPath(lacking.subject).name] if is_file else lacking.path[1:]
+        names = PurePosixPath(lacking.subject).parts if is_file else lacking.path[1:]
         due = " ".join(self._due.values())
         for at, text in self._typed.items():
             for word, name in itertools.product(re.findall(r"[\w.-]+", text), names):
                 is_near = (
                     len(word) == len(name) > 3 and word.lower() != name.lower() and _is_a_typo(word, name)
                 )
-                is_mended = is_file and any(mentions(each, name) for each in self._typed.values())
+                is_mended = is_file and any(
+                    mentions(each, name)
+                    for step, each in self._typed.items()
+                    if step > at or name == names[-1]
+                )
                 if is_near and not (is_mended or word[0].isdigit() or mentions(due, word)):
                     return at
         return None

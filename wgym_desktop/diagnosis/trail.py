@@ -38,6 +38,7 @@ class Write:
 class Trail:
     def __init__(self, run: Run, history: History) -> None:
         self._history, self._last = history, len(run.steps) - 1
+        self._guards = [guard.name for guard in run.header.guards]
         changed = sorted({step for changes in history.changes.values() for step, _ in changes})
         self._found = {
             step: [each for result in history.at(step).values() for each in differences(result)]
@@ -63,6 +64,20 @@ class Trail:
         """With no live state, work may have been passed over well before the save that shows a gain."""
         before = self.seen_before(sound)
         return sound if before >= sound - 1 else before
+
+    def retry_point(self, name: str, sound: int) -> int:
+        """A step that did only a part of the stage may be the one that skipped the rest."""
+        changes = self._history.until(name, sound)
+        is_in_doubt = sound and changes and changes[-1][0] == sound and changes[-1][1].status != "pass"
+        return self.surely(sound) - bool(is_in_doubt)
+
+    def first_damage(self, after: int, until: int) -> int | None:
+        """The first step between two to break a guard that is still broken at the second."""
+        for name in self._guards:
+            for step, result in self._history.until(name, until)[-1:]:
+                if after < step and result.status == "wrong":
+                    return step
+        return None
 
     def own_gains(self, name: str) -> list[int]:
         """Work on other stages may change what its check says, above all as one is begun or finished."""
