@@ -23,6 +23,8 @@ from wgym_desktop.ui.qt import run_until, start_qt
 from wgym_desktop.ui.report_window import ReportWindow
 
 _LINGER_MS = 2500
+_FRAME = QSize(4, 36)
+"""What a window manager adds around a window."""
 
 DesktopWindowT = TypeVar("DesktopWindowT", bound=DesktopWindow)
 WindowT = TypeVar("WindowT", bound=QWidget)
@@ -100,7 +102,9 @@ def _shown(make: Callable[[], WindowT]) -> tuple[QApplication, WindowT]:
     window = make()
     screen = application.primaryScreen()
     assert screen
-    window.resize(QSize(*remembered().size).expandedTo(QSize(800, 500)).boundedTo(screen.availableSize()))
+    window.resize(
+        QSize(*remembered().size).expandedTo(QSize(800, 500)).boundedTo(screen.availableSize() - _FRAME)
+    )
     window.show()
     return application, window
 

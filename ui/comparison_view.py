@@ -67,11 +67,18 @@ class ComparisonView(QDialog):
             item = QTreeWidgetItem(table, [name])
             for column, cell in enumerate(cells, start=1):
                 item.setText(column, cell.text)
+                item.setToolTip(column, theme.paragraphs(cell.text))
                 item.setForeground(column, QColor(tones[cell.tone]))
         header = table.header()
         assert header
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        widths = [max(len(cells[side].text) for _, cells, _ in self._rows) for side in (0, 1)]
+        header.setStretchLastSection(False)
+        if max(widths) > 2 * min(widths):  # The side that failed has more to say.
+            header.setSectionResizeMode(
+                1 + widths.index(min(widths)), QHeaderView.ResizeMode.ResizeToContents
+            )
         table.setFixedHeight(header.sizeHint().height() + 23 * min(8, len(self._rows)) + 6)
         table.currentItemChanged.connect(lambda item: self._align(table.indexOfTopLevelItem(item)))
         return table

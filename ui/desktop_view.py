@@ -170,8 +170,7 @@ class DesktopView(QWidget):
             self.update()
 
     def _follow(self, overlay: Overlay | None) -> None:
-        """Keys may act anywhere, so they are shown on the whole desktop."""
-        self._target = overlay.trail[1] if overlay and (overlay.rings or not overlay.key_caps) else None
+        self._target = overlay.trail[1] if overlay and overlay.is_local else None
         if self.follows and not self._taken:
             self._glide_to(self._target)
 

@@ -53,6 +53,7 @@ def retries_card(
 
 def bisection_card(found: Bisection, about: str, debug: Callable[[Path], None]) -> QFrame:
     parts: list[Part] = [theme.label(found.summary, role="strong", tone="warn" * bool(found.cut_short))]
+    parts += [theme.label(note, role="muted") for note in found.notes]
     for step, (passes, tries) in found.evidence.items():
         text = f"From step {step}:  {'✓' * passes}{'✗' * (tries - passes)}  {passes} of {tries}"
         runs = [run for each in found.experiments if each.step == step for run in each.runs]

@@ -10,6 +10,7 @@ from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.timeline import key_step, opens_before
 from wgym_desktop.diagnosis.words import log_text, stage_starts
 from wgym_desktop.model import events
+from wgym_desktop.model.actions import Done
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
@@ -52,6 +53,7 @@ class Inspector(QObject):
         self.tabs.addTab(self.trace, "Trace")
         self.tabs.addTab(self.log, "Log")
         self.tabs.currentChanged.connect(self.refresh_log)
+        self.tabs.currentChanged.connect(self._show_what_was_seen)
         for signal in (self.timeline.chosen, self.steps.chosen, self.diagnosis.step_chosen):
             signal.connect(self.inspect)
         self.timeline.played.connect(self._play)
@@ -64,6 +66,8 @@ class Inspector(QObject):
 
     def show_task(self, task: Task) -> None:
         self.clear(None)
+        if self.tabs.currentWidget() is self.trace:
+            self.tabs.setCurrentIndex(0)
         self.board.show_stages(*task.workflow.wordings())
 
     def show_run(self, run: Run, *, live: bool = False) -> None:
@@ -79,6 +83,8 @@ class Inspector(QObject):
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.Step) and self.run:
             self.steps.add(self.run, event)
+            if isinstance(event.action, Done):
+                self.takeaway.show_run(self.run)
             if self.viewer.following_live:
                 self.changes.show_step((self.run, event))
                 self.trace.show_step((self.run, event))
@@ -164,6 +170,11 @@ class Inspector(QObject):
     def shut_down(self) -> None:
         for part in (self.timeline, self.changes, self.takeaway):
             part.shut_down()
+
+    def _show_what_was_seen(self) -> None:
+        """A trace, and its marks, are of the screen before the step."""
+        if self.tabs.currentWidget() is self.trace and not self.viewer.following_live:
+            self.viewer.before.click()
 
     def _play(self, index: int) -> None:
         """Each action is shown on the screen that it was aimed at."""

@@ -1,6 +1,8 @@
 """The left of the window: tasks by domain and app, and stored runs."""
 
 import html
+import re
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,7 +29,9 @@ from wgym_desktop.ui.layouts import column
 from wgym_desktop.ui.painting import paint_text
 from wgym_desktop.ui.task_cache import Offer, Offers
 
+_FOLDERS = re.compile(r"/\S*/")
 _SUBJECT = Qt.ItemDataRole.UserRole
+_LINE = 17
 _OUTCOME_MARKS = {"success": "✓", "error": "!", "ungraded": "–", None: "…"}
 
 
@@ -35,7 +39,8 @@ class _TwoLines(QStyledItemDelegate):
     """A title over a quieter line. With one line alone, a heading."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex) -> QSize:
-        return QSize(0, 48 if "\n" in index.data() else 30)
+        title = index.data().rpartition("\n")[0]
+        return QSize(0, 30 + _LINE * len(_wrapped(title)))
 
     def paint(self, painter: QPainter | None, option: QStyleOptionViewItem, index: QModelIndex) -> None:
         assert painter
@@ -44,13 +49,19 @@ class _TwoLines(QStyledItemDelegate):
             painter.fillRect(option.rect, QColor(colours.selection))
         title, _, detail = index.data().rpartition("\n")
         usable = option.state & QStyle.StateFlag.State_Enabled
+        ink = colours.text if usable else colours.muted
         lines = [
-            (title, theme.font(13), colours.text if usable else colours.muted, 23),
+            *((text, theme.font(13), ink, 23 + _LINE * up) for up, text in enumerate(_wrapped(title)[::-1])),
             (detail, theme.font(11, bold=not title), colours.muted, 7),
         ]
         for text, font, colour, lift in lines:
             box = QRectF(option.rect.adjusted(12, 0, -8, -lift))
             paint_text(painter, box, text, font, colour, Qt.AlignmentFlag.AlignBottom)
+
+
+def _wrapped(title: str) -> list[str]:
+    first, *rest = textwrap.wrap(title, 28) or [""]
+    return list(filter(None, [first, " ".join(rest)]))
 
 
 class Library(QFrame):
@@ -125,7 +136,7 @@ class Library(QFrame):
                 title = " ".join(
                     ": ".join(filter(None, [fork, run.label or run.title * (not depth)])).split()
                 )
-                detail = f"{run.started.astimezone():%d %b %H:%M} · {run.agent}"
+                detail = f"{run.started.astimezone():%d %b %H:%M} · {_FOLDERS.sub('', run.agent)}"
                 item = _add(self.runs, f"{indent}{mark} {title}\n{indent}{detail}", run.run)
                 params = (f"{name}={text[:80]}" for name, text in run.params.items())
                 item.setToolTip(

@@ -100,12 +100,14 @@ class MainWindow(QMainWindow):
         self._agents, self._tasks.remembered = list(memory.agents), memory.tasks
         self.controls.pace.setCurrentText(memory.pace)
         self.viewer.follow.setChecked(memory.follows)
+        self.welcome.last_app = memory.app
         self.panes.recall(memory)
 
     def memory(self) -> Memory:
         return Memory(
             agents=tuple(self._agents),
             tasks=self._tasks.sources,
+            app=self.welcome.app.currentData() or self.welcome.last_app,
             pace=self.controls.pace.currentText(),
             follows=self.viewer.follow.isChecked(),
             size=(self.width(), self.height()),
@@ -134,6 +136,9 @@ class MainWindow(QMainWindow):
         self.tools.regraded.connect(self.show_run)
         self.tools.run_chosen.connect(self.debug)
         self.tools.runs_changed.connect(self.refresh_library)
+        self.tools.exporting.connect(
+            lambda news: bar.showMessage(news) if (bar := self.statusBar()) else None
+        )
         self.tools.deleted.connect(self._forget_run)
         self.library.folder_wanted.connect(self._offer_folder)
         self.library.evaluation_wanted.connect(self._offer_evaluation)
@@ -496,7 +501,7 @@ class MainWindow(QMainWindow):
         self._opened_at = None
         if self.run and self.viewer.following_live:
             self.inspector.conclude()
-        self.viewer.live.hide()
+        self.viewer.end_live()
         self._reflect()
         following, self._next = self._next, None
         if self.isVisible():
@@ -540,7 +545,7 @@ class MainWindow(QMainWindow):
         self._keeper.shut_down()
         self._prober.shut_down()
         self.player.shut_down()
-        self.tools.shut_down()
+        self.tools.shut_down(finish_exports=bool(event and event.spontaneous()))
         self.inspector.shut_down()
         self.welcome.shut_down()
         self._background.join()

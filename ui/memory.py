@@ -18,10 +18,11 @@ class Memory(Record):
     agents: tuple[str, ...] = ()
     """The last first."""
     tasks: tuple[str, ...] = ()
+    app: str = "calc"
     pace: str = "Watchable"
     follows: bool = False
     size: tuple[int, int] = (1760, 1000)
-    widths: tuple[int, int] = (220, 350)
+    widths: tuple[int, int] = (230, 350)
     """Of the panes on the left and the right."""
     hidden: tuple[str, ...] = ()
 

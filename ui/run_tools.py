@@ -15,7 +15,7 @@ from wgym_desktop.agents import make_judge
 from wgym_desktop.common.settings import FAMILIES
 from wgym_desktop.export import formats
 from wgym_desktop.grading.grader import regraded
-from wgym_desktop.model.errors import InputError, Interrupted
+from wgym_desktop.model.errors import InputError, Interrupted, WgymError
 from wgym_desktop.model.events import HUMAN, Progress
 from wgym_desktop.model.task import Task
 from wgym_desktop.runs import annotations
@@ -47,13 +47,14 @@ class RunTools(QWidget):
     run_chosen = pyqtSignal(Path, arguments=["folder"])
     runs_changed = pyqtSignal(arguments=[])
     deleted = pyqtSignal(arguments=[])
+    exporting = pyqtSignal(str, arguments=["news"])
 
     def __init__(self, inspector: Inspector, reaching: Callable[[Fork], Fork]) -> None:
         super().__init__()
         self.experiments: list[ExperimentWindow] = []
         self._inspector, self._reaching = inspector, reaching
         self._notice = inspector.viewer.desktop.notice
-        self._closing = threading.Event()
+        self._closing, self._aborted = threading.Event(), threading.Event()
         self._background = Background()
         self._background.failed.connect(self._fail)
         self._working_on: Run | None = None
@@ -107,7 +108,9 @@ class RunTools(QWidget):
     def with_task(self, then: Callable[[Task], None]) -> None:
         self._work_on_task(lambda run, task: task, then)
 
-    def shut_down(self) -> None:
+    def shut_down(self, *, finish_exports: bool) -> None:
+        if not finish_exports:
+            self._aborted.set()
         self._closing.set()
         for window in self.experiments:
             window.close()
@@ -128,6 +131,8 @@ class RunTools(QWidget):
     def _experiment(self, step: int) -> None:
         """In a window with no parent, which can go behind this one."""
         run, cause = self._run, self._inspector.cause
+        if cause and cause.retry_from is not None and self._inspector.timeline.current == cause.step:
+            step = min(step, cause.retry_from)  # From the root cause itself, it would be too late.
         is_askable = can_play_again(run.header) and not run.header.agent.startswith(("oracle", HUMAN))
         form = ExperimentForm(
             run, step, cause.stage if cause else None, [*[run.header.agent] * is_askable, *FAMILIES[:3]]
@@ -217,15 +222,23 @@ class RunTools(QWidget):
         dialog.open()
 
     def _export(self, name: str, path: Path, trace: bool, story: bool) -> None:
-        def write(run: Run) -> str:
-            formats.export(
-                formats.Job(run, self._report, other=original_of(run) if story else None, trace=trace),
-                name,
-                path,
-            )
+        """It goes on whatever else is opened, and is finished even if the window is closed."""
+
+        def report(progress: Progress) -> None:
+            if self._aborted.is_set():
+                raise Interrupted
+            self.exporting.emit(f"Exporting {path.name}: {progress.fraction or 0:.0%}")
+
+        def write() -> str:
+            try:
+                job = formats.Job(run, report, other=original_of(run) if story else None, trace=trace)
+                formats.export(job, name, path)
+            except (WgymError, OSError) as error:
+                return f"{path.name} was not written: {error}"
             return formats.written(path)
 
-        self._work(write, lambda message: self._notice.tell("Exported", message))
+        run = self._run
+        self._background.run(write, self.exporting.emit)
 
     def _edit(self) -> None:
         def source(run: Run, named: str | None) -> Path:

@@ -23,7 +23,7 @@ class Takeaway(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._run: Run | None = None
+        self._asked = object()
         self._files: list[Path] = []
         self._background = Background()
         self.status = theme.label(role="muted")
@@ -36,23 +36,25 @@ class Takeaway(QWidget):
         self.hide()
 
     def show_run(self, run: Run | None) -> None:
+        """Before its verdict, only what has been saved so far."""
+
         def show(found: tuple[list[Path], list[Line]]) -> None:
-            if self._run is run:
+            if self._asked is asked:
                 self._files, lines = found
                 self.save.setEnabled(bool(self._files))
-                self.status.setText(
-                    f"It saved {counted(len(self._files), 'file')}. Your own are as they were."
+                saved = (
+                    f"It saved {counted(len(self._files), 'file')}." if is_over else "This is saved so far."
                 )
-                add(
-                    self._changes,
-                    *map(theme.line_label, [Line("WHAT CHANGED", "heading")] * bool(lines) + lines),
-                )
+                self.status.setText(f"{saved} Your own files are as they were.")
+                add(self._changes, *map(theme.line_label, lines or [Line("Nothing has changed.", "muted")]))
 
-        self._run = run = run if run and run.is_typed and run.verdict and run.steps else None
-        self.setVisible(run is not None)
+        asked = self._asked = object()
+        is_over = bool(run and run.verdict)
+        self.setVisible(bool(run and run.is_typed and run.steps))
         theme.empty(self._changes)
-        if run:
+        if run and not self.isHidden():
             self.save.setEnabled(False)
+            self.make_task.setEnabled(is_over)
             self.status.setText("Reading the documents…")
             self._background.run(
                 lambda: (files_made(run), list(change_lines(saved_changes(run), _MOST))), show

@@ -27,6 +27,8 @@ QListView::item:hover:!selected { background: $raised; }
 QLineEdit, #field { background: $raised; border: 1px solid $line; border-radius: 6px; padding: 5px 8px; }
 QLineEdit:focus { border-color: $accent; }
 QComboBox, QAbstractSpinBox { min-height: 26px; }
+QComboBox QAbstractItemView { border: 1px solid $muted; }
+QStatusBar { background: $panel; border-top: 1px solid $line; }
 QComboBox QLineEdit, QAbstractSpinBox QLineEdit { background: transparent; border: 0; padding: 0; }
 QToolButton { background: $raised; border: 1px solid $line; border-radius: 6px; padding: 4px 8px; }
 QToolBar QToolButton { padding: 4px 3px; }

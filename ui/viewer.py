@@ -173,6 +173,10 @@ class Viewer(QWidget):
         self._show_inspected()
         self.changed_subject.emit()
 
+    def end_live(self) -> None:
+        self.live.hide()
+        self.experiment.setVisible(self.offers_fork and self._inspected is not None)
+
     @property
     def shown_step(self) -> int | None:
         """The one that a fork would start from."""

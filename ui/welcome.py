@@ -39,6 +39,7 @@ class Welcome(QFrame):
         self._background = Background()
         self._background.failed.connect(lambda why: self._tell_of_agent(why, "bad"))
         self.files: list[Path] = []
+        self.last_app = ""
         self.demo = theme.button("Watch it pass", lambda: self.demo_wanted.emit(False), primary=True)
         self.failure = theme.button("Watch a mistake found and retried", lambda: self.demo_wanted.emit(True))
         self.instruction = text_edit("", placeholder="Add a Total row under the prices, and save.", height=76)
@@ -87,7 +88,9 @@ class Welcome(QFrame):
                     self.app.addItem(load_app(name).spec.title, name)
                 except InputError:
                     continue  # The list of tasks names a pack's faults.
-            self.app.setCurrentIndex(max(0, self.app.findData("calc")))
+            if model := self.app.model():
+                model.sort(0)
+            self.app.setCurrentIndex(max(0, self.app.findData(self.last_app)))
         chosen = self.agent.currentText()
         names = [chosen, *agents, settings.agent or "", *models_in(settings), "human"]
         self.agent.clear()
@@ -95,7 +98,8 @@ class Welcome(QFrame):
 
     def choose_files(self, files: Sequence[Path]) -> None:
         self.files = list(dict.fromkeys(files))
-        self._named.setText(f"With {', '.join(file.name for file in self.files)}. The first is opened.")
+        names = [file.name for file in self.files] or [""]
+        self._named.setText(" Also: ".join(filter(None, [f"It opens {names[0]}.", ", ".join(names[1:])])))
         for part in (self._named, self._forget):
             part.setVisible(bool(files))
 

@@ -164,7 +164,7 @@ def test_the_window_exports_a_zipped_run(driver, run, tmp_path):
     dialog = driver.dialog(QFileDialog)
     dialog.focusWidget().setText(str(tmp_path / "shared"))
     dialog.accept()
-    driver.until(lambda: window.viewer.desktop.notice.title.text() == "Exported")
+    driver.until(lambda: window.statusBar().currentMessage().startswith("Wrote "))
     assert (tmp_path / "shared.html").read_bytes() == page(run.folder)
 
 

@@ -2,15 +2,20 @@
 
 import json
 import shutil
+import sys
 import textwrap
 
+import numpy as np
 import pytest
 
 import wgym_desktop
 from tests.services import KEY
 from tests.support import notepad_task, wgym, wgym_json
+from wgym_desktop.agents import make_agent
 from wgym_desktop.catalog.fingerprint import folder_digest
-from wgym_desktop.model.actions import Click, Type
+from wgym_desktop.model.actions import Click, Done, Type
+from wgym_desktop.model.agent import Reply, Turn
+from wgym_desktop.model.frame import Frame
 
 AGENT = """
 import os
@@ -134,3 +139,16 @@ def test_a_model_is_sent_the_history_that_it_had(serve, notepad, tmp_path):
     answers = wgym_json("ask", tmp_path / "run", "--at", 1, "--times", 1, "--endpoint", again.endpoint)
     assert again.rejections == [] and again.histories[1][:-1] == first.histories[1][:-1]
     assert answers["groups"][0]["as_recorded"] and answers["cost"] > 0
+
+
+def test_a_program_is_given_its_past_once(tmp_path):
+    (tmp_path / "count.py").write_text(
+        "import json, sys\nfor line in sys.stdin:\n"
+        "    done = [each['actions'][0]['type'] for each in json.loads(line)['past']]\n"
+        "    print(json.dumps([f'done {done}']), flush=True)"
+    )
+    agent, past = make_agent(f"cmd:{sys.executable} {tmp_path}/count.py", None), Reply([Done()])
+    turn = Turn("", Frame(np.zeros((480, 640), np.uint32), (0, 0), None, "", True))
+    agent.restore([(turn, past)])
+    assert [agent.act(turn).actions[0].answer for _ in range(2)] == ["['done']", "[]"]
+    agent.close()

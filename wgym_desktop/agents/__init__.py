@@ -26,6 +26,8 @@ def make_agent(
     kind, colon, argument = name.partition(":")
     remember_secrets_of(name)
     overrides = overrides or ModelSettings()
+    if kind not in KINDS and kind.endswith(".py"):
+        raise InputError(f"write that agent as py:{kind}:NAME, where NAME is its class or its function")
     if kind not in KINDS:
         raise InputError(unknown("agent", kind, KINDS))
     if kind in FAMILIES:

@@ -14,9 +14,9 @@ from subprocess import PIPE
 
 from PIL import Image
 
-from wgym_desktop.agents.own import to_reply
+from wgym_desktop.agents.own import plain_past, to_reply
 from wgym_desktop.common.secrets import redacted
-from wgym_desktop.model.agent import Reply, Turn
+from wgym_desktop.model.agent import Past, Reply, Turn
 from wgym_desktop.model.errors import AgentError, InputError
 from wgym_desktop.model.frame import to_png
 from wgym_desktop.model.tracer import Tracer
@@ -38,6 +38,7 @@ class CommandAgent:
         if shutil.which(self._argv[0]) is None:
             raise InputError(f"cmd: there is no program {self._argv[0]!r} that can be run")
         self._process: subprocess.Popen[bytes] | None = None
+        self._past: list[dict[str, object]] = []
         self._tracer = Tracer()
         self._heard_all = threading.Semaphore(0)
 
@@ -51,10 +52,16 @@ class CommandAgent:
                 self._errors.write(_ROUND_ENDS)
                 self._heard_all.acquire(timeout=_GRACE_SECONDS)
 
+    def restore(self, past: Past) -> bool:
+        """Nothing says whether the program reads it, so it gets a recap too."""
+        self._past = plain_past(past)
+        return False
+
     def _exchange(self, process: "subprocess.Popen[bytes]", turn: Turn) -> Reply:
         assert process.stdin and process.stdout
+        past, self._past = self._past, []
         with contextlib.suppress(BrokenPipeError):  # Its exit status says more.
-            process.stdin.write(json.dumps(_as_json(turn)).encode() + b"\n")
+            process.stdin.write(json.dumps(_as_json(turn) | {"past": past}).encode() + b"\n")
             process.stdin.flush()
         while line := process.stdout.readline(MAX_LINE):
             if len(line) == MAX_LINE:

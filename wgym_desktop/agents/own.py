@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import Field, JsonValue, ValidationError
 
 from wgym_desktop.model.actions import Action, Invalid, parse_action
-from wgym_desktop.model.agent import Reply
+from wgym_desktop.model.agent import Past, Reply
 from wgym_desktop.model.data import Spec
 from wgym_desktop.model.errors import ActionError, AgentError, field_problems
 from wgym_desktop.model.events import Usage
@@ -81,6 +81,17 @@ def _add_spans(spans: Sequence[_Span], tracer: Tracer, parent: OpenSpan | None =
         span.end(given.error)
         span.keep(seconds=given.seconds)
         start += given.seconds
+
+
+def plain_past(past: Past) -> list[dict[str, object]]:
+    return [
+        {
+            "actions": [each.model_dump() for each in reply.actions if not isinstance(each, Invalid)],
+            "reasoning": reply.reasoning,
+            "response": reply.response,
+        }
+        for _, reply in past
+    ]
 
 
 def to_actions(entries: Sequence[object]) -> list[Action | Invalid]:

@@ -8,10 +8,9 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from wgym_desktop.agents.own import to_reply
+from wgym_desktop.agents.own import plain_past, to_reply
 from wgym_desktop.agents.printing import printing_into
 from wgym_desktop.agents.tracing import tracing
-from wgym_desktop.model.actions import Invalid
 from wgym_desktop.model.agent import Past, Reply, Turn
 from wgym_desktop.model.errors import InputError, unknown
 
@@ -42,14 +41,7 @@ class PythonAgent:
 
     def restore(self, past: Past) -> bool:
         if hasattr(self._agent, "restore"):
-            self._past = [
-                {
-                    "actions": [each.model_dump() for each in reply.actions if not isinstance(each, Invalid)],
-                    "reasoning": reply.reasoning,
-                    "response": reply.response,
-                }
-                for _, reply in past
-            ]
+            self._past = plain_past(past)
         return bool(self._past)
 
     def close(self) -> None:

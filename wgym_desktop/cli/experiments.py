@@ -136,6 +136,8 @@ def bisect(folder: Path, times: int, jobs: int | None, as_json: bool, **given: A
     if as_json:
         print_json(found.model_dump(mode="json"))
     else:
+        for note in found.notes:
+            warn(note)
         for step, (passes, tries) in found.evidence.items():
             say(f"step {step:3}  {'✓' * passes}{'✗' * (tries - passes)}  {passes} of {tries}")
         say(found.summary, colour="yellow" if found.cut_short else "green")

@@ -34,9 +34,10 @@ def step_changes(run: Run, at: int | None = None) -> Iterator[StepChange]:
 
 
 def saved_changes(run: Run) -> Iterator[StepChange]:
-    """From the files at the start to those at the end."""
-    if run.steps and run.ended and run.ended.snapshot:
-        yield from _between(run, run.steps[0].snapshot, run.ended.snapshot, len(run.steps) - 1)
+    """From the files at the start to those at the end, or so far."""
+    if run.steps:
+        end = (run.ended and run.ended.snapshot) or run.steps[-1].snapshot
+        yield from _between(run, run.steps[0].snapshot, end, len(run.steps) - 1)
 
 
 def files_made(run: Run) -> list[Path]:

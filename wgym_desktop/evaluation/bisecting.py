@@ -50,6 +50,11 @@ class Bisection(Record):
         return found
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        """Those of the latest step that was tried, which say how the agent was given its past."""
+        return max(self.experiments, key=lambda each: each.step).notes
+
+    @property
     def summary(self) -> str:
         sure = f"({min(0.99, self.confidence):.0%} sure)"
         if self.step is None:

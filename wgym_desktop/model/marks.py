@@ -121,13 +121,15 @@ def marks(overlay: Overlay, place: Place, area: Area, *, glide: float = 1, fade:
 
 
 def pointer(overlay: Overlay, place: Place, *, glide: float = 1, drag: float = 0) -> Polygon:
-    """It goes on top and never fades. After its glide, `drag` takes it along the arrow, from 0 to 1."""
+    """It goes on top. After its glide, `drag` takes it along the arrow, from 0 to 1."""
     path, progress = (overlay.arrow, drag) if drag and overlay.arrow else (overlay.trail, glide)
     x, y = _along([place(point) for point in path], ease(progress))
     x, y = (
         each + _RING * 0.7 * bool(overlay.rings) * ease(glide) for each in (x, y)
     )  # It rests on the ring.
-    return Polygon(tuple((x + across, y + down) for across, down in POINTER_OUTLINE), INK, WHITE, 1.6)
+    opacity = 0.25 if overlay.text else 1  # It may be resting on what is typed.
+    outline = tuple((x + across, y + down) for across, down in POINTER_OUTLINE)
+    return Polygon(outline, tint(INK, opacity), tint(WHITE, opacity), 1.6)
 
 
 def faded(shape: Shape, opacity: float) -> Shape:

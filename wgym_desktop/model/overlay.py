@@ -33,6 +33,11 @@ class Overlay:
         return self.arrow[-1] if self.arrow else self.trail[1]
 
     @property
+    def is_local(self) -> bool:
+        """Whether it acts near the pointer. A key may act anywhere, and so may text that tabs on."""
+        return bool(self.rings or self.arrow or any(self.scroll) or (self.text and "⇥" not in self.text))
+
+    @property
     def afterwards(self) -> "Overlay":
         """For the screen that the action led to, on which its target may be gone."""
         return Overlay((self.pointer, self.pointer), key_caps=self.key_caps, text=self.text)

@@ -43,6 +43,8 @@ def resume(
         own = [step for step in latest if step.actor != PERSON or step.proposed]
         results = [_result(run, step) for step in own for _ in range(step.answers)]
         return results, messages, "The agent has its own history back."
+    if same and run.header.agent.startswith("cmd:"):
+        return [], [_recap(run)], "The program is started afresh, and is given the earlier rounds in `past`."
     why = "cannot restore its history as it was" if same else "is not the one that played so far"
     if same and not run.model and not getattr(agent, "scripted", False):
         why = "has no `restore` method"

@@ -16,6 +16,8 @@ from wgym_desktop.model.events import StoredFrame
 from wgym_desktop.model.marks import FADE_SECONDS, GLIDE_SECONDS, Area, Shape, marks, placing, pointer
 from wgym_desktop.runs.run import Run
 
+_MUCH = 400_000
+"""In pixels."""
 _OPENING_SECONDS = 2.5
 _CLOSING_SECONDS = 3
 _CAUSE_SECONDS = 3
@@ -144,11 +146,11 @@ class Playback:
 
 
 def _subject(timed: TimedStep) -> Area | None:
-    """Typing goes to its field, or else near the last click. A key may act anywhere."""
+    """Typing goes to its field, or else near the last click. What changes much is shown whole."""
     overlay, hit = timed.overlay, timed.step.hit
     if overlay.text and hit and "field" in hit.kind:
         return hit.box
-    if overlay.key_caps and not (overlay.rings or overlay.arrow):
+    if not (overlay.is_local or overlay.text) or (timed.step.changed > _MUCH and not overlay.text):
         return None
     xs, ys = zip(overlay.trail[1], *overlay.arrow, strict=True)
     # Text that tabs on goes to the right, to where no one has said.
