@@ -7,7 +7,7 @@ from typing import TypeVar
 from PyQt6.QtCore import QSize, QTimer
 from PyQt6.QtWidgets import QApplication, QWidget
 
-from wgym_desktop.catalog.tasks import DEMO_SLIP, DEMO_TASK
+from wgym_desktop.catalog.tasks import DEMO_SLIP, DEMO_TASK, load_task
 from wgym_desktop.common.signals import on_stop
 from wgym_desktop.evaluation.report import Report
 from wgym_desktop.model.task import Task
@@ -32,6 +32,7 @@ WindowT = TypeVar("WindowT", bound=QWidget)
 
 def browse(subject: Task | Run | Visit | None, *, present: bool = False) -> None:
     application, window = _shown(main_window)
+    subject = subject or (load_task(DEMO_TASK) if present else None)
     if isinstance(subject, Task):
         window.show_task(subject)
     elif isinstance(subject, Visit):

@@ -55,6 +55,7 @@ def test_a_stored_run_plays_pauses_steps_and_ends_on_its_root_cause(driver, tmp_
 
 def test_the_failure_demo_is_told_live_and_space_holds_its_agent(driver, notepad):
     window = driver.window
+    driver.choose(notepad, "oracle")
     screen, press = present(driver)
     demo = FailureDemo(window, prepare(RunConfig(task=str(notepad), agent="oracle:slip=tax")), reading_ms=500)
     press(KEY.Key_Space)
