@@ -127,7 +127,10 @@ def pointer(overlay: Overlay, place: Place, *, glide: float = 1, drag: float = 0
     x, y = (
         each + _RING * 0.7 * bool(overlay.rings) * ease(glide) for each in (x, y)
     )  # It rests on the ring.
-    opacity = 0.25 if overlay.text else 1  # It may be resting on what is typed.
+    is_idle = overlay.trail[0] == overlay.trail[1] and not (
+        overlay.rings or overlay.arrow or any(overlay.scroll)
+    )
+    opacity = 0.3 if is_idle else 1  # It may be resting on what has just changed.
     outline = tuple((x + across, y + down) for across, down in POINTER_OUTLINE)
     return Polygon(outline, tint(INK, opacity), tint(WHITE, opacity), 1.6)
 
