@@ -1,7 +1,7 @@
 """Starts `wgym eval`, and shows how far it has come."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -9,17 +9,24 @@ from PyQt6.QtCore import QProcess, pyqtSignal
 from PyQt6.QtWidgets import QWidget
 
 from wgym_desktop.diagnosis.words import counted
+from wgym_desktop.model.task import Task
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.dialogs import FormDialog
 from wgym_desktop.ui.fields import combo_box, dollar_box, line_edit, spin_box, text_view
+from wgym_desktop.ui.task_cache import Offer
 
 
 class EvaluationDialog(FormDialog):
     played = pyqtSignal(Path, arguments=["folder"])
 
-    def __init__(self, parent: QWidget, choices: Mapping[str, Sequence[str]], agents: Sequence[str]) -> None:
-        """Each choice is a set of tasks, under its name."""
+    def __init__(
+        self, parent: QWidget, listed: Sequence[Offer], shown: Task | None, agents: Sequence[str]
+    ) -> None:
         super().__init__(parent, "Evaluate an agent", 620, "Start")
+        choices = {"All that are listed": [each.source for each in listed]}
+        if shown and not shown.is_typed:
+            in_its_app = [each.source for each in listed if each.app.id == shown.app.id]
+            choices = {shown.title: [shown.source], shown.app.spec.title: in_its_app} | choices
         self.tasks = combo_box(
             {f"{name} ({counted(len(tasks), 'task')})": tasks for name, tasks in choices.items() if tasks}
         )

@@ -9,6 +9,7 @@ from pathlib import Path
 from PyQt6.QtCore import QModelIndex, QRectF, QSignalBlocker, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QKeySequence, QPainter, QShortcut
 from PyQt6.QtWidgets import (
+    QFileDialog,
     QFrame,
     QGridLayout,
     QListWidget,
@@ -70,7 +71,7 @@ class Library(QFrame):
     record_wanted = pyqtSignal(arguments=[])
     report_wanted = pyqtSignal(arguments=[])
     evaluation_wanted = pyqtSignal(arguments=[])
-    folder_wanted = pyqtSignal(arguments=[])
+    folder_chosen = pyqtSignal(Path, arguments=["folder"])
 
     def __init__(self) -> None:
         super().__init__()
@@ -95,7 +96,7 @@ class Library(QFrame):
             "Record a task…", self.record_wanted.emit, "Do a job yourself, to make a task of it"
         )
         self.report = theme.button("Report…", self.report_wanted.emit, "Score an evaluation, or any runs")
-        self.open = theme.button("Open…", self.folder_wanted.emit, "The folder of a task or a run")
+        self.open = theme.button("Open…", self._browse, "The folder of a task or a run")
         self.evaluate = theme.button("Evaluate…", self.evaluation_wanted.emit, "Play many trials, and report")
         buttons = QGridLayout()
         buttons.setContentsMargins(6, 0, 6, 0)
@@ -149,6 +150,12 @@ class Library(QFrame):
         return [
             offer for item in _items(self.tasks) if (offer := item.data(_SUBJECT)) and not item.isHidden()
         ]
+
+    def _browse(self) -> None:
+        dialog = QFileDialog(self, "The folder of a task or a run", str(Path.cwd()))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.fileSelected.connect(lambda name: self.folder_chosen.emit(Path(name)))
+        dialog.open()
 
     def _choose(self, rows: QListWidget) -> None:
         for item in rows.selectedItems():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QSignalBlocker, Qt, QTimer
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QFileDialog, QMainWindow
+from PyQt6.QtWidgets import QMainWindow
 
 from wgym_desktop.agents import models_in
 from wgym_desktop.authoring.recording import task_from
@@ -21,7 +21,7 @@ from wgym_desktop.runs.library import RunSummary, recent_runs
 from wgym_desktop.runs.run import Run, is_run
 from wgym_desktop.runs.trust import can_play_again, made_here
 from wgym_desktop.session.config import RunConfig
-from wgym_desktop.session.forks import Fork
+from wgym_desktop.session.forks import Fork, options_of
 from wgym_desktop.session.live import RemoteEpisode
 from wgym_desktop.session.open_files import Visit
 from wgym_desktop.session.preparing import Plan, prepare
@@ -140,7 +140,7 @@ class MainWindow(QMainWindow):
             lambda news: bar.showMessage(news) if (bar := self.statusBar()) else None
         )
         self.tools.deleted.connect(self._forget_run)
-        self.library.folder_wanted.connect(self._offer_folder)
+        self.library.folder_chosen.connect(self._open)
         self.library.evaluation_wanted.connect(self._offer_evaluation)
         self.inspector.takeaway.task_wanted.connect(self._make_task)
         controls.home.triggered.connect(self.show_welcome)
@@ -290,29 +290,16 @@ class MainWindow(QMainWindow):
 
         self._background.run(lambda: load_task(task.source, seed, level, stage), show)
 
-    def _offer_folder(self) -> None:
-        def show(found: Run | Task) -> None:
-            self._adopt(found) if isinstance(found, Task) else self.debug(found.folder)
-
-        def read(name: str) -> None:
-            self._background.run(
-                lambda: Run.open(Path(name)) if is_run(Path(name)) else load_task(name), show
-            )
-
-        dialog = QFileDialog(self, "The folder of a task or a run", str(Path.cwd()))
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(read)
-        dialog.open()
+    def _open(self, folder: Path) -> None:
+        if is_run(folder):
+            self.debug(folder)
+        else:
+            self._background.run(lambda: load_task(str(folder)), self._adopt)
 
     def _offer_evaluation(self) -> None:
-        listed, shown = self.library.listed(), [self.task] if self.task and not self.task.is_typed else []
-        choices = {task.title: [task.source] for task in shown}
-        for app in (task.app for task in shown):
-            choices[app.spec.title] = [each.source for each in listed if each.app.id == app.id]
-        choices["All that are listed"] = [each.source for each in listed]
-        if listed or shown:
-            agents = [self.controls.agent.currentText(), *self._agents, *models_in(self._read_settings())]
-            dialog = EvaluationDialog(self, choices, list(filter(None, agents)))
+        agents = [self.controls.agent.currentText(), *self._agents, *models_in(self._read_settings())]
+        if listed := self.library.listed():
+            dialog = EvaluationDialog(self, listed, self.task, list(filter(None, agents)))
             dialog.played.connect(
                 lambda out: self._background.run(lambda: report_on([out]), self._show_report)
             )
@@ -367,15 +354,8 @@ class MainWindow(QMainWindow):
         elif self.task:
             self._start(self.task, paused)
         elif run := self.run:
-            self._config = self._config.model_copy(update=self._options_of(run))
+            self._config = self._config.model_copy(update=options_of(run))
             self.tools.with_task(lambda task: None if self.player.state else self._start(task, paused))
-
-    def _options_of(self, run: Run) -> dict[str, object]:
-        """What a stored run was played with, as far as it can be taken from it."""
-        header = run.header
-        model, params, _ = Fork(run, 0, header.agent).settings()
-        kept = {name: getattr(header, name) for name in ("agent", "screen", "theme", "limits", "drag_frames")}
-        return kept | {"model": model, "params": params}
 
     def _start(self, task: Task, paused: bool) -> None:
         config = self.controls.chosen(task, self._config, self.instructions.chosen_guide)

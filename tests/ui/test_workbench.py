@@ -136,7 +136,10 @@ def test_a_stored_fork_is_compared_with_its_original_and_run_again(driver, notep
 
 
 def test_an_evaluation_is_started_from_the_window(driver, notepad, tmp_path):
-    driver.choose(notepad, "noop")
+    driver.click(driver.window.library.open)
+    choose(driver, notepad)
+    driver.until(lambda: driver.window.task and driver.window.library.listed())
+    driver.window.controls.agent.setCurrentText("noop")
     driver.click(driver.window.library.evaluate)
     dialog = driver.dialog(EvaluationDialog)
     dialog.trials.setValue(1)

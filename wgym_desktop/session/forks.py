@@ -136,6 +136,14 @@ class Fork:
         return model.overridden_by(options.get("model", ModelSettings())), params, notes
 
 
+def options_of(run: Run) -> dict[str, object]:
+    """The fields of a RunConfig that play a stored run again, as far as they can be taken from it."""
+    header = run.header
+    model, params, _ = Fork(run, 0, header.agent).settings()
+    kept = {name: getattr(header, name) for name in ("agent", "screen", "theme", "limits", "drag_frames")}
+    return kept | {"model": model, "params": params}
+
+
 def same_agent(run: Run) -> str:
     """A run from someone else must not name what is executed."""
     name = run.header.agent
