@@ -14,6 +14,7 @@ from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.settings import Settings, load_settings
 from wgym_desktop.desktops.host.provider import CONSENT
 from wgym_desktop.evaluation.report import Report, report_on
+from wgym_desktop.interop.importing import imported_for_the_window
 from wgym_desktop.model import events
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.task import Task
@@ -291,10 +292,13 @@ class MainWindow(QMainWindow):
         self._background.run(lambda: load_task(task.source, seed, level, stage), show)
 
     def _open(self, folder: Path) -> None:
-        if is_run(folder):
-            self.debug(folder)
-        else:
-            self._background.run(lambda: load_task(str(folder)), self._adopt)
+        def read() -> Path | Task:
+            runs = [folder] if is_run(folder) else imported_for_the_window(folder, lambda progress: None)
+            return runs[0] if runs else load_task(str(folder))
+
+        self._background.run(
+            read, lambda found: self.debug(found) if isinstance(found, Path) else self._adopt(found)
+        )
 
     def _offer_evaluation(self) -> None:
         agents = [self.controls.agent.currentText(), *self._agents, *models_in(self._read_settings())]

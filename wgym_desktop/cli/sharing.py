@@ -79,6 +79,30 @@ def export(
         say(formats.written(out) + f" It has {count} runs." * (count > 1))
 
 
+@click.command("import")
+@click.argument("paths", metavar="PATH...", type=RUN, nargs=-1, required=True)
+@click.option("--out", type=RUN, required=True, metavar="DIR", help="Each run gets a folder in it.")
+@json_option
+def import_(paths: tuple[Path, ...], out: Path, as_json: bool) -> int:
+    """Make runs of OSWorld's results, ATIF, Cua's trajectories and Workflow-GYM's rollouts.
+
+    Each PATH is searched at any depth. Exit status: 0 if any run was imported.
+    """
+    from wgym_desktop.cli.progress import ProgressPrinter
+    from wgym_desktop.diagnosis.words import counted
+    from wgym_desktop.interop.importing import import_runs
+
+    with ProgressPrinter() as printer:
+        found = import_runs(paths, out, printer)
+    for each in found.skipped:
+        say(f"Skipped {each.path}: {each.why}", colour="yellow", err=True)
+    if as_json:
+        print_json(found.model_dump(mode="json"))
+    else:
+        say(f"Imported {counted(len(found.runs), 'run')} into {out}, and skipped {len(found.skipped)}.")
+    return 0 if found.runs else 2
+
+
 def _jobs(
     named: Sequence[Path], unscored: dict[Path, str], report: "Callable[[Progress], None]"
 ) -> Iterator[formats.Job]:

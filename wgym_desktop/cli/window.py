@@ -22,12 +22,20 @@ def is_folder(name: str) -> bool:
 def ui(target: str | None = None, present: bool = False) -> None:
     """Open the window, on a task, a run or an evaluation. It attaches to a run that is being played."""
     from wgym_desktop.catalog.tasks import load_task
+    from wgym_desktop.cli.progress import ProgressPrinter
+    from wgym_desktop.interop.importing import imported_for_the_window
     from wgym_desktop.runs.run import HEADER_FILE, Run
 
-    if target and _holds_runs(Path(target)):
+    folders = [Path(target)] if target and _holds_runs(Path(target)) else []
+    if target and not folders:
+        with ProgressPrinter() as printer:
+            folders = imported_for_the_window(Path(target), printer)
+        if len(folders) == 1:
+            target = str(folders.pop())
+    if folders:
         from wgym_desktop.evaluation.report import report_on
 
-        show_report(report_on([Path(target)]))
+        show_report(report_on(folders))
         return
     subject = None
     if target:

@@ -9,12 +9,15 @@ from wgym_desktop.diagnosis.finding import Cause, Finding, Label
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.loops import loops
 from wgym_desktop.diagnosis.mistakes import Mistakes
+from wgym_desktop.diagnosis.screens import from_screens
 from wgym_desktop.diagnosis.trail import differences
 from wgym_desktop.runs.run import Run
 
 
 def explain(run: Run) -> list[Finding]:
     """The root cause first. A run that passed, or could not be judged, has only its stalls."""
+    if run.header.imported_from:
+        return from_screens(run)
     return _Diagnosis(run).findings() if run.steps else []
 
 

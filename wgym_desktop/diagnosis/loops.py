@@ -57,7 +57,9 @@ def _novelties(steps: Sequence[Step]) -> Iterator[bool]:
     screens, states = set[object](), set[str]()
     for step in steps:
         screen = (step.frame, step.action) if isinstance(step.action, Zoom) else step.frame
-        is_seen = screen in screens or (step.changed <= CARET_PIXELS and screen is step.frame)
+        is_seen = (screen in screens and step.pictured) or (
+            step.changed <= CARET_PIXELS and screen is step.frame
+        )
         yield not is_seen or step.state not in states or step.actor == PRELUDE
         screens.add(screen)
         states.add(step.state)

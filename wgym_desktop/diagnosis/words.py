@@ -119,7 +119,11 @@ def ungraded_lines(run: Run, verdict: Verdict) -> Iterator[Line]:
     ended = run.ended
     assert ended
     is_done = ended.reason == "done"
-    yield Line("Finished" if is_done else "Not finished", "title", "" if is_done else "warn")
+    yield Line(
+        "Finished" if is_done else "Imported" if ended.reason == "unknown" else "Not finished",
+        "title",
+        "" if is_done else "warn",
+    )
     yield Line(f"Not graded. After {counted(len(run.steps) - 1, 'step')}, {ended.brief[-2000:]}.", "muted")
     if ended.traceback:
         yield Line(ended.traceback[-4000:], "code")
@@ -198,7 +202,7 @@ def stage_starts(run: Run) -> dict[int, str]:
 
 def step_title(step: Step) -> str:
     who = " (not performed)" if step.withheld else " (by the person)" * (step.actor == PERSON)
-    return f"Step {step.index}{who}: {step.summary}"
+    return f"Step {step.index}{who}{' (no picture)' * (not step.pictured)}: {step.summary}"
 
 
 def step_facts(run: Run, step: Step) -> Iterator[Line]:
@@ -216,6 +220,14 @@ def step_facts(run: Run, step: Step) -> Iterator[Line]:
     for note in run.all(Note):
         if note.step == step.index:
             yield Line(f"Then, {note.kind}: {note.text}", tone="person")
+    if run.header.imported_from:
+        seen = (
+            f"{step.changed:,} pixels changed."
+            if step.pictured
+            else "The source has no picture of the screen after it."
+        )
+        yield Line(f"Round {step.round}, by {step.actor}. {seen}", "muted")
+        return
     settling = "" if step.settled else ", and the screen did not settle"
     yield Line(f"Round {step.round}, by {step.actor}. The step took {step.seconds:.2f} s{settling}.", "muted")
     if round_ and round_.usage:

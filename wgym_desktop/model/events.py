@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
 
 from pydantic import Field
 
@@ -37,6 +37,7 @@ Ending = Literal[
     "done",
     "infeasible",
     "decided",
+    "unknown",
     "stopped",
     "abandoned",
     "round_limit",
@@ -54,6 +55,7 @@ Ending = Literal[
 _ENDINGS: dict[Ending, str] = {
     "done": "the agent finished",
     "infeasible": "the agent called the task infeasible",
+    "unknown": "its source does not say how it ended",
     "decided": "its stage was decided",
     "stopped": "it was stopped",
     "abandoned": "no command came for too long",
@@ -73,6 +75,9 @@ _ENDINGS: dict[Ending, str] = {
 
 Stop = Literal["refusal", "truncated", "question"]
 DesktopKind = Literal["sandbox", "host"]
+UNKNOWN_ACTION = "the source does not say what it was"
+IMPORTED: Final = "imported"
+"""The desktop, and the kind of agent, of a run that another tool played."""
 Level = Literal[1, 2, 3]
 GuideKind = Literal["text", "video"]
 NoteKind = Literal["notice", "answer", "approval", "hint", "takeover", "fork", "stage", "instruction"]
@@ -123,7 +128,8 @@ class Header(Record):
     app: str
     agent: str
     agent_hash: Digest | None = None
-    desktop: DesktopKind
+    desktop: DesktopKind | Literal["imported"]
+    imported_from: str | None = None
     screen: Screen
     theme: str | None = None
     limits: Limits
@@ -307,6 +313,8 @@ class Step(Record):
     hit: Hit | None = None
     withheld: bool = False
     """The person rejected the action, or took over before it, so it never reached the desktop."""
+    pictured: bool = True
+    """False where an imported run has no picture of it. Its frame is then the last one that is known."""
 
     @property
     def answers(self) -> int:
@@ -327,7 +335,9 @@ class Step(Record):
     def summary(self) -> str:
         if self.action:
             return described(self.action, self.hit)
-        return "opening frame" if self.index == 0 else "invalid action"
+        if self.index == 0:
+            return "opening frame"
+        return "unknown action" if UNKNOWN_ACTION in (self.error or "") else "invalid action"
 
 
 class Ended(Record):

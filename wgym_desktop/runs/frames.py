@@ -1,5 +1,6 @@
 """Frames on disk. Most are a small patch over a recent whole one, so any opens from two blobs."""
 
+import functools
 import hashlib
 import io
 import struct
@@ -91,11 +92,15 @@ def load_picture(blobs: Blobs, digest: str, mode: str) -> Image.Image:
     content = blobs.read(digest)
     try:
         # Its size is read from its heading, before any memory is spent on it.
-        image = PngImagePlugin.PngImageFile(io.BytesIO(content))
+        is_png = content.startswith(b"\x89PNG")  # An imported run keeps its source's lossy pictures.
+        kind = (
+            PngImagePlugin.PngImageFile if is_png else functools.partial(Image.open, formats=["JPEG", "WEBP"])
+        )
+        image = kind(io.BytesIO(content))
         if image.width * image.height > _MAX_PIXELS:
             raise ValueError(f"it has more than {_MAX_PIXELS:,} pixels")
         return image.convert(mode)
-    except (OSError, SyntaxError, ValueError) as error:
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise WgymError(f"the run is damaged: {blobs.folder / digest} is no frame: {error}") from None
 
 

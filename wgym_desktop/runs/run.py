@@ -160,8 +160,8 @@ class Run:
             return "unfinished"
         if self.verdict.outcome == "error":
             return "error"
-        if self.is_typed or self.assisted:
-            return "ungraded" if self.is_typed else "assisted"
+        if self.verdict.outcome == "ungraded" or self.assisted:
+            return "ungraded" if self.verdict.outcome == "ungraded" else "assisted"
         # A person who plays may well end with Stop. An agent that was stopped never had its whole turn.
         if self.ended.reason == "stopped" and self.header.agent != HUMAN:
             return "stopped"

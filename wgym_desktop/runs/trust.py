@@ -35,7 +35,7 @@ def can_play_again(header: Header) -> bool:
     """Whether its agent's name may be offered. A program's must be whole, and have been typed here."""
     if header.agent.partition(":")[0] in PROGRAMS:
         return made_here(header) and HIDDEN not in header.agent and STRUCK not in header.agent
-    return header.agent not in CALLERS
+    return header.agent not in CALLERS and not header.imported_from
 
 
 def _signature(header: Header) -> str | None:

@@ -48,6 +48,11 @@ def ask(
     model, params, inherited = fork.settings()
     if name.startswith("oracle") or name == events.HUMAN:
         raise InputError(f"{name} cannot be asked without a desktop. Name another agent, with --agent.")
+    if not run.steps[at].pictured:
+        raise InputError(f"the source of this run has no picture of the screen after step {at}")
+    notes += ["The source of this run has no instruction. Give it as the hint."] * (
+        not run.header.instruction
+    )
     widgets = _recorded_widgets(run, at)
     turn = dataclasses.replace(_turn(run, at, widgets), params=params, stopped=stopped)
     past = run.until_step(at)

@@ -30,7 +30,7 @@ from wgym_desktop.session.protocol import ForkPoint, Hint
 from wgym_desktop.session.restoring import RestorePoint, changes_since
 from wgym_desktop.session.session import Session
 from wgym_desktop.session.spare import Target
-from wgym_desktop.session.stored_task import task_of
+from wgym_desktop.session.stored_task import check_played_here, task_of
 
 _NOBODY = "replay"
 
@@ -173,6 +173,7 @@ def replay(original: Run, task: str | None, listener: Callable[[events.Event], N
 
 
 def check_repeatable(run: Run) -> None:
+    check_played_here(run)
     if run.header.desktop == "host":
         raise InputError(
             "a run on the host desktop cannot be replayed, as nothing fixes what that screen held"

@@ -17,8 +17,17 @@ from wgym_desktop.runs.trust import made_here
 from wgym_desktop.sandbox.home import scratch
 
 
+def check_played_here(run: Run) -> None:
+    if run.header.imported_from:
+        raise InputError(
+            "this run was imported, so it has no task and no files. To play its actions on a task, export it"
+            " as a script, and give that as --agent script:FILE."
+        )
+
+
 def task_folder(run: Run, named: str | None = None) -> Path:
     """Or its file. Loading a task executes it, so someone else's run may name only one in a pack."""
+    check_played_here(run)
     source = named or run.header.task_source
     if source.startswith(TYPED):
         raise InputError(
@@ -41,6 +50,7 @@ def task_folder(run: Run, named: str | None = None) -> Path:
 
 def task_of(run: Run, source: str | None = None) -> Task:
     """As it is now. `source` is for a task that has moved, or for other checks."""
+    check_played_here(run)
     header = run.header
     if run.is_typed and source is None:
         return _typed_task_of(run)

@@ -8,13 +8,12 @@ from typing import ClassVar
 import openai
 
 from wgym_desktop.agents.providers import service
-from wgym_desktop.agents.providers.action_builder import ActionBuilder, notches, press, translated
+from wgym_desktop.agents.providers.action_builder import ActionBuilder, translated
 from wgym_desktop.agents.providers.base import Answer, Call, Outcome
 from wgym_desktop.agents.providers.conversation import PROMPT, ConversationAgent
+from wgym_desktop.agents.providers.openai_actions import translate
 from wgym_desktop.agents.providers.pictures import Json, Part, Picture
 from wgym_desktop.agents.providers.viewport import Viewport, fit, fit_patches
-from wgym_desktop.model.actions import Action, Screenshot, Type, Wait
-from wgym_desktop.model.errors import ActionError
 from wgym_desktop.model.events import Stop, Usage
 from wgym_desktop.model.geometry import Screen
 
@@ -144,32 +143,5 @@ def _replayable(item: Json) -> Json:
 
 def _call(item: Json, builder: ActionBuilder) -> Call:
     batch = item.get("actions") or [item.get("action") or {"type": "screenshot"}]
-    translations = (translated(action, functools.partial(_translate, action, builder)) for action in batch)
+    translations = (translated(action, functools.partial(translate, action, builder)) for action in batch)
     return Call([action for actions in translations for action in actions], item)
-
-
-def _translate(action: Json, builder: ActionBuilder) -> list[Action]:
-    point, held = [action.get("x"), action.get("y")], action.get("keys")
-    match action["type"]:
-        case "click":
-            button = action.get("button") or "left"
-            return builder.click(point, "middle" if button == "wheel" else button, held=held)
-        case "double_click":
-            return builder.click(point, count=2, held=held)
-        case "move":
-            return builder.move(point, held)
-        case "drag":
-            return builder.drag([[step["x"], step["y"]] for step in action["path"]], held=held)
-        case "scroll":
-            return builder.scroll(
-                point, notches(action.get("scroll_x", 0)), notches(action.get("scroll_y", 0)), held
-            )
-        case "keypress":
-            return press(action["keys"])
-        case "type":
-            return [Type(text=action["text"])]
-        case "wait":
-            return [Wait(seconds=2)]
-        case "screenshot":
-            return [Screenshot()]
-    raise ActionError(f"there is no action {action['type']!r}")

@@ -22,7 +22,8 @@ from wgym_desktop.runs.run import Run
 
 Json = dict[str, Any]
 
-_SAID_BY_A_PERSON = {"hint": "{}", "answer": "{}", "approval": "Approved: {}"}
+BY_A_PERSON, FAILED = "A person did this: ", "The action failed: "
+_SAID_BY_A_PERSON = {"instruction": "{}", "hint": "{}", "answer": "{}", "approval": "Approved: {}"}
 
 
 def write_into(job: Job, folder: Path) -> None:
@@ -133,12 +134,12 @@ class _Steps:
         region = step.action.region if isinstance(step.action, Zoom) and not step.error else None
         picture = self._image(step.frame, region)
         if is_helper and not step.proposed:
-            self._add({"source": "user", "message": [_text(f"A person did this: {step.as_sent}"), picture]})
+            self._add({"source": "user", "message": [_text(BY_A_PERSON + step.as_sent), picture]})
             return
         reply = None if step.actor == events.PERSON and not is_helper else self._rounds.get(step.round)
         reply = reply or self._add({"source": "agent", "message": ""})
         remarks = [f"A person changed this action to: {step.as_sent}"] * is_helper
-        remarks += [f"The action failed: {step.error}"] * (step.error is not None)
+        remarks += [f"{FAILED}{step.error}"] * (step.error is not None)
         result: Json = {
             "content": [*map(_text, remarks), picture],
             "extra": {"step": step.index, "window": step.window, "sent": step.sent},

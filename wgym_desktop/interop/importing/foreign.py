@@ -1,0 +1,86 @@
+"""A run as another tool stored it, in the terms that all of them share."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wgym_desktop.agents.providers.action_builder import ActionBuilder, translated
+from wgym_desktop.common.files import read_text
+from wgym_desktop.model.actions import Action, Invalid
+from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.events import Usage
+
+Translation = Callable[[ActionBuilder], Sequence[Action | Invalid]]
+
+
+@dataclass
+class Call:
+    """One of theirs may be several actions of ours."""
+
+    translate: Translation
+    picture: Path | None
+    """Of the screen afterwards."""
+    error: str | None = None
+    at: float | None = None
+    """In seconds, from any start."""
+
+
+@dataclass
+class Reply:
+    reasoning: str
+    calls: list[Call] = field(default_factory=list)
+    usage: Usage | None = None
+    is_a_persons: bool = False
+
+
+@dataclass
+class ForeignRun:
+    """What is None or empty is unknown."""
+
+    task: str
+    agent: str
+    replies: list[Reply]
+    instruction: str = ""
+    opening: Path | None = None
+    score: float | None = None
+    answer: str | None = None
+    """Its last words, where those end a run."""
+    grid: int | None = None
+    """The number that stands for a whole side, if its coordinates are not pixels."""
+
+
+def kept_as_text(sent: object, translate: Callable[[ActionBuilder], Sequence[Action]]) -> Translation:
+    """If it cannot be read."""
+    return lambda hands: translated(json.dumps(sent, ensure_ascii=False), lambda: translate(hands))
+
+
+def read_json(path: Path, text: str | None = None) -> Any:
+    try:
+        return json.loads(read_text(path) if text is None else text)
+    except ValueError as error:
+        raise InputError(f"{path.name} is not valid JSON: {error}") from None
+
+
+def begins_with(path: Path, word: str) -> bool:
+    """Whether the word is in its first 64 kB."""
+    try:
+        with path.open("rb") as file:
+            return word.encode() in file.read(2**16)
+    except OSError:
+        return False
+
+
+def picture_in(folder: Path, name: object) -> Path | None:
+    """A stranger's run must not show a picture from elsewhere on this machine."""
+    path = (folder / name).resolve() if isinstance(name, str) else folder
+    return path if path.is_relative_to(folder.resolve()) and path.is_file() else None
+
+
+def text_in(content: object) -> str:
+    """Of a message, which is a text or a list of parts."""
+    parts: list[Any] = content if isinstance(content, list) else [{"text": content}]
+    return "\n".join(
+        each["text"] for each in parts if isinstance(each, dict) and isinstance(each.get("text"), str)
+    )
