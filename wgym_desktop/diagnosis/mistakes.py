@@ -13,6 +13,7 @@ from wgym_desktop.diagnosis.finding import Cause, Finding, Label
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.sources import MAX_DIFFERENCES, Sources
 from wgym_desktop.diagnosis.trail import Trail, Write, differences
+from wgym_desktop.model.actions import Drag, Type
 from wgym_desktop.model.results import Difference, NamedResult
 from wgym_desktop.runs.run import Run
 
@@ -114,16 +115,18 @@ class Mistakes:
         """For what is missing, where the agent changed the documents and saved them, and no check noticed."""
         noticed = {step for changes in self._history.changes.values() for step, _ in changes}
         edits: list[int] = []
+        has_worked = False  # A click that only closes a tab may change a document too.
         for before, step in itertools.pairwise(self._steps):
+            has_worked |= isinstance(step.action, Type | Drag)
             if step.index in noticed:
-                edits = []
+                edits, has_worked = [], False
             elif step.snapshot != before.snapshot and edits:
                 lacking, sound = differences(result)[0], self.trail.sound_before(edits[0])
                 said = f"The agent saved work that counts for no stage, and {sentences.left(lacking)}."
                 return Cause(
                     None, self._finding("wrong_result", result.name, lacking, said, sound, edits[-1])
                 )
-            elif step.peek and step.state != before.state:
+            elif has_worked and step.peek and step.state != before.state:
                 edits.append(step.index)
         return None
 
