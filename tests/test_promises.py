@@ -154,6 +154,17 @@ def test_the_stored_case_plays_and_its_run_opens_with_its_trace_and_note(base_ro
     assert is_within(list(lines), [each.model_dump(mode="json") for each in Run.open(run).events])
 
 
+@pytest.mark.parametrize("kind", ["typed", "imported"])
+def test_the_stored_runs_with_no_task_open_whole(kind):
+    path = STORED.parent / "format-2-ungraded" / kind
+    run, header = Run.open(path), json.loads((path / "run.json").read_text())
+    assert header.pop("format") == 2 and is_within(header, run.header.model_dump(mode="json"))
+    lines = map(json.loads, (path / "events.jsonl").read_text().splitlines())
+    assert is_within(list(lines), [each.model_dump(mode="json") for each in run.events])
+    assert {run.frame(step).size for step in run.steps} == {(640, 480)}
+    assert wgym_desktop.load(path).outcome == "ungraded"
+
+
 def test_the_stored_run_is_explained_and_graded_as_it_was():
     result = wgym_desktop.load(RUN)
     assert (result.outcome, result.steps) == ("incorrect", 7)

@@ -209,4 +209,4 @@ def test_the_window_lists_a_pack_and_names_a_broken_one(acme, name_packs, tmp_pa
     assert problems.isVisible() and "gone' is left out" in problems.text()
     assert "there is no folder" in problems.toolTip()
     driver.qtbot.keyClicks(driver.window.library.search, "from acme\r")
-    driver.until(lambda: driver.window.task.id == TASK)
+    driver.until(lambda: driver.window.task and driver.window.task.id == TASK)
