@@ -42,7 +42,8 @@ class ComparisonView(QDialog):
         grid.setRowStretch(2, 1)
         for side, run in enumerate(self._runs):
             self.timelines[side].show_run(run, History(run), None)
-            self.timelines[side].chosen.connect(lambda step, side=side: self._show(side, step))
+            for signal in (self.timelines[side].chosen, self.timelines[side].played):
+                signal.connect(lambda step, side=side: self._show(side, step))
             self.viewers[side].after.setChecked(True)
             self.viewers[side].offers_fork = False
             grid.addWidget(self.viewers[side], 2, side)

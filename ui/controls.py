@@ -88,6 +88,8 @@ class Controls(QToolBar):
             "out": None,
         }
         changes |= dict.fromkeys(("screen", "theme") if desktop == "host" else ("monitor",))
+        if task.screen and task.source != last.task:
+            changes["screen"] = None
         if agent.partition(":")[0] != last.agent.partition(":")[0]:
             changes |= {"model": ModelSettings()}
         return last.model_copy(update=changes)

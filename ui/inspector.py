@@ -161,8 +161,8 @@ class Inspector(QObject):
         self.changes.show_step(None)
         self.takeaway.show_run(None)
         self.timeline.pause()
-        self.board.setHidden(bool(run and run.is_typed))
-        self.tabs.setTabText(0, "Result" if run and run.is_typed else "Stages")
+        self.board.setHidden(bool(run and not run.header.stages))
+        self.tabs.setTabText(0, "Result" if self.board.isHidden() else "Stages")
         self.diagnosis.show_findings(None)
         self.run = run
         self.refresh_log()

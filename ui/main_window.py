@@ -201,6 +201,7 @@ class MainWindow(QMainWindow):
         attachment = RemoteEpisode.playing(run)
         run, header = attachment.run if attachment else run, run.header
         self.task = None
+        self.library.tasks.clearSelection()
         self._show_title(header.title, header.seed, [stage.name for stage in header.stages])
         self.instructions.show_run(run)
         if can_play_again(header):

@@ -171,7 +171,7 @@ class RunTools(QWidget):
     def _with_task(self, run: Run, then: Callable[[str | None], None]) -> None:
         """Asks where the task is, as --task would say, if the run cannot be taken at its word."""
         try:
-            if run.header.id not in self._tasks and not run.is_typed:
+            if run.header.id not in self._tasks and not (run.is_typed or run.header.imported_from):
                 task_folder(run)
         except InputError:
 

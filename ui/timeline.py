@@ -166,12 +166,15 @@ class Timeline(QWidget):
         colours, screen = theme.current(), run.header.screen
         room = self.width() - _LABELS - _RIGHT
         count = max(1, min(self._columns, int(room / (_FILM * screen.width / screen.height + 3))))
+        steps = self.current, self._cause and self._cause.step, run.header.origin and run.header.origin.step
+        flagged = [step for step in steps if isinstance(step, int)]
         for slot in range(count):
             box = QRectF(_LABELS + slot * room / count, _RULER, room / count - 3, _FILM)
             first, middle = (int((slot + part) * self._columns / count) for part in (0, 0.5))
             painter.fillRect(box, QColor(colours.raised))
             painter.setPen(QColor(colours.muted))
-            painter.drawText(QPointF(box.left() + 1, _RULER - 5), str(first))
+            if not any(-76 < box.left() - self.x_of(step + 0.5) < 58 for step in flagged):
+                painter.drawText(QPointF(box.left() + 1, _RULER - 5), str(first))
             if first <= self._last and (
                 image := self._thumbnail(run, middle if middle <= self._last else first)
             ):

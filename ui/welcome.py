@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QFileDialog, QFrame, QSizePolicy
 
 from wgym_desktop.agents import make_agent, models_in
 from wgym_desktop.catalog.apps import app_ids, load_app
-from wgym_desktop.catalog.typed_task import typed_task
+from wgym_desktop.catalog.typed_task import typed_task, usual_app
 from wgym_desktop.common.settings import Settings
 from wgym_desktop.model.errors import InputError
 from wgym_desktop.ui import theme
@@ -97,6 +97,8 @@ class Welcome(QFrame):
         self.agent.addItems(name for name in dict.fromkeys(names) if name and not name.startswith("oracle"))
 
     def choose_files(self, files: Sequence[Path]) -> None:
+        if files and not self.files and (place := self.app.findData(usual_app(files[0]))) >= 0:
+            self.app.setCurrentIndex(place)
         self.files = list(dict.fromkeys(files))
         names = [file.name for file in self.files] or [""]
         self._named.setText(" Also: ".join(filter(None, [f"It opens {names[0]}.", ", ".join(names[1:])])))

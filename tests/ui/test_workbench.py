@@ -37,7 +37,7 @@ def test_an_agent_is_connected_told_what_to_do_and_its_work_taken_away(driver, s
     driver.until(welcome.app.count)
     driver.click(welcome.add_files)
     choose(driver, mine)
-    welcome.app.setCurrentText("DB Browser for SQLite")
+    assert welcome.app.currentText() == "DB Browser for SQLite"
     welcome.instruction.setPlainText("Set Bolt to 12.")
     welcome.agent.setCurrentText("claud")
     driver.click(welcome.go)

@@ -87,7 +87,7 @@ def sections(report: Report) -> list[Section]:
             [_labels(report, overall)],
         ),
         Section(
-            "Steps, time and cost",
+            "Actions, time and cost",
             "Actions and time are medians. Only runs that passed are compared with the oracle.",
             [_effort(report, overall)],
         ),

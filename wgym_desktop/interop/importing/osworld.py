@@ -19,12 +19,12 @@ def matches(file: Path) -> bool:
 def read(file: Path) -> ForeignRun:
     folder, replies = file.parent, dict[object, Reply]()
     rows = [read_json(file, line) for line in read_text(file).split("\n") if line.strip()]
-    for place, row in enumerate(each for each in rows if "action" in each):
+    for place, row in enumerate(each for each in rows if "action" in each or "screenshot_file" in each):
         said = row.get("response") or ""
         reply = Reply(said if isinstance(said, str) else json.dumps(said, ensure_ascii=False))
         picture, info = picture_in(folder, row.get("screenshot_file")), row.get("info")
         error = str(info["error"]) if isinstance(info, dict) and info.get("error") else None
-        call = Call(functools.partial(from_osworld, row["action"]), picture, error, _time(row))
+        call = Call(functools.partial(from_osworld, row.get("action") or ""), picture, error, _time(row))
         replies.setdefault(row.get("step_num", place), reply).calls.append(call)
     return ForeignRun(
         task=f"{folder.parent.name}/{folder.name}",

@@ -100,6 +100,7 @@ class _Steps:
     def add(self, call: Call, round_: int, actor: str) -> None:
         """Only its last action has the picture. The others take its measure of change."""
         actions, picture = _with_drag(call.translate(self._hands)), self._sized(call.picture)
+        actions = actions or [Invalid("", events.UNKNOWN_ACTION)]
         spots = [self._last.pointer, *(spot for each in actions for spot in _points(each))]
         changed = _changed(self._picture, picture, spots) if self._picture and picture else CARET_PIXELS + 1
         for place, action in enumerate(actions, start=1):
