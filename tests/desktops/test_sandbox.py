@@ -256,6 +256,7 @@ def test_sigkill_in_the_middle_of_an_edit_leaves_nothing_but_a_run_that_opens(sq
 @pytest.mark.parametrize("processes_started", [1, 2, 3, 5, 8])
 def test_sigkill_just_after_launch_leaves_no_process(sqlitebrowser, tmp_path, processes_started):
     with _start_long_edit(tmp_path) as owner:
+        wait_until((tmp_path / "run/run.json").exists)  # Before that, git is asked for the agent's commit.
         wait_until(lambda: len(descendants(owner.pid)) >= processes_started)
         family = descendants(owner.pid)
         owner.kill()

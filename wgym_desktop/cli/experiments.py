@@ -1,6 +1,9 @@
 """The fix loop: reading an agent's trace, asking it again, bisecting a run and keeping a case."""
 
+import contextlib
+import io
 import shlex
+import sys
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -77,7 +80,9 @@ def ask(folder: Path, at: int, times: int, jobs: int, as_json: bool, **given: An
 
     changes = {"model": options.model_settings(given), "params": options.params_of(given)}
     fork = Fork(Run.open(folder), at, given["agent"], hint=given["hint"], options=changes)
-    with prints_to_stderr():
+    # The printing of many agents at once would bury the answers.
+    unheard = io.StringIO() if times > 1 else sys.stderr
+    with contextlib.redirect_stdout(unheard), contextlib.redirect_stderr(unheard):
         answers = asking.ask(fork, times, jobs=jobs, max_cost=given["max_cost"])
     if as_json:
         print_json(answers.model_dump(mode="json"))
