@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QFileDialog, QFrame, QMainWindow, QSplitter
+from PyQt6.QtWidgets import QFrame, QMainWindow, QSplitter
 
 from wgym_desktop.common.agent_names import public_name
 from wgym_desktop.common.secrets import redacted
@@ -30,6 +30,7 @@ from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.desktop_view import DesktopView
 from wgym_desktop.ui.experiment_form import ExperimentForm
+from wgym_desktop.ui.file_dialogs import ask_where_to_save
 from wgym_desktop.ui.layouts import STRETCH, column, frame, row, scrolling
 from wgym_desktop.ui.player import to_qimage
 from wgym_desktop.ui.trace_view import TraceView
@@ -155,12 +156,8 @@ class ExperimentWindow(QMainWindow):
         )
 
     def _choose_case(self) -> None:
-        dialog = QFileDialog(self, "Keep the case in a new folder")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectFile(f"{self.form.until.currentData() or 'case'}-from-step-{self.form.step.value()}")
-        dialog.fileSelected.connect(lambda name: self._keep(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        name = f"{self.form.until.currentData() or 'case'}-from-step-{self.form.step.value()}"
+        ask_where_to_save(self, "Keep the case in a new folder", name, self._keep)
 
     def _keep(self, out: Path) -> None:
         until = self.form.until.currentData()

@@ -9,7 +9,6 @@ from pathlib import Path
 from PyQt6.QtCore import QModelIndex, QRectF, QSignalBlocker, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QKeySequence, QPainter, QShortcut
 from PyQt6.QtWidgets import (
-    QFileDialog,
     QFrame,
     QGridLayout,
     QListWidget,
@@ -26,6 +25,7 @@ from wgym_desktop.model.task import Task
 from wgym_desktop.runs.library import RunSummary, as_tree
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.fields import line_edit
+from wgym_desktop.ui.file_dialogs import ask_for_folder
 from wgym_desktop.ui.layouts import column
 from wgym_desktop.ui.painting import paint_text
 from wgym_desktop.ui.task_cache import Offer, Offers
@@ -152,10 +152,7 @@ class Library(QFrame):
         ]
 
     def _browse(self) -> None:
-        dialog = QFileDialog(self, "The folder of a task or a run", str(Path.cwd()))
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(lambda name: self.folder_chosen.emit(Path(name)))
-        dialog.open()
+        ask_for_folder(self, "The folder of a task or a run", Path.cwd(), self.folder_chosen.emit)
 
     def _choose(self, rows: QListWidget) -> None:
         for item in rows.selectedItems():

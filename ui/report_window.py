@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QButtonGroup, QFileDialog, QFrame, QGridLayout, QMainWindow, QSplitter, QWidget
+from PyQt6.QtWidgets import QButtonGroup, QFrame, QGridLayout, QMainWindow, QSplitter, QWidget
 
 from wgym_desktop.evaluation import files, tables
 from wgym_desktop.evaluation.report import Report, report_on
@@ -14,6 +14,7 @@ from wgym_desktop.export.formats import written
 from wgym_desktop.sandbox.home import home
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
+from wgym_desktop.ui.file_dialogs import ask_for_folder, ask_where_to_save
 from wgym_desktop.ui.layouts import STRETCH, column, frame, row, scrolling
 from wgym_desktop.ui.report_cell import CellButton
 
@@ -64,10 +65,9 @@ class ReportWindow(QMainWindow):
         )
 
     def _choose_export(self) -> None:
-        dialog = QFileDialog(self, "Export the report", "report.html", "Reports (*.html *.json *.csv)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.fileSelected.connect(lambda name: self.export(Path(name)))
-        dialog.open()
+        ask_where_to_save(
+            self, "Export the report", "report.html", self.export, kinds="Reports (*.html *.json *.csv)"
+        )
 
     def _card(self, section: tables.Section) -> QFrame:
         title = theme.label(section.title, role="title", wrap=False)
@@ -128,7 +128,5 @@ class ReportWindow(QMainWindow):
 
 def offer_report(parent: QWidget, background: Background, show: Callable[[Report], None]) -> None:
     """Asks for a folder of runs, and reads it."""
-    dialog = QFileDialog(parent, "Report on an evaluation, or any folder of runs", str(home()))
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.fileSelected.connect(lambda name: background.run(lambda: report_on([Path(name)]), show))
-    dialog.open()
+    title = "Report on an evaluation, or any folder of runs"
+    ask_for_folder(parent, title, home(), lambda folder: background.run(lambda: report_on([folder]), show))

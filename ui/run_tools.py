@@ -33,6 +33,7 @@ from wgym_desktop.ui.comparison_view import ComparisonView
 from wgym_desktop.ui.dialogs import Prompt
 from wgym_desktop.ui.experiment_form import ExperimentForm
 from wgym_desktop.ui.experiment_window import ExperimentWindow
+from wgym_desktop.ui.file_dialogs import ask_where_to_save
 from wgym_desktop.ui.fork_dialog import ForkDialog
 from wgym_desktop.ui.inspector import Inspector
 from wgym_desktop.ui.layouts import NO_MARGINS, row
@@ -211,15 +212,12 @@ class RunTools(QWidget):
 
     def _choose_export(self, name: str, *, trace: bool = True, story: bool = False) -> None:
         chosen = formats.FORMATS[name]
-        dialog = QFileDialog(self, "Export", filter=f"{chosen.title} (*{chosen.suffix})")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(chosen.suffix)
-        dialog.selectFile(
-            self._run.folder.resolve().name.removesuffix(".zip") + (chosen.suffix or f"-{name}")
+        offered = self._run.folder.resolve().name.removesuffix(".zip") + (chosen.suffix or f"-{name}")
+        export, kinds = (
+            functools.partial(self._export, name, trace=trace, story=story),
+            f"{chosen.title} (*{chosen.suffix})",
         )
-        dialog.fileSelected.connect(lambda path: self._export(name, Path(path), trace, story))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_where_to_save(self, "Export", offered, export, kinds=kinds, suffix=chosen.suffix)
 
     def _export(self, name: str, path: Path, trace: bool, story: bool) -> None:
         """It goes on whatever else is opened, and is finished even if the window is closed."""

@@ -2,17 +2,17 @@
 
 import itertools
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 
 from PyQt6.QtCore import pyqtSignal
-from PyQt6.QtWidgets import QFileDialog, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from wgym_desktop.diagnosis.changes import change_lines, files_made, saved_changes
 from wgym_desktop.diagnosis.words import Line, counted
 from wgym_desktop.runs.run import Run
 from wgym_desktop.ui import theme
 from wgym_desktop.ui.background import Background
+from wgym_desktop.ui.file_dialogs import ask_for_folder, ask_where_to_save
 from wgym_desktop.ui.layouts import NO_MARGINS, STRETCH, add, column, frame, row
 
 _MOST = 12
@@ -72,20 +72,10 @@ class Takeaway(QWidget):
                 lambda names: self.status.setText(f"Saved in {folder}: {', '.join(names)}"),
             )
 
-        self._ask("A folder for the files", QFileDialog.FileMode.Directory, save)
+        ask_for_folder(self, "A folder for the files", Path.cwd(), save)
 
     def _choose_task(self) -> None:
-        self._ask("A new folder for the task", QFileDialog.FileMode.AnyFile, self.task_wanted.emit)
-
-    def _ask(self, title: str, mode: QFileDialog.FileMode, then: Callable[[Path], None]) -> None:
-        dialog = QFileDialog(self, title, str(Path.cwd()))
-        dialog.setFileMode(mode)
-        if mode is QFileDialog.FileMode.AnyFile:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.selectFile("my-task")
-        dialog.fileSelected.connect(lambda name: then(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_where_to_save(self, "A new folder for the task", "my-task", self.task_wanted.emit)
 
 
 def _copy_beside(file: Path, folder: Path) -> Path:

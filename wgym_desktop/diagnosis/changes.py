@@ -45,8 +45,8 @@ def files_made(run: Run) -> list[Path]:
     if not (run.steps and run.ended and run.ended.snapshot):
         return []
     old, new = (read_manifest(run.blobs, each).files for each in (run.steps[0].snapshot, run.ended.snapshot))
-    names = documents_among(name for name, _ in set(new) - set(old))
-    return [run.folder / "files" / name for name in names if name in dict(new)]
+    names, present = documents_among(name for name, _ in set(new) - set(old)), dict(new)
+    return [run.folder / "files" / name for name in names if name in present]
 
 
 def change_lines(changes: Iterable[StepChange], most: int | None) -> Iterator[Line]:

@@ -40,10 +40,8 @@ class Mistakes:
             return Cause(write.began, self._typo(label, result.name, difference, typed))
         end = write.step if write.step - sound <= LONG_RANGE else write.began
         if end != write.step and attempts.was_typed_in(self._steps, write.step):
-            end, sound = (
-                write.step,
-                max(sound, trail.sound_before(write.step)),
-            )  # A draft was then set wrongly.
+            # The first write was a draft, which a dialog then set wrongly.
+            end, sound = write.step, max(sound, trail.sound_before(write.step))
         difference, steps = difference if end == write.step else write.first, range(sound + 1, end + 1)
         typed, chosen = sources.typing(difference, steps), sources.choice(difference, steps)
         is_seen = trail.seen_before(end) == end - 1

@@ -34,16 +34,12 @@ class RunSummary(Record):
     left_out: LeftOut | None
 
 
-def label_of(run: Run) -> str | None:
-    renamed = read_annotation(run.folder).label
-    return run.header.label if renamed is None else renamed or None
-
-
 def summary_of(run: Run) -> RunSummary:
+    annotation = read_annotation(run.folder)
     return RunSummary(
         **run.header.model_dump(include=set(RunSummary.model_fields) - {"label"}),
-        label=label_of(run),
-        note=read_annotation(run.folder).note,
+        label=annotation.label_for(run.header),
+        note=annotation.note,
         run=run.folder.absolute(),
         steps=max(0, len(run.steps) - 1),
         outcome=run.verdict.outcome if run.verdict else None,
@@ -68,8 +64,7 @@ def listed_runs(
             try:
                 header = read_header(folder)
                 is_task = not sources or header.task in sources or header.task_source in sources
-                renamed = read_annotation(folder).label
-                if is_task and label in (None, header.label if renamed is None else renamed):
+                if is_task and (label is None or label == read_annotation(folder).label_for(header)):
                     summaries.append(summary_of(Run.open(folder)))
             except (WgymError, OSError) as error:
                 problems.append(str(error))

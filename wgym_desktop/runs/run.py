@@ -55,6 +55,9 @@ class Annotation(Record):
     """In place of the one that it was played with."""
     note: str = ""
 
+    def label_for(self, header: Header) -> str | None:
+        return header.label if self.label is None else self.label or None
+
 
 class Run:
     def __init__(self, folder: Path, header: Header, events: Iterable[StoredEvent] = ()) -> None:

@@ -30,7 +30,7 @@ from wgym_desktop.session.protocol import ForkPoint, Hint
 from wgym_desktop.session.restoring import RestorePoint, changes_since
 from wgym_desktop.session.session import Session
 from wgym_desktop.session.spare import Target
-from wgym_desktop.session.stored_task import check_played_here, task_of
+from wgym_desktop.session.stored_task import check_opened, check_played_here, task_of
 
 _NOBODY = "replay"
 
@@ -62,7 +62,7 @@ class Fork:
             point.hint,
             dict(config),
             point.force,
-            False,
+            inherits_params=False,
         )
 
     def for_sending(self) -> tuple[Task, RunConfig, ForkPoint]:
@@ -102,10 +102,8 @@ class Fork:
         at, notes = open_step(original, self.at)
         task, (model, params, left_out) = task_of(original, self.task), self.settings()
         changes = {**(self.options or {}), "model": model, "params": params}
-        config, notes = (
-            RunConfig.like(original.header, task, name).model_copy(update=changes),
-            notes + left_out,
-        )
+        config = RunConfig.like(original.header, task, name).model_copy(update=changes)
+        notes += left_out
         check_until(original, at, task, config.until)
         if not name.startswith("oracle"):
             return config, task, RestorePoint(original, at, notes, self.force), None
@@ -116,16 +114,14 @@ class Fork:
     def settings(self) -> tuple[ModelSettings, dict[str, str], list[str]]:
         """The model's settings and the parameters, with a note on any of the run's that are left out."""
         header, options, name = self.original.header, self.options or {}, self.name
-        kept: dict[str, Any] = (
-            header.model if name.partition(":")[0] == header.agent.partition(":")[0] else {}
-        )
+        is_same_kind = name.partition(":")[0] == header.agent.partition(":")[0]
+        kept: dict[str, Any] = header.model if is_same_kind else {}
         kept = kept | {"model": self.original.model if name == header.agent else None}
         try:
             # A run from someone else must not say where a key is sent.
             model = ModelSettings.model_validate({key: kept[key] for key in kept.keys() & RECORDED_SETTINGS})
         except ValidationError as error:
             raise InputError(f"{self.original.folder}: model: {field_problems(error)}") from None
-        is_same_kind = name.partition(":")[0] == header.agent.partition(":")[0]
         own = header.params if is_same_kind and self.inherits_params else {}
         params = {key: value for key, value in own.items() if made_here(header) and STRUCK not in value}
         params |= options.get("params", {})
@@ -178,7 +174,7 @@ def check_repeatable(run: Run) -> None:
         raise InputError(
             "a run on the host desktop cannot be replayed, as nothing fixes what that screen held"
         )
-    _check_opened(run)
+    check_opened(run)
 
 
 def check_graded(run: Run) -> None:
@@ -188,14 +184,9 @@ def check_graded(run: Run) -> None:
         )
 
 
-def _check_opened(run: Run) -> None:
-    if not run.steps:
-        raise InputError("this run has no steps: its app never opened")
-
-
 def open_step(run: Run, at: int) -> tuple[int, list[str]]:
     """The step to go on from, and a note if that is not the one that was asked for."""
-    _check_opened(run)
+    check_opened(run)
     if not 0 <= at < len(run.steps):
         raise InputError(f"there is no step {at}: this run has steps 0 to {len(run.steps) - 1}")
     if at < (prepared := run.prepared_until):

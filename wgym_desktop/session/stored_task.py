@@ -17,6 +17,11 @@ from wgym_desktop.runs.trust import made_here
 from wgym_desktop.sandbox.home import scratch
 
 
+def check_opened(run: Run) -> None:
+    if not run.steps:
+        raise InputError("this run has no steps: its app never opened")
+
+
 def check_played_here(run: Run) -> None:
     if run.header.imported_from:
         raise InputError(
@@ -67,8 +72,7 @@ def _typed_task_of(run: Run) -> Task:
     header, app = run.header, run.header.task_source.removeprefix(TYPED)
     if not (made_here(header) or set(app.split(PAIR_SIGN)) <= set(app_ids())):
         raise InputError(f"this run's app, {app}, is not built in, and the run was not made here")
-    if not run.steps:
-        raise InputError("this run has no steps: its app never opened")
+    check_opened(run)
 
     def write_inputs(folder: Path) -> None:
         with scratch() as whole:

@@ -15,9 +15,8 @@ from wgym_desktop.model.events import PERSON, TOLD, Note, Step
 from wgym_desktop.model.hit import described
 from wgym_desktop.model.marks import GLIDE_SECONDS
 from wgym_desktop.model.overlay import Overlay, overlay_for
-from wgym_desktop.runs.library import label_of
 from wgym_desktop.runs.privacy import path_hider
-from wgym_desktop.runs.run import Run
+from wgym_desktop.runs.run import Run, read_annotation
 
 Tone = Literal["text", "muted", "good", "bad", "warn", "person", "accent"]
 Standings = tuple[tuple[str, Standing], ...]
@@ -153,7 +152,7 @@ def final_standings(run: Run) -> Standings:
 
 
 def player(run: Run) -> str:
-    return label_of(run) or path_hider([run])(run.header.agent)
+    return read_annotation(run.folder).label_for(run.header) or path_hider([run])(run.header.agent)
 
 
 def opening(run: Run, title: str | None = None) -> list[Line]:
