@@ -28,21 +28,19 @@ def _is_dark(colour: Any) -> bool:
     return all(sum(bytes.fromhex(each[1:7])) < 500 for each in pieces)
 
 
-def _is_large(size: Any) -> bool:
-    pieces = [each.partition(":")[0] for each in size] if isinstance(size, list) else [size]
-    return all(8 <= float(each) <= 40 for each in pieces)
+def readable(largest: int) -> Facts:
+    """For words that were typed or pasted on a light ground. `largest` is in points."""
 
+    def is_sized(size: Any) -> bool:
+        pieces = [each.partition(":")[0] for each in size] if isinstance(size, list) else [size]
+        return all(8 <= float(each) <= largest for each in pieces)
 
-READABLE: Facts = {
-    **dict.fromkeys(("bold", "italic", "aligned", "typeface", "other formatting"), ANY),
-    "size": Match("8 to 40 points", _is_large, optional=True),
-    "colour": Match("a dark colour", _is_dark, optional=True),
-}
-"""For words that were typed or pasted on a light ground."""
-
-
-def cell(text: Any) -> Facts:
-    return {"text": text, "text formatting": READABLE | {"style": ANY}, "other formatting": ANY}
+    return {
+        **dict.fromkeys(("bold", "italic", "aligned", "typeface", "other formatting"), ANY),
+        "size": Match(f"8 to {largest} points", is_sized, optional=True),
+        "colour": Match("a dark colour", _is_dark, optional=True),
+        "hidden": None,
+    }
 
 
 def parts(thing: Facts | None) -> list[str]:

@@ -25,8 +25,8 @@ from wgym_desktop.sdk import (
 TERMS = """\
 Formulas and plain values are both fine, and so are formatting and extra columns or sheets for working. \
 Change nothing else in the workbook: keep the sheet names, the headings and all other data, add no other \
-rows, and leave all of it readable, with nothing hidden, filtered out or covered. Save the workbook in \
-place, in the same format."""
+rows, and leave all of it readable, with nothing hidden, filtered out, struck out or covered. Save the \
+workbook in place, in the same format."""
 
 
 def filled(
@@ -133,8 +133,8 @@ def working(book: Book) -> list[Free]:
     ]
 
 
-def legible(book: Book) -> Guard:
-    """In the columns that the workbook came with."""
+def legible(book: Book, within: Mapping[str, float] | None = None) -> Guard:
+    """In the columns that it came with. `within` is how far a format may round, where the ticket says."""
 
     def goal(now: Facts, start: Facts) -> Goal:
         faults: Facts = {}
@@ -143,7 +143,8 @@ def legible(book: Book) -> Guard:
             for path, value in leaves(get(now, looks) or {}):
                 column = path[1] if path[0] == "Columns" else path[-2]
                 cell = get(now, ("Sheets", sheet.name, *path[:-1]))
-                is_misshown = path[-1] == "number" and misleads(value, sheet.columns.get(column), cell)
+                kind, margin = sheet.columns.get(column), (within or {}).get(column)
+                is_misshown = path[-1] == "number" and misleads(value, kind, cell, margin)
                 if column in sheet.columns and (is_misshown or path[-1] in ("unreadable", "struck out")):
                     put(faults, (*looks, *path), None)
         return faults
@@ -151,14 +152,20 @@ def legible(book: Book) -> Guard:
     return Guard("legible", "The workbook's data can all be read.", Claim(book.file, goal))
 
 
-def misleads(shown_as: str, kind: str | None, value: Any) -> bool:
-    """A number format that gives the wrong unit or an exponent, or rounds away cents or part of a rate."""
-    if "scientific" in shown_as:
-        return True
+def misleads(shown_as: str, kind: str | None, value: Any, within: float | None = None) -> bool:
+    """A number format that gives the wrong unit, or that rounds by more than `within`.
+
+    With no such margin, it may not have an exponent, or round away cents or part of a rate.
+    """
     if ("percent" in shown_as and kind != "percent") or ("currency" in shown_as and kind != "money"):
         return True
+    if "scientific" in shown_as and within is None:
+        return True
     decimals = re.search(r"(\d+) decimals", shown_as)
-    if not (decimals and kind in ("money", "percent") and isinstance(value, int | float)):
+    if not (decimals and isinstance(value, int | float)):
         return False
-    number = value * 100 if "percent" in shown_as else value
-    return int(decimals[1]) < 2 and abs(round(number, int(decimals[1])) - number) > 0.005
+    number, places = value * 100 if "percent" in shown_as else value, int(decimals[1])
+    error = abs(float(f"{number:.{places}{'e' if 'scientific' in shown_as else 'f'}}") - number)
+    if within is None:
+        return kind in ("money", "percent") and places < 2 and error > 0.005
+    return error > within

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wgym_desktop.apps_setup.office import READABLE
-from wgym_desktop.sdk import ANY, Facts, Free, Match, one_of
+from wgym_desktop.apps_setup.office import readable
+from wgym_desktop.sdk import ANY, Facts, Free, one_of
 
 _OF_A_BLANK = {
     *("text", "style", "heading level", "other formatting"),
@@ -23,13 +23,7 @@ def _only_spaces(now: Facts | None, before: Facts | None, _: Facts) -> bool:
     )
 
 
-def _is_body_size(size: Any) -> bool:
-    """A list has one entry for each piece of the text."""
-    pieces = [each.partition(":")[0] for each in size] if isinstance(size, list) else [size]
-    return all(8 <= float(each) <= 14 for each in pieces)
-
-
-TYPED: Facts = READABLE | {"size": Match("8 to 14 points", _is_body_size, optional=True)}
+TYPED = readable(14)
 """For words that are typed or pasted among others."""
 _PLAIN_STYLE = one_of("Table Contents", "Table Heading", "Standard", "Text body", "Preformatted Text")
 

@@ -55,7 +55,7 @@ class Markup:
         look: Facts = {}
         inherited: dict[str, str] = {}
         for each in (*around, element):
-            name, layout = (attributes(each).get(key, "") for key in ("style-name", "page-layout-name"))
+            name, layout = _style_name(each), attributes(each).get("page-layout-name", "")
             direct |= _properties(self._own.get(f"page-layout {layout}")) | _properties(self._own.get(name))
             if master := attributes(self._own.get(name)).get("master-page-name"):
                 direct["master-page-name"] = master
@@ -95,6 +95,8 @@ class Markup:
             else:
                 is_length = re.fullmatch(r"-?[\d.]+(pt|cm|mm|in)", value)
                 facts[name] = round(points(value), 1) if is_length else shown_name(value.strip("'"))
+        if _is_invisible(properties):
+            facts["hidden"] = True
         return facts | {"other formatting": _digest(self._read(rest))}
 
     def words(self, paragraphs: Sequence["Element"]) -> Facts:
@@ -163,6 +165,19 @@ class Markup:
 
 def shown_name(name: str) -> str:
     return name.replace("_20_", " ")
+
+
+def _style_name(element: "Element") -> str:
+    """Impress saves the style that most of a row's cells have on the row."""
+    row = element.getparent() if local(element.tag) == "table-cell" else None
+    return attributes(element).get("style-name") or attributes(row).get("default-cell-style-name", "")
+
+
+def _is_invisible(properties: Mapping[str, str]) -> bool:
+    """Text that is nearly transparent, or squeezed to a line. The automatic colour is saved as 0% opaque."""
+    has_colour = "color" in properties and properties.get("use-window-font-color") != "true"
+    shares = (properties.get(key, "") for key in ["text-scale", *["opacity"] * has_colour])
+    return any(each.endswith("%") and float(each[:-1]) < 30 for each in shares)
 
 
 def _key(style: "Element") -> str:

@@ -75,3 +75,30 @@ def test_a_transparent_fill_is_told_from_the_opacity_of_text():
         return Markup(zipfile.ZipFile(io.BytesIO(), "w"), root, root).look(root[-1])
 
     assert look('draw:opacity="0%"') != look("")
+
+
+@pytest.mark.parametrize(
+    ("look", "faults"),
+    [
+        ('fo:font-weight="bold" fo:color="#c9211e" loext:opacity="100%"', set()),
+        ('style:use-window-font-color="true" loext:opacity="0%"', set()),
+        ('fo:color="#000000" loext:opacity="0%"', {"hidden"}),
+        ('style:text-scale="5%"', {"hidden"}),
+        ('fo:color="#ffffff"', {"colour"}),
+        ('fo:font-size="2pt"', {"size"}),
+    ],
+)
+def test_a_figure_must_be_readable(look, faults, tmp_path):
+    fill = 'draw:fill-color="#f4f4f4"/>'
+    styled = f'{fill}<style:text-properties xmlns:loext="l" {look}/>'
+    workflow, now, start = edited("board-deck", 0, fill, styled, tmp_path)
+    assert {each.path[-1] for each in workflow.stages[2].check(now, start).differences} == {"text", *faults}
+    assert not [each for each in workflow.guards[0].check(now, start).differences if "cell 2" in each.path]
+
+
+@pytest.mark.parametrize(("style", "damaged"), [("head", set()), ("cell", {"fill colour", "bold"})])
+def test_a_cell_with_no_style_has_that_of_its_row(style, damaged, tmp_path):
+    own = '><table:table-cell table:style-name="head">'
+    of_row = f' table:default-cell-style-name="{style}"><table:table-cell>'
+    workflow, now, start = edited("board-deck", 0, own, of_row, tmp_path)
+    assert {each.path[-1] for each in workflow.guards[0].check(now, start).differences} == damaged

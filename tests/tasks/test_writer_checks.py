@@ -122,3 +122,24 @@ def test_no_seed_has_its_questions_in_order_already():
     for seed in range(200):
         chosen = scenario.Bank(seed).chosen
         assert chosen != sorted(chosen)
+
+
+@pytest.mark.parametrize(
+    ("look", "is_readable"),
+    [
+        ('fo:color="#000080" fo:font-size="16pt"', True),
+        ('fo:color="#ffffff"', False),
+        ('fo:font-size="2pt"', False),
+    ],
+)
+def test_the_entries_of_a_contents_table_must_be_readable(faults, look, is_readable):
+    style = f'<style:style style:name="entry" style:family="paragraph"><style:text-properties {look}/>'
+    declared = "<office:automatic-styles>", f"<office:automatic-styles>{style}</style:style>"
+    thesis = importlib.import_module("wgym_desktop.tasks.writer.thesis-house-rules.scenario").Thesis(0)
+    listed = [text for text, level in thesis.levels.items() if level <= thesis.depth]
+    entries = "".join(f'<text:p text:style-name="entry">{each}<text:tab/>1</text:p>' for each in listed)
+    table = f"<text:table-of-content><text:index-body>{entries}</text:index-body></text:table-of-content>"
+    headings = "".join(f"<text:h>{each}</text:h>" for each in listed)
+    opening = "<office:text>", f"<office:text><text:p>Contents</text:p>{table}{headings}"
+    old = ">Contents</text:p>", "></text:p>"
+    assert bool(faults("thesis-house-rules", "contents", declared, old, opening)) != is_readable

@@ -9,11 +9,12 @@ from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column, computed
 from wgym_desktop.apps_setup.impress.claims import HARMLESS
 from wgym_desktop.apps_setup.impress.gestures import LEAVE, MAIN, click, place, select_title, thumbnail
-from wgym_desktop.apps_setup.office import Steps, cell
+from wgym_desktop.apps_setup.office import Steps, readable
 from wgym_desktop.sdk import (
     Claim,
     Drag,
     Expect,
+    Facts,
     Match,
     Say,
     Work,
@@ -31,12 +32,13 @@ from .scenario import AXIS_LEFT, FILE, HEADLINE, REGIONS, TABLE_SLIDE, Quarter, 
 
 CALC, IMPRESS = pair.members("calc", "impress")
 WITHIN_INCHES = 0.05
+LOOK = readable(40)
 
 REQUEST = f"""\
 The board's deck, {FILE}, which is open in Impress, was made from early estimates. The quarter's final \
 ledger, input/ledger.ods, is open in Calc. Follow input/reporting.pdf, which the Documents button on the \
-taskbar shows. On the sheet Regions, fill in each Revenue, in dollars and right to the dollar, and each \
-Growth, right to 0.01%. {claims.TERMS}
+taskbar shows. On the sheet Regions, fill in each Revenue, in dollars and shown right to the dollar, and \
+each Growth, shown right to 0.01%. {claims.TERMS}
 
 Then correct the deck: the figures in its table, the lengths of its bars, to within {WITHIN_INCHES} inches, \
 and the region that the title above the bars names. Edit the table and the bars that are there. Change \
@@ -48,15 +50,15 @@ REVENUE = (
 )
 
 
-def figure(value: float, decimals: int, unit: str = "") -> Match:
-    """A value that lies halfway may be rounded either way."""
+def figure(value: float, decimals: int, unit: str = "") -> Facts:
+    """A cell, which may be formatted besides its text. A value that lies halfway may round either way."""
 
     def is_right(text: str) -> bool:
         text = "".join(text.replace("\u2212", "-").split())
         found = re.fullmatch(r"\$?([+-]?\d+" + r"\.\d" * decimals + f"){unit}", text)
         return bool(found and abs(float(found[1]) - value) < 0.55 * 10**-decimals)
 
-    return Match(f"{value:.{decimals}f}{unit}", is_right)
+    return LOOK | {"text": Match(f"{value:.{decimals}f}{unit}", is_right), "text formatting": LOOK}
 
 
 def consolidated(quarter: Quarter) -> Work:
@@ -86,8 +88,8 @@ def tabled(quarter: Quarter) -> Work:
 
     rows = {
         name: {
-            "cell 2": cell(figure(quarter.revenue[name] / 1000, 0)),
-            "cell 3": cell(figure(100 * quarter.growth[name], 1, "%")),
+            "cell 2": figure(quarter.revenue[name] / 1000, 0),
+            "cell 3": figure(100 * quarter.growth[name], 1, "%"),
         }
         for name in REGIONS
     }
@@ -148,6 +150,7 @@ def build(seed: int) -> Workflow:
         ),
         redrawn(quarter).stage("bars", "Correct the bars, and the title above them.", needs=["table"]),
     ]
+    legible = claims.legible(book, {"Revenue": 1})
 
     def write_deck(folder: Path) -> None:
         quarter.deck(company.accent).write(folder)
@@ -155,7 +158,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         company.ticket(REQUEST),
         stages,
-        [nothing_else_changed(stages, [*HARMLESS, *claims.working(book)]), claims.legible(book)],
+        [nothing_else_changed(stages, [*HARMLESS, *claims.working(book)]), legible],
         save=pair.SAVE,
         write_inputs=inputs(company, book, memo, beside=write_deck),
     )

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from wgym_desktop.apps_setup.office import parts
+from wgym_desktop.apps_setup.office import parts, readable
 from wgym_desktop.apps_setup.writer.claims import TYPED, is_blank
 from wgym_desktop.sdk import ANY, FactPath, Facts, Fault, Free, Goal, faultless, leaves, like, one_of
 
 from .scenario import FRONT, MAIN, Thesis
 
 _NO_FONT = dict.fromkeys(("size", "bold", "italic", "colour", "typeface"))
+_OF_AN_ENTRY = readable(40) | {"struck out": False}
 
 
 def _is_in_contents(path: FactPath, now: Facts, before: Facts) -> bool:
@@ -17,7 +18,7 @@ def _is_in_contents(path: FactPath, now: Facts, before: Facts) -> bool:
 
 
 OF_CONTENTS = Free(
-    ("Body", "*", "*"), "Its stage judges its entries, and any look will do.", where=_is_in_contents
+    ("Body", "*", "*"), "Its stage judges its entries, and any readable look will do.", where=_is_in_contents
 )
 
 
@@ -88,7 +89,7 @@ def contents(thesis: Thesis, now: Facts, start: Facts) -> Goal:
             yield f"the entries {'; '.join(entries)}"
         for entry in (each for each in entries if each not in table["headings"]):
             yield f"an entry with another page than its heading's: {entry}"
-        if any(path[-1] in ("hidden", "struck out") for path, _ in leaves(table)):
+        if not all(one_of(_OF_AN_ENTRY.get(path[-1], ANY)).holds(each) for path, each in leaves(table)):
             yield "entries that cannot be read"
 
     others = {each: None for each in order if "headings" in body[each]}
