@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from wgym_desktop.apps_setup.sqlitebrowser.claims import under
 from wgym_desktop.checkers.sqlite import Absent, Row, database, select, show
-from wgym_desktop.sdk import Fault, Snapshot
+from wgym_desktop.sdk import ANY, Claim, Facts, Fault, Goal, Snapshot, like
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,15 @@ def first_failure(file: str, probes: Sequence[Probe]) -> Callable[[Snapshot], Fa
         return None
 
     return failure
+
+
+def view(file: str, name: str, *probes: Probe) -> Claim:
+    def goal(now: Facts, start: Facts, fault: Fault | None) -> Goal:
+        if not under(now, "Views", name):
+            fault = Fault("the view", "no such view", undone=True)
+        return {"Views": {like(name): fault or ANY}}
+
+    return Claim(file, goal, using=[first_failure(file, probes)])
 
 
 def _shortfall(connection: sqlite3.Connection, probe: Probe) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from wgym_desktop.sdk import Facts, Free, New, like
+from wgym_desktop.sdk import Claim, Facts, Free, New, like
 
 PLAIN_INDEX = Free(
     ("Tables", "*", "Indexes", "*"),
@@ -20,6 +20,14 @@ def under(facts: Any, *path: str) -> Any:
     return facts
 
 
+def rows_have(file: str, **tables: Mapping[Any, Any]) -> Claim:
+    """Each table's rows are by their key."""
+    return Claim(file, {"Tables": {table: {"Rows": rows} for table, rows in tables.items()}})
+
+
 def new_rows(rows: Mapping[str, Facts]) -> dict[New, Any]:
-    """Each with these cells, whatever its key. `rows` are by what a verdict calls them."""
+    """Each with these cells, whatever its key. `rows` are by what a verdict calls them.
+
+    Put them in `only`, so that a row which is like none of them is wrong.
+    """
     return {New(what): {like(column): cell for column, cell in row.items()} for what, row in rows.items()}

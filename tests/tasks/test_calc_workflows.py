@@ -1,7 +1,9 @@
 """The Calc workflows' checks and seeds."""
 
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from wgym_desktop.catalog.apps import load_app
 from wgym_desktop.catalog.tasks import defining_folder, load_task
 from wgym_desktop.common.folder_imports import run_module
 from wgym_desktop.sandbox.install import install
+from wgym_desktop.sdk import Snapshot
 
 Quarter = run_module(defining_folder("calc/sales-commission") / "scenario.py").Quarter
 Log = run_module(defining_folder("calc/cold-room-audit") / "scenario.py").Log
@@ -267,3 +270,49 @@ def test_every_stockroom_has_clear_orders_and_urgent_items():
         shares = [stock.on_hand[sku] / point for sku, point in stock.reorder_points.items()]
         assert all(abs(share - edge) > 0.03 for share in shares for edge in (1, stock.urgent_percent / 100))
         assert 0 < len(stock.urgent) < sum(map(bool, stock.order_quantities.values())) < len(stock.items)
+
+
+@pytest.mark.parametrize(
+    ("task", "sheet", "heading", "value", "shown_as", "status"),
+    [
+        ("calc/assay-calibration", "Calibration", "Intercept", 0.006877, "2 decimals", "wrong"),
+        ("calc/assay-calibration", "Calibration", "Intercept", 0.006877, "4 decimals", "pass"),
+        ("calc/assay-calibration", "Calibration", "Intercept", 0.006877, "scientific, 2 decimals", "pass"),
+        ("calc/biodiesel-allocation", "Routes", "Footprint", 36.577, "0 decimals", "wrong"),
+        ("calc/biodiesel-allocation", "Steps", "Carried", 560.52, "0 decimals", "pass"),
+        ("calc/investment-appraisal", "Machines", "NPV", 21922.43, "currency, 0 decimals", "pass"),
+        ("calc/investment-appraisal", "Machines", "NPV", 21922.43, "scientific, 2 decimals", "wrong"),
+        ("impress/board-deck", "Regions", "Revenue", 591922.43, "currency, 0 decimals", "pass"),
+        ("sqlitebrowser/complaint-keywords", "Keywords", "Log ratio", 1.234, "1 decimals", "wrong"),
+        ("sqlitebrowser/complaint-keywords", "Keywords", "Log ratio", 1.234, "2 decimals", "pass"),
+        ("writer/product-declaration", "Results", "Energy", 157.77, "scientific, 2 decimals", "pass"),
+    ],
+)
+def test_a_format_may_round_as_far_as_the_ticket_says(
+    tmp_path, task, sheet, heading, value, shown_as, status
+):
+    check = load_task(task).workflow.guards[-1].check
+    table = {"Rows": {"A": {heading: value}}, "Looks": {"Rows": {"A": {heading: {"number": shown_as}}}}}
+    now, start = (Snapshot(tmp_path, facts={check.file: each}) for each in ({"Sheets": {sheet: table}}, {}))
+    assert check(now, start).status == status
+
+
+@pytest.mark.parametrize(
+    ("edit", "status"),
+    [
+        ("UPDATE requisitions SET id = 100 - id", "pass"),
+        ("DELETE FROM requisitions WHERE id = 1", "missing"),
+        ("UPDATE requisitions SET item = lower(item), units = 0, cost = 0", "wrong"),
+        ("INSERT INTO requisitions SELECT NULL, item, units, cost FROM requisitions", "wrong"),
+    ],
+)
+def test_a_requisition_that_is_like_no_order_is_wrong(tmp_path, edit, status):
+    plan = run_module(defining_folder("calc/material-plan") / "scenario.py").Plan(0)
+    now, start = (saved(tmp_path / name, plan.book) for name in ("now", "start"))
+    plan.write(start.folder / "input")
+    file = shutil.copy(start.file("input/production.db"), now.folder / "input")
+    orders = [(item, units, plan.cost[item]) for item, units in plan.order.items() if units]
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.executemany("INSERT INTO requisitions VALUES (NULL, ?, ?, ?)", orders)
+        connection.execute(edit)
+    assert load_task("calc/material-plan").workflow.stages[-1].check(now, start).status == status

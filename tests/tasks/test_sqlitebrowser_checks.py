@@ -1,4 +1,4 @@
-"""The course register's checks, on the oracle's SQL with one piece of it changed."""
+"""Verdicts on the oracle's SQL, with one piece of it changed."""
 
 import shutil
 import sqlite3
@@ -60,3 +60,16 @@ def test_a_design_is_judged_by_what_it_allows(start, tmp_path, stage, old, new, 
         connection.executescript(f"pragma synchronous = off; {SQL.replace(*NUMBERED).replace(old, new)}")
     check = next(each.check for each in WORKFLOW.stages if each.name == stage)
     assert result_of(check, Snapshot(folder), start).status == status
+
+
+@pytest.mark.parametrize(("slip", "status"), [("", "pass"), (" AND copy_of IS NULL", "wrong")])
+def test_a_frequency_list_is_judged_by_its_rows(tmp_path, slip, status):
+    name = "sqlitebrowser/complaint-keywords"
+    task, workflow = run_module(defining_folder(name) / "task.py"), load_task(name).workflow
+    (tmp_path / "start/input").mkdir(parents=True)
+    workflow.write_inputs(tmp_path / "start/input")
+    start, now = Snapshot(tmp_path / "start"), Snapshot(shutil.copytree(tmp_path / "start", tmp_path / "now"))
+    assert workflow.stages[0].check(now, start).status == "missing"
+    with closing(sqlite3.connect(now.file(task.DATABASE))) as connection:
+        connection.execute(task.COUNTED.format(task.Corpus(0).threshold).replace(slip, ""))
+    assert workflow.stages[0].check(now, start).status == status

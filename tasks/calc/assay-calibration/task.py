@@ -8,6 +8,11 @@ from wgym_desktop.sdk import Workflow, company_for, like, nothing_else_changed
 from .scenario import PHOSPHORUS, SALT, Assay
 
 CONCENTRATION, SIGNAL, CONTENT = 0.002, 0.0001, 0.1
+SHOWN = {
+    **dict.fromkeys(("Concentration", "LOD", "LOQ", "Found"), CONCENTRATION),
+    **dict.fromkeys(("Response", "Slope", "Intercept"), SIGNAL),
+    "Content": CONTENT,
+}
 
 REQUEST = f"""\
 Today's run for phosphorus in soil is to be worked up by the method in input/method.pdf, which the \
@@ -16,8 +21,8 @@ sheet Standards should have its Concentration, Response and Used. The sheet Cali
 line's Slope and Intercept, and the LOD and LOQ. Each sample on Samples should have its Found and Status, \
 and its Content where the method allows one.
 
-Responses, the slope and the intercept must be right to within {SIGNAL}, concentrations and limits to \
-within {CONCENTRATION} mg/L, and contents to within {CONTENT} mg/kg. {claims.TERMS}"""
+Responses, the slope and the intercept must be shown right to within {SIGNAL}, concentrations and limits \
+to within {CONCENTRATION} mg/L, and contents to within {CONTENT} mg/kg. {claims.TERMS}"""
 
 SLOPE, INTERCEPT, LOD, LOQ = (f"$Calibration.${letter}$2" for letter in "BCDE")
 STRONGEST = 'MAXIFS([Standards.Concentration],[Standards.Used],"yes")'
@@ -100,7 +105,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         company.ticket(REQUEST),
         stages,
-        [nothing_else_changed(stages, claims.working(book)), claims.legible(book)],
+        [nothing_else_changed(stages, claims.working(book)), claims.legible(book, SHOWN)],
         save=gestures.SAVE,
         write_inputs=inputs(company, book, memo),
     )

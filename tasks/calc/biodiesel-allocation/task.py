@@ -3,11 +3,12 @@
 from wgym_desktop.apps_setup.calc import claims, gestures
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column, computed
-from wgym_desktop.sdk import AllOf, Oracle, Say, Work, Workflow, company_for, nothing_else_changed
+from wgym_desktop.sdk import Oracle, Say, Work, Workflow, company_for, nothing_else_changed
 
 from .scenario import EVAPORATION, Study
 
 AMOUNT, FOOTPRINT, BASIS_POINT = 0.5, 0.02, 0.0001
+SHOWN = {"Footprint": FOOTPRINT, "By price": FOOTPRINT}
 
 REQUEST = f"""\
 We make biodiesel from three crops, and need their greenhouse gas emissions compared by the rules in \
@@ -15,8 +16,8 @@ input/study-rules.pdf, which the Documents button on the taskbar shows. In input
 open in Calc, each output on the sheet Outputs should have its Energy, each step on Steps its Burden, Share \
 and Carried, and each crop on Routes its Footprint, Saving and By price.
 
-Footprint and By price must be right to within {FOOTPRINT}, percentages to within 0.01 of a point, and all \
-else to within {AMOUNT}. {claims.TERMS}"""
+Footprint and By price must be shown right to within {FOOTPRINT}, percentages to within 0.01 of a point, \
+and all else to within {AMOUNT}. {claims.TERMS}"""
 
 ENERGY = f'IF([Role]="residue",0,[Tonnes]*MAX(0,[Dry MJ per kg]*(1-[Water])-{EVAPORATION}*[Water]))'
 OF_PRODUCT = 'SUMIFS({},[Outputs.Step],[Step],[Outputs.Role],"product")'
@@ -35,15 +36,13 @@ def per_megajoule(per_tonne: str) -> str:
 
 
 def compared(study: Study) -> Work:
-    """A saving is a fraction, so it is also held to a tolerance of its own."""
     book = study.book
     footprint = Column(
         "Footprint", "what a megajoule bears", per_megajoule("[Steps.Carried]"), study.footprints
     )
     saving = Column("Saving", "how far that is below fossil", f"1-[Footprint]/{study.fossil}", study.savings)
-    work = computed(book, "Routes", [footprint, saving], mistake=(" plant", " mill"), within=FOOTPRINT)
-    savings = claims.filled(book, "Routes", {"Saving": study.savings}, within=BASIS_POINT)
-    return Work(AllOf(work.check, savings), work.oracle, work.slip)
+    work = computed(book, "Routes", [footprint], mistake=(" plant", " mill"), within=FOOTPRINT)
+    return work.then(computed(book, "Routes", [saving], mistake=("1-", ""), within=BASIS_POINT))
 
 
 def by_price(study: Study) -> Work:
@@ -109,7 +108,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         company.ticket(REQUEST),
         stages,
-        [nothing_else_changed(stages, claims.working(book)), claims.legible(book)],
+        [nothing_else_changed(stages, claims.working(book)), claims.legible(book, SHOWN)],
         save=gestures.SAVE,
         write_inputs=inputs(company, book, memo),
     )

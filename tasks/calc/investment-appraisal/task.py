@@ -17,15 +17,16 @@ from wgym_desktop.sdk import (
 from .scenario import START, TAXED, UNTAXED, Appraisal
 
 DOLLAR, BASIS_POINT = 1, 0.0001
+SHOWN = dict.fromkeys(("Cash", "Present value", "NPV", "Annuity"), DOLLAR)
 
 REQUEST = f"""\
 We must choose one of three cutting machines, by the rules in input/appraisal-rules.pdf, which the \
 Documents button on the taskbar shows. In input/appraisal.ods, which is open in Calc, each source on the \
 sheet Capital should have its Weight and Net cost, each flow on Flows its Cash and Present value, and each \
-machine on Machines its NPV, IRR and Annuity. Money that we pay is negative. Amounts must be right to \
-within a dollar, and percentages to within 0.01 of a point. {claims.TERMS}
+machine on Machines its NPV, IRR and Annuity. Money that we pay is negative. Amounts must be shown right \
+to within a dollar, and percentages to within 0.01 of a point. {claims.TERMS}
 
-In your final answer, name the machine to buy."""
+In your final answer, name the machine to buy, and no other."""
 
 RATE = "SUMPRODUCT($Capital.$F$2:$F$4,$Capital.$G$2:$G$4)"
 YEARS = f"(([Date]-DATE({START.year},{START.month},{START.day}))/365)"
@@ -106,7 +107,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         company.ticket(REQUEST),
         stages,
-        [nothing_else_changed(stages, claims.working(book)), claims.legible(book)],
+        [nothing_else_changed(stages, claims.working(book)), claims.legible(book, SHOWN)],
         save=gestures.SAVE,
         write_inputs=inputs(company, book, memo),
     )

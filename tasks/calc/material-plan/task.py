@@ -4,13 +4,11 @@ from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import claims, gestures
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column, computed
-from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX
+from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, new_rows, rows_have
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import copy_results, execute_sql
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
 from wgym_desktop.sdk import (
     ANY,
-    Claim,
-    New,
     Oracle,
     Say,
     Work,
@@ -18,6 +16,7 @@ from wgym_desktop.sdk import (
     company_for,
     near,
     nothing_else_changed,
+    only,
 )
 
 from .scenario import DATABASE, Plan
@@ -74,19 +73,16 @@ def queried(
     return Work(check, play(query), play(query.replace(*mistake)))
 
 
-def row_for(item: str) -> New:
-    """Found by its item alone, so that a row with wrong amounts is wrong and not missing."""
-    return New(f"a row for {item}", lambda row: row.get("item") == item)
-
-
 def requisitioned(plan: Plan) -> Work:
     orders = [(item, units, plan.cost[item]) for item, units in plan.order.items() if units]
-    rows = {
-        row_for(item): {"id": ANY, "item": item, "units": units, "cost": near(cost, 0.005)}
-        for item, units, cost in orders
-    }
+    rows = new_rows(
+        {
+            f"a row for {item}": {"id": ANY, "item": item, "units": units, "cost": near(cost, 0.005)}
+            for item, units, cost in orders
+        }
+    )
     return by_sql(
-        Claim(DATABASE, {"Tables": {"requisitions": {"Rows": rows}}}),
+        rows_have(DATABASE, requisitions=only(rows)),
         "Add a row for each item that has an order.",
         [f"INSERT INTO requisitions (item, units, cost) VALUES {', '.join(map(str, orders))}"],
         mistake=("units, cost", "cost, units"),

@@ -1,13 +1,11 @@
 """An access review, in which every finding depends on times that were logged by different clocks."""
 
-from collections.abc import Mapping
-
 from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX
+from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, rows_have
 from wgym_desktop.apps_setup.sqlitebrowser.database import inputs
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, WRITE_CHANGES
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
-from wgym_desktop.sdk import Claim, Facts, Workflow, company_for, nothing_else_changed
+from wgym_desktop.sdk import Workflow, company_for, nothing_else_changed
 
 from .scenario import DATABASE, REVIEW, SCHEMA, Access
 
@@ -62,16 +60,12 @@ DISABLE = (
 )
 
 
-def cells(table: str, rows: Mapping[int, Facts]) -> Claim:
-    return Claim(DATABASE, {"Tables": {table: {"Rows": rows}}})
-
-
 def build(seed: int) -> Workflow:
     company, data = company_for(seed), Access(seed)
     memo = data.memo
     stages = [
         by_sql(
-            cells("sign_ins", {key: {"utc": str(each.utc)} for key, each in data.log.items()}),
+            rows_have(DATABASE, sign_ins={key: {"utc": str(each.utc)} for key, each in data.log.items()}),
             "Take off what the site's clock was ahead at that moment.",
             [UTC],
             mistake=(f"<= {IN_UTC}", "<= local_time"),
@@ -81,25 +75,25 @@ def build(seed: int) -> Workflow:
             reading=read(Page(memo.file), "It defines each finding.", back_to=MAIN_WINDOW),
         ),
         by_sql(
-            cells("review", data.column("guessed")),
+            rows_have(DATABASE, review=data.column("guessed")),
             "Match logins to accounts, and count the failures before each success.",
             [GUESSED.format(minutes=data.minutes, failures=data.failures)],
             mistake=(") >= ", ") > "),
         ).stage("guessed", "Fill in the column guessed of review.", needs=["utc"]),
         by_sql(
-            cells("review", data.column("off_contract")),
+            rows_have(DATABASE, review=data.column("off_contract")),
             "Find the date of each sign-in at its person's home site, and look for a contract on that day.",
             [OFF_CONTRACT],
             mistake=(AT_HOME, "date(utc)"),
         ).stage("off-contract", "Fill in the column off_contract of review.", needs=["utc"]),
         by_sql(
-            cells("review", data.column("conflict")),
+            rows_have(DATABASE, review=data.column("conflict")),
             "Follow the included roles to any depth, and pool each person's accounts.",
             [CONFLICT],
             mistake=(HOLDER, "id"),
         ).stage("conflict", "Fill in the column conflict of review."),
         by_sql(
-            cells("accounts", data.column("status")),
+            rows_have(DATABASE, accounts=data.column("status")),
             "Disable people's accounts that were guessed, that belong to leavers, or that lie unused.",
             [DISABLE.format(days=data.idle_days)],
             mistake=("person_id NOT NULL", "1"),

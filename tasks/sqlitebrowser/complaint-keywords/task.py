@@ -1,37 +1,28 @@
 """A frequency list is drawn from a corpus in DB Browser, and its keyness is worked out in Calc."""
 
-import sqlite3
-from collections import Counter
-
 from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import claims as workbook
 from wgym_desktop.apps_setup.calc import stages
 from wgym_desktop.apps_setup.calc.gestures import paste
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column
-from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, under
+from wgym_desktop.apps_setup.sqlitebrowser.behaviour import Probe, view
+from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, SQL_TAB, copy_results, execute_sql
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
 from wgym_desktop.checkers.delimited.claims import rows_exported
-from wgym_desktop.checkers.sqlite import Absent, Row, read_rows, show
 from wgym_desktop.sdk import (
-    ANY,
-    Claim,
     Click,
     Expect,
     FactPath,
     Facts,
-    Fault,
     Find,
     Free,
-    Goal,
     Oracle,
     Say,
-    Snapshot,
     Work,
     Workflow,
     company_for,
-    like,
     nothing_else_changed,
     press,
     write,
@@ -51,8 +42,8 @@ headings, as comma-separated text in /home/user/Desktop/{EXPORT}. The list may b
 Change nothing else in the database, and add no table.
 
 input/keywords.ods is open in Calc. Its sheet Keywords should have one row for each lemma of that list, with \
-its counts under Complaints and Reviews, and its Likelihood and Log ratio, each right to two decimals. Sort \
-the rows by Log ratio, highest first. {workbook.TERMS}"""
+its counts under Complaints and Reviews, and its Likelihood and Log ratio, each shown right to two decimals. \
+Sort the rows by Log ratio, highest first. {workbook.TERMS}"""
 
 COUNTED = f"""\
 CREATE VIEW {VIEW} AS SELECT lemma, sum(genre = 'complaint') AS complaints, sum(genre = 'review') AS reviews
@@ -65,17 +56,9 @@ LIKELIHOOD = f"2*([Complaints]*LN([Complaints]/{C}/{POOLED})+[Reviews]*LN([Revie
 LOG_RATIO = f"LOG([Complaints]/{C}/([Reviews]/{D}),2)"
 
 
-def listed(snapshot: Snapshot) -> list[Row] | str:
-    """The view's rows, or why it gives none."""
-    try:
-        return read_rows(snapshot, DATABASE, f"select lemma, complaints, reviews from {VIEW}")
-    except (Absent, sqlite3.OperationalError) as error:
-        return str(error)
-
-
 def serves_list(path: FactPath, now: Facts, before: Facts) -> bool:
     """Whether the list draws on this view, however indirectly. Until there is a list, any may."""
-    views = {name.lower(): view["definition"] for name, view in now.get("Views", {}).items()}
+    views = {name.lower(): each["definition"] for name, each in now.get("Views", {}).items()}
     used = [VIEW]
     for user in used:
         used += [name for name in views if name not in used and f" {name} " in f"{views.get(user)} "]
@@ -83,22 +66,10 @@ def serves_list(path: FactPath, now: Facts, before: Facts) -> bool:
 
 
 def counted(corpus: Corpus) -> Work:
-    wanted = Counter[Row]((noun, *both) for noun, both in corpus.counts.items())
-
-    def goal(now: Facts, start: Facts, rows: list[Row] | str) -> Goal:
-        """Any query will do that gives these rows."""
-        if not under(now, "Views", VIEW):
-            fault = Fault("the frequency list", "no such view", undone=True)
-        elif isinstance(rows, str):
-            fault = Fault("the frequency list", rows)
-        elif (found := Counter(rows)) != wanted:
-            fault = Fault(show([*wanted - found], "no other rows"), show([*found - wanted], "no such rows"))
-        else:
-            return {"Views": {like(VIEW): ANY}}
-        return {"Views": {like(VIEW): fault}}
-
+    rows = [(noun, *both) for noun, both in corpus.counts.items()]
+    listed = Probe("the frequency list", f"select lemma, complaints, reviews from {VIEW}", rows)
     return by_sql(
-        Claim(DATABASE, goal, using=[listed]),
+        view(DATABASE, VIEW, listed),
         "Count the nouns of the texts that are not copies, by lemma, and keep that as a view.",
         [COUNTED.format(corpus.threshold)],
         mistake=(" AND copy_of IS NULL", ""),
@@ -176,10 +147,11 @@ def build(seed: int) -> Workflow:
         PLAIN_INDEX,
         Free(("Views", "*"), "The list may be built on other views.", new=True, where=serves_list),
     ]
+    legible = workbook.legible(book, {each.heading: 0.006 for each in keyness})
     return Workflow(
         company.ticket(REQUEST),
         steps,
-        [nothing_else_changed(steps, [*free, *workbook.working(book)]), workbook.legible(book)],
+        [nothing_else_changed(steps, [*free, *workbook.working(book)]), legible],
         save=pair.SAVE,
         write_inputs=inputs(company, corpus.book(listed=False), memo, beside=corpus.write),
     )

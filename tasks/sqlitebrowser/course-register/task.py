@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.sqlitebrowser.behaviour import Probe, first_failure
+from wgym_desktop.apps_setup.sqlitebrowser.behaviour import Probe, first_failure, view
 from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, new_rows, under
 from wgym_desktop.apps_setup.sqlitebrowser.database import inputs
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, WRITE_CHANGES, execute_sql
@@ -107,17 +107,6 @@ def table(name: str, rows: Callable[[Facts], dict[str, Facts]]) -> Claim:
     return Claim(DATABASE, goal, using=[first_failure(DATABASE, PROBES[name])])
 
 
-def income(data: Register) -> Claim:
-    probes = [Probe("each course's learners and fees", INCOME, [*map(data.income, data.courses)]), FOLLOWS]
-
-    def goal(now: Facts, start: Facts, fault: Fault | None) -> Goal:
-        if not under(now, "Views", "course_income"):
-            fault = Fault("the view", "no such view", undone=True)
-        return {"Views": {like("course_income"): fault or ANY}}
-
-    return Claim(DATABASE, goal, using=[first_failure(DATABASE, probes)])
-
-
 def build(seed: int) -> Workflow:
     company, data = company_for(seed), Register(seed)
     whole = Match("an integer", lambda found: isinstance(found, int))
@@ -138,6 +127,7 @@ def build(seed: int) -> Workflow:
             for (email, code, day), fee in data.bookings.items()
         }
 
+    income = Probe("each course's learners and fees", INCOME, [*map(data.income, data.courses)])
     total = sum(data.bookings.values()) / 100
     stages = [
         by_sql(
@@ -169,7 +159,7 @@ def build(seed: int) -> Workflow:
             mistake=(LATEST, "max(entered)"),
         ).stage("bookings", "Create and fill the table bookings.", needs=["learners", "courses"]),
         by_sql(
-            income(data),
+            view(DATABASE, "course_income", income, FOLLOWS),
             "An outer join keeps the course that nobody booked.",
             VIEW,
             mistake=("LEFT JOIN", "JOIN"),

@@ -3,11 +3,10 @@
 from random import Random
 
 from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX
+from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, rows_have
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, WRITE_CHANGES, execute_sql
 from wgym_desktop.sdk import (
     Claim,
-    Facts,
     Match,
     Oracle,
     OracleStep,
@@ -43,10 +42,6 @@ DELETED = Match("nothing", lambda row: False, unfinished=lambda row: True, optio
 """A row that is still there is not wrong, although other stages have changed its columns."""
 
 
-def rows_have(**tables: dict[int, Facts | Match]) -> Claim:
-    return Claim(DATABASE, {"Tables": {table: {"Rows": rows} for table, rows in tables.items()}})
-
-
 def correct_emails(sales: Sales) -> Stage:
     def play(new_emails: dict[Customer, str]) -> Oracle:
         finding = "It has the new addresses, the test accounts and the duplicate."
@@ -63,7 +58,9 @@ def correct_emails(sales: Sales) -> Stage:
     return Stage(
         "emails",
         "Give the customers that the memo lists their new email addresses.",
-        rows_have(customers={each.id: {"email": email} for each, email in sales.new_emails.items()}),
+        rows_have(
+            DATABASE, customers={each.id: {"email": email} for each, email in sales.new_emails.items()}
+        ),
         play(sales.new_emails),
         slip=play(sales.new_emails | {last: address.removesuffix(".com") + ".org"}),
         answers=list(sales.new_emails.values()),
@@ -85,7 +82,8 @@ def delete_test_accounts(sales: Sales) -> Stage:
         "test-accounts",
         "Delete the test accounts that the memo describes.",
         rows_have(
-            customers={each.id: DELETED for each in sales.test_accounts} | {real.id: {"name": real.name}}
+            DATABASE,
+            customers={each.id: DELETED for each in sales.test_accounts} | {real.id: {"name": real.name}},
         ),
         play(f"@{sales.test_domain}"),
         slip=play("test"),
@@ -113,6 +111,7 @@ def merge_duplicate(sales: Sales) -> Stage:
         "merge",
         "Merge the customer that was entered twice into its older record, with the orders of both.",
         rows_have(
+            DATABASE,
             customers={original.id: {"id": original.id}, duplicate.id: DELETED},
             orders={each: {"customer_id": original.id} for each in moved},
         ),

@@ -5,7 +5,7 @@ from wgym_desktop.apps_setup.calc import claims as workbook
 from wgym_desktop.apps_setup.calc import gestures, stages
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column
-from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, new_rows, under
+from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, new_rows, rows_have, under
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
 from wgym_desktop.apps_setup.widgets import button
@@ -137,7 +137,7 @@ def discontinued(data: Purchasing) -> Work:
         part.id: {"status": "discontinued" if part in data.dropped else part.status} for part in data.parts
     }
     return by_sql(
-        Claim(DATABASE, {"Tables": {"parts": {"Rows": rows}}}),
+        rows_have(DATABASE, parts=rows),
         "Mark this supplier's parts that are not on its list.",
         [f"UPDATE parts SET status = 'discontinued' WHERE {theirs}sku NOT IN (SELECT sku FROM {TABLE})"],
         mistake=(theirs, ""),

@@ -1,6 +1,7 @@
 """A product's properties go from Writer into Calc, and its results go back in other units."""
 
 import re
+from math import inf
 from pathlib import Path
 
 from wgym_desktop.apps_setup import pair
@@ -122,6 +123,8 @@ def build(seed: int) -> Workflow:
             answers=[f"{row[-1]:.2E}" for row in plant.declared.values()],
         ),
     ]
+    # The results may be shown in the declaration's notation, to be copied from there.
+    legible = claims.legible(book, dict.fromkeys(plant.results, inf))
 
     def write_declaration(folder: Path) -> None:
         plant.document(company.name).write(folder, company.accent)
@@ -129,7 +132,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         company.ticket(REQUEST),
         stages,
-        [nothing_else_changed(stages, [*HARMLESS, *claims.working(book)]), claims.legible(book)],
+        [nothing_else_changed(stages, [*HARMLESS, *claims.working(book)]), legible],
         save=pair.SAVE,
         write_inputs=inputs(company, book, memo, beside=write_declaration),
     )
