@@ -32,12 +32,15 @@ from wgym_desktop.sdk import (
 )
 
 RULES = """\
-The flowgraph will be run unattended on other recordings, and each run must replace its results. Use the \
-library's blocks, with no Python Block, Module or Snippet, and write no other results. If you stop using \
-a block, whoever added it, delete it: do not leave it disabled, bypassed or feeding no result."""
+The flowgraph will be run unattended on other recordings, of any length. Each run must read the whole \
+recording, replace its results and write no others. Use the library's blocks, but no Head and no Python \
+Block, Module or Snippet. If you stop using a block, whoever added it, delete it: do not leave it disabled, \
+bypassed or feeding no result. Save the flowgraph in place, and run the finished one on the recording. \
+Files from trial runs may stay in output. Change nothing else on disk."""
 
-_SINK = "blocks_file_sink"
-_CODE = ("epy_block", "epy_module", "snippet")
+_SOURCE, _SINK = "blocks_file_source", "blocks_file_sink"
+# No test signal is long enough to show every Head.
+_BANNED = ("blocks_head", "epy_block", "epy_module", "snippet")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Bench:
     """It takes the recording's place."""
     seconds: int
     """Its length. The last second is not judged, as a filter may hold back the end."""
+    may_lack: float = 1 / 20
+    """The share by which a result on disk may be shorter than a fresh one."""
 
     def check(
         self,
@@ -100,7 +105,7 @@ class Bench:
                     return Fault("what the saved flowgraph writes, once it is finished", fault)
                 # Threads cut the stream differently in each run, so the last few samples may be lost.
                 shape = near(outline(fresh), max(outline(fresh)) / 50) if len(found) == len(fresh) else ANY
-                return {"floats": near(len(fresh), len(fresh) / 20 + 1), "outline": shape}
+                return {"floats": near(len(fresh), len(fresh) * self.may_lack + 1), "outline": shape}
 
             return Claim(file, goal, using=[self.flowgraph, afresh, lambda now: read_floats(now, file)])
 
@@ -123,7 +128,8 @@ class Bench:
             return (
                 (name in editable or name not in before["Blocks"])
                 and not {"state", "append"} & block.keys()
-                and block.get("block") not in _CODE
+                and block.get("block") not in _BANNED
+                and not (block.get("block") == _SOURCE and block.get("length", "0") != "0")
                 and not (block.get("block") == _SINK and sinks > len(self.results))
             )
 

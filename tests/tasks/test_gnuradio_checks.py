@@ -1,11 +1,16 @@
 """GNU Radio's workflows, on results that their oracles do not make. NumPy stands in for the blocks."""
 
 import importlib
+import shutil
 
 import numpy as np
 import pytest
 
-from wgym_desktop.apps_setup.gnuradio.goals import _idle
+from wgym_desktop.apps_setup.gnuradio import goals
+from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.checkers.gnuradio.running import Execution
+from wgym_desktop.sdk import Snapshot, read_facts
+from wgym_desktop.sdk.claims import result_of
 
 
 def scenario(module):
@@ -36,9 +41,49 @@ def test_the_depth_is_not_clipped(least, most, is_right):
     assert any(SUMP.level_faults(depths.clip(least, most))) != is_right
 
 
-def test_a_flowgraph_that_stops_at_the_length_of_the_recording_misses_part_of_the_test(tmp_path):
-    SUMP.write(tmp_path)
-    assert (tmp_path / "loop.f32").stat().st_size < len(SUMP.test_signal()) - 4 * SUMP.rate
+@pytest.fixture(scope="module")
+def start(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("start")
+    for name in ("input", "output"):
+        (folder / name).mkdir()
+    SUMP.write(folder / "input")
+    return Snapshot(folder)
+
+
+@pytest.mark.parametrize(
+    ("block", "status"),
+    [
+        ({"block": "blocks_head", "num_items": "1000000"}, "wrong"),
+        ({"block": "blocks_file_source", "length": "1000000"}, "wrong"),
+        ({"block": "blocks_file_source", "length": "0"}, "pass"),
+        ({"block": "blocks_skiphead", "num_items": "1"}, "pass"),
+    ],
+)
+def test_no_block_may_end_a_long_recording_early(start, block, status):
+    graph = read_facts(start, "input/sump.grc")
+    now = Snapshot(
+        start.folder, facts={"input/sump.grc": graph | {"Blocks": graph["Blocks"] | {"new": block}}}
+    )
+    [guard] = load_task("gnuradio/sump-alarm").workflow.guards
+    assert result_of(guard.check, now, start).status == status
+
+
+@pytest.mark.parametrize(
+    ("lost_in_a_run", "lost_on_disk", "statuses"),
+    [(15, 15, ["pass", "pass"]), (50, 0, ["wrong", "pass"]), (0, 50, ["pass", "wrong"])],
+)
+def test_a_result_may_lack_a_few_samples_but_not_two_seconds(
+    start, tmp_path, monkeypatch, lost_in_a_run, lost_on_disk, statuses
+):
+    """A mean made of Delay, Subtract and IIR Filter loses up to 15."""
+    written = SUMP._depths().astype("<f4")[: -lost_in_a_run or None]
+    files = {f"output/{name}.f32": written.tobytes() for name in ("level", "high", "fault")}
+    monkeypatch.setattr(goals, "execute", lambda *_: Execution([], "", files))
+    now = Snapshot(shutil.copytree(start.folder, tmp_path / "now"))
+    for file in files:
+        written[: -lost_on_disk or None].tofile(now.folder / file)
+    level, *_, run = load_task("gnuradio/sump-alarm").workflow.stages
+    assert [result_of(stage.check, now, start).status for stage in (level, run)] == statuses
 
 
 @pytest.fixture(scope="module")
@@ -94,4 +139,5 @@ def test_only_a_null_sink_may_end_a_stream_short_of_a_result(tap, idle):
         "tap": tap,
     }
     ends = [("source", "there"), ("here", "sink"), ("source", "tap")]
-    assert _idle({"Blocks": blocks, "Wires": {end: {"from": end[0], "to": end[1]} for end in ends}}) == idle
+    wires = {end: {"from": end[0], "to": end[1]} for end in ends}
+    assert goals._idle({"Blocks": blocks, "Wires": wires}) == idle

@@ -14,7 +14,7 @@ from wgym_desktop.sdk import company_for
 FLOWGRAPH, RECORDING = "input/sump.grc", "input/loop.f32"
 LEVEL, HIGH, FAULT = "output/level.f32", "output/high.f32", "output/fault.f32"
 SOURCE_AT, SINKS_AT = (8, 250), {LEVEL: (920, 130), HIGH: (920, 290), FAULT: (920, 450)}
-FAULT_BELOW, HEALTHY_ABOVE, SECONDS = 3.6, 3.8, 140
+FAULT_BELOW, HEALTHY_ABOVE, SECONDS, RECORDED_SECONDS = 3.6, 3.8, 140, 120
 
 _METRES, _MILLIAMPS = 0.005, 0.02
 
@@ -66,7 +66,7 @@ class Sump:
         return self._outside(samples, *(_latched(each, -HEALTHY_ABOVE, -FAULT_BELOW) for each in lows))
 
     def write(self, folder: Path) -> None:
-        times = np.arange(120 * self.rate) / self.rate  # The test signal outlasts it.
+        times = np.arange(RECORDED_SECONDS * self.rate) / self.rate
         depths = self.trip - 0.6 - 0.9 * np.cos(times / 14) + 0.12 * np.sin(times * 5.3)
         currents = np.where((times > 101) & (times < 103), 0.1, self._current(depths))
         (folder / Path(RECORDING).name).write_bytes((currents * self.ohms / 1000).astype("<f4").tobytes())

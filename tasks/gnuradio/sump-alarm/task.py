@@ -11,6 +11,7 @@ from .sump import (
     HEALTHY_ABOVE,
     HIGH,
     LEVEL,
+    RECORDED_SECONDS,
     RECORDING,
     SECONDS,
     SINKS_AT,
@@ -22,10 +23,10 @@ REQUEST = f"""\
 We want to try new alarms on the logged readings of our sump before they go into the controller. \
 {FLOWGRAPH}, which is open in GNU Radio Companion, has the source and three sinks, with nothing between \
 them. Build the depth, the high alarm and the loop fault that input/alarms.pdf specifies. The Documents \
-button on the taskbar shows that file.
+button on the taskbar shows that file. Some blocks drop the last few samples, so a result may end up to a \
+second early.
 
-{RULES} Keep the Options, the File Source and the File Sinks as they are, and change nothing else on disk. \
-Save the flowgraph in place, and run the finished one on the recording."""
+{RULES} Keep the Options, the File Source and the File Sinks as they are."""
 
 SOURCE = Block("File Source", SOURCE_AT)
 LEVEL_SINK, HIGH_SINK, FAULT_SINK = (Block("File Sink", at) for at in SINKS_AT.values())
@@ -36,7 +37,9 @@ INVERTER, FAULT_SWITCH = Block("Multiply Const", (300, 466)), Block("Threshold",
 
 def build(seed: int) -> Workflow:
     sump = Sump(seed)
-    bench = Bench(FLOWGRAPH, RECORDING, (LEVEL, HIGH, FAULT), sump.test_signal, SECONDS)
+    bench = Bench(
+        FLOWGRAPH, RECORDING, (LEVEL, HIGH, FAULT), sump.test_signal, SECONDS, may_lack=1 / RECORDED_SECONDS
+    )
     count = sump.window * sump.rate
 
     def gauge(height: float) -> Steps:

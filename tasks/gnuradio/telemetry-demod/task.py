@@ -25,8 +25,7 @@ We have recorded the radio band of a wellhead's pressure transmitter, and need a
 writes {CHANNEL}, {PRESSURE} and {STRENGTH} as input/link.pdf specifies. The Documents button on the taskbar \
 shows that file, and both folders are in /home/user/Desktop.
 
-{RULES} Keep the Options and the File Source as they are, and change nothing else on disk. Save the \
-flowgraph in place, and run the finished one on the recording."""
+{RULES} Keep the Options and the File Source as they are."""
 
 SOURCE, TO_COMPLEX = Block("File Source", SOURCE_AT), Block("IShort To Complex", (220, 174))
 TUNER, CHANNEL_SINK = Block("Frequency Xlating FIR Filter", (430, 174)), Block("File Sink", (920, 60))

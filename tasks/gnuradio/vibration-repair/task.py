@@ -37,28 +37,21 @@ input/logger.pdf specifies. The Documents button on the taskbar shows that file.
 because it shows no error.
 
 {RULES} Keep the Options, the Note, the disabled Signal Source and the File Sinks as they are. In the File \
-Source, only the type and the vector length may change. Change nothing else on disk. Save the flowgraph in \
-place, and run the finished one on the recording."""
+Source, only the type and the vector length may change."""
 
 
 def placed(title: str, name: str) -> Block:
     return Block(title, tuple(BLOCKS[name]["states"]["coordinate"]))
 
 
-SOURCE, SPLITTER = (
-    placed("File Source", "blocks_file_source_0"),
-    placed("Deinterleave", "blocks_deinterleave_0"),
-)
+SOURCE = placed("File Source", "blocks_file_source_0")
+SPLITTER = placed("Deinterleave", "blocks_deinterleave_0")
 SCALE = placed("Multiply Const", "blocks_multiply_const_vxx_0")
 RESAMPLER = placed("Rational Resampler", "rational_resampler_xxx_0")
-BAND, MEAN = (
-    placed("Band Pass Filter", "band_pass_filter_0"),
-    placed("Moving Average", "blocks_moving_average_xx_0"),
-)
-PICKER, LEVEL_SINK = (
-    placed("Keep 1 in N", "blocks_keep_one_in_n_0"),
-    placed("File Sink", "blocks_file_sink_1"),
-)
+BAND = placed("Band Pass Filter", "band_pass_filter_0")
+MEAN = placed("Moving Average", "blocks_moving_average_xx_0")
+PICKER = placed("Keep 1 in N", "blocks_keep_one_in_n_0")
+LEVEL_SINK = placed("File Sink", "blocks_file_sink_1")
 HILBERT, SMOOTHER = placed("Hilbert", "hilbert_fc_0"), placed("Low Pass Filter", "low_pass_filter_0")
 DEMODULATOR = placed("Quadrature Demod", "analog_quadrature_demod_cf_0")
 ROOT = Block("Transcendental", (740, 366))
