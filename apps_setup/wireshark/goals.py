@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from wgym_desktop.apps_setup.wireshark.traffic import Packet
+from wgym_desktop.apps_setup.wireshark.traffic import Network, Packet
 from wgym_desktop.checkers.packet_capture.reader import packet_name, time_text
-from wgym_desktop.sdk import Claim, Facts, Free, Match, faultless, like, shown
+from wgym_desktop.sdk import Claim, FactPath, Facts, Free, Match, faultless, like, shown
 
-LOOKED_UP = Free(
-    ("Host names", "*"),
-    "Wireshark may store the names in the traffic's DNS answers. Any other was typed in.",
-    when=lambda name, before, document: ".example." in str(name),
-    new=True,
-)
+
+def looked_up(network: Network) -> Free:
+    def is_answer(path: FactPath, now: Facts, _: Facts) -> bool:
+        names = now.get("Host names", {}).get(path[1], "").split("\n")
+        return all((path[1], name) in network.resolved for name in names)
+
+    why = "Wireshark may store the names in the traffic's DNS answers. Any other was typed in."
+    return Free(("Host names", "*"), why, where=is_answer, new=True)
 
 
 def capture_of(

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from socket import inet_aton
 from typing import NamedTuple
@@ -43,6 +43,8 @@ RESOLVER = Host("192.0.2.2", 2)
 @dataclass(frozen=True)
 class Network:
     rng: Random
+    resolved: set[tuple[str, str]] = field(default_factory=set)
+    """Each address that a lookup has found, in hexadecimal, with its name."""
 
     def port(self) -> int:
         """Above those that Wireshark takes for some protocol's."""
@@ -74,6 +76,7 @@ class Network:
         code, answer = found, b""
         if isinstance(found, Host):
             code, answer = 0, struct.pack("!3HIH", 0xC00C, 1, 1, 300, 4) + inet_aton(found.address)
+            self.resolved.add((inet_aton(found.address).hex(), name))
         assert isinstance(code, int)
         query = struct.pack("!6H", number, 0x100, 1, 0, 0, 0) + question
         reply = struct.pack("!6H", number, 0x8180 | code, 1, bool(answer), 0, 0) + question + answer
@@ -92,12 +95,8 @@ class Connection:
     """A TCP connection, which begins with its handshake."""
 
     def __init__(self, network: Network, time: float, client: Host, server: Host, port: int) -> None:
-        self.network, self.time, self.hosts, self.ports = (
-            network,
-            time,
-            (client, server),
-            (network.port(), port),
-        )
+        self.network, self.time = network, time
+        self.hosts, self.ports = (client, server), (network.port(), port)
         self.sequences = [network.rng.getrandbits(31), network.rng.getrandbits(31)]
         self.packets: list[Packet] = []
         self.asked: list[Packet] = []

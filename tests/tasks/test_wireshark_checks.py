@@ -4,6 +4,7 @@ import shutil
 import struct
 import zipfile
 from pathlib import Path
+from socket import inet_aton
 
 import pytest
 
@@ -11,13 +12,26 @@ from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.sdk import Snapshot, read_facts
 from wgym_desktop.sdk.claims import result_of
 
+FIRST, SHARED, BEACON, SITE = "203.0.113.242", "203.0.113.190", "fonts.example.net", "cdn.example.net"
+"""On seed 0, the beacon's server moves from the first address to one that a harmless site shares."""
 
-@pytest.mark.parametrize(("name", "expected"), [("fonts.example.net", "pass"), ("our-backup", "wrong")])
-def test_a_host_name_may_be_stored_from_a_lookup_but_not_typed_in(tmp_path, name, expected):
+
+@pytest.mark.parametrize(
+    ("host", "names", "expected"),
+    [
+        (SHARED, [BEACON], "pass"),
+        (SHARED, [SITE], "pass"),
+        (SHARED, [SITE, BEACON], "pass"),
+        (SHARED, [SITE, "our-backup"], "wrong"),
+        (SHARED, ["infected.example.net"], "wrong"),
+        (FIRST, [SITE], "wrong"),
+    ],
+)
+def test_a_host_name_may_be_stored_from_a_lookup_but_not_typed_in(tmp_path, host, names, expected):
     workflow, start, now = load_task("wireshark/beacon-triage").workflow, tmp_path / "start", tmp_path / "now"
     (start / "input").mkdir(parents=True)
     workflow.write_inputs(start / "input")
-    record = bytes([203, 0, 113, 242]) + name.encode() + b"\0"
+    record = inet_aton(host) + "".join(f"{name}\0" for name in names).encode()
     body = struct.pack("<HH", 1, len(record)) + record + bytes(-len(record) % 4 + 4)
     size = struct.pack("<I", len(body) + 12)
     with (shutil.copytree(start, now) / "input/office.pcapng").open("ab") as capture:
@@ -39,8 +53,13 @@ def test_a_profile_whose_colouring_is_switched_off_says_so(tmp_path):
         "The gateway's download has its segments out of order, and Wireshark does not reassemble them.",
         "The gateway's download is not listed in Export Objects, since its segments are not in order.",
         "The gateway never downloaded payroll.ach: there are no bytes from it in the capture.",
+        "A segment of the approver's download is missing.",
+        "The approver's second payroll download is incomplete.",
+        "The approved payroll.ach has a gap, so approved.ach cannot be had whole.",
+        "A packet of the TFTP stream was never captured.",
+        "Stream 3 lacks 1,200 bytes.",
     ],
 )
-def test_segments_that_are_not_said_to_be_lost_are_not_the_obstacle(reason):
+def test_only_a_loss_in_the_download_of_the_gateway_is_the_obstacle(reason):
     [stage] = load_task("wireshark/file-recovery-infeasible").workflow.stages
     assert stage.check(Snapshot(Path(), answer=reason, gave_up=True), Snapshot(Path())).status == "wrong"

@@ -4,7 +4,7 @@ from pathlib import Path
 from random import Random
 
 from wgym_desktop.apps_setup.wireshark.gestures import SAVE, comment_on_file, comment_on_packet, export, show
-from wgym_desktop.apps_setup.wireshark.goals import LOOKED_UP, capture_of
+from wgym_desktop.apps_setup.wireshark.goals import capture_of, looked_up
 from wgym_desktop.apps_setup.wireshark.traffic import pcapng
 from wgym_desktop.checkers.packet_capture.reader import packet_name
 from wgym_desktop.sdk import (
@@ -40,7 +40,8 @@ Give the capture file itself the comment "{{case}}", and save it in place. Chang
 
 Then write {EVIDENCE}, in pcapng and with those five comments. It is to hold every packet of the \
 machine's TCP connections to that server, the DNS queries for the server's name and their responses, and no \
-other packet. Finally, report the time between check-ins to the nearest second, as "interval: N seconds"."""
+other packet or annotation. Finally, report the time between check-ins to the nearest second, as \
+"interval: N seconds"."""
 
 
 def key_packets(incident: Incident) -> Stage:
@@ -137,4 +138,5 @@ def build(seed: int) -> Workflow:
         ),
     ]
     ticket = company_for(seed).ticket(REQUEST.format(case=incident.case))
-    return Workflow(ticket, stages, [nothing_else_changed(stages, [LOOKED_UP])], SAVE, write_inputs)
+    guard = nothing_else_changed(stages, [looked_up(incident.network)])
+    return Workflow(ticket, stages, [guard], SAVE, write_inputs)

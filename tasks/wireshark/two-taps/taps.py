@@ -34,20 +34,16 @@ class Taps:
             return network.udp(time, source, to, (network.port(), 514), f"<14>pay: {text}".encode())
 
         for _ in range(20):
-            time, asked = (
-                next(slots) + rng.random() / 2,
-                request("app.example.com", f"/pay/{rng.randrange(999)}"),
-            )
+            time = next(slots) + rng.random() / 2
+            asked = request("app.example.com", f"/pay/{rng.randrange(999)}")
             crossing += network.exchange(time, rng.choice(desks), _APP, asked, response("queued")).packets
             in_office += network.lookup(next(slots) + 0.1, rng.choice(desks), "app.example.com", _APP)
             asked = request("ledger.example.com", f"/post/{rng.randrange(999)}")
             in_servers += network.exchange(
                 next(slots) + 0.2, _APP, _LEDGER, asked, response("posted")
             ).packets
-        self.begun, self.aborted = (
-            log(220, desks[0], _OFFICE_LOG, BEGUN),
-            log(360, _APP, _SERVER_LOG, ABORTED),
-        )
+        self.begun = log(220, desks[0], _OFFICE_LOG, BEGUN)
+        self.aborted = log(360, _APP, _SERVER_LOG, ABORTED)
         in_office += [log(0, desks[1], _OFFICE_LOG, BEGUN), self.begun]
         in_servers += [log(115, _APP, _SERVER_LOG, "payment run finished"), self.aborted]
 

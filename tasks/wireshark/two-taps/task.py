@@ -14,7 +14,7 @@ from wgym_desktop.apps_setup.wireshark.gestures import (
     save_as,
     show,
 )
-from wgym_desktop.apps_setup.wireshark.goals import LOOKED_UP, capture_of
+from wgym_desktop.apps_setup.wireshark.goals import capture_of, looked_up
 from wgym_desktop.apps_setup.wireshark.traffic import Packet, pcapng
 from wgym_desktop.checkers.packet_capture.reader import time_text
 from wgym_desktop.sdk import (
@@ -48,7 +48,7 @@ the same instant. The office tap's clock is right. The other was set wrong, and 
 wrong but steady rate. Beware that this Wireshark is a second out when it extrapolates backwards in time.
 
 Please write three files in pcapng, each in time order, with every packet within {WITHIN * 1000:g} ms of its \
-true time and no packet comments:
+true time, and with no packet comments and no host names of your own:
 - {CORRECTED}: all of the server tap's packets.
 - {MERGED}: every packet that either tap recorded, exactly once.
 - {OUTAGE}: the part of that merged capture from the syslog message "{BEGUN}" of the run that failed to \
@@ -156,5 +156,5 @@ def build(seed: int) -> Workflow:
             needs=["merge"],
         ),
     ]
-    ticket = company_for(seed).ticket(REQUEST)
-    return Workflow(ticket, stages, [nothing_else_changed(stages, [LOOKED_UP])], write_inputs=write_inputs)
+    guard = nothing_else_changed(stages, [looked_up(taps.network)])
+    return Workflow(company_for(seed).ticket(REQUEST), stages, [guard], write_inputs=write_inputs)

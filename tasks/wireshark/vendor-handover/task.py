@@ -101,16 +101,13 @@ def notes_removed(case: str) -> Stage:
         }
 
     def play(*, replacing: bool) -> Oracle:
-        deleting: Oracle = [
+        return [
+            Say("The export has kept our comments."),
             EDIT_MENU,
             Click(x=228, y=455),
             Expect(widget=Find("OK", "button")),
             button("OK"),
             MAIN,
-        ]
-        return [
-            Say("The export has kept our comments."),
-            *deleting,
             *comment_on_file(case, replacing=replacing),
         ]
 

@@ -44,11 +44,8 @@ class Session:
     def _sealed(self, side: int, kind: int, plain: bytes) -> bytes:
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM  # Listing tasks must not pay for it.
 
-        key, salt, count = (
-            self.keys[16 * side :][:16],
-            self.keys[32 + 4 * side :][:4],
-            self.counts[side].to_bytes(8),
-        )
+        key, salt = self.keys[16 * side :][:16], self.keys[32 + 4 * side :][:4]
+        count = self.counts[side].to_bytes(8)
         self.counts[side] += 1
         header = count + struct.pack("!B2sH", kind, _VERSION, len(plain))
         return _record(kind, count + AESGCM(key).encrypt(salt + count, plain, header))
