@@ -10,7 +10,7 @@ from tests.support import REPOSITORY
 from wgym_desktop.apps_setup.logisim import goals
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.checkers.logisim.simulation import Connections, Simulation
-from wgym_desktop.sdk import Snapshot
+from wgym_desktop.sdk import Snapshot, read_facts
 from wgym_desktop.sdk.claims import result_of
 
 washer, strobes, alu = (
@@ -79,6 +79,20 @@ def test_what_works_in_simulation_may_still_be_litter(extra, settings, count):
         Connections("Pin", ["1"], []),
     ]
     assert len(list(goals._litter(Simulation([*parts, extra], None), [settings]))) == count
+
+
+@pytest.mark.parametrize(("count", "status"), [(9, "missing"), (10, "pass"), (16, "pass"), (17, "wrong")])
+def test_the_gates_must_be_enough_for_the_motor_and_fit_the_board(tmp_path, monkeypatch, count, status):
+    monkeypatch.setattr(goals, "simulate", lambda *_: Simulation([], None))
+    workflow = load_task("logisim/press-interlock").workflow
+    (tmp_path / "input").mkdir()
+    workflow.write_inputs(tmp_path / "input")
+    start = Snapshot(tmp_path)
+    project = read_facts(start, "input/press.circ")
+    parts = {str(number): {"kind": "NAND Gate"} for number in range(count)}
+    project["Circuits"]["interlock"]["Parts"] = parts
+    now = Snapshot(tmp_path, facts={"input/press.circ": project})
+    assert result_of(workflow.stages[0].check, now, start).status == status
 
 
 def test_the_alu_may_not_swap_a_circuit_for_a_built_in_part():

@@ -20,6 +20,8 @@ Draw the logic in the circuit "interlock", so that all three outputs are right f
 inputs. Leave no unused gate behind. Keep the pins, add no pin or circuit, and change nothing else. Save the \
 project in place."""
 
+FEWEST = 10
+"""The gates in the smallest drawing of MOTOR_N that is known, on any seed."""
 _STAGES = {"MOTOR_N": "motor", "HORN": "horn", "READY_N": "lamp"}
 
 
@@ -33,9 +35,8 @@ def plain_gates(parts: Sequence[Facts], wired: Sequence[Connections]) -> Iterato
 
 
 def enough_gates(parts: Sequence[Facts], _: object) -> Iterator[Fault]:
-    """However it is drawn, the motor depends on all six inputs, and a gate joins only two signals."""
-    if len(parts) < 5:
-        yield Fault("enough gates to join six inputs", str(len(parts)), undone=True)
+    if len(parts) < FEWEST:
+        yield Fault(f"at least {FEWEST} gates", str(len(parts)), undone=True)
 
 
 def build(seed: int) -> Workflow:
@@ -71,7 +72,7 @@ def build(seed: int) -> Workflow:
     stages = [
         Stage(
             "gates",
-            "Place the gates for MOTOR_N, keeping to the parts that input/design-brief.pdf allows.",
+            f"Place the gates for MOTOR_N, at least {FEWEST}, from the parts that input/{memo.file} allows.",
             has_parts(project.file, circuit, rules),
             [*reading, *place("MOTOR_N")],
             [*reading, *place("MOTOR_N", "NOR Gate")],
