@@ -1,7 +1,7 @@
 """Measuring a mesh: its volume, its borders and pieces, and how far points are from it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -44,6 +44,11 @@ class Mesh:
     def centres(self) -> Array:
         return np.asarray(self.corners.mean(axis=1))
 
+    @property
+    def points(self) -> Array:
+        """The vertices, and the centres of the faces."""
+        return np.vstack([self.vertices, self.centres])
+
     @cached_property
     def normals(self) -> Array:
         """Each as long as its face's area."""
@@ -69,6 +74,19 @@ class Mesh:
         return [(a, b) for (a, b), count in self.edges.items() if count + self.edges[b, a] == 1]
 
     @property
+    def rim(self) -> Array:
+        """The vertices on the border."""
+        return np.asarray(self.vertices[[start for start, _ in self.border]])
+
+    @property
+    def around_holes(self) -> Array:
+        """Of a sheet that faces up Z: the part of its rim in loops that run clockwise."""
+        starts, ends = np.array(self.border, int).reshape(-1, 2).T
+        loops = _groups(len(self.vertices), self.border)[starts]
+        areas = np.bincount(loops, np.cross(self.vertices[starts], self.vertices[ends])[:, 2] / 2)
+        return np.asarray(self.rim[areas[loops] < -1e-6])
+
+    @property
     def clashes(self) -> int:
         """Edges at which a face is doubled, or is turned against its neighbour."""
         return sum(count > 1 for count in self.edges.values())
@@ -76,17 +94,7 @@ class Mesh:
     @property
     def pieces(self) -> int:
         """A vertex that no face uses is a piece."""
-        parents = list(range(len(self.vertices)))
-
-        def root(at: int) -> int:
-            while parents[at] != at:
-                parents[at] = parents[parents[at]]
-                at = parents[at]
-            return at
-
-        for start, end in self.edges:
-            parents[root(start)] = root(end)
-        return sum(at == parent for at, parent in enumerate(parents))
+        return len(set(_groups(len(self.vertices), self.edges)))
 
     def distances(self, points: Array) -> Array:
         """From each point to the surface, and negative behind it."""
@@ -108,6 +116,21 @@ def gaps(points: Array, others: Array) -> Array:
     for first, squares in _squared_gaps(points, others):
         found[first : first + len(squares)] = np.sqrt(squares.min(axis=1))
     return found
+
+
+def _groups(count: int, edges: Iterable[tuple[int, int]]) -> Array:
+    """A number for each vertex, which those that the edges join have in common."""
+    parents = list(range(count))
+
+    def root(at: int) -> int:
+        while parents[at] != at:
+            parents[at] = parents[parents[at]]
+            at = parents[at]
+        return at
+
+    for start, end in edges:
+        parents[root(start)] = root(end)
+    return np.array([root(at) for at in range(count)], int)
 
 
 def _squared_gaps(points: Array, others: Array) -> Iterator[tuple[int, Array]]:

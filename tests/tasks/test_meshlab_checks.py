@@ -60,6 +60,18 @@ def test_a_pile_has_floor_but_no_toe_of_the_other_and_no_face_in_the_air(status)
     assert status(stage, task.SURFACE, joined(wide, Mesh(corners + 0.01, np.array([[0, 1, 2]])))) == "wrong"
 
 
+def test_the_toe_may_be_trimmed_and_the_floor_holed_but_the_toe_not_holed(status):
+    task = module("stockpile-volume")
+    yard = task.Yard(Random(3), cut_short=False)
+    stage, ground = task.surface(yard), yard.ground
+    heights, (x, y, _) = yard.heights[ground.faces].max(axis=1), ground.centres.T
+    in_toe = np.flatnonzero((heights > 0.03) & (heights < 0.1) & (abs(y - 12) < 2))[0]
+    in_floor = np.hypot(x - 4, y - 27).argmin()
+    holed = [ground.part((x < 30) & (np.arange(len(x)) != face)) for face in (in_toe, in_floor)]
+    trimmed = ground.part(heights > 0.2)
+    assert [status(stage, task.SURFACE, each) for each in (*holed, trimmed)] == ["wrong", "pass", "pass"]
+
+
 @pytest.mark.parametrize(("more", "expected"), [(0.05, "pass"), (0.45, "wrong"), (-0.45, "wrong")])
 def test_walkable_ground_ends_at_the_slope_asked_for(status, more, expected):
     task = module("terrain-lods")

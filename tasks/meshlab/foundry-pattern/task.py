@@ -33,8 +33,7 @@ Report the mass of the finished casting in grams, to within 1%. Change nothing e
 
 
 def unclean(rim: Mesh, mesh: Mesh) -> Faults:
-    scanned = np.vstack([rim.vertices, rim.centres])
-    yield from beyond(mesh.distances(scanned), KEPT, "scanned points that it misses", "in")
+    yield from beyond(mesh.distances(rim.points), KEPT, "scanned points that it misses", "in")
     if twins := len(mesh.vertices) - len(mesh.welded().vertices):
         yield Undone(f"{twins} duplicate vertices")
     if mesh.pieces > 1:
@@ -48,8 +47,7 @@ def unsound(rim: Mesh, mesh: Mesh) -> Faults:
         yield f"{mesh.clashes} edges at which a face is doubled or turned"
     if mesh.volume < 0:
         yield "a solid that is inside out"
-    points = np.vstack([mesh.vertices, mesh.centres])
-    yield from beyond(rim.distances(points), FILLED, "points that stand off the rim", "in")
+    yield from beyond(rim.distances(mesh.points), FILLED, "points that stand off the rim", "in")
 
 
 def cleaned(rim: Rim) -> Stage:
@@ -90,8 +88,7 @@ def pattern(rim: Rim) -> Stage:
 
     def faults(mesh: Mesh) -> Faults:
         part = Mesh(mesh.vertices / rim.scale + foot, mesh.faces).part().welded()
-        scanned = np.vstack([rim.scanned.vertices, rim.scanned.centres])
-        yield from beyond(part.distances(scanned) * rim.scale, PLACED, "points out of place", "mm")
+        yield from beyond(part.distances(rim.scanned.points) * rim.scale, PLACED, "points out of place", "mm")
         yield from map(str, unsound(rim.whole, part))
         if part.pieces > 1:
             yield f"{part.pieces} pieces"

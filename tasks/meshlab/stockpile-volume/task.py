@@ -3,8 +3,6 @@
 from pathlib import Path
 from random import Random
 
-import numpy as np
-
 from wgym_desktop.apps_setup.meshlab import gestures as ui
 from wgym_desktop.apps_setup.meshlab.goals import Faults, Undone, beyond, facing_down, shaped
 from wgym_desktop.apps_setup.reporting import reported_number
@@ -81,16 +79,16 @@ def surface(yard: Yard) -> Stage:
     def faults(exported: Mesh) -> Faults:
         mesh, pile = exported.part().welded(), yard.ground.vertices[yard.heights > CLOSE]
         yield from beyond(mesh.distances(pile), CLOSE, "points of the pile that it misses", "m")
-        points = np.vstack([exported.vertices, mesh.centres])
-        yield from beyond(yard.ground.distances(points), CLOSE, "points off the ground", "m")
-        if (gaps(yard.other_pile, points) < 2 * CLOSE).any():
+        yield from beyond(yard.ground.distances(exported.points), CLOSE, "points off the ground", "m")
+        if (gaps(yard.other_pile, exported.points) < 2 * CLOSE).any():
             yield "a part of the other pile"
-        if (
-            mesh.clashes
-            or (gaps(mesh.vertices[[start for start, _ in mesh.border]], yard.flanks) < 0.7).any()
-        ):
-            yield "a hole in the pile, or a face that is doubled or turned"
+        if mesh.clashes:
+            yield "a face that is doubled or turned"
         yield from facing_down(mesh, up=2)
+        # The outer edge may trim the toe, as far as the tolerance goes. A hole may only be in the floor.
+        for rim, height in ((mesh.rim, 2 * CLOSE), (mesh.around_holes, SAME)):
+            if (gaps(rim, yard.ground.vertices[yard.heights > height]) < 0.7).any():
+                yield "a hole in the pile"
 
     return Stage(
         "surface",

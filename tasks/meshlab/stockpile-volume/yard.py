@@ -51,7 +51,6 @@ class Yard:
         self.ground = sheet(x, y, floor + sum(piles))
         self.heights = piles[self.bay].ravel()
         self.volume = float(self.heights[self.ground.faces].mean(axis=1) @ self.ground.normals[:, 2])
-        self.flanks = self.ground.vertices[self.heights > 0.5]
         self.other_pile = self.ground.vertices[piles[1 - self.bay].ravel() > 0.1]
         normals = np.zeros_like(self.ground.vertices)
         np.add.at(normals, self.ground.faces, self.ground.normals[:, None])

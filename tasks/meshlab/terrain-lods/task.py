@@ -85,13 +85,12 @@ def converted(tile: Tile) -> Stage:
 
 def levels(tile: Tile) -> Stage:
     def faults(budget: int, deviation: float, level: Mesh) -> Faults:
-        mesh, seam = level.part().welded(), tile.mesh.vertices[[start for start, _ in tile.mesh.border]]
+        mesh, seam = level.part().welded(), tile.mesh.rim
         if len(mesh.faces) > budget:
             yield f"{len(mesh.faces)} faces"
-        border = mesh.vertices[[start for start, _ in mesh.border]]
-        if lost := int((gaps(seam, border) > EXACT).sum()):
+        if lost := int((gaps(seam, mesh.rim) > EXACT).sum()):
             yield f"{lost} of the border's vertices moved or gone"
-        if len(border) != len(seam) or mesh.clashes:
+        if len(mesh.rim) != len(seam) or mesh.clashes:
             yield "a hole, or a face that is doubled or turned"
         both = np.append(mesh.distances(tile.mesh.vertices), tile.mesh.distances(mesh.vertices))
         yield from beyond(both, deviation, "vertices that deviate", "m")
