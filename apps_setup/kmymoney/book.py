@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.checkers.kmymoney.names import ACCOUNT_TYPES
+from wgym_desktop.sdk import Company
 
 BOOK = "input/books.kmy"
 OPENED, TODAY = date(2025, 1, 2), date(2025, 7, 7)
@@ -54,14 +56,16 @@ class Book:
     prices: Mapping[str, Mapping[date, Decimal]] = field(default_factory=dict)
     """In dollars, by symbol."""
 
-    def write(self, folder: Path, owner: str) -> None:
+    def write(self, memo: Memo, owner: Company, folder: Path) -> None:
+        """With the memo that says what is to be entered."""
+        memo.write(folder, owner)
         root = Element("KMYMONEY-FILE")
         info = _add(root, "FILEINFO")
         _add(info, "CREATION_DATE", date=OPENED)
         _add(info, "LAST_MODIFIED_DATE", date=TODAY)
         _add(info, "VERSION", id=1)
         _add(info, "FIXVERSION", id=5)
-        _add(_add(root, "USER", name=owner), "ADDRESS")
+        _add(_add(root, "USER", name=owner.name), "ADDRESS")
         payees, listed = _ids("P", self.payees), _add(root, "PAYEES")
         for name, key in payees.items():
             _add(_add(listed, "PAYEE", id=key, name=name), "ADDRESS")

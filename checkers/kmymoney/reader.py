@@ -33,7 +33,7 @@ NOISE = {
 FREE = [
     Free(
         ("Prices", "*", "*"),
-        "KMyMoney notes the price of each trade and exchange, and keeps it if the entry is corrected.",
+        "KMyMoney notes the price of each trade, and keeps it if the entry is corrected.",
         new=True,
         where=lambda path, now, start: path[2] in now.get("Noted prices", {}).get(path[1], {}),
     ),
@@ -65,7 +65,6 @@ class _Reader:
         self._root = root
         self._by_id = {each.get("id"): each for each in root.iterfind("*/*[@name]")}
         self._stocks = set(map(self._name, root.iterfind("ACCOUNTS/ACCOUNT[@type='15']")))
-        self._currencies = {each.get("id") for each in root.iterfind("CURRENCIES/CURRENCY")}
 
     def facts(self) -> Facts:
         readers = {
@@ -87,9 +86,7 @@ class _Reader:
         return facts
 
     def _noted(self, pair: "Element") -> Facts:
-        """The rate of an exchange is saved as the user's, so it cannot be told from one that was typed."""
-        is_rate = pair.get("from") in self._currencies
-        return {each.attrib["date"]: True for each in pair if is_rate or each.get("source") == "Transaction"}
+        return {each.attrib["date"]: True for each in pair.iterfind("PRICE[@source='Transaction']")}
 
     def _named(self, key: str | None) -> str:
         return self._name(self._by_id[key]) if key in self._by_id else key or ""

@@ -62,6 +62,18 @@ def priced(day, source):
     )
 
 
+def rated(day, rate, source="EUR", target="USD"):
+    def edit(root):
+        for old in root.findall(f"PRICES/*[@from='{source}']/PRICE[@date='{day}']"):
+            old.getparent().remove(old)
+        pair = root.find(f"PRICES/*[@from='{source}']")
+        if pair is None:
+            pair = etree.SubElement(root.find("PRICES"), "PRICEPAIR", {"from": source, "to": target})
+        etree.SubElement(pair, "PRICE", date=day, price=str(Fraction(rate)), source="User")
+
+    return edit
+
+
 def entered_twice(root):
     original = root.find(OVERPAYMENT)
     original.addnext(copy.deepcopy(original))
@@ -89,6 +101,7 @@ def setting(path, **attributes):
         (setting("SCHEDULES/SCHEDULED_TX", occurenceMultiplier="2"), {"loan": "wrong"}),
         (setting("SCHEDULES/SCHEDULED_TX", endDate="2025-12-02"), {"nothing-else": "wrong"}),
         (setting("TRANSACTIONS/TRANSACTION", postdate="2025-01-03"), {"nothing-else": "wrong"}),
+        (rated("2025-07-07", "1.17"), {"nothing-else": "wrong"}),
         (paid_to("2025-03-24", "Harbor Bank"), {"purchase": "wrong"}),
         (paid_to("2025-04-02", "Tolliver Motors"), {}),
         (paid_to("2025-06-12", ""), {"payments": "wrong"}),
@@ -108,7 +121,13 @@ def test_the_loan(tmp_path, edit, failures):
         (cents_added("2025-06-12", {"Lodging": 1, "Company Card": -1}), {"receipts": "wrong"}),
         (paid_to("2025-06-09", ""), {}),
         (paid_to("2025-06-13", "Casa Faval"), {"leftover": "wrong"}),
-        (priced("2025-07-07", "User"), {}),
+        (rated("2025-07-07", "1.17"), {"nothing-else": "wrong"}),
+        (rated("2025-07-07", "1.1482", "USD", "EUR"), {"nothing-else": "wrong"}),
+        (rated("2025-06-13", "35"), {"nothing-else": "wrong"}),
+        (rated("2025-01-02", "1.1482"), {"nothing-else": "wrong"}),
+        (rated("2025-07-07", "1.1482"), {}),  # The entry was first left on today's date.
+        (rated("2025-06-13", "0.944", "USD", "EUR"), {}),  # The bureau's own rate.
+        (rated("2025-06-01", "1", "USD", "EUR"), {}),  # The account was opened on that day.
     ],
 )
 def test_the_trip(tmp_path, edit, failures):

@@ -2,7 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
-from pathlib import Path
+from functools import partial
 from random import Random
 
 from wgym_desktop.apps_setup.kmymoney.book import BOOK, TODAY, Account, Entry
@@ -193,11 +193,7 @@ def closing_prices(quarter: Quarter) -> Stage:
 
 def build(seed: int) -> Workflow:
     owner, quarter = company_for(seed), Quarter(Random(seed))
-
-    def write_inputs(folder: Path) -> None:
-        quarter.book().write(folder, owner.name)
-        quarter.statement().write(folder, owner)
-
+    write_inputs = partial(quarter.book().write, quarter.statement(), owner)
     gain = reported_number(
         "realised gain",
         "Report the realised gain on the sale, in dollars.",

@@ -1,10 +1,10 @@
 """A trip's expenses in euros, each at the rate that the company really paid."""
 
 from decimal import Decimal
-from pathlib import Path
+from functools import partial
 from random import Random
 
-from wgym_desktop.apps_setup.kmymoney.book import BOOK, CENT, CHECKING, Entry, money
+from wgym_desktop.apps_setup.kmymoney.book import BOOK, CENT, CHECKING, OPENED, Entry, money
 from wgym_desktop.apps_setup.kmymoney.claims import DETAILS, posted
 from wgym_desktop.apps_setup.kmymoney.gestures import (
     MAIN,
@@ -18,7 +18,19 @@ from wgym_desktop.apps_setup.kmymoney.gestures import (
 )
 from wgym_desktop.apps_setup.reporting import reported_number
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.sdk import Claim, Oracle, Say, Stage, Workflow, company_for, nothing_else_changed
+from wgym_desktop.sdk import (
+    Claim,
+    FactPath,
+    Facts,
+    Free,
+    Oracle,
+    Say,
+    Stage,
+    Workflow,
+    company_for,
+    nothing_else_changed,
+    same,
+)
 
 from .scenario import BANK, BUREAU, CARD, CASH, CLAIM, FEES, HOTEL, LODGING, LOSSES, OLD_RATE, Trip
 
@@ -31,7 +43,8 @@ The euro notes are to pass through a new cash account, {short(CASH)}, which is h
 Asset, and starts and ends empty. Carry them, and whatever was paid with them, at the rate at which they \
 were bought, leaving out the bank's fee, which goes to {short(FEES)}. What was lost against that rate when \
 the rest was changed back goes to {short(LOSSES)}. A card payment costs what the card was billed. A tip \
-belongs with its bill, and each receipt needs its payee. Round to the cent.
+belongs with its bill, and each receipt needs its payee. Round to the cent. Add no exchange rate of your \
+own to the price list, and remove any that a mistaken entry leaves there.
 
 Change nothing else, and save the file in place. Then tell us the trip's total expense in dollars, \
 including the fee and the loss."""
@@ -109,13 +122,26 @@ def leftover(trip: Trip) -> Stage:
     return Stage("leftover", wording, check, play(trip.left), play(trip.left + trip.tip), ["account"])
 
 
+def noted_rates(trip: Trip) -> Free:
+    """An exchange's rate is saved as the user's, so only its date and size tell it from a stray."""
+
+    def is_noted(path: FactPath, now: Facts, start: Facts) -> bool:
+        _, pair, day = path
+        price = now.get("Prices", {}).get(pair, {}).get(day)
+        # The new account's wizard notes a rate too, for the day on which that is opened.
+        if price is None or day < str(OPENED) or (pair, price) == ("USD in EUR", 1):
+            return True
+        paid = {"EUR in USD": float(trip.rate), "USD in EUR": float(1 / trip.rate)}
+        # The bureau's rate is up to a tenth lower. An entry whose date was corrected leaves its rate behind.
+        within = 0.12 if str(trip.start) <= day <= str(trip.end) else 0.002
+        return same(price, paid.get(pair), within)
+
+    return Free(("Prices", "*", "*"), "KMyMoney notes the rate of each exchange.", new=True, where=is_noted)
+
+
 def build(seed: int) -> Workflow:
     owner, trip = company_for(seed), Trip(Random(seed))
-
-    def write_inputs(folder: Path) -> None:
-        trip.book().write(folder, owner.name)
-        trip.claim().write(folder, owner)
-
+    write_inputs = partial(trip.book().write, trip.claim(), owner)
     total = reported_number(
         "total expense",
         "Report the trip's total expense in dollars.",
@@ -128,4 +154,5 @@ def build(seed: int) -> Workflow:
         needs=["withdrawal", "receipts", "leftover"],
     )
     stages = [cash_account(), withdrawal(trip), receipts(trip), leftover(trip), total]
-    return Workflow(owner.ticket(REQUEST), stages, [nothing_else_changed(stages)], SAVE, write_inputs)
+    guards = [nothing_else_changed(stages, [noted_rates(trip)])]
+    return Workflow(owner.ticket(REQUEST), stages, guards, SAVE, write_inputs)

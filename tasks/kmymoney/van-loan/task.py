@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from pathlib import Path
+from functools import partial
 from random import Random
 
 from wgym_desktop.apps_setup.kmymoney.book import BOOK, CENT, CHECKING, TODAY, Entry
@@ -178,11 +178,7 @@ def payments(loan: Loan) -> Stage:
 
 def build(seed: int) -> Workflow:
     owner, loan = company_for(seed), Loan(Random(seed))
-
-    def write_inputs(folder: Path) -> None:
-        loan.book().write(folder, owner.name)
-        loan.agreement().write(folder, owner)
-
+    write_inputs = partial(loan.book().write, loan.agreement(), owner)
     balance = reported_number(
         "balance",
         "Report the balance that is owed today, in dollars.",
