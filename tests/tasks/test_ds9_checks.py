@@ -34,14 +34,19 @@ def judge(task, name, folder, **said):
     return result_of(check, Snapshot(folder / "now", **said), Snapshot(folder / "start"))
 
 
-def chart(*, width=SURVEY.slit[1], radius=6, north=0, lettering="NE", grid=None):
-    picture = Image.new("RGB", (420, 320), "silver")
+def chart(*, width=SURVEY.slit[1], radius=6, north=0, lettering="NE", grid=None, contour=None, sky=(190, 0)):
+    noise = np.random.default_rng(0).normal(*sky, (320, 420))
+    picture = Image.fromarray(noise.clip(0, 255).astype("u1")).convert("RGB")
     draw, font = ImageDraw.Draw(picture), ImageFont.load_default(16)
 
     def at(*offsets):
         return tuple((210, 180) - 1.7 * np.sum(offsets, axis=0))
 
-    draw.circle(at((0, 0)), 5, "black")
+    for star in ((0, 0), np.negative(SURVEY.offsets)):
+        draw.circle(at(star), 4, "black")
+        if contour:
+            draw.circle(at(star), 8, outline=contour)
+    draw.rectangle((0, 300, 419, 315), "white", "black")  # The colour bar.
     along, across = np.array([towards(SURVEY.angle, SURVEY.slit[0]), towards(SURVEY.angle + 90, width)]) / 2
     draw.polygon([at(along * a, across * b) for a, b in ((1, 1), (1, -1), (-1, -1), (-1, 1))], outline="red")
     draw.circle(at(np.negative(SURVEY.offsets)), radius * 1.7, outline="blue")
@@ -50,7 +55,7 @@ def chart(*, width=SURVEY.slit[1], radius=6, north=0, lettering="NE", grid=None)
         draw.line([at(corner), at(corner, towards(angle, 24))], "lime")
         draw.text(at(corner, towards(angle, 34)), text, "lime", font, anchor="mm")
     for x in (20, 120) if grid else ():
-        draw.line([(x, 0), (x, 320)], grid)
+        draw.line([(x, 0), (x + 100, 320)], grid)
     return picture
 
 
@@ -65,6 +70,14 @@ def chart(*, width=SURVEY.slit[1], radius=6, north=0, lettering="NE", grid=None)
         ({"grid": "lime"}, "green lines"),
         ({"grid": "cyan"}, "a grid"),
         ({"grid": "yellow"}, "a grid"),
+        ({"grid": "black", "sky": (170, 30)}, "a grid in black"),
+        ({"grid": "white"}, "a grid in white"),
+        ({"contour": "black"}, "contours in black"),
+        ({"contour": "white"}, "contours in white"),
+        ({"sky": (128, 80)}, None),
+        ({"sky": (128, 400)}, None),
+        ({"sky": (255, 0)}, None),
+        ({"sky": (40, 0)}, "a dark sky"),
     ],
     ids=str,
 )

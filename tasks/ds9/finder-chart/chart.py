@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from PIL import Image, ImageFilter
 
 from wgym_desktop.apps_setup.ds9.exposures import SIGMA
 from wgym_desktop.checkers.fits.sky import Array, offset, position_angle
@@ -25,6 +26,22 @@ def _is_upright(compass: Array) -> bool:
         if min(map(sum, zip(*arms, strict=True))) > 0.8 * _ARM:
             return bool(np.mean(abs((compass - (east, north)).min(axis=1)) < _LETTERING) > 0.95)
     return False
+
+
+def _is_ruled(ink: Array, length: float) -> bool:
+    """Some straight line has that many more pixels of ink than those 4 pixels to either side of it."""
+    for angle in np.radians(np.arange(0, 180, 0.5)):
+        across = ink @ (math.cos(angle), math.sin(angle))
+        lines = np.pad(np.convolve(np.bincount((across - across.min()).astype(int)), (1, 1)), 4)
+        if np.max(lines[4:-4] - np.maximum(lines[:-8], lines[8:])) > length:
+            return True
+    return False
+
+
+def _thin(is_ink: Array) -> Array:
+    """Without solid patches, such as the core of a star."""
+    solid = Image.fromarray(is_ink).filter(ImageFilter.MinFilter(3)).filter(ImageFilter.MaxFilter(5))
+    return np.asarray(is_ink & ~np.asarray(solid))
 
 
 def faults(survey: Survey, areas: Facts) -> Iterator[str]:
@@ -63,10 +80,24 @@ def faults(survey: Survey, areas: Facts) -> Iterator[str]:
         return
     # Only the marked star has a mixed colour.
     marked = target + per_arcsec * np.array(offset(survey.target, survey.drifting))
-    mixed = places[lead.min(axis=2) < -_PURE] - marked
-    if np.sum(np.linalg.norm(mixed, axis=1) > RADIUS * per_arcsec + _LETTERING) > _FEW_PIXELS:
+    mixed = places[lead.min(axis=2) < -_PURE]
+    if np.sum(np.linalg.norm(mixed - marked, axis=1) > RADIUS * per_arcsec + _LETTERING) > _FEW_PIXELS:
         yield "a grid, contours or other marks"
+    # Between the regions there is only sky, and no colour bar.
+    regions = np.vstack([slit, compass, circle, mixed])
+    among = (away < 100) & np.all((regions.min(axis=0) <= places) & (places <= regions.max(axis=0)), axis=2)
+    circled = np.linalg.norm(places - star, axis=2) < RADIUS * per_arcsec
+    for name, shade in (("black", 0), ("white", 255)):
+        is_ink = np.all(pixels == shade, axis=2)
+        # Under a hard stretch the noise has that shade too, and lines up by chance.
+        share = is_ink[among].mean()
+        if share and _is_ruled(places[is_ink & among], (40 + 400 * share) * per_arcsec):
+            yield f"a grid in {name}"
+        if _thin(is_ink)[circled].mean() > 0.08 + share:
+            yield f"contours in {name}"
     sky = np.median(pixels[is_grey & (away < 30)])
+    if sky < 64:
+        yield "a dark sky"
     core = pixels[is_grey & (away < 2.2 * SIGMA * SCALE)]
     if not core.size or core.mean() > sky - _VISIBLE:
         yield "a target that does not show dark against the sky"
