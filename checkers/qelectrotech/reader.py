@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations
 from typing import Any
 
+from shapely import LineString, MultiPoint
+
+from wgym_desktop.checkers.qelectrotech.routes import WAYS, Terminal, route
 from wgym_desktop.checkers.reading import parsing
 from wgym_desktop.checkers.xml_file import read_xml
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
@@ -20,7 +23,7 @@ NOISE = {
 }
 FREE = (Free(("Symbols", "*"), "A symbol that was tried stays in the project's collection.", new=True),)
 
-_FRAME_MARGIN, _LEEWAY, _TEXT_REACH = 20, 5, 120
+_FRAME_MARGIN, _LEEWAY, _TEXT_REACH, _TIP = 20, 5, 120, 3
 _REFERENCES = {
     "label": "%f-%l%c", "master_label": "%f-%l%c", "slave_label": "(%f-%l%c)", "showpowerctc": "true",
     "displayhas": "cross",
@@ -92,13 +95,13 @@ class _Project:
 
     def elements(self, folio_name: str, folio: Node) -> Iterator[tuple[str, Facts]]:
         boxes = {each: self._box(each) for each in folio.iterfind("elements/element")}
-        covers = {one: other for one, other in permutations(boxes, 2) if _overlap(boxes[one], boxes[other])}
+        covers = {one: other for one, other in permutations(boxes, 2) if (boxes[one] & boxes[other]).area}
         width, height = (
             _FRAME_MARGIN + float(folio.get(f"{each}s")) * float(folio.get(f"{each}size"))
             for each in ("col", "row")
         )
-        for node, (left, top, right, bottom) in boxes.items():
-            texts = node.findall("dynamic_texts/*")
+        for node, box in boxes.items():
+            texts, (left, top, right, bottom) = node.findall("dynamic_texts/*"), box.bounds
             is_outside = min(left, top) < _FRAME_MARGIN or right > width or bottom > height
             yield self.names[node.get("uuid")], _details(node) | {
                 "symbol": self.symbols[node.get("type")][0],
@@ -108,7 +111,7 @@ class _Project:
                 "quarter turns": int(node.get("orientation", 0)) or None,
                 "linked to": None if (link := self._link(node)) is None else self.names[link.get("uuid")],
                 "shows": sorted(filter(None, map(_shown, texts))) or None,
-                "a text astray": any(abs(complex(*_place(each))) > _TEXT_REACH for each in texts) or None,
+                "a text astray": any(abs(_point(each)) > _TEXT_REACH for each in texts) or None,
                 "overlaps": self.names[covers[node].get("uuid")] if node in covers else None,
                 "outside the frame": is_outside or None,
                 "terminal type": _digest(node.findall("properties")),
@@ -116,22 +119,33 @@ class _Project:
 
     def conductors(self, folio: Node) -> Iterator[tuple[str, Facts]]:
         by_id = {each.get("id"): each for each in folio.iterfind("elements/element/terminals/terminal")}
+        bodies = {
+            self.names[each.get("uuid")]: self._body(each) for each in folio.iterfind("elements/element")
+        }
 
-        def end(conductor: Node, side: str) -> str:
+        def end(conductor: Node, side: str) -> tuple[str, Terminal]:
             """A symbol from before version 0.8 has terminals with a number and no ID."""
             key = conductor.get(f"terminal{side}")
             if owner := conductor.get(f"element{side}"):
-                definition = self.symbols[self._nodes[owner].get("type")][1]
-                terminal = next(each for each in definition.iter("terminal") if each.get("uuid") == key)
+                terminals = self._symbol(self._nodes[owner]).iter("terminal")
+                terminal = next(each for each in terminals if each.get("uuid") == key)
             else:
                 terminal, owner = by_id[key], by_id[key].getparent().getparent().get("uuid")
-            return (
-                f"{self.names[owner]}:{terminal.get('name') or terminal.get('x') + ',' + terminal.get('y')}"
-            )
+            name = terminal.get("name") or f"{terminal.get('x')},{terminal.get('y')}"
+            node, facing = self._nodes[owner], terminal.get("orientation")
+            way = WAYS[facing] if facing in WAYS else WAYS["n"] * 1j ** int(facing)
+            return f"{self.names[owner]}:{name}", Terminal(_placed(node, _point(terminal)), way * _turn(node))
 
         for each in folio.iterfind("conductors/conductor"):
-            ends = sorted(end(each, side) for side in "12")
-            yield " to ".join(ends), _attributes(each) | _layout(each) | {"ends": ends}
+            (first, one), (second, other) = (end(each, side) for side in "12")
+            path = LineString([(at.real, at.imag) for at in route(one, other, _legs(each))])
+            crossed = sorted(name for name, body in bodies.items() if path.intersects(body))
+            ends = sorted([first, second])
+            facts = _attributes(each) | _layout(each) | {"ends": ends, "runs across": crossed or None}
+            yield " to ".join(ends), facts
+
+    def _symbol(self, node: Node) -> Node:
+        return self.symbols[node.get("type")][1]
 
     def _link(self, node: Node) -> Node | None:
         """A contact's coil, or an arrow's other half. A master's links are facts of its slaves."""
@@ -139,7 +153,7 @@ class _Project:
         return None if self._role(node) == "master" else next(links, None)
 
     def _role(self, node: Node) -> str:
-        return str(self.symbols[node.get("type")][1].get("link_type"))
+        return str(self._symbol(node).get("link_type"))
 
     def _label(self, node: Node) -> str | None:
         master = self._link(node) if self._role(node) == "slave" else None
@@ -148,24 +162,43 @@ class _Project:
     def _title(self, node: Node) -> str:
         return " ".join(filter(None, (self._label(node), self.symbols[node.get("type")][0])))
 
-    def _box(self, node: Node) -> tuple[float, ...]:
-        definition = self.symbols[node.get("type")][1]
-        x, y, width, height = (
-            float(definition.get(key)) for key in ("hotspot_x", "hotspot_y", "width", "height")
-        )
-        turn = 1j ** int(node.get("orientation", 0))
-        corners = [
-            complex(*_place(node)) + each * turn for each in (complex(-x, -y), complex(width - x, height - y))
+    def _box(self, node: Node) -> Any:
+        symbol = self._symbol(node)
+        corner, size = -_point(symbol, "hotspot_x", "hotspot_y"), _point(symbol, "width", "height")
+        inset = complex(_LEEWAY, _LEEWAY)
+        return _points(node, [corner + inset, corner + size - inset]).envelope
+
+    def _body(self, node: Node) -> Any:
+        """What its lines and circles enclose, but for the tips at which conductors meet it."""
+        symbol = self._symbol(node)
+        drawn = [
+            _point(each, key, f"y{key[1:]}")
+            for each in symbol.iter("polygon", "line")
+            for key in each.attrib
+            if key.startswith("x")
         ]
-        (left, right), (top, bottom) = (
-            sorted(each.real for each in corners),
-            sorted(each.imag for each in corners),
-        )
-        return left + _LEEWAY, top + _LEEWAY, right - _LEEWAY, bottom - _LEEWAY
+        for each in symbol.iter("ellipse"):
+            half = _point(each, "width", "height") / 2
+            drawn += [_point(each) + half + min(half.real, half.imag) * way for way in WAYS.values()]
+        tips = _points(node, map(_point, symbol.iter("terminal")))
+        return _points(node, drawn).convex_hull - tips.buffer(_TIP)
 
 
-def _overlap(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
-    return all(one[axis] < other[axis + 2] and other[axis] < one[axis + 2] for axis in (0, 1))
+def _point(node: Node, x: str = "x", y: str = "y") -> complex:
+    return complex(float(node.get(x)), float(node.get(y)))
+
+
+def _turn(element: Node) -> complex:
+    return 1j ** int(element.get("orientation", 0))
+
+
+def _placed(element: Node, point: complex) -> complex:
+    return _point(element) + point * _turn(element)
+
+
+def _points(element: Node, points: Iterable[complex]) -> MultiPoint:
+    """Those of its symbol, on the folio."""
+    return MultiPoint([(at.real, at.imag) for at in (_placed(element, each) for each in points)])
 
 
 def _folders(definition: Node) -> list[str]:
@@ -176,8 +209,8 @@ def _folio_of(node: Node) -> Node:
     return node.getparent().getparent()
 
 
-def _place(node: Node) -> list[float]:
-    return [float(node.get("x")), float(node.get("y"))]
+def _place(node: Node, prefix: str = "") -> list[float]:
+    return [float(node.get(prefix + axis)) for axis in "xy"]
 
 
 def _details(node: Node) -> dict[str, str]:
@@ -193,15 +226,20 @@ def _shown(text: Node) -> str:
     return " in ".join(filter(None, (text.findtext(source), text.findtext("color"))))
 
 
+def _legs(conductor: Node) -> list[complex]:
+    ways = {"horizontal": WAYS["e"], "vertical": WAYS["s"]}
+    return [
+        float(each.get("length")) * ways[each.get("orientation")] for each in conductor.iterfind("segment")
+    ]
+
+
 def _layout(conductor: Node) -> Facts:
     """Only what was dragged by hand is stored. A conductor that is straight again has no route."""
-    legs = [(each.get("orientation"), float(each.get("length"))) for each in conductor.iterfind("segment")]
-    is_bent = len({way for way, length in legs if length}) > 1
+    legs = [[each.real, each.imag] for each in _legs(conductor)]
+    is_bent = any(across for across, _ in legs) and any(down for _, down in legs)
     return {
-        "route": ", ".join(f"{length:g} {way}" for way, length in legs) if is_bent else None,
-        "number at": [float(conductor.get(f"user{axis}")) for axis in "xy"]
-        if conductor.get("userx")
-        else None,
+        "route": legs if is_bent else None,
+        "number at": _place(conductor, "user") if conductor.get("userx") else None,
     }
 
 

@@ -5,6 +5,7 @@ import pytest
 from tests.support import REPOSITORY
 from wgym_desktop.checkers.qelectrotech.circuit import nets
 from wgym_desktop.checkers.qelectrotech.reader import read_pair
+from wgym_desktop.checkers.qelectrotech.routes import WAYS, Terminal, route
 from wgym_desktop.sdk import Conclusive, Snapshot, changes, read_facts
 
 START = Snapshot(REPOSITORY / "tests/saved")
@@ -35,6 +36,20 @@ def test_a_closed_contact_joins_two_potentials():
     project, coil = read_facts(START, NAME), "K2 Contactor coil:1"
     assert nets(project)[coil] == {coil, "K1 NC contact:2"}
     assert "S2 Push button NO:2" in nets(project, ["K1 NC contact"])[coil]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "facing", "bends"),
+    [
+        (200 + 220j, 300 + 120j, "nw", [200 + 120j]),
+        (200 + 260j, 340 + 120j, "se", [349 + 269j]),
+        (80 + 290j, 200 + 380j, "wn", [71 + 371j]),
+        (330 + 300j, 500 + 340j, "nn", [500 + 291j]),
+    ],
+)
+def test_a_conductor_bends_where_qelectrotech_draws_it(start, end, facing, bends):
+    one, other = Terminal(start, WAYS[facing[0]]), Terminal(end, WAYS[facing[1]])
+    assert route(one, other, [])[2:-2] == route(other, one, [])[2:-2] == bends
 
 
 @pytest.mark.parametrize(

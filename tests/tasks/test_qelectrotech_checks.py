@@ -10,6 +10,7 @@ from wgym_desktop.sdk import Snapshot
 from wgym_desktop.sdk.claims import result_of
 
 REVIEW, STARTER = "drawing-review", "reversing-starter"
+HOLD = ".//element[@x='290']"
 
 
 @cache
@@ -25,16 +26,26 @@ def adding(path, xml):
     return lambda root: root.find(path).extend(etree.fromstring(f"<all>{xml}</all>"))
 
 
-def routed(*lengths):
+def routed(*lengths, conductor="conductor"):
     ways = ("vertical", "horizontal") * len(lengths)
     legs = (f'<segment orientation="{ways[index]}" length="{each}"/>' for index, each in enumerate(lengths))
-    return adding(".//conductor", "".join(legs))
+    return adding(f".//{conductor}", "".join(legs))
+
+
+def rerouted(*lengths):
+    """The conductor from K1's contact straight down to H1, which is 270 long."""
+    return routed(*lengths, conductor="conductor[@num='45']")
 
 
 EDITS = {
     "a detour": (REVIEW, routed(9, 380, 31, -380, 50), "wrong"),
     "a conductor dragged straight again": (REVIEW, routed(9, 0, 81), "pass"),
-    "a route where the layout is free": (STARTER, routed(9, 40, 31, -40, 50), "pass"),
+    "a route close beside a symbol": (STARTER, rerouted(10, -340, 200, 340, 60), "pass"),
+    "a route across a symbol": (STARTER, rerouted(10, -350, 200, 350, 60), "wrong"),
+    "a route back across its own symbol": (STARTER, rerouted(10, 30, 280, -30, -20), "wrong"),
+    "a symbol moved onto a conductor": (STARTER, setting(HOLD, x="640", y="300"), "wrong"),
+    "a symbol moved beside a conductor": (STARTER, setting(HOLD, x="620", y="240"), "pass"),
+    "a symbol turned": (STARTER, setting(HOLD, orientation="3", x="330"), "pass"),
     "a number moved": (REVIEW, setting(".//conductor", userx="500", usery="90"), "wrong"),
     "a number moved where the layout is free": (
         STARTER, setting(".//conductor", userx="500", usery="90"), "pass",

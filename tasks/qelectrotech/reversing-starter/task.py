@@ -30,13 +30,14 @@ Our conveyor must now run backwards too. Its starter is drawn in {PROJECT}, whic
 Carry out the change order in input/change-order.pdf. The Documents button on the taskbar shows that file.
 
 Use the company symbols in the project's own collection, and keep each inside the frame and clear of the \
-others. The layout is yours, and you may move symbols and restring conductors. Give conductors nothing but \
-their numbers. Add nothing else, leave the rest as it is, and save the project in place."""
+others. The layout is yours, and you may move symbols and restring conductors, but no conductor may run \
+across a symbol. Give conductors nothing but their numbers. Add nothing else, leave the rest as it is, and \
+save the project in place."""
 
 K2, S2, H2 = Part(s.COIL, (400, 400), "K2"), Part(s.START, (400, 240), "S2"), Part(s.LAMP, (740, 400), "H2")
 HOLD, RUNNING, MAINS = Part(s.MAKE, (490, 240)), Part(s.MAKE, (740, 90)), Part(s.MAINS, (400, 200))
 BLOCKS_K1, BLOCKS_K2 = Part(s.BREAK, (200, 330)), Part(s.BREAK, (400, 330))
-LAYOUT = ("route", "number at")
+LAYOUT = ("at", "quarter turns", "route", "number at")
 
 
 def added(part: Part, label: str, **more: object) -> dict[New, Goal]:
@@ -48,7 +49,7 @@ def added(part: Part, label: str, **more: object) -> dict[New, Goal]:
             "folio": "Power" if part is MAINS else "Control",
             "linked to": f"{label} Contactor coil" if symbol.role == "slave" else None,
             "shows": Match("its label", lambda shown: "label" in shown),
-            **dict.fromkeys(("at", "quarter turns", "function", "comment", "description"), ANY),
+            **dict.fromkeys(("function", "comment", "description"), ANY),
             **more,
         }
     }
@@ -61,11 +62,7 @@ def is_restrung(path: FactPath, now: Facts, before: Facts) -> bool:
 
 
 FREE = (
-    Free(
-        ("Elements", "*", "at"),
-        "The layout is free. Overlapping and leaving the frame are facts of their own.",
-    ),
-    *(Free(("Conductors", "*", each), "The layout is free.") for each in LAYOUT),
+    *(Free(("**", each), "The layout is free. What it must avoid is a fact of its own.") for each in LAYOUT),
     Free(("Conductors", "*"), "The stages judge what is connected.", where=is_restrung),
     Free(("Conductors", "*", "number"), "A stage judges every potential's number."),
 )
