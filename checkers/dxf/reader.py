@@ -40,6 +40,7 @@ FREE = [
 _UNITS = {0: None, 1: "inches", 2: "feet", 4: "millimetres", 5: "centimetres", 6: "metres"}
 _FORMATS = {1: "scientific", 2: None, 3: "engineering", 4: "architectural", 5: "fractional"}
 _BY_BLOCK = {"color": 0, "linetype": "byblock", "lineweight": -2}
+_UNSEEN = ("hidden", "not printed", "construction")
 _MAX_ENTITIES, _MAX_DEPTH, _MAX_DIMENSIONS = 200_000, 20, 2000
 _LINEAR, _ALIGNED = 0, 1
 
@@ -94,16 +95,20 @@ def _layer(layer: Any) -> Facts:
     }
 
 
-def _parts(entities: Iterable[Any], depth: int = 0) -> Iterator[Any]:
-    """What a block has on layer 0 goes on the layer of its insert, and By Block is the insert's pen."""
+def _parts(entities: Iterable[Any], layers: Facts, depth: int = 0) -> Iterator[Any]:
+    """What a block has on layer 0 goes on the layer of its insert, and By Block is the insert's pen.
+
+    A layer that is not shown or not printed takes the whole block, since none of it is then seen.
+    """
     if depth > _MAX_DEPTH:
         raise ValueError("blocks that insert themselves")
     for entity in entities:
         if entity.dxftype() == "INSERT" and entity.mcount > 1:
-            yield from _parts(entity.multi_insert(), depth + 1)
+            yield from _parts(entity.multi_insert(), layers, depth + 1)
         elif entity.dxftype() in ("INSERT", "LWPOLYLINE", "POLYLINE"):
-            for part in _parts(entity.virtual_entities(), depth + 1):
-                part.dxf.layer = entity.dxf.layer if part.dxf.layer == "0" else part.dxf.layer
+            is_unseen = any(map(layers.get(entity.dxf.layer, {}).get, _UNSEEN))
+            for part in _parts(entity.virtual_entities(), layers, depth + 1):
+                part.dxf.layer = entity.dxf.layer if is_unseen or part.dxf.layer == "0" else part.dxf.layer
                 for name, by_block in _BY_BLOCK.items():
                     if str(getattr(part.dxf, name)).lower() == str(by_block):
                         part.dxf.set(name, getattr(entity.dxf, name))
@@ -115,7 +120,7 @@ def _parts(entities: Iterable[Any], depth: int = 0) -> Iterator[Any]:
 def _contents(entities: Iterable[Any], layers: Facts) -> Facts:
     strokes = defaultdict[str, list[Stroke]](list)
     things: dict[str, dict[str, list[tuple[str, Any]]]] = defaultdict(lambda: defaultdict(list))
-    for count, entity in enumerate(_parts(entities)):
+    for count, entity in enumerate(_parts(entities, layers)):
         if count > _MAX_ENTITIES:
             raise ValueError(f"more than {_MAX_ENTITIES:,} entities")
         pen = _pen(entity.dxf) | {"hidden": entity.dxf.invisible, "paper space": entity.dxf.paperspace}

@@ -5,6 +5,7 @@ from pathlib import Path
 import ezdxf
 import pytest
 
+from wgym_desktop.apps_setup.librecad.drawing import FROZEN, LOCKED
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.checkers.dxf.strokes import Arc, Line, merged
 from wgym_desktop.sdk import Conclusive, Snapshot, read_facts
@@ -73,6 +74,19 @@ def bends_in_a_block(**pen):
     return edit
 
 
+def holes_inserted_on_a_new_layer(**switches):
+    """The holes themselves stay on their own layer."""
+
+    def edit(space):
+        space.doc.layers.add("PARTS").update_dxf_attribs(switches)
+        block = space.doc.blocks.new("HOLES")
+        for hole in space.query("CIRCLE"):
+            space.move_to_layout(hole, block)
+        space.add_blockref("HOLES", (0, 0), {"layer": "PARTS"})
+
+    return edit
+
+
 def corner_opened(space):
     """Each of the two ends stays within the tolerance."""
     arc = min(space.query("ARC[layer=='CUT-OUTER']"), key=lambda each: each.dxf.center.magnitude)
@@ -122,6 +136,10 @@ def setting(kind, layer, **attributes):
         (setting("LINE", "BEND-UP", color=0), {"bends": "missing", "nothing-else": "wrong"}),
         (setting("LINE", "BEND-UP", linetype="ByBlock"), {"bends": "missing", "nothing-else": "wrong"}),
         (bends_in_a_block(), {}),
+        (holes_inserted_on_a_new_layer(), {}),
+        (holes_inserted_on_a_new_layer(flags=LOCKED), {}),
+        (holes_inserted_on_a_new_layer(flags=FROZEN), {"holes": "missing", "nothing-else": "wrong"}),
+        (holes_inserted_on_a_new_layer(plot=0), {"holes": "missing", "nothing-else": "wrong"}),
         (bends_in_a_block(color=3), {"bends": "missing", "nothing-else": "wrong"}),
         (lambda space: space.add_point((5, 5), INNER), {"nothing-else": "wrong"}),
         (lambda space: space.doc.layers.get("BEND-UP").freeze(), {"layers": "wrong"}),
