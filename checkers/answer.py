@@ -158,7 +158,6 @@ def _unsure(
 
 def _quantities(answer: str, question: Question, unit: str | None) -> Iterator[_Quantity]:
     asked, bold = None if unit is None else unit_named(unit), emphasised(answer)
-    asks_rate = bool(re.search(r"/| per ", unit or ""))
     own_words = stems(f"{question.label} {unit or ''} total")
     for sentence in passages(answer):
         masked = _NO_QUANTITY.sub(lambda match: "\0" * len(match[0]), sentence)
@@ -166,17 +165,7 @@ def _quantities(answer: str, question: Question, unit: str | None) -> Iterator[_
         for match in NUMBER.finditer(masked):
             if match.end() <= end:
                 continue  # The power in a unit.
-            start, before = match.start(), sentence[max(0, match.start() - 30) : match.start()]
-            written, end = unit_at(sentence, match.end(), rates=asks_rate)
-            if ahead := _CURRENCY.search(before[-4:] * before[-4:].strip().isalpha() + match[0]):
-                written = unit_named(ahead[0])
-            elif not written and (heading := _IN_BRACKETS.search(before)):
-                written = None if unit_named(heading[1]) == PLAIN else unit_named(heading[1])
-            elif not written and (rate := _COUNTED_RATE.match(sentence, end)) and not asks_rate:
-                each, _ = unit_at(sentence, rate.end())
-                written = each and Unit(f"counted/{each.measures}", 1 / each.size)
-            if not written and unit and (own := re.match(rf"(?i) ?{re.escape(unit)}(?!\w)", sentence[end:])):
-                written, end = asked, end + own.end()  # One that our table lacks, such as HU.
+            written, end = _unit_of(match, sentence, unit)
             noun = re.match(r"[ -]([a-z]+)\b", sentence[end : end + 30])
             counted = stems(noun[1]) if noun and not written and match["digits"].isdigit() else set()
             if written and asked:
@@ -187,7 +176,7 @@ def _quantities(answer: str, question: Question, unit: str | None) -> Iterator[_
             decimals = len(match["digits"].partition(".")[2])
             yield _Quantity(
                 sentence,
-                start,
+                match.start(),
                 end,
                 value=value_of(match),
                 bold=whole_words(match["digits"]).search(bold) is not None,
@@ -195,6 +184,27 @@ def _quantities(answer: str, question: Question, unit: str | None) -> Iterator[_
                 unit=written,
                 rounding=0.5 / 10 ** min(decimals, 20),
             )
+
+
+def _unit_of(number: re.Match[str], sentence: str, asked: str | None) -> tuple[Unit | None, int]:
+    """The unit that is written with a number, and where the two end."""
+    before = sentence[max(0, number.start() - 30) : number.start()]
+    asks_rate = bool(re.search(r"/| per ", asked or ""))
+    unit, end = unit_at(sentence, number.end(), rates=asks_rate)
+    if currency := _CURRENCY.search(before[-4:] * before[-4:].strip().isalpha() + number[0]):
+        return unit_named(currency[0]), end
+    if unit:
+        return unit, end
+    if heading := _IN_BRACKETS.search(before):
+        if (unit := unit_named(heading[1])) != PLAIN:
+            return unit, end
+    elif not asks_rate and (rate := _COUNTED_RATE.match(sentence, end)):
+        each, _ = unit_at(sentence, rate.end())
+        if each:
+            return Unit(f"counted/{each.measures}", 1 / each.size), end
+    if asked and (own := re.match(rf"(?i) ?{re.escape(asked)}(?!\w)", sentence[end:])):
+        return unit_named(asked), end + own.end()  # One that our table lacks, such as HU.
+    return None, end
 
 
 def _names(answer: str, expected: str, among: Sequence[str]) -> Iterator[_Name]:

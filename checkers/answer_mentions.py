@@ -49,6 +49,7 @@ _BOUND = re.compile(
     r"(?:(?:more|less|fewer|greater) than|over|under|above|below))|(?<![-=])[<>≤≥]=?) ?$"
 )
 _OTHERWISE = re.compile(rf"(?i)\b(?:or|either|alternatively|otherwise)\b[ ,:]*(?:[\w']+ ){{0,3}}{ROUGHLY}$")
+_WORKED_ON = re.compile(r"(?i)[^;]*, (?:less|minus|plus) [^;]*\d[^;]* (?:gives|giving|leaves|leaving|makes) ")
 _CONDITION = re.compile(r"(?i)\b(?:if(?! you (?:need|want|would like)\b)|unless|depend\w+)\b")
 
 
@@ -106,6 +107,12 @@ class Mention:
             re.search(rf"\d[^\d:=]{{0,30}}{_OPERATOR}[ (]*$", self.before)
             or re.match(rf"(?: [^\W\d]+){{0,3}}(?: \([^()]*\))?\)? ?{_OPERATOR}[ ($]*\d", self.after)
         )
+
+    @property
+    def is_worked_on(self) -> bool:
+        """An operand of a sum in words, as all but the last is in `53 m², less 1 m², gives 52 m²`."""
+        working = _WORKED_ON.match(self.before + self.text + self.after)
+        return bool(working and len(self.before) < working.end() and re.search(r"\d", self.after))
 
     @property
     def is_alternative(self) -> bool:

@@ -60,7 +60,6 @@ _BEARINGS = {"north": "south", "south": "north", "east": "west", "west": "east"}
 _OUTDONE = re.compile(
     r"(?i)(?: ha[sd] the (?:most|highest|largest|best) [\w ]+| \w* ?in all| \w* ?overall),? (?:but|while)\b"
 )
-_WORKED_ON = re.compile(r"(?i)[^;]*, (?:less|minus|plus) [^;]*\d[^;]* (?:gives|giving|leaves|leaving|makes) ")
 _PLACED = re.compile(r"(?i)(?: [\w']+){0,3} (?:second|third|runner[ -]up)\b")
 _RANGE = re.compile(r"(?i) ?(?:[-–/]|to) ?")
 
@@ -146,17 +145,11 @@ def _weight(mention: Mention, question: Question) -> int:
         (3, mention.fit > 0),
         (-7, aside or _OUTDONE.match(mention.after)),
         (-14, mention.is_operand),
-        (-30, _is_worked_on(mention)),
+        (-30, mention.is_worked_on),
         (-16, mention.fit < 0),
         (-40, mention.negated or question.is_reversed_by(mention)),
     )
     return sum(weight for weight, present in signs if present)
-
-
-def _is_worked_on(mention: Mention) -> bool:
-    """As all but the last is in `53 m², less the column, 1 m², gives 52 m²`."""
-    working = _WORKED_ON.match(mention.before + mention.text + mention.after)
-    return bool(working and len(mention.before) < working.end() and re.search(r"\d", mention.after))
 
 
 def _belongs(mention: Mention, question: Question) -> bool:

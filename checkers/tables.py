@@ -110,16 +110,21 @@ def heading_row(sheet: Sheet, headings: Sequence[str] = ()) -> tuple[int, dict[s
     if names := set(map(folded, headings)):
         number, row = max(top, key=lambda each: len(names & set(map(folded, each[1]))), default=(0, ()))
     else:
-        counts = [sum(cell is not None for cell in row) for _, row in top]
-        full = (each for each, count in zip(top, counts, strict=True) if 2 * count > max(counts))
-        number, row = next(full, (0, ()))
-        if counts[:2] == [1, 2] and top[0][1][0] is None and not all(isinstance(each, str) for each in row):
-            number, row = top[0]  # As pandas and ImageJ save one column: the rows' numbers have no heading.
+        number, row = _first_full(top)
     columns: dict[str, int] = {}
     for column, cell in enumerate(row):
         if cell is not None:
             columns.setdefault(folded(cell if isinstance(cell, str) else shown(cell)), column)
     return number, columns
+
+
+def _first_full(rows: Sequence[tuple[int, Sequence[Value]]]) -> tuple[int, Sequence[Value]]:
+    counts = [sum(cell is not None for cell in row) for _, row in rows]
+    full = (each for each, count in zip(rows, counts, strict=True) if 2 * count > max(counts))
+    number, row = next(full, (0, ()))
+    # pandas and ImageJ give the rows' numbers no heading, so a single column's heading looks like a title.
+    is_beside_blank = counts[:2] == [1, 2] and rows[0][1][0] is None
+    return rows[0] if is_beside_blank and not all(isinstance(cell, str) for cell in row) else (number, row)
 
 
 def address(place: Place) -> str:
