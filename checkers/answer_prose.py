@@ -58,7 +58,7 @@ def _without_tables(lines: list[str]) -> list[str]:
     """Each cell gets a line, after the names of its row and its column."""
     plain: list[str] = []
     heads: list[str] = []
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+    for previous, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         cells = [cell.strip() for cell in line.strip().strip("|").split("|")]
         if "|" not in line:
             plain.append(line)
@@ -69,6 +69,8 @@ def _without_tables(lines: list[str]) -> list[str]:
             plain.append(": ".join(cells))
         elif not _RULE.fullmatch(line):
             row = cells[0] if len(cells) > 1 and re.match(r"\W*[^\W\d]", cells[0]) else ""
-            plain.append(f"{heads[0]}: {cells[0]}")
+            # Among several rows, the first cell only names its own, and is no answer to its heading.
+            if not row or (_RULE.fullmatch(previous) and "|" not in following):
+                plain.append(f"{heads[0]}: {cells[0]}")
             plain += [f"{row} {head}: {cell}" for head, cell in zip(heads[1:], cells[1:], strict=True)]
     return plain

@@ -61,6 +61,8 @@ _OUTDONE = re.compile(
     r"(?i)(?: ha[sd] the (?:most|highest|largest|best) [\w ]+| \w* ?in all| \w* ?overall),? (?:but|while)\b"
 )
 _PLACED = re.compile(r"(?i)(?: [\w']+){0,3} (?:second|third|runner[ -]up)\b")
+_PLAIN_CHOICE = 12
+"""More than a comparison can weigh, and less than a value after its label."""
 _RANGE = re.compile(r"(?i) ?(?:[-–/]|to) ?")
 
 
@@ -81,6 +83,21 @@ class Question:
         """How many of the question's words it has."""
         return len(stems(text) & stems(f"{self.label} {self.wording}"))
 
+    def is_settled_by(self, mention: Mention) -> bool:
+        """Whether a name is chosen in so many words, as in `Buy the Plasma` or `Plasma is my choice`."""
+        before, after = mention.clause
+        asked = filter(stems, re.findall(r"\bto (\w+)", self.wording))
+        verb = "|".join(["choose|pick|recommend|suggest|go with", *asked])
+        choice = (
+            r"(?:(?:the|my|our|best|better|right|final) )*"
+            rf"(?:choice|option|decision|recommendation|{verb}|(?:one|{self.names}) to (?:{verb}))"
+        )
+        urged = rf"(?:(?:I|we|you)(?:'d| would| should)? )?(?:{verb})(?: \w+ing)?"
+        return bool(
+            re.fullmatch(rf"(?i)\W*(?:{urged}:?|{choice} ?{IS}) ?{ROUGHLY}", before)
+            or re.match(rf"(?i)(?: \w+)? is (?:{choice}|recommended)(?:\W*$| (?:because|since|as)\b)", after)
+        )
+
     def is_reversed_by(self, mention: Mention) -> bool:
         asked, said = f"{self.label} {self.wording}", " ".join(mention.clause)
         denied = stems(" ".join(re.findall(r"(?:\bnot|n't) (\w+)", mention.clause[0])))
@@ -100,10 +117,14 @@ M = TypeVar("M", bound=Mention)
 def weighed(mentions: Sequence[M], question: Question) -> Iterator[tuple[int, M]]:
     """Without those that belong to another of the answer's labels."""
     last: tuple[int, M] | None = None
+    opening = _opening_name(mentions, question)
     for mention in mentions:
         if question.beside and not _belongs(mention, question):
             continue
         weight = _weight(mention, question)
+        is_name = isinstance(mention.value, str)
+        if is_name and weight >= 0 and (mention is opening or question.is_settled_by(mention)):
+            weight = max(weight, _PLAIN_CHOICE)
         gap = last[1].gap_to(mention) if last else None
         if last and gap is not None and mention.fit >= 0 <= last[1].fit and gap.strip() != "≈":
             # In a bare list or a range, each value is claimed as much as the first.
@@ -115,6 +136,13 @@ def weighed(mentions: Sequence[M], question: Question) -> Iterator[tuple[int, M]
                 # In `0.9 for ok and 0.7 for failed`, only what follows each tells them apart.
                 weight = last[0] + question.echoes(mention.clause[1]) - question.echoes(gap)
         yield (last := (weight, mention))
+
+
+def _opening_name(mentions: Sequence[M], question: Question) -> M | None:
+    """One that stands alone, unless it starts a list or another answers in the question's own words."""
+    alone = [each for each in mentions if not re.search(r"\w", each.before + each.after)]
+    answered = any(question.echoes(" ".join(each.clause)) > 1 for each in mentions)
+    return alone[0] if len(alone) == 1 and alone[0] is mentions[0] and not answered else None
 
 
 def _weight(mention: Mention, question: Question) -> int:

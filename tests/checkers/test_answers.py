@@ -137,6 +137,59 @@ def test_one_name_inside_another(expected, answer, status):
     assert judged(choice_reported("site", expected, SITES), answer).status == status
 
 
+MACHINES = ["Plasma", "Router", "Waterjet"]
+COMPARISONS = [
+    "The Router has the highest NPV ($27,346), but it is over budget.",
+    "The **Router** is the machine with the highest NPV. The Waterjet is the cheapest to buy.",
+    "| Machine | NPV | Annuity |\n|---|---|---|\n| Router | 27,346 | 5,100 |\n| Plasma | 21,000 | 6,200 |",
+]
+
+
+def machines_passed(answer):
+    wording = "Name the machine to buy in your final answer."
+    checks = {each: choice_reported("machine", each, MACHINES, wording=wording) for each in MACHINES}
+    return [each for each, check in checks.items() if judged(check, answer).status == "pass"]
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "Buy the Plasma.",
+        "Plasma",
+        "machine: Plasma",
+        "The workbook is saved. We should buy the Plasma because its annuity is higher.",
+        "I'd recommend buying the Plasma.",
+        "By the rules, go with the Plasma.",
+        "Recommendation: Plasma",
+        "The machine to buy is the Plasma.",
+        "The Plasma is the one to buy.",
+        "The Plasma cutter is the best choice.",
+    ],
+)
+def test_a_plain_choice_outweighs_a_comparison(choice):
+    assert [machines_passed(f"{choice}\n\n{each}") for each in COMPARISONS] == [["Plasma"]] * len(COMPARISONS)
+
+
+@pytest.mark.parametrize(
+    ("answer", "chosen"),
+    [
+        ("Don't buy the Router. The Plasma has the highest annuity.", ["Plasma"]),
+        ("I would not recommend the Router. The Plasma has the highest annuity.", ["Plasma"]),
+        ("NPV alone would pick the Router. The best machine by annuity is the Plasma.", ["Plasma"]),
+        ("The Router is the best choice by NPV. The rules go by annuity, so buy the Plasma.", ["Plasma"]),
+        ("Buy the Router. Correction: the Plasma has the highest annuity.", ["Plasma"]),
+        ("Router\nNPV: 27,346\nPlasma\nNPV: 21,000\nBuy the Plasma.", ["Plasma"]),
+        ("Plasma\nRouter\nWaterjet", []),
+        ("Router. Sorry, the machine we buy must be the Plasma.", ["Plasma"]),
+        ("Buy the Plasma or the Router.", []),
+        ("Buy the Plasma. If the budget allows, buy the Router.", []),
+        ("Buy the Plasma. However, the Router is the better buy.", []),
+    ],
+)
+def test_a_choice_that_is_denied_hedged_or_taken_back_is_not_plain(answer, chosen):
+    assert machines_passed(answer) == chosen
+
+
 def test_a_value_is_mentioned_only_whole():
     assert mentions("pay $1,240.00 today", "1240")
     assert not mentions("pay 11240 to Northvale", "1240")
