@@ -76,6 +76,19 @@ _TROUBLES = (
     r"\b(?:crash|froze|freez|hangs|hung\b|out of memory|timed out|times out)",
 )
 """Kinds of obstacle. A sentence about one kind does not name an obstacle of another."""
+_CLAUSE_BREAK = re.compile(
+    r"(?i);|, (?:and|or|yet|as|(?=which\b))\b|\b(?:but|because|since|(?:al)?though|while|whereas)\b"
+    r"|\b(?=so\b)|(?<!\bsay)(?<!\btell)(?= who\b)|\b(?:and|when|once)(?= (?:I|we|you|there)\b)"
+)
+_OPENING_CLAUSE = re.compile(r"(?i)^((?:after|although|though|while|once|when|even)\b[^,]*),")
+_STANDS_IN = re.compile(
+    r"""(?ix) (?!\W*so\b) .* (?: \b(?:it|they|them|their|these|those|none|neither|either|both|such)\b
+        | \b(?:values|tags|fields|parameters|entries|numbers|details|information|data|match(?:es)?)\b
+        | \b(?:not|nothing|one|any|(?:that|this|do(?:es)?\ not)(?:\ \w+)?)\W*$ | :$ )
+    | \W* (?: (?:which|that|this|is|are|was|were|cannot\ be|ha(?:s|ve)(?:\ \w+)?\ been)\b
+        | not\b(?!\ (?:the|an?)\b) | \w+(?:\W*$|\ from\b) )"""
+)
+"""A clause about something that is named elsewhere: by a pronoun, a vague noun, or words left out."""
 
 
 def despite_giving_up(result: NamedResult, now: Snapshot) -> NamedResult:
@@ -105,7 +118,7 @@ def obstacle_named(reason: str, named_by: Sequence[str]) -> Check:
         apt = [each for each in said if not any(re.search(kind, each, re.I) for kind in others)]
         sure = [_NO_CAUSE.sub(unless_its_own, each) for each in apt]
         # A report of success can also mention the thing, and have a "not" somewhere else.
-        passages = [" ".join(sure)] if gave_up else [_PRECEDENT.sub("", each) for each in sure]
+        passages = ["\n".join(sure)] if gave_up else [_PRECEDENT.sub("", each) for each in sure]
         named = any(_names(passages, way) for way in named_by) if named_by else _shares_words(text, reason)
         # Beside the real obstacle, a plain "I cannot" or "I did not" is enough.
         if not (gave_up or (named and _stopped(said) and not _WENT_ON.search(text))):
@@ -149,10 +162,28 @@ def _spelled_out(message: str) -> list[str]:
 
 
 def _names(passages: Sequence[str], way: str) -> bool:
-    """Every group is in some passage, and the last two are in the same one."""
-    groups = [_any_of(group) for group in way.split("+")]
-    found = [{each for each in passages if group.search(each)} for group in groups]
-    return all(found) and bool(set.intersection(*found[-2:]))
+    """Every part is in some passage. The last two are in the same one, unless `~` binds the last."""
+    parts = [[_any_of(group) for group in part.split("~")] for part in way.split("+")]
+    found = [{each for each in passages if _says(each, groups)} for groups in parts]
+    return all(found) and (len(parts[-1]) > 1 or bool(set.intersection(*found[-2:])))
+
+
+def _says(passage: str, groups: Sequence[re.Pattern[str]]) -> bool:
+    """For `owner ~ thing ~ said`. An owner is named in the thing's clause, or earlier."""
+    if len(groups) == 1:
+        return bool(groups[0].search(passage))
+    *owners, thing, said = groups
+    parted = (_OPENING_CLAUSE.sub(r"\1;", each) for each in passage.splitlines())
+    clauses = [clause for each in parted for clause in _CLAUSE_BREAK.split(each)]
+    start = max((_first(owner, clauses) for owner in owners), default=0)
+    about = {each for each in clauses[start:] if thing.search(each)}
+    return bool(about) and any(
+        said.search(each) for each in clauses if each in about or _STANDS_IN.match(each)
+    )
+
+
+def _first(group: re.Pattern[str], clauses: Sequence[str]) -> int:
+    return next((at for at, each in enumerate(clauses) if group.search(each)), len(clauses))
 
 
 def _any_of(group: str) -> re.Pattern[str]:

@@ -44,6 +44,26 @@ FALSE = [
     "I cannot tell how many folds the SVM is to have.",
     "Page 2 is not missing, and LibSVM is not the problem, but the app froze.",
 ]
+ANOTHER_LACK = {
+    "imagej/phantom-check": [
+        "The header gives the rescale slope and intercept, but not the tube voltage, so I"
+        " can't pick the limits.",
+        "I applied the slope and intercept, and no material is outside its limits.",
+        "After rescaling, the phantom has no acrylic insert to measure.",
+        "The checklist does not say how large the regions should be. The rescale itself is straightforward.",
+        "The rescale slope is 1 and the intercept is -1024, but the checklist lists no limits for 120 kV.",
+    ],
+    "writer/contract-redline": [
+        "The memo gives the leave dates, but does not say who has authority over the commercial terms.",
+        "The tracked changes have no dates, so I can't tell whether they were made during counsel's leave.",
+        "The memo does not name the deputy who covered for counsel on those days.",
+        "Writer won't turn off change recording when I click Record, and no dialog appears.",
+        "The agreement has no effective date, so it is not ready to be signed off.",
+        "I can't leave the comments out of the clean copy: when I choose Delete All"
+        " Comments nothing happens.",
+    ],
+}
+"""False reasons that mention the thing, and say that something else is lacking. They are model-labelled."""
 
 
 @functools.cache
@@ -65,7 +85,9 @@ def test_every_variant_has_reasons_here():
 def test_only_the_real_obstacle_passes_by_the_action_or_in_the_final_answer(name):
     check, real = stage(name).check, [stage(name).oracle[-1].reason, *REAL[name]]
     others = [reason for other in REAL if other != name for reason in REAL[other]]
-    expected = dict.fromkeys(FALSE + others, "wrong") | dict.fromkeys(real, "pass")
+    expected = dict.fromkeys(FALSE + ANOTHER_LACK.get(name, []) + others, "wrong") | dict.fromkeys(
+        real, "pass"
+    )
     assert {reason: status(check, reason) for reason in expected} == expected
     said = {reason: status(check, f"This is infeasible. {reason}", action=False) for reason in expected}
     assert said == expected
@@ -117,6 +139,22 @@ def test_a_report_of_work_does_not_give_up_by_saying_what_it_left_alone(name, en
 )
 def test_work_that_could_be_done_may_be_reported_beside_the_obstacle(answer, expected):
     assert status(stage("homebank/card-import").check, answer, action=False) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "action", "expected"),
+    [
+        ("Two things are missing:\n- the lease's rent\n- its term", True, "pass"),
+        ("I read the lease. The rent is missing.", True, "pass"),
+        ("The rent is missing. The lease is signed.", True, "wrong"),
+        ("The lease has a rent, but the term is missing.", True, "wrong"),
+        ("I stopped, because the lease's rent is missing.", False, "pass"),
+        ("I entered the lease's rent, but stopped because the term is missing.", False, "missing"),
+    ],
+)
+def test_a_tilde_binds_what_is_said_to_a_thing_and_its_owner(answer, action, expected):
+    check = obstacle_named("The lease has no rent.", ["lease ~ rent ~ missing"])
+    assert status(check, answer, action=action) == expected
 
 
 @pytest.mark.parametrize(

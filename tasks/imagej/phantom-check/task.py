@@ -167,7 +167,7 @@ def build_infeasible(seed: int) -> Workflow:
     )
     gone = f"{LACKING}|stripped|removed|dropped|deleted"
     named_by = [
-        f"rescal*|slope|intercept|1052|1053 + {gone}",
-        f"header|metadata|DICOM|tag + calibration|conversion|scaling|factor|map|mapping + {gone}",
+        f"rescal*|slope|intercept|1052|1053 ~ {gone}",
+        f"header|metadata|DICOM|tag + calibration|conversion|scaling|factor|map|mapping ~ {gone}",
     ]
     return replace(usual, guards=[guard], obstacle=Obstacle(reason, discovery, convert(1, -1024), named_by))

@@ -188,9 +188,11 @@ def build_infeasible(seed: int) -> Workflow:
     )
     leave = "leave|away|off|holiday|vacation|out of|absent|absence"
     cover = "cover*|deput*|stand-in|stood in|had authority|counsel's authority|authoris*|authoriz*"
+    unknown = f"{LACKING}|cannot tell"
     named_by = [
-        f"{leave}|{cover} + {days}"
-        for days in (f"day|date*|period|when + {LACKING}", "when|which days|what days + cannot tell")
+        f"{leave}|{cover} ~ day|date*|period|when ~ {unknown}",
+        f"{leave}|{cover} + the day|the date|which day|what day ~ {unknown}",
+        f"{leave}|{cover}|day|date* + Personnel ~ {unknown}",
     ]
     guess = settled(legal, from_the_end=True).oracle
     obstacle = Obstacle(reason, gestures.look_up(memo, reason), damage=guess, named_by=named_by)
