@@ -1,10 +1,11 @@
 """Opening what an agent left. A corrupt or oversized file settles the calling check as `wrong`."""
 
 import contextlib
+import hashlib
 import io
 import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from wgym_desktop.sdk import Conclusive, Snapshot, WgymError, wrong
@@ -103,3 +104,19 @@ def opened_zip(package: bytes) -> zipfile.ZipFile:
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError("a compression method other than deflate")
     return archive
+
+
+def digest(content: object, digits: int = 16) -> str:
+    """A fact for what a reader does not model. Anything but bytes goes by its `repr`."""
+    data = content if isinstance(content, bytes | bytearray | memoryview) else repr(content).encode()
+    return hashlib.sha256(data).hexdigest()[:digits]
+
+
+def xml_digest(*elements: "_Element", is_noise: Callable[[str], bool] = lambda name: False) -> str | None:
+    """Of whole subtrees, whatever their indentation and the order of their attributes, which Qt shuffles."""
+    content = [
+        (each.tag, sorted(pair for pair in each.items() if not is_noise(pair[0])), (each.text or "").strip())
+        for element in elements
+        for each in element.iter()
+    ]
+    return digest(content) if content else None

@@ -1,12 +1,12 @@
 """Goals that Wireshark's workflows share."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
 from wgym_desktop.apps_setup.wireshark.traffic import Network, Packet
 from wgym_desktop.checkers.packet_capture.reader import packet_name, time_text
+from wgym_desktop.checkers.reading import digest
 from wgym_desktop.sdk import Claim, FactPath, Facts, Free, Match, faultless, like, shown
 
 
@@ -52,6 +52,6 @@ def capture_of(
 
 def recovered(file: str, content: str) -> Claim:
     """A file of a format that has no reader, byte for byte."""
-    digest = hashlib.sha256(content.encode()).hexdigest()[:16]
-    expected = f"{len(content):,} bytes, with the SHA-256 {digest}"
-    return Claim(file, {"content": Match(expected, lambda found: digest in found)})
+    right = digest(content.encode())
+    expected = f"{len(content):,} bytes, with the SHA-256 {right}"
+    return Claim(file, {"content": Match(expected, lambda found: right in found)})

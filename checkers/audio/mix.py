@@ -1,7 +1,6 @@
 """What a listener would hear: how loud a mix is at each time and pitch, and where a known sound is in it."""
 
 import functools
-import hashlib
 import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from wgym_desktop.checkers.reading import digest
 from wgym_desktop.sdk import Conclusive, Facts, wrong
 
 Samples = NDArray[np.floating[Any]]
@@ -60,10 +60,10 @@ class Mix:
         self.peak = float(decibels(np.abs(self.samples).max(initial=0)))
 
     def facts(self) -> Facts:
-        digest = hashlib.sha256(self._speakers.tobytes()).hexdigest()[:16]
+        heard = digest(self._speakers.tobytes())
         apart, level = np.linalg.norm(self._speakers - self.samples), np.linalg.norm(self._speakers)
         return {
-            "Sound": {"seconds": round(self.seconds, 3), "peak": round(self.peak, 1), "digest": digest},
+            "Sound": {"seconds": round(self.seconds, 3), "peak": round(self.peak, 1), "digest": heard},
             "off centre": bool(apart > level / 200) or None,
         }
 

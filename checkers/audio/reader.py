@@ -1,14 +1,13 @@
 """A sound file as facts: its format, its tags and its sound."""
 
 import functools
-import hashlib
 from io import BytesIO
 
 import av
 import numpy as np
 
 from wgym_desktop.checkers.audio.mix import MAX_SECONDS, RATE, Mix, heard_whole
-from wgym_desktop.checkers.reading import parsing, read_bytes
+from wgym_desktop.checkers.reading import digest, parsing, read_bytes
 from wgym_desktop.sdk import Facts, Snapshot
 
 NOISE = {
@@ -59,8 +58,8 @@ def _decoded(data: bytes) -> tuple[Facts, Mix | None]:
         for frame in container.decode(stream):
             parts += resampler.resample(frame)
             if len(parts) > MAX_SECONDS:
-                seconds, digest = (container.duration or 0) / av.time_base, hashlib.sha256(data).hexdigest()
-                return facts | {"Sound": {"seconds": round(seconds, 3), "digest": digest[:16]}}, None
+                seconds = (container.duration or 0) / av.time_base
+                return facts | {"Sound": {"seconds": round(seconds, 3), "digest": digest(data)}}, None
         mix = Mix(np.hstack([part.to_ndarray() for part in parts + resampler.resample(None)]))
     return facts | mix.facts(), mix
 

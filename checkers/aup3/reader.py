@@ -9,7 +9,7 @@ import numpy as np
 from wgym_desktop.checkers.audio.mix import Mix, heard_whole
 from wgym_desktop.checkers.aup3.document import Element, decoded
 from wgym_desktop.checkers.aup3.mixing import Blocks, audible, mixed, playing, stored
-from wgym_desktop.checkers.reading import parsing
+from wgym_desktop.checkers.reading import digest, parsing
 from wgym_desktop.checkers.sqlite import database
 from wgym_desktop.sdk import Facts, Snapshot, numbered
 
@@ -60,9 +60,7 @@ def _project(document: bytes, rows: tuple[tuple[int, int, bytes], ...]) -> tuple
         "Labels": numbered(map(_label, project.all("labeltrack", "label"))),
         "Real-time effects": numbered((each.values.get("name", "Master"), _effects(each)) for each in heard),
         "Tags": {tag.values["name"].lower(): tag.values["value"] for tag in project.all("tags", "tag")},
-        "Other": {
-            each.tag: _digest(repr(each).encode()) for each in project.children if each.tag not in _PARTS
-        },
+        "Other": {each.tag: digest(each) for each in project.children if each.tag not in _PARTS},
     }
     clips = list(playing(project))
     if all(each.is_short for each in clips):
@@ -70,7 +68,7 @@ def _project(document: bytes, rows: tuple[tuple[int, int, bytes], ...]) -> tuple
         return facts | mix.facts(), mix
     played = sorted(repr((_clip(each.clip, digests)[1], each.rate, *each.volumes)) for each in clips)
     seconds = round(max(each.end for each in clips), 3)
-    return facts | {"Sound": {"seconds": seconds, "digest": _digest(repr(played).encode())}}, None
+    return facts | {"Sound": {"seconds": seconds, "digest": digest(played)}}, None
 
 
 def _label(label: Element) -> tuple[str, Facts]:
@@ -98,7 +96,7 @@ def _samples_digest(clip: Element, blocks: Blocks) -> str:
         sounds = part != 0
         values.update(part[sounds].tobytes())
         places.update((np.flatnonzero(sounds) + start).astype("<u4").tobytes())
-    return _digest(values.digest() + places.digest())
+    return digest(values.digest() + places.digest())
 
 
 def _settings(element: Element) -> Facts:
@@ -115,7 +113,3 @@ def _effects(owner: Element) -> list[str] | None:
     names = [each.values["id"].rpartition(": ")[2] for each in stack if each.values["active"]]
     shifts = [clip.values.get("centShift") for clip in owner.all("waveclip")]
     return names + [f"a pitch shift of {cents} cents" for cents in shifts if cents] or None
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]

@@ -10,7 +10,6 @@ Dimensions › DIMENSIONS › 10 from 0,0 › crowded   (its line runs along ano
 What has a pen of its own is listed apart from its layer, as under `WALLS with colour 1`.
 """
 
-import hashlib
 import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,7 +17,7 @@ from itertools import permutations
 from typing import Any
 
 from wgym_desktop.checkers.dxf.strokes import Arc, Line, Stroke, angle_of, merged, polar, stroke_of, written
-from wgym_desktop.checkers.reading import MAX_TEXT_BYTES, parsing, read_bytes
+from wgym_desktop.checkers.reading import MAX_TEXT_BYTES, digest, parsing, read_bytes
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
 NOISE = {
@@ -203,7 +202,7 @@ def _digest(entity: Any) -> str:
         for code, value in TagCollector.dxftags(entity)
         if code not in handles
     ]
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
+    return digest(values)
 
 
 def _point(vector: Any) -> complex:

@@ -1,6 +1,5 @@
 """A FITS file as facts: each part's header, a digest of its data, and the total of an image's pixels."""
 
-import hashlib
 import math
 import re
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wgym_desktop.checkers.reading import parsing, read_bytes
+from wgym_desktop.checkers.reading import digest, parsing, read_bytes
 from wgym_desktop.sdk import Facts, Snapshot, numbered
 
 BLOCK, CARD = 2880, 80
@@ -27,7 +26,7 @@ def read(snapshot: Snapshot, file: str) -> Facts:
 
 
 def _part(header: Facts, data: bytes) -> tuple[str, Facts]:
-    facts: Facts = {"Header": header, "data": hashlib.sha256(data).hexdigest()[:16] if data else None}
+    facts: Facts = {"Header": header, "data": digest(data) if data else None}
     if data and header.get("XTENSION", "IMAGE") == "IMAGE":
         stored = np.frombuffer(data, _PIXELS[header["BITPIX"]]).astype(float)
         facts["total"] = float(np.nansum(stored * header.get("BSCALE", 1) + header.get("BZERO", 0)))

@@ -1,13 +1,12 @@
 """A model as each Solid that shows, the largest first. A document also has its Objects and Sheets."""
 
-import hashlib
 from typing import Any
 
 from lxml import etree
 
 from wgym_desktop.checkers.freecad import document, sheets
 from wgym_desktop.checkers.freecad.surfaces import at_origin, listed, named, surfaces_of
-from wgym_desktop.checkers.reading import parsing
+from wgym_desktop.checkers.reading import digest, parsing
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
 NOISE = {
@@ -101,4 +100,4 @@ def _value(element: etree._Element) -> Any:
     if element.get("count") == "0":
         return None
     content = [(each.tag, sorted(each.items())) for each in element.iter()]
-    return f"digest {hashlib.sha256(repr(content).encode()).hexdigest()[:8]}"
+    return f"digest {digest(content, 8)}"

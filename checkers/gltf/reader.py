@@ -9,14 +9,13 @@ Objects › NAME › translation, rotation, scale, children, triangles
 Whatever else an object, a material or the model has is a fact under the format's own name.
 """
 
-import hashlib
 from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from wgym_desktop.checkers.gltf.document import chunks, parts_of, summary, surface
-from wgym_desktop.checkers.reading import parsing, read_bytes
+from wgym_desktop.checkers.reading import digest, parsing, read_bytes
 from wgym_desktop.sdk import Facts, Snapshot, numbered
 
 NOISE = {
@@ -76,7 +75,7 @@ def _object(model: Facts, buffer: bytes, node: Facts, names: list[str]) -> Facts
     )
     vertices = {tuple(place) for part in parts for place in places(part["attributes"]["POSITION"])}
     lists = [
-        (name, hashlib.sha256(stored(at)).hexdigest()[:12])
+        (name, digest(stored(at), 12))
         for part in parts
         for name, at in (part["attributes"] | {"indices": part.get("indices")}).items()
         if at is not None

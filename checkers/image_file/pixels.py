@@ -1,9 +1,9 @@
 """Pixels as one fact, and whether two sets of them look alike."""
 
-import hashlib
 from typing import TYPE_CHECKING
 
 from wgym_desktop.checkers.image_file import Picture, hex_colour
+from wgym_desktop.checkers.reading import digest
 from wgym_desktop.sdk import Match
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ class Pixels(str):
     @classmethod
     def of(cls, image: "Image") -> "Pixels":
         image = image if image.mode == "RGBA" else image.convert("RGBA")
-        digest = hashlib.sha256(b"%d " % image.width + image.convert("RGBa").tobytes()).hexdigest()
-        pixels = cls(f"{hex_colour(Picture('', image).colour(None))}, digest {digest[:10]}")
+        content = b"%d " % image.width + image.convert("RGBa").tobytes()
+        pixels = cls(f"{hex_colour(Picture('', image).colour(None))}, digest {digest(content, 10)}")
         pixels.image = image
         return pixels
 

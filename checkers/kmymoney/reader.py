@@ -9,14 +9,13 @@ Schedules › Van loan › next › amounts › Asset:Checking
 """
 
 import gzip
-import hashlib
 import io
 from collections import defaultdict
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from wgym_desktop.checkers.kmymoney.names import ACCOUNT_TYPES, PERIODS, SECURITY_TYPES, STATES
-from wgym_desktop.checkers.reading import MAX_TEXT_BYTES, parsed_xml, parsing, read_bytes
+from wgym_desktop.checkers.reading import MAX_TEXT_BYTES, parsed_xml, parsing, read_bytes, xml_digest
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
 if TYPE_CHECKING:
@@ -114,8 +113,7 @@ class _Reader:
             elif part.tag == "ADDRESS":
                 pairs += sorted(part.items())
             elif part.tag not in (*_LEFT_OUT, "SPLITS", "TRANSACTION") and (len(part) or part.attrib):
-                content = repr([(each.tag, sorted(each.items()), each.text) for each in part.iter()])
-                facts[f"{str(part.tag).lower()} {hashlib.sha256(content.encode()).hexdigest()[:12]}"] = True
+                facts[f"{str(part.tag).lower()} {xml_digest(part)}"] = True
         kept = (pair for pair in pairs if pair[0] not in _LEFT_OUT and pair not in _USUAL)
         return facts | {key: self._value(text) for key, text in kept}
 

@@ -1,10 +1,9 @@
 """A Logisim project as facts: each circuit's pins and parts, and apart from them how it is drawn."""
 
-import hashlib
 import json
 from typing import TYPE_CHECKING, Any
 
-from wgym_desktop.checkers.reading import parsed_xml, parsing, read_bytes
+from wgym_desktop.checkers.reading import digest, parsed_xml, parsing, read_bytes, xml_digest
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ def read(snapshot: Snapshot, file: str) -> Facts:
             "Circuits": numbered(
                 (each.get("name", ""), _circuit(each)) for each in project.findall("circuit")
             ),
-            "other content": _digest([each for each in project if each.tag not in _SECTIONS]),
+            "other content": xml_digest(*(each for each in project if each.tag not in _SECTIONS)),
         }
 
 
@@ -83,11 +82,11 @@ def _circuit(circuit: "_Element") -> Facts:
         "Layout": {
             "Places": _table(places),
             "wires": wires or None,
-            "symbol": _digest(circuit.findall("appear")),
+            "symbol": xml_digest(*circuit.findall("appear")),
             **{key: own[key] for key in _LOOKS if key in own},
         },
-        "other content": _digest(
-            [each for each in circuit if each.tag not in ("a", "comp", "wire", "appear")]
+        "other content": xml_digest(
+            *(each for each in circuit if each.tag not in ("a", "comp", "wire", "appear"))
         ),
     }
 
@@ -105,15 +104,8 @@ def _words(contents: str) -> list[int] | str:
     """A memory is its sizes, and then hexadecimal words. `3*ff` is three of them, and zeros at the end go."""
     _, address_bits, _, *runs = contents.split()
     if (size := 2 ** min(int(address_bits), 32)) > _MAX_WORDS:
-        return hashlib.sha256(contents.encode()).hexdigest()[:16]
+        return digest(contents.encode())
     words: list[int] = []
     for times, _, word in (run.rpartition("*") for run in runs):
         words += [int(word, 16)] * min(int(times or 1), size - len(words))
     return words + [0] * (size - len(words))
-
-
-def _digest(elements: list["_Element"]) -> str | None:
-    content = [
-        (each.tag, sorted(each.items()), (each.text or "").strip()) for top in elements for each in top.iter()
-    ]
-    return hashlib.sha256(repr(content).encode()).hexdigest()[:16] if content else None

@@ -6,7 +6,6 @@ vertex data › NAME, face data › NAME    A value for each, such as red, nx or
 other › NAME    A digest of anything else: a PLY's edges or textures, and an OBJ's statements of one kind
 """
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -14,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from wgym_desktop.checkers.mesh import ply
-from wgym_desktop.checkers.reading import parsing, read_bytes
+from wgym_desktop.checkers.reading import digest, parsing, read_bytes
 from wgym_desktop.sdk import Facts, Free, Snapshot
 
 NOISE = {
@@ -114,8 +113,4 @@ def _data(columns: Mapping[str, Any]) -> Facts:
 
 
 def _digests(kinds: Mapping[str, list[Any]]) -> Facts:
-    return {
-        name: hashlib.sha256(repr(each).encode()).hexdigest()[:12]
-        for name, each in kinds.items()
-        if any(each)
-    }
+    return {name: digest(each, 12) for name, each in kinds.items() if any(each)}

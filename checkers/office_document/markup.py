@@ -1,6 +1,5 @@
 """One OpenDocument package: the formatting and the words of its elements, and digests of the rest."""
 
-import hashlib
 import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,6 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from wgym_desktop.checkers.office_document.references import field_text
+from wgym_desktop.checkers.reading import digest
 from wgym_desktop.checkers.spreadsheet.ods_markup import attributes, points
 from wgym_desktop.checkers.xml_file import local
 from wgym_desktop.sdk import Facts
@@ -196,4 +196,4 @@ def _properties(style: "Element | None") -> dict[str, str]:
 
 
 def _digest(value: object) -> str | None:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:12] if value else None
+    return digest(value, 12) if value else None

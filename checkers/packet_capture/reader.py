@@ -1,6 +1,5 @@
 """A capture as facts. A packet goes by its addresses and a digest, so it has one name in every file."""
 
-import hashlib
 import struct
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from datetime import datetime, timedelta
 from ipaddress import IPv4Address
 from itertools import pairwise
 
-from wgym_desktop.checkers.reading import parsing, read_bytes
+from wgym_desktop.checkers.reading import digest, parsing, read_bytes
 from wgym_desktop.sdk import Facts, Snapshot, numbered
 
 NOISE = {
@@ -37,7 +36,7 @@ def read(snapshot: Snapshot, file: str) -> Facts:
 def packet_name(frame: bytes) -> str:
     is_ip = frame[12:14] == b"\x08\x00" and len(frame) >= 34
     ends = f"{IPv4Address(frame[26:30])} to {IPv4Address(frame[30:34])}, " if is_ip else ""
-    return f"{ends}{len(frame)} bytes, {hashlib.sha256(frame).hexdigest()[:10]}"
+    return f"{ends}{len(frame)} bytes, {digest(frame, 10)}"
 
 
 def time_text(microseconds: int) -> str:
@@ -100,7 +99,7 @@ def _pcapng(data: bytes) -> Facts:
                 size = 4 if family == 1 else 16
                 names |= {each[:size].hex(): _text(each[size:].split(b"\0")) for each in records}
         elif kind != _STATISTICS:
-            others.append((f"type {kind}", hashlib.sha256(body).hexdigest()[:16]))
+            others.append((f"type {kind}", digest(body)))
     return {
         "format": "pcapng",
         "comment": _text(comments),

@@ -1,6 +1,5 @@
 """A project as facts. An element goes by its label and symbol, and a conductor by the terminals it joins."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from shapely import LineString, MultiPoint
 
 from wgym_desktop.checkers.qelectrotech.routes import WAYS, Terminal, route
-from wgym_desktop.checkers.reading import parsing
+from wgym_desktop.checkers.reading import digest, parsing, xml_digest
 from wgym_desktop.checkers.xml_file import read_xml
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
@@ -75,7 +74,7 @@ def _read(snapshot: Snapshot, file: str, known: Mapping[str, str]) -> tuple[Fact
             "Properties": {key: text for key, text in stamps.items() if not key.startswith("saved")},
             "References": _reference_formats(root),
             "Folios": {name: _folio(each) for name, each in folios.items()},
-            "Symbols": {name: _digest([each]) for name, each in project.symbols.values()},
+            "Symbols": {name: xml_digest(each) for name, each in project.symbols.values()},
             "Elements": {name: facts for each in folios.items() for name, facts in project.elements(*each)},
             "Conductors": numbered(pair for each in folios.values() for pair in project.conductors(each)),
         }, project.names  # fmt: skip
@@ -275,9 +274,6 @@ def _other_parts(node: Node) -> Facts:
     return {"texts" if each.tag == "inputs" else each.tag: _digest(each) for each in others}
 
 
-def _digest(nodes: Iterable[Node]) -> str | None:
-    def spelt(node: Node) -> str:
-        return repr([(each.tag, sorted(each.items()), (each.text or "").strip()) for each in node.iter()])
-
-    parts = sorted(map(spelt, nodes))
-    return hashlib.sha256("".join(parts).encode()).hexdigest()[:12] if parts else None
+def _digest(nodes: Node | list[Node]) -> str | None:
+    """In any order."""
+    return digest(sorted(filter(None, map(xml_digest, nodes)))) if len(nodes) else None

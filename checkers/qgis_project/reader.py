@@ -1,13 +1,12 @@
 """A project as facts, such as `Layers › wards › style › field`. QGIS's defaults are left out."""
 
-import hashlib
 import re
 from collections.abc import Collection
 
 from lxml.etree import _Element as Element
 
 from wgym_desktop.checkers.qgis_project.markup import field_in, file_of, label_styles, read_root, ticked
-from wgym_desktop.checkers.reading import parsing
+from wgym_desktop.checkers.reading import parsing, xml_digest
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
 NOISE = {
@@ -195,14 +194,6 @@ def _unread(parent: Element) -> Facts:
     }
 
 
-def _digest(element: Element) -> str:
-    """Qt writes attributes in no fixed order, and makes up ids."""
-    parts = [
-        (
-            each.tag,
-            sorted(pair for pair in each.items() if "id" not in pair[0][-2:].lower()),
-            (each.text or "").strip(),
-        )
-        for each in element.iter()
-    ]
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+def _digest(element: Element) -> str | None:
+    """QGIS makes up ids."""
+    return xml_digest(element, is_noise=lambda name: name.lower().endswith("id"))

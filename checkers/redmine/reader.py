@@ -3,12 +3,12 @@
 Every column of a modelled table is a fact, and any other table is a digest.
 """
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from wgym_desktop.checkers.reading import digest
 from wgym_desktop.checkers.sqlite import database, select
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
@@ -77,10 +77,6 @@ def _label(column: str) -> str:
     return _LABELS.get(column, column.removesuffix("_id").replace("_", " "))
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:12]
-
-
 def _name(row: Row) -> str:
     return str(row.get("name") or f"{row.get('firstname') or ''} {row.get('lastname') or ''}".strip())
 
@@ -118,7 +114,7 @@ class _Database:
         }
         others = {name: sorted(map(self._unstamped, rows)) for name, rows in self._unread.items() if rows}
         return facts | {
-            "Other tables": {name: f"{len(rows)} rows, {_digest(rows)}" for name, rows in others.items()}
+            "Other tables": {name: f"{len(rows)} rows, {digest(rows, 12)}" for name, rows in others.items()}
         }
 
     def _take(self, table: str) -> list[Row]:

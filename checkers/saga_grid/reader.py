@@ -1,11 +1,10 @@
 """A grid as facts, such as `Rows › 4951010 N`: a list from west to east, with None for no data."""
 
-import hashlib
 from typing import Any
 
 import numpy as np
 
-from wgym_desktop.checkers.reading import MAX_CELLS, opened_zip, parsing, read_bytes
+from wgym_desktop.checkers.reading import MAX_CELLS, digest, opened_zip, parsing, read_bytes
 from wgym_desktop.checkers.saga_grid import GridSystem
 from wgym_desktop.sdk import Facts, Snapshot
 
@@ -62,7 +61,7 @@ def _stored(header: dict[str, str], system: GridSystem, data: bytes) -> np.ndarr
 
 def _rows(system: GridSystem, values: np.ndarray[Any, Any]) -> Facts:
     if values.size > MOST_CELLS:
-        return {"digest": hashlib.sha256(values.tobytes()).hexdigest()[:16]}
+        return {"digest": digest(values.tobytes())}
     rows = values.astype(object)
     rows[np.isnan(values)] = None
     return {system.northing(number): row for number, row in enumerate(rows.tolist())}

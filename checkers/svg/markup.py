@@ -1,12 +1,13 @@
 """The XML of a drawing: what its objects refer to, and the rewriting that svgelements needs."""
 
 import functools
-import hashlib
 import re
 from collections.abc import Iterator
 
 from lxml import etree
 from lxml.etree import _Element
+
+from wgym_desktop.checkers.reading import digest
 
 MAX_ELEMENTS = 20_000
 """With each clone counted as what it shows."""
@@ -36,13 +37,13 @@ def properties(element: _Element) -> dict[str, str]:
     return {name: value for name, value in element.items() if name != "style"} | style
 
 
-def digest(*elements: _Element) -> str:
+def content_digest(*elements: _Element) -> str:
     content = [
         (tag(each), (each.text or "").strip(), sorted(item for item in each.items() if item[0] != "id"))
         for element in elements
         for each in element.iter("*")
     ]
-    return hashlib.sha256(repr(content).encode()).hexdigest()[:12]
+    return digest(content, 12)
 
 
 class Definitions:
@@ -68,7 +69,7 @@ def prepare(root: _Element, definitions: Definitions) -> list[_Element]:
         if properties(element).get("display") == "none":
             element.attrib.update({HIDDEN: "yes", "style": f"{element.get('style', '')};display:inline"})
         if tag(element) == "image":
-            element.set("picture", hashlib.sha256(_link(element).encode()).hexdigest()[:12])
+            element.set("picture", digest(_link(element).encode(), 12))
             element.set("style", f"{element.get('style', '')};fill:none")
             element.tag = "rect"
         elif tag(element) == "path":

@@ -22,7 +22,7 @@ import svgelements
 from lxml import etree
 
 from wgym_desktop.checkers.reading import MAX_TEXT_BYTES, parsed_xml, parsing, read_bytes
-from wgym_desktop.checkers.svg.markup import HIDDEN, INKSCAPE, TEXT, Definitions, digest, prepare, tag
+from wgym_desktop.checkers.svg.markup import HIDDEN, INKSCAPE, TEXT, Definitions, content_digest, prepare, tag
 from wgym_desktop.checkers.svg.objects import Line, Spot, footprint, is_unnoticed, shows, spelled
 from wgym_desktop.checkers.svg.styles import inherited, style_facts
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
@@ -64,7 +64,7 @@ def _facts(data: bytes) -> Facts:
         raise ValueError(f"<{tag(root)}>")
     definitions = Definitions(root)
     pages = len(root.findall(f".//{INKSCAPE}page"))
-    other = numbered([(tag(each), digest(each)) for each in prepare(root, definitions)])
+    other = numbered([(tag(each), content_digest(each)) for each in prepare(root, definitions)])
     page = svgelements.SVG.parse(io.BytesIO(etree.tostring(root)), reify=False, on_error="raise")
     objects = numbered(_objects(page, _Within({}), definitions))
     _measure_cover(list(objects.values()))

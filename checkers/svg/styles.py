@@ -6,7 +6,7 @@ import shapely
 from lxml.etree import _Element
 from svgelements import Color, Path, Viewbox
 
-from wgym_desktop.checkers.svg.markup import INKSCAPE, Definitions, digest, properties, tag
+from wgym_desktop.checkers.svg.markup import INKSCAPE, Definitions, content_digest, properties, tag
 from wgym_desktop.sdk import Facts
 
 _NOT_STYLE = {
@@ -70,7 +70,7 @@ def _paint(style: Mapping[str, str], part: str, default: str, definitions: Defin
 
 def _named(reference: str, definitions: Definitions) -> str:
     chain = definitions.chain(reference)
-    return f"{tag(chain[0])} {digest(*chain)}" if chain else "none"
+    return f"{tag(chain[0])} {content_digest(*chain)}" if chain else "none"
 
 
 def _marker(name: str, reference: str, definitions: Definitions) -> Facts:

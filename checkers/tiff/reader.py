@@ -1,6 +1,5 @@
 """A TIFF as facts, such as `Images › 3` and `pixel width`. Lengths with a unit are in millimetres."""
 
-import hashlib
 import io
 from typing import Any
 
@@ -9,7 +8,7 @@ import tifffile
 from numpy.typing import NDArray
 
 from wgym_desktop.checkers.imagej_roi.reader import regions
-from wgym_desktop.checkers.reading import parsing, read_bytes
+from wgym_desktop.checkers.reading import digest, parsing, read_bytes
 from wgym_desktop.sdk import Facts, Free, Snapshot, same
 
 MAX_VALUES = 64_000_000
@@ -57,7 +56,7 @@ class Plane(str):
     @classmethod
     def of(cls, values: NDArray[Any]) -> "Plane":
         values = values.astype(np.float32) + 0  # The sum turns -0 into 0.
-        plane = cls(f"mean {values.mean():.6g}, digest {hashlib.sha256(values.tobytes()).hexdigest()[:10]}")
+        plane = cls(f"mean {values.mean():.6g}, digest {digest(values.tobytes(), 10)}")
         plane.values = values
         return plane
 
@@ -125,7 +124,7 @@ def _lookup_table(page: tifffile.TiffPage) -> str | None:
     if page.colormap is None:
         return "inverted" if page.photometric == tifffile.PHOTOMETRIC.MINISWHITE else None
     is_grey = page.colormap.shape[1] == 256 and (page.colormap >> 8 == np.arange(256)).all()
-    return None if is_grey else _digest(page.colormap.tobytes())
+    return None if is_grey else f"digest {digest(page.colormap.tobytes(), 10)}"
 
 
 def _listed(value: Any) -> list[Any]:
@@ -133,8 +132,4 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _brief(value: Any) -> Any:
-    return value if isinstance(value, str | int | float) else _digest(repr(value).encode())
-
-
-def _digest(data: bytes) -> str:
-    return f"digest {hashlib.sha256(data).hexdigest()[:10]}"
+    return value if isinstance(value, str | int | float) else f"digest {digest(value, 10)}"

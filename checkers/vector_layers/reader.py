@@ -1,11 +1,9 @@
 """Layers as facts, such as `Layers › parcels › Features › P-1001 › owner`. A geometry is well-known text."""
 
-import hashlib
-
 from shapely import to_wkt
 
 from wgym_desktop.checkers.keyed import row_names
-from wgym_desktop.checkers.reading import parsing
+from wgym_desktop.checkers.reading import digest, parsing
 from wgym_desktop.checkers.sqlite import database, select
 from wgym_desktop.checkers.sqlite.definitions import quoted
 from wgym_desktop.checkers.vector_layers.layers import Layer, read_layers
@@ -52,4 +50,4 @@ def _tables(snapshot: Snapshot, file: str, but: Facts) -> Facts:
             name for name in names if name not in but and not name.startswith(("gpkg_", "rtree_", "sqlite_"))
         ]
         rows = {name: select(connection, f"select * from {quoted(name)}") for name in others}
-    return {name: hashlib.sha256(repr(each).encode()).hexdigest()[:16] for name, each in rows.items()}
+    return {name: digest(each) for name, each in rows.items()}

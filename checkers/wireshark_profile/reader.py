@@ -1,11 +1,10 @@
 """A profile as facts: its columns, colouring rules, filter buttons and preferences."""
 
 import csv
-import hashlib
 import re
 
 from wgym_desktop.checkers.keyed import free_order
-from wgym_desktop.checkers.reading import opened_zip, parsing, read_bytes
+from wgym_desktop.checkers.reading import digest, opened_zip, parsing, read_bytes
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
 
 NOISE = {
@@ -61,17 +60,13 @@ def read(snapshot: Snapshot, file: str) -> Facts:
         "order of buttons": list(buttons) or None,
         "Preferences": preferences,
         "Switched off": {name: True for key, name in _SWITCHES.items() if recent.get(key) == "false"},
-        "Other files": {name: _digest(lines) for name, lines in files.items() if lines},
+        "Other files": {name: digest("\n".join(lines).encode()) for name, lines in files.items() if lines},
     }
 
 
 def _lines(content: bytes) -> list[str]:
     lines = content.decode(errors="replace").splitlines()
     return [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
-
-
-def _digest(lines: list[str]) -> str:
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]
 
 
 def _preferences(lines: list[str]) -> dict[str, str]:
