@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from glob import escape
 
+from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.sdk import Click, Expect, OracleStep, Say
 
 _DOCUMENTS_BUTTON = Click(x=50, y=885)
@@ -21,17 +22,27 @@ class Page:
     of: int = 1
 
 
-def read(page: Page, finding: str, *, back_to: Expect, by: Click = _APP_IN_TASKBAR) -> list[OracleStep]:
-    """Shows the page and returns to the app. `finding` is what the reader takes from it."""
-    # A click on the scroll bar goes to the same place whichever page was showing. The wheel would not.
-    middle = ((page.number - 1) * _PAGE_HEIGHT + _VIEW_HEIGHT / 2) / (page.of * _PAGE_HEIGHT)
-    turn = Click(x=_SCROLL_BAR_X, y=_VIEW_TOP + round(middle * _VIEW_HEIGHT))
-    return [
-        Say(f"Read page {page.number} of {page.file}." if page.of > 1 else f"Read {page.file}."),
-        _DOCUMENTS_BUTTON,
-        Expect(f"{escape(page.file)} - Documents"),
-        *[turn] * (page.number > 1),
-        Say(finding),
-        by,
-        back_to,
-    ]
+@dataclass(frozen=True)
+class Viewer:
+    """As one app's oracles use it."""
+
+    back_to: Expect
+    by: Click = _APP_IN_TASKBAR
+    """The click that returns to the app."""
+
+    def look_up(self, document: str | Memo | Page, finding: str) -> list[OracleStep]:
+        """Shows the page and returns to the app. `finding` is what the reader takes from it."""
+        named = document.file if isinstance(document, Memo) else document
+        page = Page(named) if isinstance(named, str) else named
+        # A click on the scroll bar goes to the same place whichever page was showing. The wheel would not.
+        middle = ((page.number - 1) * _PAGE_HEIGHT + _VIEW_HEIGHT / 2) / (page.of * _PAGE_HEIGHT)
+        turn = Click(x=_SCROLL_BAR_X, y=_VIEW_TOP + round(middle * _VIEW_HEIGHT))
+        return [
+            Say(f"Read page {page.number} of {page.file}." if page.of > 1 else f"Read {page.file}."),
+            _DOCUMENTS_BUTTON,
+            Expect(f"{escape(page.file)} - Documents"),
+            *[turn] * (page.number > 1),
+            Say(finding),
+            self.by,
+            self.back_to,
+        ]

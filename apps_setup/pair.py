@@ -2,16 +2,9 @@
 
 from dataclasses import dataclass
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.sdk import Click, Expect, OracleStep, Say, press
 
-_WINDOWS = {
-    "calc": ("Calc", "* LibreOffice Calc"),
-    "gnucash": ("GnuCash", "* - GnuCash"),
-    "impress": ("Impress", "* LibreOffice Impress"),
-    "writer": ("Writer", "* LibreOffice Writer"),
-    "sqlitebrowser": ("DB Browser", "DB Browser for SQLite - *"),
-}
 _IN_TASKBAR = (Click(x=450, y=885), Click(x=200, y=885))
 """The first app starts last, so that it is in front, and its button is on the right."""
 
@@ -20,9 +13,15 @@ SAVE: list[OracleStep] = [Say("Save the work in the app that is in front."), pre
 
 
 @dataclass(frozen=True)
-class Member:
+class Pairable:
+    """An app that a task pairs has one in its gestures."""
+
     name: str
     window: Expect
+
+
+@dataclass(frozen=True)
+class Member(Pairable):
     button: Click
 
     def switch_to(self) -> list[OracleStep]:
@@ -31,12 +30,9 @@ class Member:
 
     def look_up(self, file: str, finding: str) -> list[OracleStep]:
         """From either app to this one."""
-        return read(Page(file), finding, back_to=self.window, by=self.button)
+        return Viewer(self.window, by=self.button).look_up(file, finding)
 
 
-def members(*apps: str) -> list[Member]:
+def members(*apps: Pairable) -> list[Member]:
     """In the order of the task's `app`."""
-    return [
-        Member(name, Expect(window), button)
-        for (name, window), button in zip((_WINDOWS[app] for app in apps), _IN_TASKBAR, strict=True)
-    ]
+    return [Member(app.name, app.window, button) for app, button in zip(apps, _IN_TASKBAR, strict=True)]

@@ -6,8 +6,7 @@ The tracks, the toolbars and the Effect menu are clicked by position, on a 1440x
 from pathlib import PurePosixPath
 
 from wgym_desktop.apps_setup.audacity.sounds import Delivery
-from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.checkers.audio.mix import Span
 from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, Move, OracleStep, Say, press, write
@@ -37,9 +36,7 @@ _LINGERING = 50
 SAVE: Steps = [Say("Save the project."), press("ctrl+s"), _MAIN]
 SELECT_ALL: Steps = [Say("Select everything."), press("ctrl+a")]
 
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=_MAIN)
+look_up = Viewer(_MAIN).look_up
 
 
 def select(span: Span, *, track: int = 0) -> Steps:

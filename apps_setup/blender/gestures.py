@@ -6,7 +6,7 @@ is over.
 
 from collections.abc import Iterable
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.sdk import Click, Expect, Move, OracleStep, Say, press, write
 
 Steps = list[OracleStep]
@@ -18,9 +18,7 @@ OVER_VIEWPORT = Move(x=480, y=260)
 LOCATION = Click(x=1015, y=162)
 OUTPUT_TAB = Click(x=1206, y=414)
 
-
-def look_up(file: str, finding: str) -> Steps:
-    return read(Page(file), finding, back_to=MAIN_WINDOW)
+look_up = Viewer(MAIN_WINDOW).look_up
 
 
 def select(name: str, among: Iterable[str], *, extend: bool = False) -> Click:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wgym_desktop.apps_setup.calc.workbook import Sheet
-from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
+from wgym_desktop.apps_setup.pair import Pairable
 from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, OracleStep, Say, press, write
 
 Steps = list[OracleStep]
@@ -35,6 +35,9 @@ _PIVOT_ROWS, _PIVOT_DATA = (500, 480), (727, 480)
 
 SAVE: Steps = [Say("Save the workbook."), press("ctrl+s"), _MAIN]
 
+look_up = Viewer(_MAIN).look_up
+IN_PAIR = Pairable("Calc", _MAIN)
+
 
 class Criterion(NamedTuple):
     heading: str
@@ -48,10 +51,6 @@ class Criterion(NamedTuple):
     def typed(self) -> str:
         """The heading's first word picks it. A space would open the list."""
         return f"{self.heading.split()[0]}\t{self.condition}\t{self.value}"
-
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=_MAIN)
 
 
 def select(cells: str) -> Steps:

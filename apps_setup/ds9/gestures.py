@@ -5,9 +5,8 @@ Tk names no widgets, so all is clicked by position. A dialog opens at the top le
 
 from collections.abc import Sequence
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.ds9.exposures import spelled
-from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.checkers.fits.sky import Pair, Projection
 from wgym_desktop.sdk import Click, Drag, Expect, Move, OracleStep, Point, Say, press, write
 
@@ -42,6 +41,8 @@ _COLOURS = {"red": 108, "blue": 146}
 _CLOSE = {"Circle": Click(x=286, y=173), "Box": Click(x=286, y=198), "Annulus": Click(x=446, y=244)}
 _ANALYSIS_X = {"Circle": 295, "Annulus": 352}
 
+look_up = Viewer(MAIN).look_up
+
 
 def menu(path: str, opens: str = MAIN.window) -> Steps:
     return [Say(f"Choose {path}."), *(Click(x=x, y=y) for x, y in _MENUS[path]), Expect(opens)]
@@ -62,10 +63,6 @@ SAVE: Steps = [
     MAIN,
 ]
 EDIT_REGIONS: Steps = [Say("Switch to editing regions."), press("ctrl+r")]
-
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=MAIN)
 
 
 def read_header(finding: str) -> Steps:

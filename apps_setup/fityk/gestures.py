@@ -1,7 +1,6 @@
 """Fityk's window, on a 1440x900 screen."""
 
-from wgym_desktop.apps_setup import documents
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, OracleStep, Say, press, write
 
@@ -15,9 +14,7 @@ RANGE_MODE = press("f2")
 _FUNCTIONS_MENU, _SAVE_SESSION = Click(x=152, y=31), Click(x=508, y=65)
 _PLOT_WIDTH = 1080
 
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return documents.read(documents.Page(memo.file), finding, back_to=MAIN)
+look_up = Viewer(MAIN).look_up
 
 
 def row(index: int) -> Click:

@@ -6,7 +6,7 @@ lookup in this window is slow, so only what is in a panel or a dialog is found b
 
 from collections.abc import Sequence
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import Click, ClickOn, Expect, Find, Move, OracleStep, Say, press, write
 
@@ -34,9 +34,7 @@ _SKETCH_TOOLS = {
 SAVE: Steps = [Say("Save the document."), press("ctrl+s"), Expect("[!*]* - FreeCAD 1.0*")]
 SHOW_TREE: Steps = [Say("Show the tree, with the Model tab on the left."), Click(x=30, y=169)]
 
-
-def look_up(page: Page, finding: str) -> Steps:
-    return read(page, finding, back_to=_MAIN)
+look_up = Viewer(_MAIN).look_up
 
 
 def switch_workbench(name: str) -> Steps:

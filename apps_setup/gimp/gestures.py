@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.checkers.image_file import Box
 from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, OracleStep, Point, Say, press, write
@@ -24,6 +23,8 @@ _SECOND_LAYER_NAME = Click(x=1382, y=616, count=2)
 _TEXT_SIZE = Click(x=75, y=354)
 _TABS_TO_OPACITY = 14
 """From a new layer's name. Each of the colour tags is a stop."""
+
+look_up = Viewer(MAIN).look_up
 
 
 @dataclass(frozen=True)
@@ -78,10 +79,6 @@ class Canvas:
 def menu(first: str, *rest: str) -> Steps:
     """By the underlined letters."""
     return [press(f"alt+{first}"), *map(press, rest)]
-
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=MAIN)
 
 
 def rotate(quarter_turns: int) -> Steps:

@@ -1,13 +1,14 @@
 """Oracle steps that GnuCash's workflows share. They click each button, as Enter acts on a timer."""
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.gnucash.records import JournalEntry, money
+from wgym_desktop.apps_setup.pair import Pairable
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import ClickOn, Expect, Find, OracleStep, Say, write
 
-
-def look_up(page: Page, finding: str) -> list[OracleStep]:
-    return read(page, finding, back_to=Expect("* - GnuCash"))
+_MAIN = Expect("* - GnuCash")
+look_up = Viewer(_MAIN).look_up
+IN_PAIR = Pairable("GnuCash", _MAIN)
 
 
 def show_tab(name: str) -> list[OracleStep]:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.gnuradio.files import DESKTOP
-from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, OracleStep, Point, Say, press, write
 
 Steps = list[OracleStep]
@@ -27,6 +26,8 @@ _SIZES = {
     "Transcendental": (120, 40),
 }  # fmt: skip
 """With their default settings. Others may widen a block, so it is wired before it is set."""
+
+look_up = Viewer(MAIN).look_up
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,3 @@ def chain(first: Block, *new: Block, into: Block | None = None) -> Steps:
         *(step for each in new for step in each.add()),
         *(wire(one.outlet, other.inlet) for one, other in pairwise(row)),
     ]
-
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=MAIN)

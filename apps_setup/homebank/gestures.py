@@ -3,7 +3,7 @@
 The lists, the registers and the reports open from the main window, and close back to it.
 """
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 
@@ -18,9 +18,7 @@ LISTS = {
 }
 REGISTER = Expect("* : * - HomeBank")
 
-
-def look_up(file: str, finding: str) -> list[OracleStep]:
-    return read(Page(file), finding, back_to=MAIN)
+look_up = Viewer(MAIN).look_up
 
 
 def managing(kind: str, steps: Oracle) -> list[OracleStep]:

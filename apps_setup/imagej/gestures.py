@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wgym_desktop.apps_setup import documents
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.sdk import Click, Drag, Expect, Oracle, Point, Say, Scroll, Wait, press, write
 
 Place = tuple[float, float]
@@ -38,6 +37,9 @@ _ITEMS = {
 """How far down the screen each item is."""
 _MEASUREMENTS = {"Standard deviation": (568, 168), "Display label": (721, 375)}
 
+look_up = Viewer(MAIN, by=Click(x=1430, y=9)).look_up
+"""The viewer is closed, since the taskbar would raise only one of ImageJ's windows over it."""
+
 
 @dataclass(frozen=True)
 class Canvas:
@@ -61,11 +63,6 @@ class Canvas:
     def turn(self, slices: int) -> Scroll:
         x, y = self.point((128, 128))
         return Scroll(x=x, y=y, dy=slices)
-
-
-def look_up(memo: Memo, finding: str) -> Oracle:
-    """The viewer is closed, since the taskbar would raise only one of ImageJ's windows over it."""
-    return documents.read(documents.Page(memo.file), finding, back_to=MAIN, by=Click(x=1430, y=9))
 
 
 def menu(path: str) -> Oracle:

@@ -1,6 +1,8 @@
 """Things that a presenter does in Impress, as oracle steps. Slides are counted from 0, and seven show."""
 
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.office import Menus, Steps
+from wgym_desktop.apps_setup.pair import Pairable
 from wgym_desktop.sdk import Click, Expect, Point, Say, press
 
 MAIN = Expect("* LibreOffice Impress")
@@ -17,6 +19,9 @@ LEAVE: Steps = [press("escape"), press("escape")]
 """The text, and then its shape."""
 
 _SLIDE_CORNER, _PIXELS_AN_INCH = (203, 243), 74
+
+look_up = Viewer(MAIN).look_up
+IN_PAIR = Pairable("Impress", MAIN)
 
 
 def thumbnail(slide: int, *modifiers: str) -> Click:

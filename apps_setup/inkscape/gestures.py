@@ -5,9 +5,8 @@ Between stages the Selector is the tool, nothing is selected and the canvas has 
 
 import itertools
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.inkscape.artwork import View
-from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.checkers.svg.objects import Bounds, Line, Spot
 from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, OracleStep, press, write
@@ -27,9 +26,7 @@ _FILL_TAB, _STROKE_PAINT_TAB, _STROKE_STYLE_TAB = (Click(x=x, y=185) for x in (1
 _LEAD = 6
 _PAUSE = 40
 
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=_MAIN)
+look_up = Viewer(_MAIN).look_up
 
 
 def click(view: View, spot: Spot, *modifiers: str) -> Click:

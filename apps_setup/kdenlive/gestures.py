@@ -1,8 +1,7 @@
 """Kdenlive by mouse and keyboard, on a 1440x900 screen, at the zoom that a task's project opens with."""
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.kdenlive.footage import timecode
-from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import Click, ClickOn, Drag, Expect, Find, Move, OracleStep, press, write
 
@@ -22,6 +21,8 @@ _PULL_STEPS = 120
 _CLIP_TIMECODE, _PROJECT_TIMECODE = (Click(x=x, y=389, count=3) for x in (815, 1272))
 _CLIP_MONITOR = (700, 250)
 
+look_up = Viewer(_MAIN).look_up
+
 
 def _x(frame: int) -> int:
     return _ORIGIN + round(frame * _PIXELS_A_FRAME)
@@ -29,10 +30,6 @@ def _x(frame: int) -> int:
 
 def _typed(frame: int) -> OracleStep:
     return write(timecode(frame).replace(":", "") + "\n")
-
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=_MAIN)
 
 
 def seek(frame: int) -> Steps:

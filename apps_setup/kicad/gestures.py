@@ -6,7 +6,7 @@ A hotkey acts on what is under the pointer, or starts drawing there.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.kicad.layout import Part
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.checkers.kicad_pcb.geometry import Point
@@ -23,6 +23,8 @@ _OUTPUT = "/home/user/Desktop/output"
 FIT = press("ctrl+home")
 """Zooms to all objects. A board with an outline opens fitted to that, and any other to the page."""
 SAVE: Steps = [press("ctrl+s"), Expect("[!*]* — PCB Editor")]
+
+look_up = Viewer(_MAIN).look_up
 
 
 @dataclass(frozen=True)
@@ -114,10 +116,6 @@ class Canvas:
 def necked(routing: Steps) -> Steps:
     """With the predefined track width in place of the net class's."""
     return [press("w"), *routing, press("shift+w")]
-
-
-def look_up(file: str, finding: str) -> Steps:
-    return read(Page(file), finding, back_to=_MAIN)
 
 
 def add_net_class(name: str, pattern: str, width: float, clearance: float) -> Steps:

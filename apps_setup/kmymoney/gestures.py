@@ -3,7 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 
@@ -16,9 +16,7 @@ SAVE: Oracle = [
     Expect("*.kmy  — KMyMoney"),
 ]
 
-
-def look_up(file: str, finding: str) -> list[OracleStep]:
-    return read(Page(file), finding, back_to=MAIN)
+look_up = Viewer(MAIN).look_up
 
 
 def view(name: str) -> ClickOn:

@@ -1,6 +1,6 @@
 """Things that a drafter does in LibreCAD, as oracle steps."""
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.checkers.dxf.strokes import Line, written
 from wgym_desktop.sdk import Click, ClickOn, Expect, Find, Oracle, OracleStep, Say, Type, press, write
 
@@ -10,9 +10,7 @@ SAVE: Oracle = [Say("Save the drawing."), press("ctrl+s"), Expect("LibreCAD - *.
 
 _MIDDLE, _HEIGHT = 539.5 + 430j, 619
 
-
-def look_up(file: str, finding: str) -> list[OracleStep]:
-    return read(Page(file), finding, back_to=MAIN)
+look_up = Viewer(MAIN).look_up
 
 
 def commands(*entries: str | float | complex) -> Type:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from wgym_desktop.apps_setup import documents
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.logisim.project import LIBRARIES, TOOLS, Project
 from wgym_desktop.apps_setup.logisim.schematic import Schematic, Wire
 from wgym_desktop.apps_setup.logisim.shapes import Part
-from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.sdk import Click, Drag, Expect, Oracle, OracleStep, Point, Say, press, write
 
 MAIN_WINDOW = Expect("Logisim: [!L]* of *")
@@ -18,9 +17,7 @@ _FIRST_CIRCUIT, _TOOL_ROW, _LIBRARY_ROW = 141, 20, 18
 _ATTRIBUTES_TOP, _ATTRIBUTE_ROW = 575, 20
 _MEMORY = ("D Flip-Flop", "T Flip-Flop", "J-K Flip-Flop", "S-R Flip-Flop", "Register", "Counter")
 
-
-def look_up(memo: Memo, finding: str) -> Oracle:
-    return documents.read(documents.Page(memo.file), finding, back_to=MAIN_WINDOW)
+look_up = Viewer(MAIN_WINDOW).look_up
 
 
 def on_screen(point: Point) -> Point:

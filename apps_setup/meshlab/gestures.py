@@ -2,8 +2,7 @@
 
 from glob import escape
 
-from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import Click, ClickOn, Expect, Find, OracleStep, press, write
 
@@ -21,9 +20,7 @@ _IN_DIALOG = Click(x=623, y=443)
 """A filter's dialog opens without the focus. None of those used has a control here."""
 _CONFIRM_OPTIONS: Steps = [Expect("Choose Saving Options*"), button("OK"), MAIN]
 
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=MAIN)
+look_up = Viewer(MAIN).look_up
 
 
 def start(name: str) -> Steps:

@@ -1,6 +1,6 @@
 """Things that a structural biologist does in PyMOL, as oracle steps. None uses the command line."""
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.pymol.panel import Panel
 from wgym_desktop.sdk import Click, ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 
@@ -16,9 +16,7 @@ DESELECT: Oracle = [
     ClickOn(Find("Deselect", "button")),
 ]
 
-
-def look_up(file: str, finding: str) -> list[OracleStep]:
-    return read(Page(file), finding, back_to=_MAIN)
+look_up = Viewer(_MAIN).look_up
 
 
 def choose(panel: Panel, row: str, button: str, *path: str) -> list[OracleStep]:

@@ -1,7 +1,6 @@
 """QElectroTech by mouse and keyboard, on a 1440x900 screen, with each folio at its true size."""
 
-from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.qelectrotech import symbols
 from wgym_desktop.apps_setup.qelectrotech.drawing import Part, Pin, place_of
 from wgym_desktop.apps_setup.widgets import button
@@ -20,9 +19,7 @@ _ROWS = {
     symbols.LAMP.name: 557, symbols.START.name: 641,
 }  # fmt: skip
 
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=MAIN)
+look_up = Viewer(MAIN).look_up
 
 
 def turn_to(folio: str) -> ClickOn:

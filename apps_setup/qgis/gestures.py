@@ -7,7 +7,7 @@ Dialogs do not always open in the same place, so theirs are found by name.
 
 from collections.abc import Mapping
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import Click, ClickOn, Expect, Find, Oracle, OracleStep, Say, press, write
 
@@ -16,13 +16,11 @@ SAVE: Oracle = [Say("Save the project."), press("ctrl+s"), Expect("town — QGIS
 
 _FIELD_CALCULATOR, _TOGGLE_EDITING = Click(x=1016, y=58), Click(x=309, y=97)
 
+look_up = Viewer(MAIN_WINDOW).look_up
+
 
 def on_desktop(file: str) -> str:
     return f"/home/user/Desktop/{file}"
-
-
-def look_up(document: str, finding: str) -> Oracle:
-    return read(Page(document), finding, back_to=MAIN_WINDOW)
 
 
 def read_attributes(finding: str, *, wide: bool = False) -> Oracle:

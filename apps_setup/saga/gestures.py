@@ -4,7 +4,7 @@ SAGA draws its own trees and parameter lists, so they are clicked by position. G
 numbers them.
 """
 
-from wgym_desktop.apps_setup.documents import Page, read
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.widgets import button
 from wgym_desktop.sdk import Click, Expect, Oracle, Say, press, write
 
@@ -18,6 +18,8 @@ _CALCULATOR, _MORPHOMETRY = "Grid Calculator", "Slope, Aspect, Curvature"
 _SEARCH_FOR, _GRID_SYSTEM = 1, 2
 _GRIDS, _RESULT, _FORMULA = 3, 4, 7
 _ELEVATION, _SLOPE_UNIT, _ASPECT, _ASPECT_UNIT = 3, 5, 6, 7
+
+look_up = Viewer(MAIN_WINDOW).look_up
 
 
 def _parameter(row: int, x: int = 1000) -> Click:
@@ -42,10 +44,6 @@ def _open_tool(name: str) -> Oracle:
         Say("Pick the grid system."),
         *_choose(_GRID_SYSTEM, 0),
     ]
-
-
-def look_up(document: str, finding: str) -> Oracle:
-    return read(Page(document), finding, back_to=MAIN_WINDOW)
 
 
 def slope_and_aspect(*, grids: int, percent: bool = False) -> Oracle:

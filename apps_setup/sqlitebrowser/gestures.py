@@ -4,6 +4,8 @@ Controls that never move are clicked by position, because asking the app for its
 depends on the data is found by name.
 """
 
+from wgym_desktop.apps_setup.documents import Viewer
+from wgym_desktop.apps_setup.pair import Pairable
 from wgym_desktop.sdk import Click, Expect, Find, Oracle, press, write
 
 # An error box has the same title without the file.
@@ -12,6 +14,9 @@ SQL_TAB = Click(x=399, y=88)
 WRITE_CHANGES: Oracle = [press("ctrl+s"), MAIN_WINDOW]
 
 _RESULTS_CORNER = Click(x=22, y=406)
+
+look_up = Viewer(MAIN_WINDOW).look_up
+IN_PAIR = Pairable("DB Browser", MAIN_WINDOW)
 
 
 def execute_sql(*statements: str) -> Oracle:

@@ -3,8 +3,7 @@
 Outside a dialog, Tab hides every panel, so no gesture uses it.
 """
 
-from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.tiled.art import COLUMNS
 from wgym_desktop.apps_setup.tiled.goals import TYPES
 from wgym_desktop.sdk import Click, ClickOn, Expect, Find, OracleStep, Point, press, write
@@ -14,9 +13,7 @@ Steps = list[OracleStep]
 MAIN = Expect("*.t[ms]x — Tiled")
 SAVE: Steps = [press("ctrl+s"), Expect("[!*]*.t[ms]x — Tiled")]
 
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=MAIN)
+look_up = Viewer(MAIN).look_up
 
 
 def fill_in(x: int, y: int, text: str) -> Steps:

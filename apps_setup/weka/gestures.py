@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from wgym_desktop.apps_setup import documents
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.sdk import Click, Expect, Oracle, OracleStep, Say, press, write
 
 Options = Mapping[str, float | str | bool]
@@ -25,9 +24,7 @@ _EDITORS: Mapping[str, Mapping[str, int]] = {
 }  # fmt: skip
 """How far down the screen each row of a scheme's editor is."""
 
-
-def look_up(memo: Memo, finding: str) -> Oracle:
-    return documents.read(documents.Page(memo.file), finding, back_to=EXPLORER)
+look_up = Viewer(EXPLORER).look_up
 
 
 def fill(x: int, y: int, number: float) -> Oracle:

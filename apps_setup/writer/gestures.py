@@ -1,8 +1,8 @@
 """Things that an editor does in Writer, as oracle steps. Each starts and ends in the main window."""
 
-from wgym_desktop.apps_setup.documents import Page, read
-from wgym_desktop.apps_setup.memo import Memo
+from wgym_desktop.apps_setup.documents import Viewer
 from wgym_desktop.apps_setup.office import Menus, Steps
+from wgym_desktop.apps_setup.pair import Pairable
 from wgym_desktop.sdk import Expect, Say, press, write
 
 MAIN = Expect("* LibreOffice Writer")
@@ -25,9 +25,8 @@ menu = Menus(
 
 SAVE: Steps = [Say("Save the document."), press("ctrl+s"), MAIN]
 
-
-def look_up(memo: Memo, finding: str) -> Steps:
-    return read(Page(memo.file), finding, back_to=MAIN)
+look_up = Viewer(MAIN).look_up
+IN_PAIR = Pairable("Writer", MAIN)
 
 
 def find(text: str) -> Steps:

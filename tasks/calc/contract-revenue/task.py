@@ -7,6 +7,7 @@ from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import claims, gestures
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column, computed
+from wgym_desktop.apps_setup.gnucash import gestures as gnucash
 from wgym_desktop.apps_setup.gnucash.claims import book_otherwise_unchanged, posted
 from wgym_desktop.apps_setup.gnucash.company import TODAY
 from wgym_desktop.apps_setup.gnucash.gestures import journalize, open_register, show_tab
@@ -15,7 +16,7 @@ from wgym_desktop.sdk import Oracle, Say, Work, Workflow, company_for, write
 
 from .scenario import MEMO, REVENUE, Contracts
 
-CALC, GNUCASH = pair.members("calc", "gnucash")
+CALC, GNUCASH = pair.members(gestures.IN_PAIR, gnucash.IN_PAIR)
 
 REQUEST = f"""\
 Our quarter ends today with several fixed-price jobs unfinished. Their revenue is to be recognised as \

@@ -4,6 +4,7 @@ from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import claims, gestures
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column, computed
+from wgym_desktop.apps_setup.sqlitebrowser import gestures as browser
 from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, new_rows, rows_have
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import copy_results, execute_sql
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
@@ -21,7 +22,7 @@ from wgym_desktop.sdk import (
 
 from .scenario import DATABASE, Plan
 
-CALC, BROWSER = pair.members("calc", "sqlitebrowser")
+CALC, BROWSER = pair.members(gestures.IN_PAIR, browser.IN_PAIR)
 
 REQUEST = f"""\
 We have to buy the parts for our next build, by the rules in input/planning.pdf, which the Documents button \

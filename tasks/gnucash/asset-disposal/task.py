@@ -3,7 +3,6 @@
 from decimal import Decimal
 from random import Random
 
-from wgym_desktop.apps_setup.documents import Page
 from wgym_desktop.apps_setup.gnucash.claims import book_otherwise_unchanged, posted
 from wgym_desktop.apps_setup.gnucash.company import CHECKING, TODAY
 from wgym_desktop.apps_setup.gnucash.gestures import journalize, look_up, open_register, show_tab
@@ -43,7 +42,7 @@ def build(seed: int) -> Workflow:
             "depreciation",
             "Book this year's depreciation of the van that was sold and of the old plotter.",
             reading=[
-                *look_up(Page(data.memo.file), f"Two months are due, at {data.yearly}% a year."),
+                *look_up(data.memo, f"Two months are due, at {data.yearly}% a year."),
                 *open_register(COST),
                 Say(f"With its lift gate {van.name} cost {money(van.cost)}."),
                 *open_register(ACCUMULATED),

@@ -6,7 +6,6 @@ from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
 
-from wgym_desktop.apps_setup.documents import Page
 from wgym_desktop.apps_setup.gnucash.book import BOOK
 from wgym_desktop.apps_setup.gnucash.claims import at_splits, book_otherwise_unchanged, new_splits, posted
 from wgym_desktop.apps_setup.gnucash.company import CHECKING, TODAY
@@ -114,7 +113,7 @@ def build(seed: int) -> Workflow:
         ).stage(
             "remittance",
             "Book the check that came with an advice, against the invoices that it names.",
-            reading=look_up(Page(ledger.memo.file), "The first check is not for the oldest invoice."),
+            reading=look_up(ledger.memo, "The first check is not for the oldest invoice."),
             answers=[money(ledger.remitted)],
         ),
         Work(credited(note), issue_credit_note(note), issue_credit_note(excessive)).stage(

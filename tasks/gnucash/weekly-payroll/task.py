@@ -10,6 +10,7 @@ from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import claims, gestures
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column, computed
+from wgym_desktop.apps_setup.gnucash import gestures as gnucash
 from wgym_desktop.apps_setup.gnucash.claims import book_otherwise_unchanged, posted
 from wgym_desktop.apps_setup.gnucash.company import SAVINGS, TODAY
 from wgym_desktop.apps_setup.gnucash.gestures import journalize
@@ -18,7 +19,7 @@ from wgym_desktop.sdk import Facts, Free, Oracle, Work, Workflow, company_for, s
 
 from .scenario import WORKED_OUT, PayRun
 
-GNUCASH, CALC = pair.members("gnucash", "calc")
+GNUCASH, CALC = pair.members(gnucash.IN_PAIR, gestures.IN_PAIR)
 
 REQUEST = f"""\
 Our hourly crew is to be paid for last week, by the rules in input/rules.pdf, which the Documents button on \

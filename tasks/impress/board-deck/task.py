@@ -5,8 +5,10 @@ from pathlib import Path
 
 from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import claims
+from wgym_desktop.apps_setup.calc import gestures as calc
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column, computed
+from wgym_desktop.apps_setup.impress import gestures as impress
 from wgym_desktop.apps_setup.impress.claims import HARMLESS
 from wgym_desktop.apps_setup.impress.gestures import LEAVE, MAIN, click, place, select_title, thumbnail
 from wgym_desktop.apps_setup.office import Steps, readable
@@ -30,7 +32,7 @@ from wgym_desktop.sdk import (
 
 from .scenario import AXIS_LEFT, FILE, HEADLINE, REGIONS, TABLE_SLIDE, Quarter, bar_top
 
-CALC, IMPRESS = pair.members("calc", "impress")
+CALC, IMPRESS = pair.members(calc.IN_PAIR, impress.IN_PAIR)
 WITHIN_INCHES = 0.05
 LOOK = readable(40)
 

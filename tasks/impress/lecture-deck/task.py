@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.impress.claims import HARMLESS
-from wgym_desktop.apps_setup.impress.gestures import LEAVE, MAIN, SAVE, menu, select_title, thumbnail
+from wgym_desktop.apps_setup.impress.gestures import LEAVE, MAIN, SAVE, look_up, menu, select_title, thumbnail
 from wgym_desktop.apps_setup.office import Steps
 from wgym_desktop.checkers.keyed import ORDER
 from wgym_desktop.sdk import (
@@ -115,7 +114,7 @@ def ordered(lecture: Lecture) -> Work:
 
 def build(seed: int) -> Workflow:
     company, lecture = company_for(seed), Lecture(seed)
-    reading = read(Page(lecture.memo.file), f"The master is {lecture.master}.", back_to=MAIN)
+    reading = look_up(lecture.memo, f"The master is {lecture.master}.")
     stages = [
         designed(lecture).stage("design", "Give every slide the course's master.", reading=reading),
         cleared(lecture).stage("titles", "Make every title look as that master has it.", needs=["design"]),

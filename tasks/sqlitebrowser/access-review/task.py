@@ -1,9 +1,8 @@
 """An access review, in which every finding depends on times that were logged by different clocks."""
 
-from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, rows_have
 from wgym_desktop.apps_setup.sqlitebrowser.database import inputs
-from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, WRITE_CHANGES
+from wgym_desktop.apps_setup.sqlitebrowser.gestures import WRITE_CHANGES, look_up
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
 from wgym_desktop.sdk import Workflow, company_for, nothing_else_changed
 
@@ -72,7 +71,7 @@ def build(seed: int) -> Workflow:
         ).stage(
             "utc",
             "Fill in each sign-in's time in UTC.",
-            reading=read(Page(memo.file), "It defines each finding.", back_to=MAIN_WINDOW),
+            reading=look_up(memo, "It defines each finding."),
         ),
         by_sql(
             rows_have(DATABASE, review=data.column("guessed")),

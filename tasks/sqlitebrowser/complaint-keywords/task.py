@@ -2,10 +2,12 @@
 
 from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import claims as workbook
+from wgym_desktop.apps_setup.calc import gestures as calc
 from wgym_desktop.apps_setup.calc import stages
 from wgym_desktop.apps_setup.calc.gestures import paste
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column
+from wgym_desktop.apps_setup.sqlitebrowser import gestures as browser
 from wgym_desktop.apps_setup.sqlitebrowser.behaviour import Probe, view
 from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, SQL_TAB, copy_results, execute_sql
@@ -30,7 +32,7 @@ from wgym_desktop.sdk import (
 
 from .scenario import DATABASE, Corpus
 
-BROWSER, CALC = pair.members("sqlitebrowser", "calc")
+BROWSER, CALC = pair.members(browser.IN_PAIR, calc.IN_PAIR)
 VIEW, EXPORT = "noun_counts", "output/noun_counts.csv"
 
 REQUEST = f"""\

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.sqlitebrowser.behaviour import Probe, first_failure, view
 from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, new_rows, under
 from wgym_desktop.apps_setup.sqlitebrowser.database import inputs
-from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, WRITE_CHANGES, execute_sql
+from wgym_desktop.apps_setup.sqlitebrowser.gestures import WRITE_CHANGES, execute_sql, look_up
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
 from wgym_desktop.sdk import (
     ANY,
@@ -138,7 +137,7 @@ def build(seed: int) -> Workflow:
         ).stage(
             "learners",
             "Create and fill the table learners.",
-            reading=read(Page(MEMO.file), "It gives each table's rows and rules.", back_to=MAIN_WINDOW),
+            reading=look_up(MEMO, "It gives each table's rows and rules."),
         ),
         by_sql(
             table("courses", lambda now: courses),

@@ -2,9 +2,8 @@
 
 from random import Random
 
-from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, rows_have
-from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, WRITE_CHANGES, execute_sql
+from wgym_desktop.apps_setup.sqlitebrowser.gestures import WRITE_CHANGES, execute_sql, look_up
 from wgym_desktop.sdk import (
     Claim,
     Match,
@@ -45,7 +44,7 @@ DELETED = Match("nothing", lambda row: False, unfinished=lambda row: True, optio
 def correct_emails(sales: Sales) -> Stage:
     def play(new_emails: dict[Customer, str]) -> Oracle:
         finding = "It has the new addresses, the test accounts and the duplicate."
-        steps: list[OracleStep] = [*read(Page("memo.txt"), finding, back_to=MAIN_WINDOW), gestures.BROWSE]
+        steps: list[OracleStep] = [*look_up("memo.txt", finding), gestures.BROWSE]
         for customer, email in new_emails.items():
             steps += [
                 Say(f"Find {customer.name}, and type its new address over the old one."),

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from wgym_desktop.apps_setup.documents import Page, read
 from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX
 from wgym_desktop.apps_setup.sqlitebrowser.database import inputs
-from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW, WRITE_CHANGES, execute_sql
+from wgym_desktop.apps_setup.sqlitebrowser.gestures import WRITE_CHANGES, execute_sql, look_up
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
 from wgym_desktop.sdk import Claim, Facts, Fault, Goal, Say, Workflow, company_for, nothing_else_changed
 
@@ -89,7 +88,7 @@ def build(seed: int) -> Workflow:
         ).stage(
             "requests",
             "Set each verified request to done or deferred.",
-            reading=read(Page(memo.file), f"Invoices are kept from {shop.kept_from}.", back_to=MAIN_WINDOW),
+            reading=look_up(memo, f"Invoices are kept from {shop.kept_from}."),
         ),
         by_sql(
             rows_become(

@@ -5,6 +5,7 @@ from wgym_desktop.apps_setup.calc import claims as workbook
 from wgym_desktop.apps_setup.calc import gestures, stages
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column
+from wgym_desktop.apps_setup.sqlitebrowser import gestures as browser
 from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX, new_rows, rows_have, under
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import MAIN_WINDOW
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
@@ -33,7 +34,7 @@ from wgym_desktop.sdk import (
 
 from .scenario import DATABASE, Purchasing
 
-BROWSER, CALC = pair.members("sqlitebrowser", "calc")
+BROWSER, CALC = pair.members(browser.IN_PAIR, gestures.IN_PAIR)
 TABLE, HANDOVER = "supplier_prices", "output/prices.csv"
 
 REQUEST = f"""\

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wgym_desktop.apps_setup import pair
 from wgym_desktop.apps_setup.calc import claims
+from wgym_desktop.apps_setup.calc import gestures as calc
 from wgym_desktop.apps_setup.calc.inputs import inputs
 from wgym_desktop.apps_setup.calc.stages import Column, computed
 from wgym_desktop.apps_setup.office import Steps
@@ -27,7 +28,7 @@ from wgym_desktop.sdk import (
 
 from .scenario import FILE, REFERENCE, Plant
 
-WRITER, CALC = pair.members("writer", "calc")
+WRITER, CALC = pair.members(gestures.IN_PAIR, calc.IN_PAIR)
 
 REQUEST = f"""\
 Our insulation board's environmental product declaration, {FILE}, is open in Writer and still lacks its \
