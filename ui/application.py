@@ -38,7 +38,7 @@ def browse(subject: Task | Run | Visit | Path | None, *, present: bool = False) 
     elif isinstance(subject, Visit):
         window.visit(subject)
     elif isinstance(subject, Path):
-        window.open_folder(subject)
+        window.folders.open(subject)
     elif subject:
         window.show_run(subject)
     window.refresh_library()

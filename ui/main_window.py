@@ -2,7 +2,6 @@
 
 import functools
 import time
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PyQt6.QtCore import QSignalBlocker, Qt, QTimer
@@ -13,14 +12,12 @@ from wgym_desktop.agents import models_in
 from wgym_desktop.authoring.recording import task_from
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.settings import Settings, load_settings
-from wgym_desktop.diagnosis.words import counted
 from wgym_desktop.evaluation.report import Report, report_on
-from wgym_desktop.interop.importing import Skipped, imported_for_the_window
 from wgym_desktop.model import events
-from wgym_desktop.model.errors import InputError, Interrupted
+from wgym_desktop.model.errors import InputError
 from wgym_desktop.model.task import Task
-from wgym_desktop.runs.library import RunSummary, listed_runs, recent_runs, runs_in
-from wgym_desktop.runs.run import Run, is_run
+from wgym_desktop.runs.library import RunSummary
+from wgym_desktop.runs.run import Run
 from wgym_desktop.runs.trust import can_play_again, made_here
 from wgym_desktop.session.config import RunConfig
 from wgym_desktop.session.forks import Fork, options_of
@@ -33,6 +30,7 @@ from wgym_desktop.ui.background import Background
 from wgym_desktop.ui.controls import Controls
 from wgym_desktop.ui.dialogs import WindowPerson
 from wgym_desktop.ui.evaluation_dialog import EvaluationDialog
+from wgym_desktop.ui.folder_opener import FolderOpener
 from wgym_desktop.ui.host_controls import MIN_PACE
 from wgym_desktop.ui.input_capture import InputCapture
 from wgym_desktop.ui.inspector import Inspector
@@ -54,8 +52,6 @@ from wgym_desktop.ui.steering import Steering
 from wgym_desktop.ui.task_cache import Offer, Offers, TaskCache, needs_no_install
 from wgym_desktop.ui.welcome import Welcome
 
-_SKIPS_NAMED = 3
-
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
@@ -66,9 +62,7 @@ class MainWindow(QMainWindow):
         self._tasks = TaskCache()
         self._opened_at: float | None = None
         self._background = Background()
-        self._opened: list[Path] = []
-        """The runs of the folder that was opened last, however old they are."""
-        self._closing = False
+        self.folders = FolderOpener(self._background)
         self._agents: list[str] = []
         """The user's own, and the models that they have played. The last is first."""
         person = WindowPerson(self)
@@ -145,7 +139,11 @@ class MainWindow(QMainWindow):
             lambda news: bar.showMessage(news) if (bar := self.statusBar()) else None
         )
         self.tools.deleted.connect(self._forget_run)
-        self.library.folder_chosen.connect(self.open_folder)
+        self.library.folder_chosen.connect(self.folders.open)
+        self.folders.progressed.connect(self._show_progress)
+        self.folders.task_found.connect(self._adopt)
+        self.folders.run_found.connect(self.debug)
+        self.folders.runs_found.connect(self._list_runs)
         self.library.evaluation_wanted.connect(self._offer_evaluation)
         self.inspector.takeaway.task_wanted.connect(self._make_task)
         controls.home.triggered.connect(self.show_welcome)
@@ -173,11 +171,7 @@ class MainWindow(QMainWindow):
             self.library.show_runs(found[1])
             self.welcome.offer(self._read_settings(), self._agents)
 
-        def runs(opened: list[Path]) -> list[RunSummary]:
-            first = listed_runs(opened)[0] if opened else []
-            return list({each.run: each for each in (*first, *recent_runs())}.values())
-
-        self._background.run(lambda: (self._tasks.read(), runs(self._opened)), show)
+        self._background.run(lambda: (self._tasks.read(), self.folders.runs()), show)
 
     def show_welcome(self) -> None:
         self.task = None
@@ -300,44 +294,19 @@ class MainWindow(QMainWindow):
 
         self._background.run(lambda: load_task(task.source, seed, level, stage), show)
 
-    def open_folder(self, folder: Path) -> None:
-        """That of a task, or of any number of runs. Other tools' are imported."""
+    def _show_progress(self, progress: events.Progress) -> None:
+        if self.player.state is None:
+            self.panes.show_welcome(False)
+            self.viewer.desktop.notice.show_progress(progress)
 
-        def show(progress: events.Progress) -> None:
-            if self.player.state is None:
-                self.panes.show_welcome(False)
-                self.viewer.desktop.notice.show_progress(progress)
-
-        def report(progress: events.Progress) -> None:
-            if self._closing:
-                raise Interrupted
-            self._background.post(lambda: show(progress))
-
-        def read() -> Callable[[], None]:
-            found = imported_for_the_window(folder, report)
-            own = [folder] if is_run(folder) else [] if (folder / "task.toml").exists() else runs_in(folder)
-            if runs := [*own, *(each.run for each in found.runs)]:
-                return functools.partial(self._list_runs, runs, found.skipped)
-            return functools.partial(self._adopt, load_task(str(folder)))
-
-        self._background.run(read, lambda then: then())
-
-    def _list_runs(self, runs: list[Path], skipped: Sequence[Skipped]) -> None:
-        self._opened = runs
-        if len(runs) == 1 and not skipped:
-            self.debug(runs[0])
-        elif self.player.state is None:
+    def _list_runs(self, title: str, message: str) -> None:
+        if self.player.state is None:
             self.show_welcome()
             self.panes.show_welcome(False)
             self.instructions.text.clear()
             self.library.search.clear()
             self.library.tabs.setCurrentWidget(self.library.runs)
-            named = [each.message for each in skipped[:_SKIPS_NAMED]]
-            more = [f"`wgym import` names all {len(skipped)} that were skipped."] * (
-                len(skipped) > len(named)
-            )
-            title = f"Opened {counted(len(runs), 'run')}" + f", and skipped {len(skipped)}" * bool(skipped)
-            self.viewer.desktop.notice.tell(title, "\n\n".join([*named, *more, "Choose one from the list."]))
+            self.viewer.desktop.notice.tell(title, message)
             self.refresh_library()
 
     def _offer_evaluation(self) -> None:
@@ -522,7 +491,7 @@ class MainWindow(QMainWindow):
         self.controls.show_status(state, run, self._opened_at)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
-        self._closing = True
+        self.folders.shut_down()
         self.hide()
         for window in (*self.findChildren(RecordWindow), *self.findChildren(EvaluationDialog), *self.reports):
             window.close()

@@ -247,6 +247,13 @@ def test_the_window_lists_every_run_of_a_folder_and_names_the_broken(driver, res
     assert driver.until(lambda: driver.window.run).header.task == "gimp/abc"
 
 
+def test_the_window_opens_a_folder_of_one_run_or_of_a_task(driver, results, tmp_path):
+    driver.window.folders.open(results)
+    assert driver.until(lambda: driver.window.run).header.task == "gimp/abc"
+    driver.window.folders.open(task := notepad_task(tmp_path / "task"))
+    assert driver.until(lambda: driver.window.task).folder == task
+
+
 def test_an_imported_run_is_played_on_its_task_and_then_forked(base_root, tmp_path):
     task, script = notepad_task(tmp_path / "task"), tmp_path / "script"
     script.write_text("type room 12;\nkey ctrl+s")
