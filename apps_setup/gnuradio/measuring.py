@@ -52,3 +52,20 @@ def smear_faults(powers: Samples, full: float) -> Iterator[str]:
     """Of ten averages a second, across a step up to `full`. Only one can hold the step."""
     if np.count_nonzero((powers > 0.1 * full) & (powers < 0.85 * full)) > 1:
         yield "values that are taken over more than a tenth of a second"
+
+
+def rate_faults(samples: Samples, rate: int, early: float, late: float) -> Iterator[str]:
+    """Counts the samples between steps at those two seconds. A file's length is too loose a measure."""
+    count = _step_place(samples, rate, late) - _step_place(samples, rate, early)
+    if not np.isclose(count, (late - early) * rate, rtol=0.01):
+        yield f"samples that do not come {rate} times a second"
+
+
+def _step_place(samples: Samples, rate: int, second: float) -> float:
+    """To a fraction of a sample, by the area under it. NaN if there is no step near that second."""
+    start = round((second - 0.4) * rate)
+    around = samples[start : start + rate + 1]
+    before, after = around[0], around[-1]
+    if abs(after - before) <= max(before, after) / 4:
+        return np.nan
+    return start + float(np.sum(after - around) / (after - before))

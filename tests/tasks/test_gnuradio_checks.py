@@ -98,6 +98,45 @@ def test_the_strength_is_the_mean_of_a_whole_tenth(channel, share, is_right):
     assert any(WELL.strength_faults(10 * np.log10(tenths(np.abs(channel) ** 2, 12_000, share)))) != is_right
 
 
+def means(values, rate, over, a_second, delay):
+    """A moving average of `over` seconds, of which some values are kept."""
+    sums, count = np.cumsum(np.pad(values, (round(delay * rate) + 1, 0))), round(over * rate)
+    return (sums[count:] - sums[:-count])[:: round(rate / a_second)] / count
+
+
+RATES = pytest.mark.parametrize(
+    ("speed", "is_right"), [(1, True), (0.9, False), (0.98, False), (1.02, False)]
+)
+DELAYS = pytest.mark.parametrize("delay", [0, 0.03, 0.075, 0.15, 0.35])
+
+
+@RATES
+@DELAYS
+def test_the_strength_keeps_to_its_rate_whatever_its_delay(channel, speed, is_right, delay):
+    powers = means(np.abs(channel) ** 2, 12_000, 0.1, 10 * speed, delay)
+    assert any(WELL.strength_faults(10 * np.log10(powers + 1e-9))) != is_right
+
+
+@RATES
+@DELAYS
+def test_the_level_and_the_speed_keep_to_their_rates(band_power, rpm, speed, is_right, delay):
+    assert any(PUMP.level_faults(np.sqrt(means(band_power, PUMP.rate, 0.1, 10 * speed, delay)))) != is_right
+    assert any(PUMP.speed_faults(means(rpm, PUMP.rate, 0.05, 100 * speed, delay))) != is_right
+
+
+@pytest.fixture(scope="module")
+def band_power():
+    shaking = np.frombuffer(PUMP.test_signal(), "<i2")[1::2] / 32768 * PUMP.full_scale
+    return filtered(shaking, PUMP.rate, {350: 0, 500: 1, 2000: 1, 2200: 0}).real ** 2
+
+
+@pytest.fixture(scope="module")
+def rpm():
+    spectrum = np.fft.fft(np.frombuffer(PUMP.test_signal(), "<i2")[::2])
+    turning = np.fft.ifft(spectrum * (np.fft.fftfreq(len(spectrum)) > 0))
+    return np.angle(turning[1:] * turning[:-1].conj()) / (2 * np.pi) * PUMP.rate * 60 / PUMP.teeth
+
+
 @pytest.mark.parametrize(("above_the_pilot", "is_right"), [(0, True), (1, False)])
 def test_a_notch_at_the_pilot_is_not_enough(channel, above_the_pilot, is_right):
     hertz = np.angle(channel * np.roll(channel, 1).conj()) * 12_000 / (2 * np.pi)

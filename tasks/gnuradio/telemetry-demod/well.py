@@ -79,6 +79,7 @@ class Well:
         for second, power in ((0, of_tones), (1, _CARRIER**2), (4, of_tones)):
             yield from measuring.value_faults(settled(samples, 10, second), 10 * np.log10(power), 0.5, "dB")
         yield from measuring.smear_faults(10 ** (samples[24:30] / 10), _CARRIER**2)
+        yield from measuring.rate_faults(10 ** (samples / 10), 10, 1, 4)
 
     def write(self, folder: Path) -> None:
         shares = chord({0: 0.62, 3: 0.1, 21: 0.02, 420: 0.06}, self.rate).real

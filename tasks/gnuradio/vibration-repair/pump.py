@@ -113,7 +113,7 @@ class Pump:
         biased = chord({0: 0.5, 1000: 10}, self.rate, 2)
         keyed = biased * np.where(np.arange(2 * self.rate) < 0.45 * self.rate, 0.1, 1)
         shaking = np.hstack([*(chord(tones, self.rate) for tones in _STEADY), keyed])
-        return self._logged(np.repeat([1200, 1800] + [1500] * (SECONDS - 2), self.rate), shaking.real)
+        return self._logged(np.repeat(np.resize([1200, 1800], SECONDS), self.rate), shaking.real)
 
     def waveform_faults(self, samples: Samples) -> Iterator[str]:
         kept = {hertz: size for hertz, size in {**_BELOW, **_IN_BAND}.items() if hertz <= 1200}
@@ -131,10 +131,12 @@ class Pump:
             found = settled(samples, 10, second)
             yield from measuring.value_faults(found, (least + most) / 2, (most - least) / 2, "m/s²")
         yield from measuring.smear_faults(samples[10 * len(_STEADY) :][4:10] ** 2, 50)
+        yield from measuring.rate_faults(samples**2, 10, 4, len(_STEADY) + 0.45)
 
     def speed_faults(self, samples: Samples) -> Iterator[str]:
         for second, rpm in enumerate((1200, 1800)):
             yield from measuring.value_faults(settled(samples, 100, second), rpm, rpm / 200, "rpm")
+        yield from measuring.rate_faults(samples, 100, 1, 7)
 
     def _logged(self, rpm: Samples, acceleration: Samples) -> bytes:
         pickup = 0.4 * np.sin(2 * np.pi * np.cumsum(rpm / 60 * self.teeth) / self.rate)
