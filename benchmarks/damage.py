@@ -8,7 +8,8 @@ from pathlib import Path
 
 from real_play import Route, run_of
 
-from wgym_desktop.catalog.tasks import load_task
+from wgym_desktop.agents.oracle import oracle_agent
+from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.common.scripts import read_script
 from wgym_desktop.model.actions import Click, Drag, Key, Type
 from wgym_desktop.model.oracle import press
@@ -16,6 +17,7 @@ from wgym_desktop.model.oracle import press
 SOLUTIONS = Path(__file__).parent / "solutions"
 """A model found each from the ticket and screenshots alone."""
 
+ORACLES_IN_AN_APP = 2
 MISS_PIXELS = 26
 ROWS = ("cell", "row", "menu item")
 REPAIR_TRIES = 3
@@ -32,14 +34,33 @@ class Damaged:
     """Whether an earlier action was damaged too, and then put right."""
 
 
-def solutions(group):
-    """`held-out` was drawn before any rule was written. `unseen` is whatever has been added since."""
-    groups = {name: path.stem for path in SOLUTIONS.glob("*.txt") for name in path.read_text().split()}
-    paths = sorted(SOLUTIONS.glob("*.jsonl"))
-    for path in (each for each in paths if groups.get(each.stem, "unseen") == group):
-        heading = dict(re.findall(r"(?m)^# (task|seed): (\S+)", path.read_text()))
-        script = list(read_script(path))
-        yield Route(load_task(heading["task"], int(heading["seed"])), "solution", script, thinks=False)
+def solutions(*, held_out):
+    """No weight is fitted to those in `held-out.txt`, and their runs are not studied."""
+    hidden = (SOLUTIONS / "held-out.txt").read_text().split()
+    for path in sorted(SOLUTIONS.glob("*.jsonl")):
+        if (path.stem in hidden) == held_out:
+            heading = dict(re.findall(r"(?m)^# (task|seed): (\S+)", path.read_text()))
+            script = list(read_script(path))
+            yield Route(load_task(heading["task"], int(heading["seed"])), "solution", script, thinks=False)
+
+
+def unsolved_tasks():
+    """A few in each app, whose oracles are more routes to learn from."""
+    solved = {path.stem for path in SOLUTIONS.glob("*.jsonl")}
+    names = [name for name in task_ids() if name.replace("/", "-") not in solved and "redmine/" not in name]
+    for _, own in itertools.groupby(sorted(names), lambda name: name.partition("/")[0]):
+        tasks = (task for task in map(load_task, own) if task.feasible)
+        yield from itertools.islice(tasks, ORACLES_IN_AN_APP)
+
+
+def oracle_route(task, variant=""):
+    steps = [step for _, part in oracle_agent(task, variant).parts for step in part]
+    return Route(task, f"oracle-{variant}".rstrip("-"), steps, thinks=False)
+
+
+def as_solution(route):
+    """With the clicks and waits that it came to, so that it can be played blind."""
+    return route.with_script("solution", [step.action for step in run_of(route).steps[1:]])
 
 
 def plays(solution, failures):

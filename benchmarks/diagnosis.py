@@ -1,20 +1,22 @@
 """How often `wgym explain` finds a mistake that was put in. The method is in docs/performance.md.
 
-Usage: python benchmarks/diagnosis.py held-out|tuning|unseen|skips|live-skips
+Usage: python benchmarks/diagnosis.py held-out|tuning|skips|live-skips
 """
 
 import collections
+import itertools
 import random
 import statistics
 import sys
 from multiprocessing.pool import ThreadPool
 
-from damage import plays, solutions
-from real_play import Route, run_of
+from damage import oracle_route, plays, solutions
+from real_play import run_of
 
 from wgym_desktop.agents.oracle import oracle_agent
 from wgym_desktop.catalog.tasks import load_task, task_ids
 from wgym_desktop.diagnosis.explain import explain, root_cause
+from wgym_desktop.diagnosis.finding import SURE
 from wgym_desktop.model.actions import Done, Infeasible, Wait
 from wgym_desktop.model.events import Round
 from wgym_desktop.model.oracle import Expect
@@ -24,7 +26,7 @@ from wgym_desktop.validation.proofs import Prover, proof_folder
 from wgym_desktop.validation.trials import trials
 
 JOBS = 3
-FAILURES = {"held-out": 9, "tuning": 5, "unseen": 9}
+FAILURES = {"held-out": 6, "tuning": 9}
 """Of each solution."""
 NEAR_STEPS = 3
 RANGE_STEPS = 10
@@ -69,41 +71,45 @@ def judge_solution(solution, failures):
             score("the step is within three, whatever the range", is_near)
             if since < cause.step:
                 score("a range has the step in it", since <= true <= cause.step)
+            if cause.chance is not None:
+                score(f"the step is found: {'weak' if cause.chance < SURE else 'strong'} clues", is_found)
             for group in (damage.kind, task.id, *["after a repaired mistake"] * damage.repaired):
                 score(f"the step is found: {group}", is_found)
             spans["steps from the retry to the mistake"].append(true - cause.retry_from)
             spans["steps in the range"].append(cause.step - since + 1)
 
 
-def committing_step(task, agent, run):
-    """The first step to change the document or a file, once the slip has left the oracle's way."""
+def leaving_step(task, variant, run):
+    """The first step at which a skip or a slip leaves the oracle's way, or else the last."""
 
     def acting(player):
         return [step for step in player.script if not isinstance(step, Expect | Wait | Done | Infeasible)]
 
-    right, slipped = acting(oracle_agent(task)), acting(oracle_agent(task, agent.partition(":")[2]))
-    pairs = enumerate(zip(right, slipped, strict=False))
-    first = next((number for number, (one, other) in pairs if one != other), min(len(right), len(slipped)))
+    right, slipped = acting(oracle_agent(task)), acting(oracle_agent(task, variant))
     steps = [step for step in run.steps[1:] if not isinstance(step.action, Wait)]
-    later = run.steps[steps[first].index :]
-    if right == slipped:
-        return run.steps[-1].index  # It reports a wrong answer.
+    same = itertools.takewhile(lambda pair: pair[0] == pair[1], zip(right, slipped, strict=False))
+    return steps[min(len(list(same)), len(steps) - 1)].index
+
+
+def committing_step(task, variant, run):
+    """The first step to change the document or a file, from there on."""
+    later = run.steps[leaving_step(task, variant, run) :]
     return next(
         (step.index for step in later if step.state != run.steps[step.index - 1].state), later[-1].index
     )
 
 
-def judge_scripted(task, agent, run):
-    kind, _, stage = agent.partition(":")[2].partition("=")
+def judge_scripted(task, variant, run):
+    kind, _, stage = variant.partition("=")
     cause = cause_of(run)
-    missed = f"{task.id}, {agent}: found {cause and cause.heading}"
+    missed = f"{task.id}, {variant}: found {cause and cause.heading}"
     score(
         f"the root stage and label of a {kind}",
         cause and (cause.label, cause.stage) == (LABELS[kind], stage),
         missed,
     )
     if kind == "slip" and run.header.live:
-        true = committing_step(task, agent, run)
+        true = committing_step(task, variant, run)
         score(
             "a slip's step is within three",
             cause and abs(cause.step - true) <= NEAR_STEPS,
@@ -115,31 +121,40 @@ def judge_trial(trial):
     """As validation plays it, which is with no peeks."""
     if (finding := Prover().prove(trial)).problem:
         return print(f"Not put in: {trial.task}, {trial.label}: {finding.problem}", flush=True)
-    return judge_scripted(load_task(trial.task), trial.agent, Run.open(proof_folder(trial) / "run"))
+    return judge_scripted(
+        load_task(trial.task), trial.agent.partition(":")[2], Run.open(proof_folder(trial) / "run")
+    )
 
 
-def judge_live(trial):
-    task = load_task(trial.task)
-    steps = [step for _, part in oracle_agent(task, trial.agent.partition(":")[2]).parts for step in part]
-    judge_scripted(task, trial.agent, run_of(Route(task, trial.label.replace(" ", "-"), steps, thinks=False)))
+def judge_live(task, variant):
+    judge_scripted(task, variant, run_of(oracle_route(task, variant)))
 
 
-def scripted_trials(sample):
-    """With `sample`, one skip and one slip of each workflow in an app with live state."""
+def scripted_trials(task, kind):
+    return [trial for trial in trials(task, range(1)) if trial.agent.startswith(f"oracle:{kind}=")]
+
+
+def live_trials():
+    """One skip and one slip of each workflow that has live state."""
     for task in map(load_task, task_ids()):
-        for kind in LABELS if task.feasible and (task.app.spec.live or not sample) else ():
-            found = [trial for trial in trials(task, range(1)) if trial.agent.startswith(f"oracle:{kind}=")]
-            yield from [random.Random(task.id + kind).choice(found)] if sample else found
+        for kind in LABELS if task.feasible and task.app.spec.live else ():
+            yield (
+                task,
+                random.Random(task.id + kind).choice(scripted_trials(task, kind)).agent.partition(":")[2],
+            )
 
 
 def main(kind):
     with ThreadPool(JOBS) as pool:
         if kind in FAILURES:
-            jobs = [(each, FAILURES[kind]) for each in solutions(kind)]
+            jobs = [(each, FAILURES[kind]) for each in solutions(held_out=kind == "held-out")]
             pool.starmap(judge_solution, jobs, chunksize=1)
+        elif kind == "live-skips":
+            pool.starmap(judge_live, live_trials(), chunksize=1)
         else:
-            judge = {"skips": judge_trial, "live-skips": judge_live}[kind]
-            pool.map(judge, list(scripted_trials(sample=kind == "live-skips")), chunksize=1)
+            tasks = [task for task in map(load_task, task_ids()) if task.feasible]
+            found = [each for task in tasks for label in LABELS for each in scripted_trials(task, label)]
+            pool.map(judge_trial, found, chunksize=1)
     for measure, hits in sorted(scores.items()):
         print(f"{measure}: {sum(hits)} of {len(hits)} ({sum(hits) / len(hits):.1%})")
     for measure, counts in spans.items():

@@ -49,7 +49,7 @@ class DiagnosisPanel(QWidget):
     def _card(self, run: Run, finding: Finding, is_root: bool) -> QFrame:
         lines = map(theme.line_label, finding_lines(finding, is_root))
         card = column(*lines, margins=(12, 10, 12, 10), spacing=4)
-        if (step := finding.step) is not None and (start := finding.retry_from) is not None:
+        if (step := finding.key_step) is not None and (start := finding.retry_from) is not None:
             buttons = [theme.button(f"Show step {step}", lambda: self.step_chosen.emit(step))]
             if is_root and run.header.desktop == "sandbox":
                 text = f"Retry from step {start}"

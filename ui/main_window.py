@@ -372,7 +372,7 @@ class MainWindow(QMainWindow):
                 starts.append(
                     Fork(run, cause.retry_from, "oracle" if run.header.agent.startswith("oracle") else "noop")
                 )
-            if shown not in (None, cause.step):
+            if shown not in (None, cause.key_step):
                 starts.append(Fork(run, shown or 0, "noop"))
         if self.task and not self.task.is_typed:
             starts.append(self.controls.chosen(self.task, self.launcher.config, None))

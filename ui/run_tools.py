@@ -132,7 +132,7 @@ class RunTools(QWidget):
     def _experiment(self, step: int) -> None:
         """In a window with no parent, which can go behind this one."""
         run, cause = self._run, self._inspector.cause
-        if cause and cause.retry_from is not None and self._inspector.timeline.current == cause.step:
+        if cause and cause.retry_from is not None and self._inspector.timeline.current == cause.key_step:
             step = min(step, cause.retry_from)  # From the root cause itself, it would be too late.
         is_askable = can_play_again(run.header) and not run.header.agent.startswith(("oracle", HUMAN))
         form = ExperimentForm(

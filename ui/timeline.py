@@ -141,7 +141,7 @@ class Timeline(QWidget):
             key.Key_End: self._last,
             key.Key_PageUp: max((step for step in changes if step < here), default=0),
             key.Key_PageDown: min((step for step in changes if step > here), default=self._last),
-            key.Key_R: self._cause.step if self._cause else None,
+            key.Key_R: self._cause.key_step if self._cause else None,
         }
         if event.key() == key.Key_Space:
             self._play_or_pause()
@@ -166,7 +166,11 @@ class Timeline(QWidget):
         colours, screen = theme.current(), run.header.screen
         room = self.width() - _LABELS - _RIGHT
         count = max(1, min(self._columns, int(room / (_FILM * screen.width / screen.height + 3))))
-        steps = self.current, self._cause and self._cause.step, run.header.origin and run.header.origin.step
+        steps = (
+            self.current,
+            self._cause and self._cause.key_step,
+            run.header.origin and run.header.origin.step,
+        )
         flagged = [step for step in steps if isinstance(step, int)]
         for slot in range(count):
             box = QRectF(_LABELS + slot * room / count, _RULER, room / count - 3, _FILM)
@@ -222,10 +226,10 @@ class Timeline(QWidget):
         painter.setFont(theme.font(11, bold=True))
         if run.header.origin and run.header.origin.step <= self._last:
             self._flag(painter, run.header.origin.step + 1, "fork", colours.person, dashed=True)
-        if cause and cause.step is not None and cause.step != self.current:
-            self._flag(painter, cause.step + 0.5, "root cause", colours.bad, dashed=True)
+        if cause and cause.key_step is not None and cause.key_step != self.current:
+            self._flag(painter, cause.key_step + 0.5, "root cause", colours.bad, dashed=True)
         if self.current is not None:
-            at_cause = cause is not None and cause.step == self.current
+            at_cause = cause is not None and cause.key_step == self.current
             text = f"{self.current} · root cause" if at_cause else str(self.current)
             self._flag(painter, self.current + 0.5, text, colours.bad if at_cause else colours.accent)
         if self._hovered not in (None, self.current) and (step := run.steps[self._hovered or 0 :][:1]):

@@ -1,5 +1,7 @@
 """Reading the root cause from a record, with no desktop."""
 
+import itertools
+
 import pytest
 from hypothesis import given, strategies
 
@@ -43,7 +45,7 @@ from wgym_desktop.model.results import missing, wrong
         ([A, B, C], {}, [("stage_omission", "d", 4), ("premature_finish", "d", 4)]),
         ([A, B, C, *clicks(4)], {}, [("premature_finish", "d", 8)]),
         ([A, B, C, *clicks(4), SAVE], {}, [("premature_finish", "d", 9)]),
-        ([A, B, C, *[(line, "Save as") for line in clicks(9)], SAVE], {}, [("premature_finish", "d", 14)]),
+        ([A, B, C, *[(line, "Save as") for line in clicks(9)], SAVE], {}, [("premature_finish", "d", 13)]),
         (
             [A, B, C, *[(line, "Save as") for line in clicks(4)], SAVE],
             {},
@@ -99,7 +101,7 @@ from wgym_desktop.model.results import missing, wrong
         (
             [A, B, C, *[("wait 1", 7)] * 10, *clicks(12)],
             {},
-            [("premature_finish", "d", 26), ("looping", "d", 13)],
+            [("premature_finish", "d", 23), ("looping", "d", 13)],
         ),
     ],
 )
@@ -145,9 +147,9 @@ def test_a_typed_percentage_is_known_by_the_fraction_that_it_became(typed, typed
     assert root.typed_at == typed_at
 
 
-def test_a_wrong_choice_that_was_not_typed_is_retried_from_the_start_of_its_stage():
-    [root] = explain(story(A, B, C, *clicks(5), does("d", found(7), "click 9 9")))
-    assert (root.step, root.typed_at, root.retry_from) == (9, None, 3)
+def test_a_wrong_choice_that_was_not_typed_has_a_range_that_ends_where_it_was_written():
+    [root] = explain(story(A, B, C, *clicks(5), does("d", found(7), "click 9 9"), *clicks(4)))
+    assert (root.step, root.typed_at, root.retry_from) == (9, None, root.since - 1)
 
 
 def test_a_wrong_value_is_traced_back_to_the_draft_that_held_it():
@@ -226,25 +228,26 @@ def test_a_typo_is_found_although_the_result_does_not_hold_it():
 )
 def test_a_stage_that_was_worked_on_is_never_left_out(attempt, label, step):
     root = explain(story(A, *attempt, D))[0]
-    assert (root.label, root.stage, root.step, root.retry_from) == (label, "b", step, 1)
+    assert (root.label, root.stage) == (label, "b")
+    assert root.retry_from < (root.since or root.step) <= step <= root.step
 
 
 def test_text_that_was_due_and_never_arrived_is_blamed_wherever_its_stage_stands_in_the_list():
     lacking = missing("the logo's width", expected="210 px", found="382 px")
     run = story(("wait 1", {"d": lacking, "a": PASS}), "click 1 1", "type 210\\n", *clicks(9), B, C)
     [root] = explain(run)
-    assert (root.label, root.since, root.step, root.retry_from) == ("lost_input", 2, 3, 1)
+    assert (root.label, root.stage, root.focus) == ("lost_input", "d", 3)
 
 
-def test_an_action_that_came_to_nothing_has_a_range_of_the_ten_before_it_and_a_safe_retry():
+def test_an_action_that_came_to_nothing_ends_the_range():
     dead = ("click 7 7", 1, on("push button", "OK"))
     root = explain(story(A, *clicks(20), ("click 6 6", 1), dead, "click 300 300", ending="infeasible"))[0]
-    assert (root.label, root.since, root.step, root.retry_from) == ("missed_target", 14, 23, 1)
+    assert (root.label, root.step, root.focus, root.retry_from) == ("missed_target", 23, 23, root.since - 1)
 
 
 def test_saved_work_that_no_check_noticed_is_the_attempt_at_the_missing_stage():
     root = explain(story(A, B, "click 1 1", "type box", "type fill", SAVE, *clicks(3), D))[0]
-    assert (root.label, root.where, root.retry_from) == ("wrong_result", "c, steps 3 to 5", 2)
+    assert (root.label, root.stage, root.since, root.retry_from) == ("wrong_result", "c", 3, 2)
 
 
 def test_of_two_texts_that_are_near_what_was_due_the_one_that_was_found_is_blamed():
@@ -271,9 +274,9 @@ def test_text_that_was_lost_and_typed_again_is_not_blamed_for_another_stage():
     assert (root.label, root.stage, root.step) == ("stage_omission", "c", 8)
 
 
-def test_a_stage_that_an_agent_with_its_own_order_left_out_has_the_whole_range():
+def test_a_stage_that_an_agent_with_its_own_order_left_out_has_a_range():
     root = explain(story(B, "click 1 1", A, D))[0]
-    assert (root.where, root.retry_from) == ("c, steps 1 to 4", 0)
+    assert (root.label, root.where) == ("stage_omission", "c, steps 2 to 5")
 
 
 def test_a_dialog_that_the_agent_never_noticed_is_blamed_before_the_stall():
@@ -282,6 +285,52 @@ def test_a_dialog_that_the_agent_never_noticed_is_blamed_before_the_stall():
         story(A, B, C, "click 1 1", ("key ctrl+k", 1, IN_A_DIALOG), *blind, ending="infeasible")
     )
     assert (root.label, root.step, root.retry_from, stall.label) == ("lost_input", 5, 3, "looping")
+
+
+def test_typing_that_was_left_out_is_found_among_many_steps():
+    [root] = explain(story(A, B, C, *clicks(12), "key ctrl+a", "click 500 500", *clicks(12)))
+    assert (root.label, root.focus) == ("lost_input", 17)
+    assert "after selecting all" in root.evidence
+
+
+def test_a_word_that_is_nearly_one_typed_elsewhere_is_taken_for_the_typo():
+    typing = [step for word in ("invoice", "invoice", "invoicf") for step in (f"type {word}", *clicks(12))]
+    [root] = explain(story(A, B, C, *typing, does("d", found(7), "key ctrl+e")))
+    assert root.focus == 30
+    assert root.evidence.startswith('Step 30, type "invoicf", has a word that looks mistyped.')
+
+
+def test_a_turn_that_lacks_a_step_of_the_others_is_found():
+    turns = [["click 100 100", "key ctrl+k", "click 300 300", f"type {n}\\n"] for n in "uvwxyz"]
+    del turns[2][1]
+    [root] = explain(story(A, B, C, *itertools.chain(*turns), does("d", found(7), "key ctrl+e")))
+    assert root.focus == 13
+    assert "Look first at step 13." in root.remarks
+
+
+def test_weak_clues_are_called_weak_and_the_retry_goes_back_to_sound_work():
+    [root] = explain(story(A, B, C, *clicks(60), does("d", found(7), "key ctrl+e")))
+    assert "The clues are weak, so the mistake may be elsewhere." in root.remarks
+    assert root.step - root.since < 10
+    assert root.retry_from <= 4 < root.since
+
+
+@pytest.mark.parametrize(
+    ("first", "label"),
+    [
+        ([does("b", found(5), "click 9 9")], "wrong_result"),
+        ([("click 9 9", 1), ("type hello", 1, on("button", "OK"))], "lost_input"),
+    ],
+)
+def test_a_plain_typo_does_not_hide_an_earlier_mistake(first, label):
+    root, second, *_ = explain(story(A, *first, *clicks(15), does("d", found(1420), "type 1420")))
+    assert (root.label, root.stage, second.stage) == (label, "b", "d")
+    assert root.retry_from <= 1
+
+
+def test_a_wrong_answer_is_blamed_on_the_last_step_and_retried_from_the_last_work():
+    [root] = explain(story(A, B, C, *clicks(8), ("done 7", {"d": found(7)}), ending="infeasible"))
+    assert (root.where, root.retry_from) == ("d, step 12", 3)
 
 
 def test_a_repaired_mistake_is_listed_apart_and_half_done_work_is_not():

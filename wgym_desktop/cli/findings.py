@@ -55,10 +55,8 @@ def _describe(finding: Finding, *, is_root: bool) -> None:
     kind = "Root cause" if is_root else "Repaired" if finding.repaired else "Also"
     say(f"\n{kind}: {finding.title.lower()}, in {finding.where}", colour="red" if is_root else "yellow")
     say(f"  {finding.evidence}")
-    if finding.spoiled:
-        say(f"  It spoiled {', '.join(finding.spoiled)}.")
-    if finding.suspected:
-        say(f"  Suspected from {finding.suspected}. No check establishes it.")
+    for remark in finding.remarks:
+        say(f"  {remark}")
 
 
 def report_comparison(one: Run, other: Run, as_json: bool) -> None:

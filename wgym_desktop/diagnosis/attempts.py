@@ -13,7 +13,8 @@ from wgym_desktop.model.events import Step
 from wgym_desktop.model.frame import CARET_PIXELS
 
 _MAY_BE_CHOSEN_ALREADY = ("field", "tab", "row", "cell", "radio button", "menu")
-_TAKES_NO_TEXT = ("button", "check box", "radio button", "tab", "scroll bar", "slider")
+_TAKES_NO_TEXT = ("button", "check box", "radio button", "scroll bar", "slider")
+"""A tab is not among them, since Qt names one when an editor inside it has the keys."""
 _CLOSE_STEPS = 3
 """One idle click may be a habit. A second within so many steps is trouble."""
 _RETRY_STEPS = 8
@@ -37,7 +38,7 @@ def vain_attempts(steps: Sequence[Step]) -> list[Vain]:
     acting = [step for step in steps[1:] if not is_idle(step)]
     pairs = itertools.zip_longest(acting, acting[1:])
     found = [vain for step, after in pairs if (vain := _vain(steps[step.index - 1], step, after))]
-    found = [each for each in found if not _is_retried(steps, each.step)]
+    found = [each for each in found if not is_retried(steps, each.step)]
     return [
         _unnoticed_dialog(steps, each) or each
         for earlier, each in zip([None, *found], found, strict=False)
@@ -51,7 +52,7 @@ def idle_dialogs(steps: Sequence[Step]) -> list[Vain]:
     for is_main, group in itertools.groupby(steps, lambda step: is_in_main_window(step, steps)):
         shown = list(group)
         first, closing = shown[0].index, shown[-1].index + 1
-        if is_main or closing == len(steps) or _is_reading(shown[-1]):
+        if is_main or closing == len(steps) or is_reading(shown[-1]):
             continue
         during = steps[first : closing + 1]
         if (
@@ -75,7 +76,7 @@ def _unnoticed_dialog(steps: Sequence[Step], vain: Vain) -> Vain | None:
     if (
         not is_for_another
         or is_in_main_window(steps[opened], steps)
-        or _is_reading(steps[opened])
+        or is_reading(steps[opened])
         or any(used)
     ):
         return None
@@ -87,7 +88,7 @@ def _unnoticed_dialog(steps: Sequence[Step], vain: Vain) -> Vain | None:
     return Vain(opened, vain.label, f"brought up {window or 'a dialog'}, which went unnoticed")
 
 
-def _is_retried(steps: Sequence[Step], index: int) -> bool:
+def is_retried(steps: Sequence[Step], index: int) -> bool:
     """The same text at any time, the same action soon, or at once a click close by."""
     action, later = steps[index].action, steps[index + 1 : index + _RETRY_STEPS]
     if isinstance(action, Type) and len(text := action.text.strip()) > 2:
@@ -137,7 +138,7 @@ def last_work(steps: Sequence[Step]) -> int:
     return max((step.index for step in steps if not is_idle(step)), default=0)
 
 
-def _is_reading(step: Step) -> bool:
+def is_reading(step: Step) -> bool:
     return step.window.endswith("Documents")
 
 
@@ -156,30 +157,12 @@ def work_begins(steps: Sequence[Step], after: int, latest: int) -> int:
     while first < latest:
         step, before = steps[first], steps[first - 1]
         is_main = is_in_main_window(step, steps)
-        is_reading = _is_reading(before) or _is_reading(step)
-        if is_reading and not is_main:  # Unless it never found its way back.
+        reads = is_reading(before) or is_reading(step)
+        if reads and not is_main:  # Unless it never found its way back.
             back = next((each.index for each in steps[first:latest] if is_in_main_window(each, steps)), None)
             if back is None:
                 break
-        elif not (is_idle(step) or is_reading or (is_closing and is_main)):
+        elif not (is_idle(step) or reads or (is_closing and is_main)):
             break
         first, is_closing = first + 1, is_closing and not is_main
     return first
-
-
-def was_typed_in(steps: Sequence[Step], written: int) -> bool:
-    """Whether that step closed a dialog, just after something was typed there."""
-    before = steps[written - 1]
-    return isinstance(before.action, Type) and before.window != steps[written].window
-
-
-def entry_ends(steps: Sequence[Step], typed: int) -> int | None:
-    """The step at which typed text should have reached the work: Enter, a click, or its dialog's closing."""
-    inside = steps[typed - 1]
-    behind = itertools.takewhile(lambda step: not is_in_main_window(step, steps), reversed(steps[:typed]))
-    outer = {step.window for step in behind if not _is_alike(step.window, inside.window)}
-    for step in steps[typed:]:
-        is_entered = step.index > typed or (isinstance(step.action, Type) and step.action.text.endswith("\n"))
-        if is_entered and not is_idle(step) and (is_in_main_window(step, steps) or step.window in outer):
-            return step.index
-    return None

@@ -1,17 +1,19 @@
 """The root cause of a failure, which is the earliest mistake that was never repaired, and what followed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from wgym_desktop.diagnosis import sentences
 from wgym_desktop.diagnosis.endings import TIDYING_STEPS, Ending
 from wgym_desktop.diagnosis.failures import Failures
-from wgym_desktop.diagnosis.finding import Cause, Finding, Label
+from wgym_desktop.diagnosis.finding import Finding, Label
 from wgym_desktop.diagnosis.history import History
-from wgym_desktop.diagnosis.loops import loops
-from wgym_desktop.diagnosis.mistakes import Mistakes
+from wgym_desktop.diagnosis.mistakes import Mistakes, located
 from wgym_desktop.diagnosis.screens import from_screens
 from wgym_desktop.diagnosis.trail import differences
+from wgym_desktop.diagnosis.weighing import Place
 from wgym_desktop.runs.run import Run
+
+_FAILED_ATTEMPTS = ("missed_target", "lost_input")
 
 
 def explain(run: Run) -> list[Finding]:
@@ -30,12 +32,12 @@ class _Diagnosis:
     def __init__(self, run: Run) -> None:
         self._run, self._last = run, len(run.steps) - 1
         self._history = history = History(run, every_fact=True)
-        self._failures, self._mistakes = Failures(run, history), Mistakes(run, history)
-        self._ending = Ending(run, self._failures, self._mistakes)
-        self._loops = loops(run.steps)
+        self._failures = failures = Failures(run, history)
+        self._mistakes = Mistakes(run, history, failures)
+        self._clues, self._ending = self._mistakes.clues, Ending(run, failures, self._mistakes.clues)
 
     def findings(self) -> list[Finding]:
-        causes = [each.finding for each in sorted(self._causes(), key=self._order)]
+        causes = self._causes()
         needed = {
             name: cause.stage
             for cause in reversed(causes)
@@ -50,94 +52,89 @@ class _Diagnosis:
         blamed = {cause.step for cause in causes if cause.label == "looping"}
         stalls = [
             loop.finding(self._history.first_unfinished(loop.first), self._run.steps)
-            for loop in self._loops
+            for loop in self._clues.loops
             if loop.last not in blamed
         ]
         return [*causes, *effects, *stalls]
 
-    def _order(self, cause: Cause) -> tuple[int, int, bool, bool]:
-        """Work may be done in any order, so putting some off is a mistake only once it is needed."""
-        finding, at = cause.finding, cause.shown_at
-        rank = 0 if finding.label in ("premature_finish", "unsaved_work") else 1 if at is None else 2
-        rank -= 2 * (at is None and finding.label == "wrong_result")  # It was tried, and left.
-        if at is None:
-            needed = (step for step, name in self._history.progress if name in finding.spoiled)
-            at = min((step for step in needed if step >= (finding.step or 0)), default=self._last)
-        # Of what shows at one step, a stage says more than a guard, and a typo most.
-        return at, rank, finding.stage not in self._failures.needs, finding.since is not None
-
-    def _causes(self) -> Iterator[Cause]:
-        unreached = None
-        for name in self._failures.unspoiled:
-            if (cause := self._broken(name) or self._left_undone(name)) and not self._was_under_way(cause):
-                spoiled = self._failures.spoiled_by(name)
-                yield Cause(cause.shown_at, cause.finding.model_copy(update={"spoiled": spoiled}))
-            elif name in self._failures.needs:
-                unreached = unreached or name
-        yield from self._ending.causes(unreached, self._loops)
-
-    def _broken(self, name: str) -> Cause | None:
-        """Something was written that should not have been."""
+    def _causes(self) -> list[Finding]:
         failures = self._failures
-        result, lost = failures.made[name], failures.lost_at(name)
-        if result.status != "wrong" and name in failures.needs and lost is None:
-            return None
-        label: Label = (
-            "side_damage" if name not in failures.needs else "regression" if lost else "wrong_result"
-        )
-        if name not in self._history.changes:
-            return Cause(self._last, self._plain(label, name, result.detail, None))
-        shown_at, finding = self._mistakes.written(result, label, lost)
-        unsaved = " That was never saved." * (failures.saved[name].found != result.found)
-        return Cause(shown_at, finding.model_copy(update={"evidence": finding.evidence + unsaved}))
+        places = {name: self._mistakes.place_of(name) for name in failures.unspoiled}
+        root = self._root(places)
+        places |= root
+        names = sorted(places, key=lambda name: (name not in root, places[name].step))
+        found = {name: self._cause(name, places[name]) for name in names}
+        causes = [
+            each.model_copy(update={"spoiled": failures.spoiled_by(name)})
+            for name, each in found.items()
+            if each
+        ]
+        undone = (name for name in (*root, *failures.needs) if name in places and name in failures.needs)
+        unreached = next((name for name in undone if not found[name]), None)
+        endings = list(self._ending.causes(unreached, places.get(unreached or "")))
+        leads = unreached in root
+        ordered = [*endings[:leads], *causes, *endings[leads:]]
+        # Work may be done in any order, so putting some off is a mistake only once it is needed.
+        if ordered and ordered[0].label == "stage_omission" and not ordered[0].spoiled:
+            ordered.sort(key=lambda each: each.label not in ("looping", "unsaved_work"))
+        return ordered
 
-    def _left_undone(self, name: str) -> Cause | None:
+    def _root(self, places: dict[str, Place]) -> dict[str, Place]:
+        """The failure that tells of the first mistake, with its place. Empty if only the ending does."""
+        causes = {name: self._cause(name, at) for name, at in places.items() if name in self._history.changes}
+        # Work that was cut off is no mistake for being unfinished.
+        if not (suspects := [name for name, cause in causes.items() if cause or not self._ending.is_cut_off]):
+            return {}
+        (root, at), writes = self._mistakes.first(suspects), self._clues.writes
+        for name, cause in causes.items():
+            if name != root and cause and cause.label in _FAILED_ATTEMPTS:
+                if places[name].step < at.since:  # The clearest mistake need not be the first.
+                    root, at = name, places[name]
+                elif cause.key_step in at.steps and (write := writes.get(root)) and write.began > at.step:
+                    root = name
+        return {root: at}
+
+    def _cause(self, name: str, at: Place) -> Finding | None:
         """None if the agent never got past it."""
-        mistakes, ending, result = self._mistakes, self._ending, self._failures.made[name]
-        earlier, later = self._failures.around(name)
-        why = f"The agent went on to later stages, and {sentences.left(differences(result)[0])}."
+        mistakes, result = self._mistakes, self._failures.made[name]
+        is_passed_over = self._is_passed_over(name)
+        left = sentences.left(lacking := differences(result)[0])
+        omitted = f"The agent went on to later stages, and {left}."
         if name not in self._history.changes:
-            return Cause(None, self._plain("stage_omission", name, why, None)) if later else None
-        if cause := mistakes.typed_for_nothing(result):
-            return cause
-        own = mistakes.trail.own_gains(name)
-        if (own[-1:] != [ending.sound] or ending.has_work) and (cause := mistakes.made_amiss(result)):
-            return cause
-        if own[-1:] == [ending.sound] or mistakes.first_vain(ending.sound, self._last):
+            if name in self._clues.writes:
+                label: Label = "wrong_result" if name in self._failures.needs else "side_damage"
+                return self._plain(label, name, result.detail, None)
+            return self._plain("stage_omission", name, omitted, None) if is_passed_over else None
+        if write := self._clues.writes.get(name):
+            found = mistakes.written(name, write, at)
+            # Half-done work may read as wrong, and a run that is cut off leaves it so.
+            is_under_way = self._ending.is_cut_off and self._last - write.step <= TIDYING_STEPS
+            return None if is_under_way and found.typed_at is None and found.label != "regression" else found
+        attempt = mistakes.attempted(name, at, due := self._clues.due(name))
+        if attempt and (is_passed_over or attempt.typed_at or self._ending.follows_from(at.likeliest)):
+            return attempt
+        if not is_passed_over:
             return None
-        if cause := mistakes.left_half_done(result):
-            return cause
-        due = max((step for step, each in self._history.passes if each in earlier), default=0)
-        next_done = min(
-            (at for at, each in self._history.progress if at >= due and each in later), default=None
-        )
-        # An answer shows with no work, so it says nothing of what was left out before it.
-        if next_done is None or (next_done == self._last and (ending.has_work or ending.hides_work)):
-            return None
-        if is_seen := mistakes.trail.seen_before(next_done) == next_done - 1:
-            near = mistakes.came_to_nothing(result, mistakes.trail.sound_before(due), next_done)
-            # Elsewhere, one lone attempt is as likely to have been for another stage.
-            if cause := near or (
-                mistakes.came_to_nothing(result, 0, self._last) if mistakes.vain[1:] else None
-            ):
-                return cause
-        if cause := mistakes.worked_in_vain(result):
-            return cause
-        step = min(self._last, due + 1) if is_seen else next_done
+        if mistakes.was_worked_on(name, at):
+            return located("wrong_result", name, lacking, f"The agent worked on it, and {left}.", at.fields())
         # An agent with an order of its own may have meant to do it at any time.
-        done = list(dict.fromkeys(each for _, each in self._history.passes if each in earlier))
-        is_in_order = not is_seen or done == sorted(done, key=earlier.index)
-        retry = min(self._last - 1, mistakes.trail.surely(due)) if is_in_order else 0
-        omission = self._plain("stage_omission", name, why, step)
-        since = retry + 1 if retry + 1 < step else None
-        return Cause(None, omission.model_copy(update={"since": since, "retry_from": max(0, retry)}))
+        is_in_its_turn = self._clues.is_in_order and due < at.likeliest <= due + TIDYING_STEPS
+        at = at.only(due + 1) if is_in_its_turn else at
+        return located("stage_omission", name, lacking, omitted, at.fields())
 
-    def _was_under_way(self, cause: Cause) -> bool:
-        """Half-done work may read as wrong, and a run that is cut off leaves it so."""
-        finding = cause.finding
-        is_a_typo = finding.typed_at is not None and finding.since is None
-        is_late = finding.step is not None and self._last - finding.step <= TIDYING_STEPS
-        return self._ending.is_cut_off and is_late and not is_a_typo and finding.label != "regression"
+    def _is_passed_over(self, name: str) -> bool:
+        """Whether the agent went on from it to other stages."""
+        if name not in self._failures.needs:
+            return False
+        ending, (_, later) = self._ending, self._failures.around(name)
+        if name not in self._history.changes:
+            return bool(later)
+        if own := self._clues.trail.own_gains(name):
+            return own[-1] != ending.sound
+        due = self._clues.due(name)
+        done = min((at for at, each in self._history.progress if at >= due and each in later), default=None)
+        # An answer shows with no work, so it says nothing of what was left out before it.
+        return done is not None and not (done == self._last and (ending.has_work or ending.hides_work))
 
     def _last_change(self, name: str) -> int | None:
         return next((step or None for step, _ in reversed(self._history.changes.get(name, []))), None)

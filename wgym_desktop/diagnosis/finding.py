@@ -1,6 +1,6 @@
 """One thing that went wrong."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from wgym_desktop.model.data import Record
 
@@ -39,6 +39,8 @@ TITLES: dict[Label, str] = {
     "objective_drift": "Drifted from the goal",
     "software_knowledge": "Could not find its way in the app",
 }
+SURE = 0.75
+"""Clues that give a range less chance than this are weak."""
 
 
 class Finding(Record):
@@ -50,6 +52,10 @@ class Finding(Record):
     evidence: str
     since: int | None = None
     """The first of a range of steps that ends at `step`, when it cannot be pinned to one."""
+    focus: int | None = None
+    """The step of the range to look at first."""
+    chance: float | None = None
+    """That the mistake is in the range, where that was worked out from clues."""
     expected: str | None = None
     found: str | None = None
     typed_at: int | None = None
@@ -71,14 +77,24 @@ class Finding(Record):
         return f"{self.title} in {self.where}" if self.where else self.title
 
     @property
+    def key_step(self) -> int | None:
+        return self.focus or self.step
+
+    @property
+    def remarks(self) -> list[str]:
+        """What goes under the evidence."""
+        is_named = f"Step {self.focus}," in self.evidence
+        said = {
+            f"Look first at step {self.focus}.": self.focus and not is_named,
+            "The clues are weak, so the mistake may be elsewhere.": self.chance and self.chance < SURE,
+            f"It spoiled {', '.join(self.spoiled)}.": self.spoiled,
+            f"Suspected from {self.suspected}. No check establishes it.": self.suspected,
+        }
+        return [remark for remark, holds in said.items() if holds]
+
+    @property
     def where(self) -> str:
         steps = (
             f"step {self.step}" if self.since in (None, self.step) else f"steps {self.since} to {self.step}"
         )
         return ", ".join(filter(None, [self.stage, steps if self.step is not None else None]))
-
-
-class Cause(NamedTuple):
-    shown_at: int | None
-    """The step by which it was plainly a mistake. None for work that was only put off."""
-    finding: Finding

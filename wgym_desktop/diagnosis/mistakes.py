@@ -1,178 +1,146 @@
-"""Where a failed stage or guard went wrong, as narrowly as the evidence allows.
+"""Where a failed stage or guard went wrong, and the sentence that says how."""
 
-A mistake lies between the last step that got something right, and the first sign of trouble.
-"""
-
-import dataclasses
 import itertools
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from wgym_desktop.diagnosis import attempts, sentences
-from wgym_desktop.diagnosis.attempts import Vain
-from wgym_desktop.diagnosis.finding import Cause, Finding, Label
+from wgym_desktop.diagnosis.clues import Clues
+from wgym_desktop.diagnosis.endings import TIDYING_STEPS
+from wgym_desktop.diagnosis.failures import Failures
+from wgym_desktop.diagnosis.finding import Finding, Label
 from wgym_desktop.diagnosis.history import History
-from wgym_desktop.diagnosis.sources import MAX_DIFFERENCES, Sources
-from wgym_desktop.diagnosis.trail import Trail, Write, differences
-from wgym_desktop.model.actions import Drag, Type
-from wgym_desktop.model.results import Difference, NamedResult
+from wgym_desktop.diagnosis.trail import Write, differences
+from wgym_desktop.diagnosis.weighing import LONGEST_RANGE, Place, odds, place
+from wgym_desktop.model.actions import Done, Drag, Type
+from wgym_desktop.model.results import Difference
 from wgym_desktop.runs.run import Run
 
-LONG_RANGE = 10
-"""In steps. A longer one is cut at a weaker sign of trouble."""
+_SHOWN_WITHIN = 3
+"""In steps. Trouble may show just after the range that holds its cause."""
+_TELLING: dict[str, tuple[Label, str]] = {
+    "nearly a known word": ("wrong_result", "has a word that looks mistyped"),
+    "selected, and typed nothing": (
+        "lost_input",
+        "came straight after selecting all, where typing usually does",
+    ),
+}
+
+
+class Sign(NamedTuple):
+    step: int
+    label: Label
+    effect: str
 
 
 class Mistakes:
-    def __init__(self, run: Run, history: History) -> None:
-        self._steps, self._last, self._history = run.steps, len(run.steps) - 1, history
-        self.trail, self._sources = Trail(run, history), Sources(run, history)
-        self.vain = attempts.vain_attempts(run.steps)
-        self._dialogs = attempts.idle_dialogs(run.steps) if run.header.live else []
+    def __init__(self, run: Run, history: History, failures: Failures) -> None:
+        self._steps, self._history, self._failures = run.steps, history, failures
+        self.clues = Clues(run, history, failures)
+        self._vain = [*self.clues.vain, *(attempts.idle_dialogs(run.steps) if run.header.live else [])]
 
-    def written(self, result: NamedResult, label: Label, lost_at: int | None) -> Cause:
-        """For what is wrong. `lost_at` is the step that undid it, if it had been finished."""
-        found, trail, sources = differences(result)[:MAX_DIFFERENCES], self.trail, self._sources
-        writes = [trail.write_of(each, self._last) for each in found if each.status == "wrong"]
-        write = min(writes, key=lambda each: (each.began, each.step), default=None)
-        if write is None or (lost_at and write.began != lost_at):
-            write = Write(found[0], found[0], at := lost_at or self._failing_since(result.name), at)
-        difference, sound = write.difference, trail.sound_before(write.began)
-        if typed := sources.mistyping(difference, range(sound + 1, write.step + 1)):
-            return Cause(write.began, self._typo(label, result.name, difference, typed))
-        end = write.step if write.step - sound <= LONG_RANGE else write.began
-        if end != write.step and attempts.was_typed_in(self._steps, write.step):
-            # The first write was a draft, which a dialog then set wrongly.
-            end, sound = write.step, max(sound, trail.sound_before(write.step))
-        difference, steps = difference if end == write.step else write.first, range(sound + 1, end + 1)
-        typed, chosen = sources.typing(difference, steps), sources.choice(difference, steps)
-        is_seen = trail.seen_before(end) == end - 1
-        step = chosen or (typed if typed and (not is_seen or end - typed > 1) else end)
-        vain = [each for each in self.vain if sound < each.step < step and is_seen]
-        if vain and step - attempts.work_begins(self._steps, sound, step) >= LONG_RANGE:
-            return self._in_vain(dataclasses.replace(vain[0], label=label), result.name, difference)
-        lead = f"{sentences.did(self._steps[vain[-1].step])} {vain[-1].effect}. " if vain else ""
-        who = sentences.did(self._steps[step]) if is_seen or step != end else f"By step {end}, the agent had"
-        said = f"{lead}{who} {sentences.left(difference)}."
-        finding = self._finding(label, result.name, difference, said, sound, step, typed_at=typed)
-        return Cause(write.began, finding)
+    def first(self, names: Sequence[str]) -> tuple[str, Place]:
+        """Of several failures, the one that best tells of the first mistake, and where that is."""
+        writes = {name: write for name, write in self.clues.writes.items() if name in names}
+        harm = min((write.step for write in writes.values()), default=len(self._steps))
+        each = {name: self._odds(name, harm, first=True) for name in names}
+        found = place(np.sum(list(each.values()), axis=0))
+        name = max(names, key=lambda name: each[name][found.steps].sum())
+        if name in writes:  # Of what goes wrong together, the stage comes before the guard.
+            name = min(writes, key=lambda name: writes[name].began)
+        return name, found
 
-    def typed_for_nothing(self, result: NamedResult) -> Cause | None:
-        """For what is missing, although the agent typed it."""
-        name, trail, lacking = result.name, self.trail, differences(result)
-        gained = {step for step, _ in trail.gains}
-        for typed, difference in self._sources.attempts(name, lacking):
-            end = attempts.entry_ends(self._steps, typed)
-            seen = trail.seen_from(end or self._last - 1)
-            if (seen is None and result.differences) or (
-                end and seen and gained & set(range(typed, seen + 1))
-            ):
-                continue  # It may have arrived unseen, or been typed for something else.
-            sound = trail.sound_before(typed)
-            if vain := self.first_vain(max(sound, typed - LONG_RANGE), end or self._last):
-                return self._in_vain(vain, name, difference)
-            if end:
-                said = (
-                    f"{sentences.did(self._steps[typed])} came to nothing, and {sentences.left(difference)}."
-                )
-                return Cause(end, self._finding("lost_input", name, difference, said, sound, end))
-        if lacking[0].found == "nothing" and (
-            at := self._sources.misnaming(lacking[0], is_file=not result.differences)
-        ):
-            return Cause(at, self._typo("wrong_result", name, lacking[0], at))
-        return None
+    def place_of(self, name: str) -> Place:
+        """Whatever else went wrong before."""
+        write = self.clues.writes.get(name)
+        return place(self._odds(name, write.step if write else len(self._steps), first=False))
 
-    def made_amiss(self, result: NamedResult) -> Cause | None:
-        """For what was made, and left so unlike its goal that the check takes it for unfinished."""
-        trail, lacking = self.trail, differences(result)[0]
-        write, own = trail.write_of(lacking, self._last), trail.own_gains(result.name)
-        at_first = differences(self._history.changes[result.name][0][1])
-        is_new = lacking.found != "nothing" and all(lacking.path != each.path for each in at_first)
-        if not is_new or own[-1:] != [write.step]:
-            return None
-        said = f"{sentences.did(self._steps[write.step])} {sentences.left(lacking)}."
-        sound = trail.sound_before(write.step)
-        return Cause(write.step, self._finding("wrong_result", result.name, lacking, said, sound, write.step))
-
-    def left_half_done(self, result: NamedResult) -> Cause | None:
-        """For what is missing, where the agent did other parts of the stage."""
-        trail, lacking = self.trail, differences(result)[0]
-        if not (own := trail.own_gains(result.name)):
-            return None
-        begun, later = trail.sound_before(own[0]), (step for step, _ in trail.gains if step > own[-1])
-        until = self._passed_over(result.name, lacking, own) or min(later, default=self._last)
-        sound = begun if until - 1 - begun <= LONG_RANGE else trail.sound_before(until)
-        if cause := self.came_to_nothing(result, sound, until):
-            return Cause(cause.shown_at, cause.finding.model_copy(update={"retry_from": begun}))
-        working = (step.index for step in self._steps[sound + 1 : until] if not attempts.is_idle(step))
-        said = f"The agent worked on it, and {sentences.left(lacking)}."
-        end = max(working, default=until)
-        return Cause(
-            None, self._finding("wrong_result", result.name, lacking, said, sound, end, retry_from=begun)
+    def written(self, name: str, write: Write, at: Place) -> Finding:
+        """For what is wrong."""
+        sources, difference, failures = self.clues.sources, write.difference, self._failures
+        label: Label = "regression" if failures.lost_at(name) else "wrong_result"
+        label = label if name in failures.needs else "side_damage"
+        if isinstance(self._steps[write.step].action, Done):
+            # Reading and reckoning leave no clues, and may have begun when the last work was done.
+            sound = self.clues.trail.surely(self.clues.trail.sound_before(write.step))
+            at = Place(write.step, write.step, write.step, None, sound)
+        steps = range(at.since, min(at.step, write.step) + 1)
+        typo = sources.mistyping(difference, range(at.since, write.step + 1))
+        typed = typo if typo in steps else sources.typing(difference, steps)
+        source = typed if typo in steps else sources.choice(difference, steps) or typed
+        is_seen = source or self.clues.trail.seen_before(write.step) == write.step - 1
+        who = self._did(source or write.step) if is_seen else f"By step {write.step}, the agent had"
+        sign = None if source else next(self._signs(at), None)
+        lead = f"{self._did(sign.step)} {sign.effect}. " if sign and sign.step < write.step else ""
+        unsaved = " That was never saved." * (failures.saved[name].found != failures.made[name].found)
+        said = f"{lead}{who} {sentences.left(difference)}.{unsaved}"
+        if typo == at.likeliest:
+            at = at.only(typo)
+        elif at.since < at.step and write.step - at.since < LONGEST_RANGE:
+            at = at.until(write.step)  # The screen on which it shows belongs with the steps that led to it.
+        return located(
+            label, name, difference, said, at.fields(source or (sign and sign.step)) | {"typed_at": typed}
         )
 
-    def worked_in_vain(self, result: NamedResult) -> Cause | None:
-        """For what is missing, where the agent changed the documents and saved them, and no check noticed."""
+    def attempted(self, name: str, at: Place, due: int) -> Finding | None:
+        """For what is missing, if an attempt at it shows there. Its turn came after step `due`."""
+        sources, result = self.clues.sources, self._failures.made[name]
+        lacking = differences(result)
+        if (typo := sources.misnaming(lacking[0], is_file=not result.differences)) == at.likeliest:
+            said = f"{self._did(typo)} {sentences.left(lacking[0])}."
+            return located(
+                "wrong_result", name, lacking[0], said, at.only(typo).fields() | {"typed_at": typo}
+            )
+        gained = [step for step, _ in self.clues.trail.gains]
+        typed = (
+            (Sign(step, "lost_input", "came to nothing"), each)
+            for step, each in sources.attempts(name, lacking)
+            if step in at.steps and step not in gained
+        )
+        for sign, each in itertools.chain(((sign, lacking[0]) for sign in self._signs(at, due)), typed):
+            said = f"{self._did(sign.step)} {sign.effect}, and the agent {sentences.left(each)}."
+            at = at.until(sign.step) if at.likeliest == sign.step else at
+            return located(sign.label, name, each, said, at.fields(sign.step))
+        return None
+
+    def was_worked_on(self, name: str, at: Place) -> bool:
+        """A part is done, the likeliest step names it, or changes were saved that no check noticed."""
         noticed = {step for changes in self._history.changes.values() for step, _ in changes}
-        edits: list[int] = []
-        has_worked = False  # A click that only closes a tab may change a document too.
+        has_edited = has_worked = False  # A click that only closes a tab may change a document too.
         for before, step in itertools.pairwise(self._steps):
             has_worked |= isinstance(step.action, Type | Drag)
             if step.index in noticed:
-                edits, has_worked = [], False
-            elif step.snapshot != before.snapshot and edits:
-                lacking, sound = differences(result)[0], self.trail.sound_before(edits[0])
-                said = f"The agent saved work that counts for no stage, and {sentences.left(lacking)}."
-                return Cause(
-                    None, self._finding("wrong_result", result.name, lacking, said, sound, edits[-1])
-                )
+                has_edited = has_worked = False
+            elif step.snapshot != before.snapshot and has_edited:
+                return True
             elif has_worked and step.peek and step.state != before.state:
-                edits.append(step.index)
-        return None
+                has_edited = True
+        is_for_another = any(0 <= step - at.likeliest <= _SHOWN_WITHIN for step, _ in self._history.progress)
+        is_named = at.likeliest in self.clues.of_actions["types"].intersection(self.clues.naming(name))
+        return (is_named and not is_for_another) or bool(self.clues.trail.own_gains(name))
 
-    def came_to_nothing(self, result: NamedResult, after: int, until: int) -> Cause | None:
-        """The first such action between two steps, or else the first such dialog."""
-        vain = next((each for each in [*self.vain, *self._dialogs] if after < each.step <= until), None)
-        return self._in_vain(vain, result.name, differences(result)[0]) if vain else None
+    def _odds(self, name: str, latest: int, *, first: bool) -> NDArray[np.float64]:
+        found = odds(self.clues.table(name, first=first))
+        found[latest + 1 :] = 0
+        return found
 
-    def first_vain(self, after: int, until: int) -> Vain | None:
-        return next((each for each in self.vain if after < each.step <= until), None)
+    def _signs(self, at: Place, due: int = 0) -> Iterator[Sign]:
+        """Those before a stage's turn were for other work, unless the whole range is there too."""
+        after = due * (at.step > due)
+        for each in self._vain:
+            if max(at.since, after + 1) <= each.step <= at.step + _SHOWN_WITHIN:
+                yield Sign(each.step, each.label, each.effect)
+        for clue, (label, effect) in _TELLING.items():
+            if at.likeliest > after + TIDYING_STEPS and at.likeliest in self.clues.of_actions[clue]:
+                yield Sign(at.likeliest, label, effect)
 
-    def _failing_since(self, name: str) -> int:
-        changes = reversed(self._history.changes[name])
-        failing = itertools.takewhile(lambda change: change[1].status != "pass", changes)
-        return min((step for step, _ in failing), default=0) or self._last
+    def _did(self, step: int) -> str:
+        return sentences.did(self._steps[step])
 
-    def _passed_over(self, name: str, lacking: Difference, own: list[int]) -> int | None:
-        """The first step to do a later part of the stage, and leave this one as it was."""
-        for (_, before), (step, after) in itertools.pairwise(self._history.changes[name]):
-            if step in own and lacking in before.differences and lacking in after.differences:
-                later = before.differences[before.differences.index(lacking) :]
-                if set(later) - set(after.differences):
-                    return step
-        return None
 
-    def _typo(self, label: Label, name: str, difference: Difference, typed: int) -> Finding:
-        said = f"{sentences.did(self._steps[typed])} {sentences.left(difference)}."
-        return self._finding(
-            label, name, difference, said, typed - 1, typed, typed_at=typed, retry_from=typed - 1
-        )
-
-    def _in_vain(self, vain: Vain, name: str, difference: Difference) -> Cause:
-        tried = f"{sentences.did(self._steps[vain.step])} {vain.effect}"
-        said = f"{tried}, and the agent {sentences.left(difference)}."
-        sound = self.trail.sound_before(vain.step)
-        end = self.trail.first_damage(sound, vain.step) if vain.step - sound > LONG_RANGE else None
-        return Cause(vain.step, self._finding(vain.label, name, difference, said, sound, end or vain.step))
-
-    def _finding(
-        self, label: Label, name: str, difference: Difference, said: str, sound: int, step: int, **more: Any
-    ) -> Finding:
-        # A wrong value may be written long after it was chosen, but an action fails soon after its cause.
-        after = max(sound, step - LONG_RANGE) if label in ("missed_target", "lost_input") else sound
-        since = attempts.work_begins(self._steps, after, step)
-        retry = self.trail.retry_point(name, sound) if label == "wrong_result" else self.trail.surely(sound)
-        fields = {
-            "since": since if since < step else None,
-            "retry_from": max(0, min(retry, step - 1)),
-        } | more
-        values = difference.model_dump(include={"expected", "found"})
-        return Finding(label=label, stage=name, step=step, evidence=said, **values, **fields)
+def located(label: Label, name: str, difference: Difference, said: str, place: Mapping[str, Any]) -> Finding:
+    values = difference.model_dump(include={"expected", "found"})
+    return Finding(label=label, stage=name, evidence=said, **values, **place)

@@ -49,6 +49,8 @@ class Sources:
             )
             for stage in run.header.stages
         }
+        self.due = " ".join(self._due.values())
+        """All that any stage asked for."""
 
     def mistyping(self, difference: Difference, steps: range) -> int | None:
         """The first of the steps to type something else in place of what was due."""
@@ -74,8 +76,9 @@ class Sources:
 
     def misnaming(self, lacking: Difference, *, is_file: bool) -> int | None:
         """The first step to type nearly the name of a file or a thing that is not there."""
+        if lacking.found != "nothing":
+            return None
         names = PurePosixPath(lacking.subject).parts if is_file else lacking.path[1:]
-        due = " ".join(self._due.values())
         for at, text in self._typed.items():
             for word, name in itertools.product(re.findall(r"[\w.-]+", text), names):
                 is_near = (
@@ -86,7 +89,7 @@ class Sources:
                     for step, each in self._typed.items()
                     if step > at or name == names[-1]
                 )
-                if is_near and not (is_mended or word[0].isdigit() or mentions(due, word)):
+                if is_near and not (is_mended or word[0].isdigit() or mentions(self.due, word)):
                     return at
         return None
 

@@ -16,7 +16,7 @@ def lanes(run: Run, history: History) -> dict[str, list[tuple[int, Standing]]]:
 
 def key_step(run: Run, cause: Finding | None) -> int:
     """The root cause's, or else the last."""
-    return len(run.steps) - 1 if cause is None or cause.step is None else cause.step
+    return len(run.steps) - 1 if cause is None or cause.key_step is None else cause.key_step
 
 
 def opens_before(run: Run, cause: Finding | None) -> bool:

@@ -65,11 +65,18 @@ class Trail:
         before = self.seen_before(sound)
         return sound if before >= sound - 1 else before
 
-    def retry_point(self, name: str, sound: int) -> int:
-        """A step that did only a part of the stage may be the one that skipped the rest."""
-        changes = self._history.until(name, sound)
-        is_in_doubt = sound and changes and changes[-1][0] == sound and changes[-1][1].status != "pass"
-        return self.surely(sound) - bool(is_in_doubt)
+    def sure_gains(self) -> Iterator[int]:
+        """The steps that were seen to finish a stage, or to leave it fewer differences."""
+        for name in self._history.changes.keys() - self._guards:
+            for (_, before), (step, after) in itertools.pairwise(self._history.changes[name]):
+                is_less = after.status == "pass" or 0 < len(after.differences) < len(before.differences)
+                if is_less and step < self._last and self.seen_before(step) == step - 1:
+                    yield step
+
+    def failing_since(self, name: str) -> int:
+        changes = reversed(self._history.changes.get(name, []))
+        failing = itertools.takewhile(lambda change: change[1].status != "pass", changes)
+        return min((step for step, _ in failing), default=0) or self._last
 
     def first_damage(self, after: int, until: int) -> int | None:
         """The first step between two to break a guard that is still broken at the second."""

@@ -162,10 +162,7 @@ def finding_lines(finding: Finding, is_root: bool) -> Iterator[Line]:
     yield Line(kind, "heading", "bad" * is_root)
     yield Line(finding.heading, "strong")
     yield Line(finding.evidence)
-    if finding.spoiled:
-        yield Line(f"It spoiled {', '.join(finding.spoiled)}.", "muted")
-    if finding.suspected:
-        yield Line(f"Suspected from {finding.suspected}. No check establishes it.", "muted")
+    yield from (Line(remark, "muted") for remark in finding.remarks)
 
 
 def comparison_table(comparison: Comparison) -> Iterator[tuple[str, list[Line], list[int]]]:

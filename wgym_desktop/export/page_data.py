@@ -72,7 +72,7 @@ def run_data(run: Run, index: PictureIndex, *, first_step: int = 0, trace: bool 
         "ended": run.ended and run.ended.summary,
         "outcome": list(words.outcome_lines(run)),
         "cards": [_card(each, each is cause) for each in cards],
-        "cause": cause and {"step": cause.step, "stage": cause.stage},
+        "cause": cause and {"step": cause.key_step, "stage": cause.stage},
         "opening": {
             "step": timeline.key_step(run, cause),
             "moment": "before" if timeline.opens_before(run, cause) else "after",
@@ -131,7 +131,7 @@ def _status(run: Run) -> str:
 
 
 def _card(finding: Finding, is_root: bool) -> Data:
-    return {"root": is_root, "step": finding.step, "lines": list(words.finding_lines(finding, is_root))}
+    return {"root": is_root, "step": finding.key_step, "lines": list(words.finding_lines(finding, is_root))}
 
 
 def _boards(run: Run, history: History) -> list[Data]:

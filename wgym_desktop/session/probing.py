@@ -42,7 +42,7 @@ def probed(run: Run, task: Task, report: Report) -> Run:
 
 
 def _next_step(run: Run, tried: set[int]) -> int | None:
-    """First the end, if it may hide work. Then the middle of the longest unseen stretch that matters."""
+    """First the end, if it may hide work. Then the middle of the unseen stretch that matters most."""
     cause = None if run.header.live else root_cause(run, explain(run))
     if cause is None or cause.step is None or cause.retry_from is None:
         return None
@@ -51,18 +51,24 @@ def _next_step(run: Run, tried: set[int]) -> int | None:
     saved = max(step for step in history.seen if step <= max(worked, len(run.steps) - 2))
     if worked - saved > _NARROW_STEPS and worked not in tried:
         return worked
-    gaps = [
-        [step for step in range(start + 1, end) if step not in tried]
-        for start, end in itertools.pairwise(history.seen)
-        if start <= cause.step and end > cause.retry_from and _differ(history, start, end)
-    ]
-    longest = max(gaps, key=len, default=[])
-    return longest[len(longest) // 2] if longest and cause.step - cause.retry_from > _NARROW_STEPS else None
+    gaps = []
+    for start, end in itertools.pairwise(history.seen):
+        unseen, changed = (
+            [at for at in range(start + 1, end) if at not in tried],
+            _changed(history, start, end),
+        )
+        is_in_range = start < cause.step and end > (cause.since or cause.step)
+        is_own = cause.stage in changed and len(unseen) > _NARROW_STEPS
+        if unseen and changed and (is_own or (start <= cause.step and end > cause.retry_from)):
+            gaps.append((is_own, is_in_range, len(unseen), unseen[len(unseen) // 2]))
+    return max(gaps)[-1] if gaps and cause.step - cause.retry_from > _NARROW_STEPS else None
 
 
-def _differ(history: History, start: int, end: int) -> bool:
+def _changed(history: History, start: int, end: int) -> set[str]:
     before, after = history.at(start), history.at(end)
-    return not all(same(before[name], after[name], every_fact=True) for name in before.keys() & after.keys())
+    return {
+        name for name in before.keys() & after.keys() if not same(before[name], after[name], every_fact=True)
+    }
 
 
 def _results_after(run: Run, step: int, task: Task, report: Report) -> tuple[NamedResult, ...] | None:
