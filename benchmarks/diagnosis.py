@@ -135,8 +135,8 @@ def scripted_trials(task, kind):
 
 
 def live_trials():
-    """One skip and one slip of each workflow that has live state."""
-    for task in map(load_task, task_ids()):
+    """One skip and one slip of each written workflow that has live state."""
+    for task in (load_task(name) for name in task_ids() if not name.startswith("redmine/")):
         for kind in LABELS if task.feasible and task.app.spec.live else ():
             yield (
                 task,

@@ -18,6 +18,7 @@ from wgym_desktop.diagnosis.failures import Failures
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.weighing import WEIGHTS
 from wgym_desktop.runs.run import Run
+from wgym_desktop.session.probing import probed
 
 SHARES = {"solution": 1.0, "oracle": 0.7, "scripted": 0.3}
 """How much a run counts. Oracles are tidier than agents, and their own skips and slips tidier still."""
@@ -36,7 +37,8 @@ class Case:
 
 def cases():
     def damaged(route, failures, kind):
-        return [Case(run, damage.step, kind) for damage, run in plays(route, failures) if damage]
+        runs = [(run, damage.step) for damage, run in plays(route, failures) if damage]
+        return [Case(probed(run, route.task, lambda progress: None), step, kind) for run, step in runs]
 
     def scripted(task, variant):
         run = run_of(oracle_route(task, variant))

@@ -29,7 +29,9 @@ from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.repairs import repairs
 from wgym_desktop.model.errors import InputError
+from wgym_desktop.model.events import PRELUDE
 from wgym_desktop.model.results import missing, wrong
+from wgym_desktop.runs.run import Run
 
 
 @pytest.mark.parametrize(
@@ -331,6 +333,16 @@ def test_a_plain_typo_does_not_hide_an_earlier_mistake(first, label):
 def test_a_wrong_answer_is_blamed_on_the_last_step_and_retried_from_the_last_work():
     [root] = explain(story(A, B, C, *clicks(8), ("done 7", {"d": found(7)}), ending="infeasible"))
     assert (root.where, root.retry_from) == ("d, step 12", 3)
+
+
+def test_the_steps_that_prepared_a_stage_are_never_blamed():
+    run = story("key ctrl+a", "click 5 5", *clicks(3), does("a", found(7), "click 9 9"))
+    assert explain(run)[0].focus == 2
+    events = [
+        each.model_copy(update={"actor": PRELUDE}) if each in run.steps[1:4] else each for each in run.events
+    ]
+    root = explain(Run(run.folder, run.header.model_copy(update={"level": 1}), events))[0]
+    assert (root.since, root.retry_from) == (4, 3)
 
 
 def test_a_repaired_mistake_is_listed_apart_and_half_done_work_is_not():

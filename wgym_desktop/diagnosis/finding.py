@@ -55,7 +55,7 @@ class Finding(Record):
     focus: int | None = None
     """The step of the range to look at first."""
     chance: float | None = None
-    """That the mistake is in the range, where that was worked out from clues."""
+    """Roughly, that the mistake is in the range or beside it. None if the range is not from clues."""
     expected: str | None = None
     found: str | None = None
     typed_at: int | None = None

@@ -39,7 +39,7 @@ class Sign(NamedTuple):
 class Mistakes:
     def __init__(self, run: Run, history: History, failures: Failures) -> None:
         self._steps, self._history, self._failures = run.steps, history, failures
-        self.clues = Clues(run, history, failures)
+        self.clues, self._prepared = Clues(run, history, failures), run.prepared_until
         self._vain = [*self.clues.vain, *(attempts.idle_dialogs(run.steps) if run.header.live else [])]
 
     def first(self, names: Sequence[str]) -> tuple[str, Place]:
@@ -125,6 +125,7 @@ class Mistakes:
     def _odds(self, name: str, latest: int, *, first: bool) -> NDArray[np.float64]:
         found = odds(self.clues.table(name, first=first))
         found[latest + 1 :] = 0
+        found[: min(self._prepared + 1, latest, len(found) - 1)] = 0  # Those steps are not the agent's.
         return found
 
     def _signs(self, at: Place, due: int = 0) -> Iterator[Sign]:

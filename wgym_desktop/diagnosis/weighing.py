@@ -34,12 +34,8 @@ def weights() -> Mapping[str, float]:
 
 
 def odds(table: Table) -> NDArray[np.float64]:
-    """Step 0 is no action, and has none."""
-    found: NDArray[np.float64] = np.exp(
-        np.sum([weights()[name] * clue for name, clue in table.items()], axis=0)
-    )
-    found[0] *= len(found) == 1
-    return found
+    logarithms: NDArray[np.float64] = np.sum([weights()[name] * clue for name, clue in table.items()], axis=0)
+    return np.exp(logarithms)
 
 
 @dataclass(frozen=True)

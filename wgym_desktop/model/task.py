@@ -66,7 +66,8 @@ class Obstacle:
 
     A reason needs a word from every group of one way. A `*` stands for any ending. If the agent does not
     plainly give up, those of the last two groups must be in one sentence. With no ways, it needs two of the
-    telling words of `reason`, or one if that has only two.
+    telling words of `reason`, or one if that has only two. With `~` for `+`, a group must be said of the one
+    before it.
     """
 
 
