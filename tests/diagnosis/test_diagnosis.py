@@ -345,6 +345,12 @@ def test_the_steps_that_prepared_a_stage_are_never_blamed():
     assert (root.since, root.retry_from) == (4, 3)
 
 
+def test_earlier_fumbling_does_not_take_the_blame_for_a_typo():
+    fumbling = [step for n in range(9) for step in (("click 6 6", n), (f"click 7 {99 * n}", n, on("label")))]
+    root = explain(story(A, *fumbling, B, *fumbling, C, *clicks(20), does("d", found(1420), "type 1420")))[0]
+    assert (root.where, root.retry_from) == ("d, step 60", 59)
+
+
 def test_a_repaired_mistake_is_listed_apart_and_half_done_work_is_not():
     run = story(
         does("a", found(1420), "type 1420"),

@@ -63,14 +63,16 @@ class Mistakes:
         sources, difference, failures = self.clues.sources, write.difference, self._failures
         label: Label = "regression" if failures.lost_at(name) else "wrong_result"
         label = label if name in failures.needs else "side_damage"
+        sound = self.clues.trail.sound_before(write.began)
+        typo = sources.mistyping(difference, range(sound + 1, write.step + 1))
         if isinstance(self._steps[write.step].action, Done):
             # Reading and reckoning leave no clues, and may have begun when the last work was done.
-            sound = self.clues.trail.surely(self.clues.trail.sound_before(write.step))
-            at = Place(write.step, write.step, write.step, None, sound)
+            at = Place(write.step, write.step, write.step, None, self.clues.trail.surely(sound))
+        elif typo and typo not in at.steps:  # The value itself outweighs any number of lesser clues.
+            at = Place(typo, typo, typo, None, typo - 1)
         steps = range(at.since, min(at.step, write.step) + 1)
-        typo = sources.mistyping(difference, range(at.since, write.step + 1))
-        typed = typo if typo in steps else sources.typing(difference, steps)
-        source = typed if typo in steps else sources.choice(difference, steps) or typed
+        typed = typo or sources.typing(difference, steps)
+        source = typo or sources.choice(difference, steps) or typed
         is_seen = source or self.clues.trail.seen_before(write.step) == write.step - 1
         who = self._did(source or write.step) if is_seen else f"By step {write.step}, the agent had"
         sign = None if source else next(self._signs(at), None)
