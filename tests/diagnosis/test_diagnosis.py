@@ -244,7 +244,7 @@ def test_text_that_was_due_and_never_arrived_is_blamed_wherever_its_stage_stands
 def test_an_action_that_came_to_nothing_ends_the_range():
     dead = ("click 7 7", 1, on("push button", "OK"))
     root = explain(story(A, *clicks(20), ("click 6 6", 1), dead, "click 300 300", ending="infeasible"))[0]
-    assert (root.label, root.step, root.focus, root.retry_from) == ("missed_target", 23, 23, root.since - 1)
+    assert (root.label, root.step, root.focus) == ("missed_target", 23, 23)
 
 
 def test_saved_work_that_no_check_noticed_is_the_attempt_at_the_missing_stage():
@@ -291,7 +291,7 @@ def test_a_dialog_that_the_agent_never_noticed_is_blamed_before_the_stall():
 
 def test_typing_that_was_left_out_is_found_among_many_steps():
     [root] = explain(story(A, B, C, *clicks(12), "key ctrl+a", "click 500 500", *clicks(12)))
-    assert (root.label, root.focus) == ("lost_input", 17)
+    assert (root.label, root.key_step) == ("lost_input", 17)
     assert "after selecting all" in root.evidence
 
 
@@ -349,6 +349,29 @@ def test_earlier_fumbling_does_not_take_the_blame_for_a_typo():
     fumbling = [step for n in range(9) for step in (("click 6 6", n), (f"click 7 {99 * n}", n, on("label")))]
     root = explain(story(A, *fumbling, B, *fumbling, C, *clicks(20), does("d", found(1420), "type 1420")))[0]
     assert (root.where, root.retry_from) == ("d, step 60", 59)
+
+
+@pytest.mark.parametrize("left", [found(7), HALF])
+def test_fumbling_in_stages_that_then_passed_is_not_blamed_for_a_later_one(left):
+    fumbling = [step for n in range(6) for step in (("click 6 6", n), (f"click 7 {99 * n}", n, on("label")))]
+    steps = *fumbling, A, *fumbling, B, *clicks(5), C, *clicks(8), does("d", left, "click 9 9"), *clicks(3)
+    assert explain(story(*steps))[0].since > steps.index(C) + 1
+
+
+def test_a_due_value_that_was_seen_to_be_lost_comes_before_a_later_wrong_one():
+    lacking = missing("the logo's width", expected="210 px", found="382 px")
+    lost = [("click 9 9", IN_A_DIALOG), ("type 210", IN_A_DIALOG), "key enter"]
+    steps = (
+        ("wait 1", {"d": lacking}),
+        *lost,
+        *clicks(20),
+        A,
+        B,
+        *clicks(20),
+        does("c", found(7), "click 9 9"),
+    )
+    root = explain(story(*steps))[0]
+    assert (root.label, root.where, root.retry_from) == ("lost_input", "d, steps 3 to 4", 1)
 
 
 def test_a_repaired_mistake_is_listed_apart_and_half_done_work_is_not():

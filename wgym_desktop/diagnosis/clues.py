@@ -57,11 +57,27 @@ class Clues:
         """With `first`, for the run's first mistake, which no other trouble came before."""
         write = self.writes.get(name)
         own = self._of_wrong(write) if write else self._of_missing(name)
-        begun = 0 if first else self.trail.sound_before(write.began) if write else self.due(name)
-        vain = [each.step for each in self.vain if each.step > begun][:1]
-        own |= {"first in vain": self._at(vain), "before: first in vain": self._before(vain)}
-        own |= self._of_stage(name, write) | self._of_words(name)
+        own |= self._of_trouble(self._begun(name)) | self._of_stage(name, write) | self._of_words(name)
         return self._of_run | (self._of_first if first else {}) | own
+
+    def _begun(self, name: str) -> int:
+        """The last step to finish a stage before this one's work. Any trouble until then was got past."""
+        write, changes = self.writes.get(name), self._changes(name)
+        if not write and not self.is_in_order:
+            return 0
+        until = write.began if write else min([self.due(name) + 1, *changes])
+        return self.trail.surely(max((at for at in self._passes.values() if at < until), default=0))
+
+    def _of_trouble(self, begun: int) -> Table:
+        vain = [each.step for each in self.vain if each.step > begun]
+        odd = self._at([*vain, *self.of_actions["odd"]]) & (self._steps > begun)
+        return {
+            "before its work": self._steps <= begun,
+            "first in vain": self._at(vain[:1]),
+            "before: first in vain": self._before(vain[:1]),
+            "after others in vain": np.log1p(np.searchsorted(vain, self._steps)),
+            "after odd actions": np.log1p(np.cumsum(odd) - odd),
+        }
 
     def _write(self, name: str) -> Write | None:
         failures = self._failures
@@ -96,12 +112,8 @@ class Clues:
 
     @functools.cached_property
     def _of_first(self) -> Table:
-        vain = [each.step for each in self.vain]
-        odd = self._at([*vain, *self.of_actions["odd"]])
         harm = min((each.step for each in self.writes.values()), default=self._last)
         return {
-            "after others in vain": np.log1p(np.searchsorted(vain, self._steps)),
-            "after odd actions": np.log1p(np.cumsum(odd) - odd),
             "after the first harm": self._steps > harm,
             "lateness": self._steps / len(self._steps),
         }

@@ -88,7 +88,7 @@ class _Diagnosis:
         (root, at), writes = self._mistakes.first(suspects), self._clues.writes
         for name, cause in causes.items():
             if name != root and cause and cause.label in _FAILED_ATTEMPTS:
-                if places[name].step < at.since:  # The clearest mistake need not be the first.
+                if (cause.step or 0) < at.since:  # The clearest mistake need not be the first.
                     root, at = name, places[name]
                 elif cause.key_step in at.steps and (write := writes.get(root)) and write.began > at.step:
                     root = name

@@ -97,10 +97,12 @@ class Mistakes:
                 "wrong_result", name, lacking[0], said, at.only(typo).fields() | {"typed_at": typo}
             )
         gained = [step for step, _ in self.clues.trail.gains]
+        tried = [(step, each) for step, each in sources.attempts(name, lacking) if step not in gained]
+        for (step, _), vain in itertools.product(tried, self._vain):
+            if 0 <= vain.step - step <= 1 and step < at.since:  # The value itself was seen to be lost.
+                at, due = Place(step, vain.step, vain.step, None, self.clues.trail.sound_before(step)), 0
         typed = (
-            (Sign(step, "lost_input", "came to nothing"), each)
-            for step, each in sources.attempts(name, lacking)
-            if step in at.steps and step not in gained
+            (Sign(step, "lost_input", "came to nothing"), each) for step, each in tried if step in at.steps
         )
         for sign, each in itertools.chain(((sign, lacking[0]) for sign in self._signs(at, due)), typed):
             said = f"{self._did(sign.step)} {sign.effect}, and the agent {sentences.left(each)}."
