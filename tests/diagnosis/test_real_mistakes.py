@@ -34,7 +34,7 @@ def test_the_mistake_is_found_and_retried_from_before(sqlitebrowser, tmp_path, n
 
 @pytest.fixture(scope="module")
 def unseen(sqlitebrowser, tmp_path_factory):
-    """Step 5 picks another item's price, step 6 empties it, and nothing is saved until step 13."""
+    """Step 6 empties another item's price, and nothing is saved until step 13."""
     folder = tmp_path_factory.mktemp("it's unseen")
     (folder / "script").write_text("\n".join(WRONG_ROW))
     wgym("run", EXAMPLE, "--agent", f"script:{folder}/script", "--out", folder / "run", status=1)
@@ -45,15 +45,15 @@ def test_a_probe_narrows_the_range_of_an_app_with_no_live_state_and_changes_noth
     events = (unseen / "events.jsonl").read_bytes()
     wide, narrow = (wgym_json("explain", unseen, *probe)["findings"][0] for probe in ([], ["--probe"]))
     assert (wide["label"], wide["step"]) == ("side_damage", 13)
-    assert (narrow["label"], narrow["focus"], narrow["step"]) == ("side_damage", 5, 6)
+    assert (narrow["label"], narrow["step"]) == ("side_damage", 6)
     assert (unseen / "events.jsonl").read_bytes() == events
 
 
 def test_the_window_probes_by_itself(unseen, driver):
     driver.window.show_run(Run.open(unseen))
     inspector = driver.window.inspector
-    assert inspector.timeline.current == 11
-    driver.until(lambda: inspector.timeline.current == inspector.cause.focus == 5)
+    assert inspector.timeline.current == 13
+    driver.until(lambda: inspector.timeline.current == inspector.cause.step == 6)
     assert "Step 6, press delete" in driver.stages_text()
     assert inspector.run.events == Run.open(unseen).events  # A retry is verified against these.
 
@@ -62,7 +62,7 @@ def test_the_printed_command_can_be_pasted(unseen):
     printed = wgym("explain", unseen).stdout
     assert "the guard other items is broken" in printed
     command = shlex.split(printed.partition("Try again: ")[2])
-    assert command == ["wgym", "fork", str(unseen), "--at", "4", "--agent", f"script:{unseen.parent}/script"]
+    assert command == ["wgym", "fork", str(unseen), "--at", "0", "--agent", f"script:{unseen.parent}/script"]
 
 
 def test_steps_name_what_they_hit_in_a_qt_app(unseen):

@@ -83,7 +83,7 @@ class Finding(Record):
     @property
     def remarks(self) -> list[str]:
         """What goes under the evidence."""
-        is_named = f"Step {self.focus}," in self.evidence
+        is_named = f"step {self.focus}," in self.evidence.lower()
         said = {
             f"Look first at step {self.focus}.": self.focus and not is_named,
             "The clues are weak, so the mistake may be elsewhere.": self.chance and self.chance < SURE,

@@ -83,9 +83,8 @@ class Mistakes:
             at = at.only(typo)
         elif at.since < at.step and write.step - at.since < LONGEST_RANGE:
             at = at.until(write.step)  # The screen on which it shows belongs with the steps that led to it.
-        return located(
-            label, name, difference, said, at.fields(source or (sign and sign.step)) | {"typed_at": typed}
-        )
+        named = source or (sign.step if lead and sign else write.step)
+        return located(label, name, difference, said, at.fields(named) | {"typed_at": typed})
 
     def attempted(self, name: str, at: Place, due: int) -> Finding | None:
         """For what is missing, if an attempt at it shows there. Its turn came after step `due`."""
