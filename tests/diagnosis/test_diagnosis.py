@@ -337,7 +337,7 @@ def test_a_wrong_answer_is_blamed_on_the_last_step_and_retried_from_the_last_wor
 
 def test_the_steps_that_prepared_a_stage_are_never_blamed():
     run = story("key ctrl+a", "click 5 5", *clicks(3), does("a", found(7), "click 9 9"))
-    assert explain(run)[0].focus == 2
+    assert explain(run)[0].since == 2
     events = [
         each.model_copy(update={"actor": PRELUDE}) if each in run.steps[1:4] else each for each in run.events
     ]
