@@ -37,10 +37,13 @@ class Clues:
         self.is_in_order = done == sorted(done)
         self.writes = {name: write for name in failures.undone if (write := self._write(name))}
         """For each failure that is more than something missing, that of its first wrong fact."""
-        wordings = (each.wording for each in run.header.stages)
-        self.of_actions = action_clues(
-            run.steps, " ".join([run.header.instruction, *wordings, self.sources.due])
-        )
+
+    @functools.cached_property
+    def of_actions(self) -> dict[str, set[int]]:
+        """A run that passed never asks for them."""
+        header = self._run.header
+        asked = [header.instruction, *(each.wording for each in header.stages), self.sources.due]
+        return action_clues(self._run.steps, " ".join(asked))
 
     def due(self, name: str) -> int:
         """The step after which a stage's turn came."""

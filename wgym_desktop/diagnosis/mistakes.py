@@ -2,12 +2,13 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wgym_desktop.diagnosis import attempts, sentences
+from wgym_desktop.diagnosis.attempts import Vain
 from wgym_desktop.diagnosis.clues import Clues
 from wgym_desktop.diagnosis.endings import TIDYING_STEPS
 from wgym_desktop.diagnosis.failures import Failures
@@ -28,12 +29,6 @@ _TELLING: dict[str, tuple[Label, str]] = {
         "came straight after selecting all, where typing usually does",
     ),
 }
-
-
-class Sign(NamedTuple):
-    step: int
-    label: Label
-    effect: str
 
 
 class Mistakes:
@@ -101,7 +96,7 @@ class Mistakes:
             if 0 <= vain.step - step <= 1 and step < at.since:  # The value itself was seen to be lost.
                 at, due = Place(step, vain.step, vain.step, None, self.clues.trail.sound_before(step)), 0
         typed = (
-            (Sign(step, "lost_input", "came to nothing"), each) for step, each in tried if step in at.steps
+            (Vain(step, "lost_input", "came to nothing"), each) for step, each in tried if step in at.steps
         )
         for sign, each in itertools.chain(((sign, lacking[0]) for sign in self._signs(at, due)), typed):
             said = f"{self._did(sign.step)} {sign.effect}, and the agent {sentences.left(each)}."
@@ -131,15 +126,15 @@ class Mistakes:
         found[: min(self._prepared + 1, latest, len(found) - 1)] = 0  # Those steps are not the agent's.
         return found
 
-    def _signs(self, at: Place, due: int = 0) -> Iterator[Sign]:
+    def _signs(self, at: Place, due: int = 0) -> Iterator[Vain]:
         """Those before a stage's turn were for other work, unless the whole range is there too."""
         after = due * (at.step > due)
         for each in self._vain:
             if max(at.since, after + 1) <= each.step <= at.step + _SHOWN_WITHIN:
-                yield Sign(each.step, each.label, each.effect)
+                yield each
         for clue, (label, effect) in _TELLING.items():
             if at.likeliest > after + TIDYING_STEPS and at.likeliest in self.clues.of_actions[clue]:
-                yield Sign(at.likeliest, label, effect)
+                yield Vain(at.likeliest, label, effect)
 
     def _did(self, step: int) -> str:
         return sentences.did(self._steps[step])
