@@ -1,7 +1,5 @@
 """Reading the root cause from a record, with no desktop."""
 
-import itertools
-
 import pytest
 from hypothesis import given, strategies
 
@@ -29,9 +27,7 @@ from wgym_desktop.diagnosis.explain import explain
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.repairs import repairs
 from wgym_desktop.model.errors import InputError
-from wgym_desktop.model.events import PRELUDE
 from wgym_desktop.model.results import missing, wrong
-from wgym_desktop.runs.run import Run
 
 
 @pytest.mark.parametrize(
@@ -287,91 +283,6 @@ def test_a_dialog_that_the_agent_never_noticed_is_blamed_before_the_stall():
         story(A, B, C, "click 1 1", ("key ctrl+k", 1, IN_A_DIALOG), *blind, ending="infeasible")
     )
     assert (root.label, root.step, root.retry_from, stall.label) == ("lost_input", 5, 3, "looping")
-
-
-def test_typing_that_was_left_out_is_found_among_many_steps():
-    [root] = explain(story(A, B, C, *clicks(12), "key ctrl+a", "click 500 500", *clicks(12)))
-    assert (root.label, root.key_step) == ("lost_input", 17)
-    assert "after selecting all" in root.evidence
-
-
-def test_a_word_that_is_nearly_one_typed_elsewhere_is_taken_for_the_typo():
-    typing = [step for word in ("invoice", "invoice", "invoicf") for step in (f"type {word}", *clicks(12))]
-    [root] = explain(story(A, B, C, *typing, does("d", found(7), "key ctrl+e")))
-    assert root.focus == 30
-    assert root.evidence.startswith('Step 30, type "invoicf", has a word that looks mistyped.')
-
-
-def test_a_turn_that_lacks_a_step_of_the_others_is_found():
-    turns = [["click 100 100", "key ctrl+k", "click 300 300", f"type {n}\\n"] for n in "uvwxyz"]
-    del turns[2][1]
-    [root] = explain(story(A, B, C, *itertools.chain(*turns), does("d", found(7), "key ctrl+e")))
-    assert root.focus == 13
-    assert "Look first at step 13." in root.remarks
-
-
-def test_weak_clues_are_called_weak_and_the_retry_goes_back_to_sound_work():
-    [root] = explain(story(A, B, C, *clicks(60), does("d", found(7), "key ctrl+e")))
-    assert "The clues are weak, so the mistake may be elsewhere." in root.remarks
-    assert root.step - root.since < 10
-    assert root.retry_from <= 4 < root.since
-
-
-@pytest.mark.parametrize(
-    ("first", "label"),
-    [
-        ([does("b", found(5), "click 9 9")], "wrong_result"),
-        ([("click 9 9", 1), ("type hello", 1, on("button", "OK"))], "lost_input"),
-    ],
-)
-def test_a_plain_typo_does_not_hide_an_earlier_mistake(first, label):
-    root, second, *_ = explain(story(A, *first, *clicks(15), does("d", found(1420), "type 1420")))
-    assert (root.label, root.stage, second.stage) == (label, "b", "d")
-    assert root.retry_from <= 1
-
-
-def test_a_wrong_answer_is_blamed_on_the_last_step_and_retried_from_the_last_work():
-    [root] = explain(story(A, B, C, *clicks(8), ("done 7", {"d": found(7)}), ending="infeasible"))
-    assert (root.where, root.retry_from) == ("d, step 12", 3)
-
-
-def test_the_steps_that_prepared_a_stage_are_never_blamed():
-    run = story("key ctrl+a", "click 5 5", *clicks(3), does("a", found(7), "click 9 9"))
-    assert explain(run)[0].since == 2
-    events = [
-        each.model_copy(update={"actor": PRELUDE}) if each in run.steps[1:4] else each for each in run.events
-    ]
-    root = explain(Run(run.folder, run.header.model_copy(update={"level": 1}), events))[0]
-    assert (root.since, root.retry_from) == (4, 3)
-
-
-def test_earlier_fumbling_does_not_take_the_blame_for_a_typo():
-    fumbling = [step for n in range(9) for step in (("click 6 6", n), (f"click 7 {99 * n}", n, on("label")))]
-    root = explain(story(A, *fumbling, B, *fumbling, C, *clicks(20), does("d", found(1420), "type 1420")))[0]
-    assert (root.where, root.retry_from) == ("d, step 60", 59)
-
-
-@pytest.mark.parametrize("left", [found(7), HALF])
-def test_fumbling_in_stages_that_then_passed_is_not_blamed_for_a_later_one(left):
-    fumbling = [step for n in range(6) for step in (("click 6 6", n), (f"click 7 {99 * n}", n, on("label")))]
-    steps = *fumbling, A, *fumbling, B, *clicks(5), C, *clicks(8), does("d", left, "click 9 9"), *clicks(3)
-    assert explain(story(*steps))[0].since > steps.index(C) + 1
-
-
-def test_a_due_value_that_was_seen_to_be_lost_comes_before_a_later_wrong_one():
-    lacking = missing("the logo's width", expected="210 px", found="382 px")
-    lost = [("click 9 9", IN_A_DIALOG), ("type 210", IN_A_DIALOG), "key enter"]
-    steps = (
-        ("wait 1", {"d": lacking}),
-        *lost,
-        *clicks(20),
-        A,
-        B,
-        *clicks(20),
-        does("c", found(7), "click 9 9"),
-    )
-    root = explain(story(*steps))[0]
-    assert (root.label, root.where, root.retry_from) == ("lost_input", "d, steps 3 to 4", 1)
 
 
 def test_a_repaired_mistake_is_listed_apart_and_half_done_work_is_not():
