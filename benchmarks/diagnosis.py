@@ -26,7 +26,7 @@ from wgym_desktop.validation.proofs import Prover, proof_folder
 from wgym_desktop.validation.trials import trials
 
 JOBS = 3
-FAILURES = {"held-out": 6, "tuning": 9}
+FAILURES = {"held-out": 4, "tuning": 9}
 """Of each solution."""
 NEAR_STEPS = 3
 RANGE_STEPS = 10
