@@ -9,7 +9,7 @@ from pathlib import Path
 from real_play import Route, run_of
 
 from wgym_desktop.agents.oracle import oracle_agent
-from wgym_desktop.catalog.tasks import load_task, task_ids
+from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.common.scripts import read_script
 from wgym_desktop.model.actions import Click, Drag, Key, Type
 from wgym_desktop.model.oracle import press
@@ -17,7 +17,6 @@ from wgym_desktop.model.oracle import press
 SOLUTIONS = Path(__file__).parent / "solutions"
 """A model found each from the ticket and screenshots alone."""
 
-ORACLES_IN_AN_APP = 2
 MISS_PIXELS = 26
 ROWS = ("cell", "row", "menu item")
 REPAIR_TRIES = 3
@@ -44,23 +43,9 @@ def solutions(*, held_out):
             yield Route(load_task(heading["task"], int(heading["seed"])), "solution", script, thinks=False)
 
 
-def unsolved_tasks():
-    """A few in each app, whose oracles are more routes to learn from."""
-    solved = {path.stem for path in SOLUTIONS.glob("*.jsonl")}
-    names = [name for name in task_ids() if name.replace("/", "-") not in solved and "redmine/" not in name]
-    for _, own in itertools.groupby(sorted(names), lambda name: name.partition("/")[0]):
-        tasks = (task for task in map(load_task, own) if task.feasible)
-        yield from itertools.islice(tasks, ORACLES_IN_AN_APP)
-
-
 def oracle_route(task, variant=""):
     steps = [step for _, part in oracle_agent(task, variant).parts for step in part]
     return Route(task, f"oracle-{variant}".rstrip("-"), steps, thinks=False)
-
-
-def as_solution(route):
-    """With the clicks and waits that it came to, so that it can be played blind."""
-    return route.with_script("solution", [step.action for step in run_of(route).steps[1:]])
 
 
 def plays(solution, failures):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from multiprocessing.pool import ThreadPool
 
 import numpy as np
-from damage import as_solution, oracle_route, plays, solutions, unsolved_tasks
+from damage import oracle_route, plays, solutions
 from diagnosis import FAILURES, JOBS, anonymous, leaving_step, live_trials
 from real_play import run_of
 
@@ -20,9 +20,8 @@ from wgym_desktop.diagnosis.weighing import WEIGHTS
 from wgym_desktop.runs.run import Run
 from wgym_desktop.session.probing import probed
 
-SHARES = {"solution": 1.0, "oracle": 0.7, "scripted": 0.3}
-"""How much a run counts. Oracles are tidier than agents, and their own skips and slips tidier still."""
-ORACLE_FAILURES = 4
+SCRIPTED_SHARE = 0.3
+"""How much an oracle's own skip or slip counts. They are tidier than an agent's mistakes."""
 SHRINKING = 2.0
 """Pulls each weight towards nothing, so that a rare clue cannot decide alone."""
 ROUNDS = 30
@@ -32,24 +31,20 @@ ROUNDS = 30
 class Case:
     run: Run
     step: int
-    kind: str
+    share: float = 1
 
 
 def cases():
-    def damaged(route, failures, kind):
-        runs = [(run, damage.step) for damage, run in plays(route, failures) if damage]
-        return [Case(probed(run, route.task, lambda progress: None), step, kind) for run, step in runs]
+    def damaged(route):
+        runs = [(run, damage.step) for damage, run in plays(route, FAILURES["tuning"]) if damage]
+        return [Case(probed(run, route.task, lambda progress: None), step) for run, step in runs]
 
     def scripted(task, variant):
         run = run_of(oracle_route(task, variant))
-        return [Case(run, leaving_step(task, variant, run), "scripted")]
+        return [Case(run, leaving_step(task, variant, run), SCRIPTED_SHARE)]
 
     with ThreadPool(JOBS) as pool:
-        found = pool.map(
-            lambda each: damaged(each, FAILURES["tuning"], "solution"), solutions(held_out=False)
-        )
-        routes = pool.map(as_solution, map(oracle_route, unsolved_tasks()))
-        found += pool.map(lambda each: damaged(each, ORACLE_FAILURES, "oracle"), routes)
+        found = pool.map(damaged, solutions(held_out=False))
         found += pool.starmap(scripted, live_trials())
     return [case for each in found for case in each if case.run.verdict.passed is False]
 
@@ -69,7 +64,7 @@ def fitted(cases):
         steps = np.arange(len(case.run.steps))
         rows = [np.column_stack([table.get(name, 0 * steps) for name in names])[1:] for table in each]
         is_true = np.tile(steps[1:] == min(case.step, steps[-1]), len(each))
-        samples.append((np.concatenate(rows).astype(float), is_true, SHARES[case.kind]))
+        samples.append((np.concatenate(rows).astype(float), is_true, case.share))
     weights = np.zeros(len(names))
     for _ in range(ROUNDS):
         slope, curve = -SHRINKING * weights, SHRINKING * np.eye(len(names))

@@ -43,7 +43,7 @@ from wgym_desktop.model.results import missing, wrong
         ([A, B, C], {}, [("stage_omission", "d", 4), ("premature_finish", "d", 4)]),
         ([A, B, C, *clicks(4)], {}, [("premature_finish", "d", 8)]),
         ([A, B, C, *clicks(4), SAVE], {}, [("premature_finish", "d", 9)]),
-        ([A, B, C, *[(line, "Save as") for line in clicks(9)], SAVE], {}, [("premature_finish", "d", 13)]),
+        ([A, B, C, *[(line, "Save as") for line in clicks(9)], SAVE], {}, [("premature_finish", "d", 14)]),
         (
             [A, B, C, *[(line, "Save as") for line in clicks(4)], SAVE],
             {},
@@ -99,7 +99,7 @@ from wgym_desktop.model.results import missing, wrong
         (
             [A, B, C, *[("wait 1", 7)] * 10, *clicks(12)],
             {},
-            [("premature_finish", "d", 23), ("looping", "d", 13)],
+            [("premature_finish", "d", 26), ("looping", "d", 13)],
         ),
     ],
 )
@@ -182,7 +182,7 @@ def test_a_long_cycle_is_retried_from_before_its_first_turn():
 def test_the_earliest_mistake_is_the_root_cause_even_if_only_a_guard_shows_it():
     run = story(A, "click 1 1", does("guard", found(7), "key delete"), does("b", found(5), "click 2 2"), D)
     root, second, *_ = explain(run)
-    assert (root.label, root.since, root.step, root.retry_from) == ("side_damage", 2, 3, 1)
+    assert (root.label, root.since, root.step, root.retry_from) == ("side_damage", 1, 3, 0)
     assert (second.label, second.stage) == ("wrong_result", "b")
     assert words.stages_held(run.verdict) == "2 of 4 stages pass, and the guard guard is broken"
 
@@ -274,7 +274,7 @@ def test_text_that_was_lost_and_typed_again_is_not_blamed_for_another_stage():
 
 def test_a_stage_that_an_agent_with_its_own_order_left_out_has_a_range():
     root = explain(story(B, "click 1 1", A, D))[0]
-    assert (root.label, root.where) == ("stage_omission", "c, steps 2 to 5")
+    assert (root.label, root.where) == ("stage_omission", "c, steps 1 to 5")
 
 
 def test_a_dialog_that_the_agent_never_noticed_is_blamed_before_the_stall():

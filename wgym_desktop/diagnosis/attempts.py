@@ -33,6 +33,36 @@ class Vain:
     is_sure: bool = True
 
 
+@dataclass(frozen=True)
+class Acted:
+    """An action, with the waits that follow it."""
+
+    step: Step
+    before: Step
+    after: Step
+    changed: int
+    """In pixels."""
+    dialog: str
+    """The title of the one that it began in."""
+
+    @property
+    def edits(self) -> bool:
+        return self.after.state != self.before.state
+
+    @property
+    def kind(self) -> str:
+        return self.step.hit.kind if self.step.hit else ""
+
+
+def acted(steps: Sequence[Step]) -> list[Acted]:
+    found = []
+    for at, end in itertools.pairwise([*(step.index for step in steps[1:] if not is_idle(step)), len(steps)]):
+        before, changed = steps[at - 1], sum(step.changed for step in steps[at:end])
+        dialog = "" if is_in_main_window(before, steps) else before.window
+        found.append(Acted(steps[at], before, steps[end - 1], changed, dialog))
+    return found
+
+
 def vain_attempts(steps: Sequence[Step]) -> list[Vain]:
     """Less those that the agent soon tried again, to some effect."""
     acting = [step for step in steps[1:] if not is_idle(step)]
@@ -132,6 +162,10 @@ def _vain(before: Step, step: Step, after: Step | None) -> Vain | None:
 
 def is_idle(step: Step) -> bool:
     return not step.error and isinstance(step.action, Wait | Screenshot | Zoom | Move | Done | Infeasible)
+
+
+def keys_of(step: Step) -> str:
+    return step.action.keys.lower() if isinstance(step.action, Key) else ""
 
 
 def last_work(steps: Sequence[Step]) -> int:

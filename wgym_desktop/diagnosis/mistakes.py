@@ -23,7 +23,7 @@ from wgym_desktop.runs.run import Run
 _SHOWN_WITHIN = 3
 """In steps. Trouble may show just after the range that holds its cause."""
 _TELLING: dict[str, tuple[Label, str]] = {
-    "nearly a known word": ("wrong_result", "has a word that looks mistyped"),
+    "its one strange word is nearly known": ("wrong_result", "has a word that looks mistyped"),
     "selected, and typed nothing": (
         "lost_input",
         "came straight after selecting all, where typing usually does",
@@ -93,14 +93,15 @@ class Mistakes:
         gained = [step for step, _ in self.clues.trail.gains]
         tried = [(step, each) for step, each in sources.attempts(name, lacking) if step not in gained]
         for (step, _), vain in itertools.product(tried, self._vain):
-            if 0 <= vain.step - step <= 1 and step < at.since:  # The value itself was seen to be lost.
+            # The value itself was seen to be lost, which outweighs later clues and weak ones.
+            if 0 <= vain.step - step <= 1 and step < (at.since if at.is_sure else at.step):
                 at, due = Place(step, vain.step, vain.step, None, self.clues.trail.sound_before(step)), 0
         typed = (
             (Vain(step, "lost_input", "came to nothing"), each) for step, each in tried if step in at.steps
         )
         for sign, each in itertools.chain(((sign, lacking[0]) for sign in self._signs(at, due)), typed):
             said = f"{self._did(sign.step)} {sign.effect}, and the agent {sentences.left(each)}."
-            at = at.until(sign.step) if at.likeliest == sign.step else at
+            at = at.until(sign.step) if at.likeliest == sign.step and at.is_sure else at
             return located(sign.label, name, each, said, at.fields(sign.step))
         return None
 
@@ -117,7 +118,9 @@ class Mistakes:
             elif has_worked and step.peek and step.state != before.state:
                 has_edited = True
         is_for_another = any(0 <= step - at.likeliest <= _SHOWN_WITHIN for step, _ in self._history.progress)
-        is_named = at.likeliest in self.clues.of_actions["types"].intersection(self.clues.naming(name))
+        is_named = at.likeliest in self.clues.of_actions["types"].intersection(
+            self.clues.words.naming(differences(self._failures.made[name]))
+        )
         return (is_named and not is_for_another) or bool(self.clues.trail.own_gains(name))
 
     def _odds(self, name: str, latest: int, *, first: bool) -> NDArray[np.float64]:

@@ -38,7 +38,7 @@ class Sources:
             for step in run.steps
             if isinstance(step.action, Click) and step.hit and step.hit.kind in ("row", "cell")
         }
-        self._due = {
+        self.due_of = {
             stage.name: " ".join(
                 {
                     _asked(each)
@@ -49,14 +49,14 @@ class Sources:
             )
             for stage in run.header.stages
         }
-        self.due = " ".join(self._due.values())
+        self.due = " ".join(self.due_of.values())
         """All that any stage asked for."""
 
     def mistyping(self, difference: Difference, steps: range) -> int | None:
         """The first of the steps to type something else in place of what was due."""
         due = words_in(_asked(difference)) - words_in(difference.found)
         lacking = due.difference(*(words_in(self._typed.get(at, "")) for at in steps))
-        anywhere = frozenset().union(*map(words_in, self._due.values()))
+        anywhere = frozenset().union(*map(words_in, self.due_of.values()))
         strays = self._strays(difference)
         is_a_value = (
             difference.status == "wrong" and difference.expected != "nothing" and len(strays) <= _MAX_STRAYS
@@ -107,7 +107,7 @@ class Sources:
 
     def attempts(self, stage: str, lacking: Iterable[Difference]) -> list[tuple[int, Difference]]:
         """The steps that typed a value which the stage still lacks, and which no other stage asks for."""
-        others = " ".join(due for name, due in self._due.items() if name != stage)
+        others = " ".join(due for name, due in self.due_of.items() if name != stage)
         values = {
             value: each
             for each in list(lacking)[:MAX_DIFFERENCES]

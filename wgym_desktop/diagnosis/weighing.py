@@ -13,19 +13,23 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from wgym_desktop.diagnosis.clues import Table
 from wgym_desktop.diagnosis.finding import SURE
+from wgym_desktop.diagnosis.marks import Table
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 LONGEST_RANGE = 10
 """In steps. A person reads so many at a glance."""
 
-_ENOUGH = 0.9
+_ENOUGH = 0.95
 """A range is no longer than it takes to hold this chance."""
-_NEGLIGIBLE = 0.06
+_NEGLIGIBLE = 0.02
 """Of a range's chance. Its first steps are dropped if they hold less."""
-_SAFE = 0.01
-"""With weak clues, a retry goes back until the mistake has only this chance of being earlier."""
+_HALF_WORTH = 6
+"""A retry from just before the mistake is worth 1, and one from so many steps before it half of that."""
+_STEP_COST = 0.003
+"""Of each step that is done again, so that a retry goes no further back than it must."""
+_TOO_LATE = -2
+"""The worth of a retry from after the mistake."""
 
 
 @functools.cache
@@ -50,6 +54,10 @@ class Place:
     def steps(self) -> range:
         return range(self.since, self.step + 1)
 
+    @property
+    def is_sure(self) -> bool:
+        return self.chance is None or self.chance >= SURE
+
     def fields(self, named: int | None = None) -> dict[str, Any]:
         """Of a finding, whose sentence may name a step."""
         focus = named if named in self.steps else self.likeliest
@@ -57,8 +65,7 @@ class Place:
         return {"step": self.step, "chance": self.chance, "retry_from": self.retry_from, **ranged}
 
     def only(self, step: int) -> Self:
-        is_sure = self.retry_from == self.since - 1
-        return replace(self, since=step, step=step, retry_from=step - 1 if is_sure else self.retry_from)
+        return replace(self, since=step, step=step, retry_from=step - 1 if self.is_sure else self.retry_from)
 
     def until(self, step: int) -> Self:
         return replace(self, step=step)
@@ -73,5 +80,11 @@ def place(odds: NDArray[np.float64]) -> Place:
     since = int(np.searchsorted(sums, sums[first] - chances[first] + _NEGLIGIBLE * held.max()))
     within = chances[since : first + length]
     chance = round(float(within.sum()), 2)
-    retry = since if chance >= SURE else min(since, int(np.searchsorted(sums, _SAFE)))
-    return Place(since, first + length - 1, since + int(within.argmax()), chance, max(0, retry - 1))
+    return Place(since, first + length - 1, since + int(within.argmax()), chance, _retry(chances, since))
+
+
+def _retry(chances: NDArray[np.float64], since: int) -> int:
+    """The step before the range from which a retry is worth most."""
+    ahead = np.arange(1 - len(chances), len(chances))
+    worth = np.where(ahead > 0, 1 / (1 + (abs(ahead) / _HALF_WORTH) ** 3) - _STEP_COST * ahead, _TOO_LATE)
+    return int(np.correlate(worth, chances, "valid")[::-1][: max(1, since)].argmax())
