@@ -23,7 +23,9 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--whole-tasks", action="store_true", help="Each model family plays a whole workflow.")
+    parser.addoption(
+        "--whole-tasks", action="store_true", help="Each model family plays a whole workflow, and 400 rounds."
+    )
 
 
 def pytest_configure():

@@ -235,9 +235,11 @@ def test_effort_and_the_system_prompt_reach_the_service(game, name):
 
 
 @pytest.mark.parametrize("name", ONE_EACH)
-def test_400_rounds_hold_the_limits_the_cache_and_the_memory(game, name):
-    script = [Type(text=f"word{number} " * 12) for number in range(400)]
-    playing = game(name, [*script[:200], Failure(429), *script[200:]], (640, 480))
+def test_a_long_run_holds_the_limits_the_cache_and_the_memory(game, name, request):
+    # A hosted model is sent its whole history, so its later rounds are slow.
+    rounds = 160 if name in HOSTED and not request.config.getoption("--whole-tasks") else 400
+    script = [Type(text=f"word{number} " * 12) for number in range(rounds)]
+    playing = game(name, [*script[:100], Failure(429), *script[100:]], (640, 480))
     assert [playing.round().actions[0] for _ in script] == script
     assert playing.service.rejections == []
     # An open model's last few screenshots slide by design. All that comes before them must hold still.
@@ -248,10 +250,12 @@ def test_400_rounds_hold_the_limits_the_cache_and_the_memory(game, name):
         for number, (old, new) in enumerate(itertools.pairwise(playing.service.histories))
         if new[: max(0, len(old) - window)] != old[: max(0, len(old) - window)]
     ]
-    assert len(rewrites) <= (66 if is_chat else 9)
+    assert len(rewrites) <= rounds / (6 if is_chat else 44)
     assert sum(number < 60 for number in rewrites) <= (9 if is_chat else 1)
     assert "Do the job." in playing.last_request()
-    assert ("Thought 399." if name.startswith("kimi") else "word398") in playing.last_request()
+    assert (
+        f"Thought {rounds - 1}." if name.startswith("kimi") else f"word{rounds - 2}"
+    ) in playing.last_request()
     assert ("word0" in playing.last_request()) == (name in HOSTED or is_chat)
     gc.collect()
     assert sum(type(thing) is Picture for thing in gc.get_objects()) <= 52

@@ -94,7 +94,10 @@ def test_an_evaluation_that_is_killed_halfway_resumes_to_the_right_report(notepa
     assert [report["runs"][each]["cause_stage"] for each in lead["alike"]] == ["tax", "tax"]
 
 
-def test_ctrl_c_scores_nothing_and_a_second_evaluation_is_refused_meanwhile(task_folder, tmp_path):
+def test_ctrl_c_scores_nothing_and_a_second_evaluation_is_refused_meanwhile(
+    task_folder, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)  # Or all of this repository would be read as the agent's source.
     out, thinking = tmp_path / "out", tmp_path / "thinking"
     agent = f"cmd:sh -c 'touch {thinking}; sleep 600'"
     with started(task_folder, "--agent", agent, "--out", out) as process:

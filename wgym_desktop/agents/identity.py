@@ -85,9 +85,8 @@ def identify(
         cloud = [settings.cloud] if settings.cloud else []
         return Identity(shown, combined([kind, model, place, *cloud, *tuned]), model)
     entries = _entries(kind, argument, task) if given is None else _source_of(given)
-    files = sorted(
-        file for file in named_files(entries, _is_read) if file in entries or not _is_written(file)
-    )
+    named = named_files(entries, _is_read)
+    files = sorted(named - set(filter(_is_written, named.difference(entries))))
     digests = sorted(map(file_digest, files))
     if kind in ("py", "cmd", *ADAPTERS):
         digests += _settings_in({Path.cwd(), *(entry.parent for entry in entries[:1])})
