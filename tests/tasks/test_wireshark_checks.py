@@ -1,13 +1,16 @@
 """Wireshark's checks, on results that they once misjudged. No app is needed."""
 
+import importlib
 import shutil
 import struct
 import zipfile
 from pathlib import Path
+from random import Random
 from socket import inet_aton
 
 import pytest
 
+from wgym_desktop.apps_setup.wireshark.traffic import ACK, RESET, SYN
 from wgym_desktop.catalog.tasks import load_task
 from wgym_desktop.sdk import Snapshot, read_facts
 from wgym_desktop.sdk.claims import result_of
@@ -38,6 +41,37 @@ def test_a_host_name_may_be_stored_from_a_lookup_but_not_typed_in(tmp_path, host
         capture.write(struct.pack("<I", 4) + size + body + size)
     [guard] = workflow.guards
     assert result_of(guard.check, Snapshot(now), Snapshot(start)).status == expected
+
+
+@pytest.fixture(scope="module")
+def unseen():
+    """The team, and in time order the frames that its filters are judged on."""
+    team = importlib.import_module("wgym_desktop.tasks.wireshark.team-profile.team").Team(rng := Random(0))
+    return team, [each.frame for each in sorted([*team.traffic(rng), *team.rarities(rng)])]
+
+
+def tcp_segments(frames):
+    return [each for each in frames if each[12:14] == b"\x08\0" and each[23] == 6]
+
+
+def test_attempts_may_show_a_retransmitted_syn_or_not(unseen):
+    openings = [each[26:42] for each in tcp_segments(unseen[1]) if each[47] & (SYN | ACK) == SYN]
+    assert len(set(openings)) == len(openings) > 0
+
+
+def test_attempts_may_not_show_every_first_packet_or_every_one_without_an_ack(unseen):
+    segments = reversed(tcp_segments(unseen[1]))
+    first_flags = {
+        frozenset((each[26:30] + each[34:36], each[30:34] + each[36:38])): each[47] for each in segments
+    }
+    assert RESET in first_flags.values()
+    assert any(flags & ACK for flags in first_flags.values())
+
+
+def test_quiet_must_show_the_arp_of_the_monitor_and_frames_that_are_neither_ip_nor_arp(unseen):
+    team, frames = unseen
+    assert inet_aton(team.monitor.address) in {each[28:32] for each in frames if each[12:14] == b"\x08\6"}
+    assert {each[12:14] for each in frames} > {b"\x08\0", b"\x08\6"}
 
 
 def test_a_profile_whose_colouring_is_switched_off_says_so(tmp_path):

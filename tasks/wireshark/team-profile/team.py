@@ -8,7 +8,7 @@ from random import Random
 from socket import IPPROTO_TCP, inet_aton
 
 from wgym_desktop.apps_setup.wireshark import PREFERENCES
-from wgym_desktop.apps_setup.wireshark.traffic import SYN, Host, Network, Packet, request, response
+from wgym_desktop.apps_setup.wireshark.traffic import RESET, SYN, Host, Network, Packet, request, response
 from wgym_desktop.checkers.wireshark_profile.reader import DEFAULT_COLUMNS
 
 NAME = "Operations"
@@ -22,6 +22,7 @@ RULES = {
 BUTTONS = {"Web": "http", "Failed lookups": "dns.flags.rcode == 3", "Old proxy": "tcp.port == 3128"}
 _IN_LAB, _APP = Host("192.0.2.200", 200), Host("198.51.100.80", 80)
 _ECN = 0xC0
+_SPANNING_TREE = bytes.fromhex("0180c2000000 00005e005301 0007 424203 00000080")
 _GATEWAY_ERRORS = ("502 Bad Gateway", "504 Gateway Timeout")
 
 
@@ -57,14 +58,13 @@ class Team:
                 messages = request("www.example.com", f"/{rng.randrange(999)}"), response("page", status)
                 packets += network.exchange(rng.uniform(0, 300), client, server, *messages).packets
             packets += network.ping(rng.uniform(0, 300), client, server, 1)
-        card = bytes.fromhex(desk.mac.replace(":", ""))
-        arp = (
-            b"\x08\x06\0\1\x08\0\6\4\0\1" + card + inet_aton(desk.address) + bytes(6) + inet_aton("192.0.2.1")
-        )
-        return packets + [Packet(rng.uniform(0, 300), b"\xff" * 6 + card + arp) for _ in range(4)]
+        return packets + [Packet(rng.uniform(0, 300), _arp(desk)) for _ in range(4)]
 
     def rarities(self, rng: Random) -> list[Packet]:
-        """What the sample lacks, so that a filter which fits only the sample fails."""
+        """What the sample lacks, so that a filter which fits only the sample fails.
+
+        No SYN is sent twice, since Attempts may show a retransmitted one or not.
+        """
         network, stranger, packets = Network(rng), Host("198.18.0.7"), []
         desk, routed_monitor = Host("192.0.2.140", 140), Host(self.monitor.address)
         for source, to in permutations((desk, routed_monitor, stranger, Host("10.1.2.3")), 2):
@@ -78,8 +78,17 @@ class Team:
             over_udp = (each.frame[42:] for each in network.lookup(0, desk, "big.example.org", _APP))
             query, reply = (struct.pack("!H", len(each)) + each for each in over_udp)
             packets += network.exchange(rng.uniform(0, 300), desk, server, query, reply, 53).packets
-        unanswered = struct.pack("!HHII4H", network.port(), 22, 1, 0, 0x5000 | SYN | _ECN, 64240, 0, 0)
-        return [*packets, network.ip(rng.uniform(0, 300), desk, stranger, IPPROTO_TCP, unanswered)]
+        for flags in (SYN | _ECN, RESET):
+            alone = struct.pack("!HHII4H", network.port(), 22, 1, 0, 0x5000 | flags, 64240, 0, 0)
+            packets.append(network.ip(rng.uniform(0, 300), desk, stranger, IPPROTO_TCP, alone))
+        already_open = network.exchange(0, desk, _APP, request("www.example.org", "/"), response())
+        return [*packets, *already_open.packets[3:], Packet(1, _arp(self.monitor)), Packet(2, _SPANNING_TREE)]
+
+
+def _arp(host: Host) -> bytes:
+    card = bytes.fromhex(host.mac.replace(":", ""))
+    asking = card + inet_aton(host.address) + bytes(6) + inet_aton("192.0.2.1")
+    return b"\xff" * 6 + card + b"\x08\x06\0\1\x08\0\6\4\0\1" + asking
 
 
 def write_profile(path: Path) -> None:
