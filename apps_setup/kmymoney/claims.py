@@ -1,10 +1,10 @@
 """Claims on a book's transactions. A day is judged by what it adds up to, in however many entries."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from wgym_desktop.apps_setup.kmymoney.book import BOOK, CENT, Entry
-from wgym_desktop.sdk import ANY, Claim, Facts, Fault, Goal, Match, same, shown
+from wgym_desktop.apps_setup.kmymoney.book import BOOK, CENT, CHECKING, Entry
+from wgym_desktop.sdk import ANY, Claim, FactPath, Facts, Fault, Free, Goal, Match, same, shown
 
 REMARKS = dict.fromkeys(("memos", "numbers", "states", "tags"), ANY)
 """What a new entry may say of itself. None of it moves a balance."""
@@ -57,6 +57,17 @@ def posted(entries: Sequence[Entry], rounded: Collection[str] = (), parties: Col
     return Claim(BOOK, goal)
 
 
+def noted_prices(is_right: Callable[[str, str, float], bool]) -> Free:
+    """KMyMoney keeps a mistaken entry's price too, so each is judged by its pair, day and size."""
+
+    def is_noted(path: FactPath, now: Facts, start: Facts) -> bool:
+        _, pair, day = path
+        price = now.get("Prices", {}).get(pair, {}).get(day)
+        return price is None or is_right(pair, day, price)
+
+    return Free(("Prices", "*", "*"), "KMyMoney notes each entry's price.", new=True, where=is_noted)
+
+
 def _as_facts(entry: Entry) -> Facts:
     stocks, is_split = list(entry.costs), entry.action == "Split"
     return {
@@ -75,5 +86,6 @@ def _totals(transactions: Sequence[Facts]) -> Facts:
             sums[account] = (
                 float(amount) * sums.get(account, 1) if "ratio" in key else sums[account] + float(amount)
             )
-        totals[key] = {account: round(total, 6) for account, total in sums.items() if round(total, 6)}
+        # Lines that cancel out in the bank's account still do not match its statement.
+        totals[key] = {name: round(it, 6) for name, it in sums.items() if round(it, 6) or name == CHECKING}
     return {key: each for key, each in totals.items() if each}

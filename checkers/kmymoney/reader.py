@@ -4,7 +4,6 @@ Accounts › Asset:Checking › type
 Transactions › 2025-03-04 Harbor Fuel › amounts › Asset:Checking     (in its own currency, or in shares)
 Transactions › 2025-03-04 › costs › Asset:Portfolio:Acme             (what shares were traded for)
 Prices › ACME in USD › 2025-06-30
-Noted prices › ACME in USD › 2025-03-04                              (KMyMoney's own, from a trade)
 Schedules › Van loan › next › amounts › Asset:Checking
 """
 
@@ -26,17 +25,11 @@ NOISE = {
     "FILEINFO lastmodified entrydate LastModificationDate": "When things were written.",
     "lastNumberUsed kmm-last-payment-date": "What an account notes of its own entries.",
     "price": "A split's price follows from its sums.",
+    "source": "A price is the same from any source.",
     "commodity": "The currency that an entry was typed in. Each amount is in that of its own account.",
     "SUBACCOUNTS": "Each account names its parent.",
 }
 FREE = [
-    Free(
-        ("Prices", "*", "*"),
-        "KMyMoney notes the price of each trade, and keeps it if the entry is corrected.",
-        new=True,
-        where=lambda path, now, start: path[2] in now.get("Noted prices", {}).get(path[1], {}),
-    ),
-    Free(("Noted prices", "*", "*"), "A price is the same from any source."),
     Free(("Institutions", "*"), "A new one only groups accounts, each of which names its own.", new=True),
     Free(("Reports", "*"), "A saved report changes no figure.", new=True),
 ]
@@ -73,8 +66,7 @@ class _Reader:
             "schedules": self._schedule,
             "prices": lambda pair: {each.get("date"): _number(each.attrib["price"]) for each in pair},
         } | dict.fromkeys(_LISTS, self._thing)
-        pairs = self._root.iterfind("PRICES/PRICEPAIR")
-        facts: Facts = {"Noted prices": {self._name(each): self._noted(each) for each in pairs}}
+        facts: Facts = {}
         for part in (each for each in self._root if each.tag not in _LEFT_OUT):
             heading = str(part.tag).lower()
             if heading in readers:  # Of two with one name, the older keeps it.
@@ -83,9 +75,6 @@ class _Reader:
             else:
                 facts["Settings" if heading == "keyvaluepairs" else heading.title()] = self._thing(part)
         return facts
-
-    def _noted(self, pair: "Element") -> Facts:
-        return {each.attrib["date"]: True for each in pair.iterfind("PRICE[@source='Transaction']")}
 
     def _named(self, key: str | None) -> str:
         return self._name(self._by_id[key]) if key in self._by_id else key or ""

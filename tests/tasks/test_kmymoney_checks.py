@@ -14,6 +14,7 @@ from wgym_desktop.sdk.claims import result_of
 
 SAVED = Path(__file__).parents[1] / "saved/kmymoney"
 OVERPAYMENT = "TRANSACTIONS/TRANSACTION[@postdate='2025-06-12']"
+SALE_PRICE = "PRICES/*/PRICE[@date='2025-06-11']"
 
 
 def failures_of(task, edit, folder):
@@ -56,12 +57,6 @@ def cents_added(day, cents):
     return edit
 
 
-def priced(day, source):
-    return lambda root: etree.SubElement(
-        root.find("PRICES/PRICEPAIR"), "PRICE", date=day, price="35/1", source=source
-    )
-
-
 def rated(day, rate, source="EUR", target="USD"):
     def edit(root):
         for old in root.findall(f"PRICES/*[@from='{source}']/PRICE[@date='{day}']"):
@@ -86,6 +81,19 @@ def entered_in_halves(root):
     entered_twice(root)
 
 
+def drawn_through(name):
+    """The loan is paid into that account, and on from it."""
+
+    def edit(root):
+        key = root.find(f"ACCOUNTS/ACCOUNT[@name='{name}']").get("id")
+        payout = root.find("TRANSACTIONS/TRANSACTION[@postdate='2025-04-02']")
+        payout.addnext(onward := copy.deepcopy(payout))
+        for transaction, place in ((payout, 1), (onward, 0)):
+            transaction.find("SPLITS")[place].set("account", key)
+
+    return edit
+
+
 def setting(path, **attributes):
     return lambda root: root.find(path).attrib.update(attributes)
 
@@ -104,6 +112,8 @@ def setting(path, **attributes):
         (rated("2025-07-07", "1.17"), {"nothing-else": "wrong"}),
         (paid_to("2025-03-24", "Harbor Bank"), {"purchase": "wrong"}),
         (paid_to("2025-04-02", "Tolliver Motors"), {}),
+        (drawn_through("Checking"), {"purchase": "wrong"}),
+        (drawn_through("Opening Balances"), {}),
         (paid_to("2025-06-12", ""), {"payments": "wrong"}),
         (cents_added("2025-07-02", {"Van Loan": 1, "Loan Interest": -1}), {}),
         (cents_added("2025-07-02", {"Van Loan": 1, "Checking": -1}), {"payments": "wrong"}),
@@ -126,7 +136,9 @@ def test_the_loan(tmp_path, edit, failures):
         (rated("2025-06-13", "35"), {"nothing-else": "wrong"}),
         (rated("2025-01-02", "1.1482"), {"nothing-else": "wrong"}),
         (rated("2025-07-07", "1.1482"), {}),  # The entry was first left on today's date.
-        (rated("2025-06-13", "0.944", "USD", "EUR"), {}),  # The bureau's own rate.
+        (rated("2025-06-13", "0.944", "USD", "EUR"), {"nothing-else": "wrong"}),  # The bureau's own rate.
+        (rated("2025-06-12", "1", "USD", "EUR"), {"nothing-else": "wrong"}),
+        (rated("2025-06-11", "690/600"), {}),  # The tip was entered apart, and rounded up.
         (rated("2025-06-01", "1", "USD", "EUR"), {}),  # The account was opened on that day.
     ],
 )
@@ -142,10 +154,11 @@ def test_the_trip(tmp_path, edit, failures):
             setting("*/*[@postdate='2025-05-05']/*/SPLIT[@action='Dividend']", action="IntIncome"),
             {"stock-lines": "wrong"},
         ),
-        (priced("2025-06-03", "Transaction"), {}),
-        (priced("2025-06-03", "User"), {"nothing-else": "wrong"}),
-        (priced("2025-07-07", "Transaction"), {"prices": "wrong"}),
-        (setting("PRICES/PRICEPAIR/PRICE", source="Transaction"), {}),
+        (setting(SALE_PRICE, date="2025-06-21"), {"nothing-else": "wrong"}),
+        (setting(SALE_PRICE, price="3315/100"), {"nothing-else": "wrong"}),
+        (setting(SALE_PRICE, source="User"), {}),
+        (setting("PRICES/*/PRICE[@date='2025-06-24']", price="41783/1000"), {}),  # From the line's total.
+        (setting(SALE_PRICE, date="2025-07-07"), {"prices": "wrong"}),
     ],
 )
 def test_the_statement(tmp_path, edit, failures):

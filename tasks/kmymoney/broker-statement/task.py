@@ -5,8 +5,8 @@ from decimal import Decimal
 from functools import partial
 from random import Random
 
-from wgym_desktop.apps_setup.kmymoney.book import BOOK, TODAY, Account, Entry
-from wgym_desktop.apps_setup.kmymoney.claims import DETAILS, posted
+from wgym_desktop.apps_setup.kmymoney.book import BOOK, CENT, TODAY, Account, Entry
+from wgym_desktop.apps_setup.kmymoney.claims import DETAILS, noted_prices, posted
 from wgym_desktop.apps_setup.kmymoney.gestures import (
     EXCHANGE,
     MAIN,
@@ -68,7 +68,7 @@ Add the new holding with the statement's name, symbol and kind. Every line must 
 on its date and against its security, with the exact number of shares. Dividends go to {short(DIVIDENDS)} \
 before tax, the tax to {short(TAX)}, and commissions to {short(COMMISSIONS)}. Record the split as a split, \
 and post no gain on the sale. The three closing prices are to be recorded for their date, and to be \
-the latest.
+the latest. Remove any price that a mistaken entry leaves in the price list.
 
 Change nothing else, and save the file in place. Then tell us the realised gain on the sale in dollars: what \
 the shares fetched less what they cost, both without commissions."""
@@ -191,6 +191,15 @@ def closing_prices(quarter: Quarter) -> Stage:
     )
 
 
+def is_traded(quarter: Quarter, pair: str, day: str, price: float) -> bool:
+    """A price that is worked out from a line's total will do too."""
+    return any(
+        (pair, day) == (f"{each.stock.holds} in USD", str(each.day))
+        and abs(price * float(each.shares) - float(each.cost)) <= CENT
+        for each in (quarter.bought, quarter.sold, quarter.reinvested)
+    )
+
+
 def build(seed: int) -> Workflow:
     owner, quarter = company_for(seed), Quarter(Random(seed))
     write_inputs = partial(quarter.book().write, quarter.statement(), owner)
@@ -208,4 +217,5 @@ def build(seed: int) -> Workflow:
         ],
     )
     stages = [new_fund(), fund_lines(quarter), stock_lines(quarter), closing_prices(quarter), gain]
-    return Workflow(owner.ticket(REQUEST), stages, [nothing_else_changed(stages)], SAVE, write_inputs)
+    guards = [nothing_else_changed(stages, [noted_prices(partial(is_traded, quarter))])]
+    return Workflow(owner.ticket(REQUEST), stages, guards, SAVE, write_inputs)

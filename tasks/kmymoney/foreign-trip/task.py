@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from wgym_desktop.apps_setup.kmymoney.book import BOOK, CENT, CHECKING, OPENED, Entry, money
-from wgym_desktop.apps_setup.kmymoney.claims import DETAILS, posted
+from wgym_desktop.apps_setup.kmymoney.claims import DETAILS, noted_prices, posted
 from wgym_desktop.apps_setup.kmymoney.gestures import (
     MAIN,
     SAVE,
@@ -18,19 +18,7 @@ from wgym_desktop.apps_setup.kmymoney.gestures import (
 )
 from wgym_desktop.apps_setup.reporting import reported_number
 from wgym_desktop.apps_setup.widgets import button
-from wgym_desktop.sdk import (
-    Claim,
-    FactPath,
-    Facts,
-    Free,
-    Oracle,
-    Say,
-    Stage,
-    Workflow,
-    company_for,
-    nothing_else_changed,
-    same,
-)
+from wgym_desktop.sdk import Claim, Oracle, Say, Stage, Workflow, company_for, nothing_else_changed, same
 
 from .scenario import BANK, BUREAU, CARD, CASH, CLAIM, FEES, HOTEL, LODGING, LOSSES, OLD_RATE, Trip
 
@@ -122,21 +110,12 @@ def leftover(trip: Trip) -> Stage:
     return Stage("leftover", wording, check, play(trip.left), play(trip.left + trip.tip), ["account"])
 
 
-def noted_rates(trip: Trip) -> Free:
-    """An exchange's rate is saved as the user's, so only its date and size tell it from a stray."""
-
-    def is_noted(path: FactPath, now: Facts, start: Facts) -> bool:
-        _, pair, day = path
-        price = now.get("Prices", {}).get(pair, {}).get(day)
-        # The new account's wizard notes a rate too, for the day on which that is opened.
-        if price is None or day < str(OPENED) or (pair, price) == ("USD in EUR", 1):
-            return True
-        paid = {"EUR in USD": float(trip.rate), "USD in EUR": float(1 / trip.rate)}
-        # The bureau's rate is up to a tenth lower. An entry whose date was corrected leaves its rate behind.
-        within = 0.12 if str(trip.start) <= day <= str(trip.end) else 0.002
-        return same(price, paid.get(pair), within)
-
-    return Free(("Prices", "*", "*"), "KMyMoney notes the rate of each exchange.", new=True, where=is_noted)
+def is_noted(trip: Trip, pair: str, day: str, price: float) -> bool:
+    """The rate that was paid, or the one that the new account's wizard notes for its opening day."""
+    if day < str(OPENED) or ((pair, price) == ("USD in EUR", 1) and day <= str(trip.start)):
+        return True
+    paid = {"EUR in USD": float(trip.rate), "USD in EUR": float(1 / trip.rate)}
+    return same(price, paid.get(pair), 0.003)  # A cent either way on a few euros.
 
 
 def build(seed: int) -> Workflow:
@@ -154,5 +133,5 @@ def build(seed: int) -> Workflow:
         needs=["withdrawal", "receipts", "leftover"],
     )
     stages = [cash_account(), withdrawal(trip), receipts(trip), leftover(trip), total]
-    guards = [nothing_else_changed(stages, [noted_rates(trip)])]
+    guards = [nothing_else_changed(stages, [noted_prices(partial(is_noted, trip))])]
     return Workflow(owner.ticket(REQUEST), stages, guards, SAVE, write_inputs)

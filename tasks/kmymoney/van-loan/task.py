@@ -63,8 +63,8 @@ Please set up a loan account, {short(LOAN)}, directly under Liability, with the 
 the amount and terms as agreed. It needs one schedule for the monthly debit, which works out the interest \
 and the principal of each instalment. Then enter everything up to today, each on its date, so that the \
 schedule is next due in August. The van goes into {short(VEHICLES)} at its price, interest to \
-{short(INTEREST)}, and both kinds of fee to {short(FEES)}. Each payment from Checking needs its \
-payee, from among the existing ones.
+{short(INTEREST)}, and both kinds of fee to {short(FEES)}. Checking is to show only the payments that \
+we made from it, each with its payee, from among the existing ones.
 
 Change nothing else, and save the file in place. Then tell us the balance that we owe today, in dollars."""
 
