@@ -19,6 +19,7 @@ from wgym_desktop.sdk import (
     Free,
     Goal,
     Guard,
+    Match,
     Result,
     Snapshot,
     Stage,
@@ -35,8 +36,9 @@ RULES = """\
 The flowgraph will be run unattended on other recordings, of any length. Each run must read the whole \
 recording, replace its results and write no others. Use the library's blocks, but no Head and no Python \
 Block, Module or Snippet. If you stop using a block, whoever added it, delete it: do not leave it disabled, \
-bypassed or feeding no result. Save the flowgraph in place, and run the finished one on the recording. \
-Files from trial runs may stay in output. Change nothing else on disk."""
+bypassed or feeding no result. Correct or delete any variable that is wrong. Save the flowgraph in place, \
+and run the finished one on the recording. Files from trial runs may stay in output. Change nothing else \
+on disk."""
 
 _SOURCE, _SINK = "blocks_file_source", "blocks_file_sink"
 # No test signal is long enough to show every Head.
@@ -90,7 +92,7 @@ class Bench:
 
         return judge
 
-    def run_stage(self, needs: Sequence[str], detour: Steps) -> Stage:
+    def run_stage(self, needs: Sequence[str], detour: Steps, outdated: str = "samp_rate") -> Stage:
         """The slip runs with the one edit of `detour`, and then undoes it."""
 
         def afresh(now: Snapshot) -> Execution:
@@ -109,10 +111,15 @@ class Bench:
 
             return Claim(file, goal, using=[self.flowgraph, afresh, lambda now: read_floats(now, file)])
 
+        def corrected(_now: Facts, start: Facts) -> Goal:
+            old = start["Blocks"][outdated]["value"]
+            value = Match("a corrected value, or no such variable", lambda new: new != old, optional=True)
+            return {"Blocks": {outdated: {"value": value}}}
+
         return Stage(
             "run",
             f"Run the finished flowgraph on {self.recording}, so that its results are in output.",
-            AllOf(*map(claim, self.results)),
+            AllOf(*map(claim, self.results), Claim(self.flowgraph, corrected)),
             oracle=EXECUTE,
             slip=[*detour, *EXECUTE, press("ctrl+z")],
             needs=needs,

@@ -1,5 +1,6 @@
 """GNU Radio's workflows, on results that their oracles do not make. NumPy stands in for the blocks."""
 
+import copy
 import importlib
 import shutil
 
@@ -68,22 +69,39 @@ def test_no_block_may_end_a_long_recording_early(start, block, status):
     assert result_of(guard.check, now, start).status == status
 
 
+@pytest.fixture
+def statuses(start, tmp_path, monkeypatch):
+    """Of the sump's first and last stages."""
+
+    def grade(lost_in_a_run=0, lost_on_disk=0, shunt="100"):
+        written = SUMP._depths().astype("<f4")[: -lost_in_a_run or None]
+        files = {f"output/{name}.f32": written.tobytes() for name in ("level", "high", "fault")}
+        monkeypatch.setattr(goals, "execute", lambda *_: Execution([], "", files))
+        graph = copy.deepcopy(read_facts(start, "input/sump.grc"))
+        graph["Blocks"]["shunt_ohms"]["value"] = shunt
+        if shunt is None:
+            del graph["Blocks"]["shunt_ohms"]
+        now = Snapshot(shutil.copytree(start.folder, tmp_path / "now"), facts={"input/sump.grc": graph})
+        for file in files:
+            written[: -lost_on_disk or None].tofile(now.folder / file)
+        level, *_, run = load_task("gnuradio/sump-alarm").workflow.stages
+        return [result_of(stage.check, now, start).status for stage in (level, run)]
+
+    return grade
+
+
 @pytest.mark.parametrize(
-    ("lost_in_a_run", "lost_on_disk", "statuses"),
+    ("lost_in_a_run", "lost_on_disk", "expected"),
     [(15, 15, ["pass", "pass"]), (50, 0, ["wrong", "pass"]), (0, 50, ["pass", "wrong"])],
 )
-def test_a_result_may_lack_a_few_samples_but_not_two_seconds(
-    start, tmp_path, monkeypatch, lost_in_a_run, lost_on_disk, statuses
-):
+def test_a_result_may_lack_a_few_samples_but_not_two_seconds(statuses, lost_in_a_run, lost_on_disk, expected):
     """A mean made of Delay, Subtract and IIR Filter loses up to 15."""
-    written = SUMP._depths().astype("<f4")[: -lost_in_a_run or None]
-    files = {f"output/{name}.f32": written.tobytes() for name in ("level", "high", "fault")}
-    monkeypatch.setattr(goals, "execute", lambda *_: Execution([], "", files))
-    now = Snapshot(shutil.copytree(start.folder, tmp_path / "now"))
-    for file in files:
-        written[: -lost_on_disk or None].tofile(now.folder / file)
-    level, *_, run = load_task("gnuradio/sump-alarm").workflow.stages
-    assert [result_of(stage.check, now, start).status for stage in (level, run)] == statuses
+    assert statuses(lost_in_a_run, lost_on_disk) == expected
+
+
+@pytest.mark.parametrize(("shunt", "status"), [("250", "missing"), ("1e2", "pass"), (None, "pass")])
+def test_an_outdated_variable_is_corrected_or_deleted(statuses, shunt, status):
+    assert statuses(shunt=shunt) == ["pass", status]
 
 
 @pytest.fixture(scope="module")
@@ -137,11 +155,23 @@ def rpm():
     return np.angle(turning[1:] * turning[:-1].conj()) / (2 * np.pi) * PUMP.rate * 60 / PUMP.teeth
 
 
+@pytest.fixture(scope="module")
+def hertz(channel):
+    return np.angle(channel * np.roll(channel, 1).conj()) * 12_000 / (2 * np.pi)
+
+
 @pytest.mark.parametrize(("above_the_pilot", "is_right"), [(0, True), (1, False)])
-def test_a_notch_at_the_pilot_is_not_enough(channel, above_the_pilot, is_right):
-    hertz = np.angle(channel * np.roll(channel, 1).conj()) * 12_000 / (2 * np.pi)
+def test_a_notch_at_the_pilot_is_not_enough(hertz, above_the_pilot, is_right):
     smooth = filtered(hertz, 12_000, {200: 1, 300: 0, 500: 0, 600: above_the_pilot}).real[::24]
     assert any(WELL.pressure_faults((smooth / WELL.deviation + 1) * WELL.span / 2)) != is_right
+
+
+@pytest.mark.parametrize(
+    ("gain", "least", "is_right"), [(1.018, -9, True), (1, 0, True), (1.03, -9, False), (1, 1, False)]
+)
+def test_the_pressure_is_right_to_the_end_of_its_range(hertz, gain, least, is_right):
+    smooth = gain * filtered(hertz, 12_000, {200: 1, 300: 0}).real[::24]
+    assert any(WELL.pressure_faults((smooth / WELL.deviation + 1).clip(least) * WELL.span / 2)) != is_right
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def build(seed: int) -> Workflow:
             oracle=watch(HEALTHY_ABOVE),
             slip=watch(FAULT_BELOW),
         ),
-        bench.run_stage(["high", "fault"], detour=HIGH_SWITCH.set("Low", 1)),
+        bench.run_stage(["high", "fault"], detour=HIGH_SWITCH.set("Low", 1), outdated="shunt_ohms"),
     ]
     guards = [bench.guard(stages, ["samp_rate", "shunt_ohms"])]
     return Workflow(sump.company.ticket(REQUEST), stages, guards, save=SAVE, write_inputs=sump.write)

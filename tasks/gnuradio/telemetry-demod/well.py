@@ -56,10 +56,11 @@ class Well:
         )
 
     def test_signal(self) -> bytes:
-        """A second of tones, one of telemetry, two of a carrier that comes on in mid-tenth, and tones."""
+        """A second of tones, one of telemetry, two of 0 bar that come on in mid-tenth, and tones."""
         swings = chord({0: 0.8} | dict.fromkeys((7, 100, 410, 730), 0.05), self.rate).real
         telemetry = self._transmitted(swings) + chord({12_500: 0.2}, self.rate)
-        keyed = np.where(np.arange(2 * self.rate) < 0.45 * self.rate, 0.01, _CARRIER)
+        keyed = self._transmitted(np.zeros(2 * self.rate))
+        keyed[: round(0.45 * self.rate)] /= 30
         tones = chord({**_IN_CHANNEL, **_BESIDE}, self.rate)
         return self._received(np.hstack([tones, telemetry, keyed, chord(_SHIFTED, self.rate, 2)]))
 
@@ -70,7 +71,7 @@ class Well:
         bars, swing = settled(samples, PRESSURE_RATE, 1), 0.05 * self.span
         kept, stopped = {7.0: swing, 100: swing}, {410.0: swing, 730: swing}
         yield from measuring.tone_faults(bars, PRESSURE_RATE, kept, stopped, 0.05)
-        for second, share in ((1, 0.8), (2, 0.5)):
+        for second, share in ((1, 0.8), (2, 0)):
             steady = settled(samples, PRESSURE_RATE, second)[-143:].mean(keepdims=True)  # Whole swings.
             yield from measuring.value_faults(steady, share * self.span, self.span / 100, "bar")
 
