@@ -13,8 +13,7 @@ Rule = Callable[[Sequence[Facts], Sequence[Connections]], Iterable[Fault]]
 """Given a circuit's working parts with their settings, and all of its parts with their connections."""
 
 PLAIN_GATES = tuple(f"{name} Gate" for name in ("NOT", "AND", "OR", "NAND", "NOR"))
-_PASSIVE = ("Pin", "Tunnel", "Probe", "Text")
-_FREE_OF_COST = (*_PASSIVE, "Constant", "Power", "Ground")
+_FREE_OF_COST = ("Tunnel", "Probe", "Text", "Constant", "Power", "Ground")
 """Tying an input high or low takes no part on a board."""
 
 
@@ -53,18 +52,19 @@ class Bench:
     """Where stages share a circuit, only the last minds an unused part: it may be a later one's draft."""
 
     def works(self, after: Sequence[str] = ()) -> Claim:
-        """For a circuit that is to be drawn or mended. Its parts may change, and its pins may not.
+        """For a circuit that is to be drawn or mended. Its parts and label may change, but no pin.
 
         A fault is no mistake while a circuit that it relies on, among `after`, is still as it was.
         """
 
         def goal(now: Facts, start: Facts, snapshot: Snapshot) -> Goal:
             if _drawing(now, self.circuit) == _drawing(start, self.circuit):
-                return self._goal(Fault("a circuit that works", "it as it was", undone=True), Parts=ANY)
-            fault = next(self._faults(now, start, snapshot), None)
+                fault: Fault | None = Fault("a circuit that works", "it as it was", undone=True)
+            else:
+                fault = next(self._faults(now, start, snapshot), None)
             if fault and any(_drawing(now, name) == _drawing(start, name) for name in after):
                 fault = Fault(fault.expected, fault.show(None), undone=True)
-            return self._goal(fault, Parts=ANY)
+            return self._goal(fault, Parts=ANY, label=ANY)
 
         return Claim(self.file, goal, [_itself])
 
@@ -108,7 +108,8 @@ def has_parts(file: str, circuit: Schematic, rules: Sequence[Rule]) -> Claim:
 def _litter(simulation: Simulation, parts: Sequence[Facts]) -> Iterator[Fault]:
     """What a simulation forgives, and a board does not."""
     for each in simulation.unused():
-        if each.kind not in _PASSIVE:
+        # A tunnel on a spare output still names it.
+        if each.kind != "Text" and not (each.kind == "Tunnel" and each.drives):
             yield Fault("no unused part", f"a part that no output depends on: {each.kind}")
     # Other parts, and a gate whose setting "out" is changed, can let go of a wire that they share.
     gates = [each for each in simulation.parts if each.kind in (*PLAIN_GATES, "XOR Gate", "XNOR Gate")]

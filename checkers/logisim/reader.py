@@ -17,7 +17,6 @@ NOISE = {
 }
 FREE = (
     Free(("Circuits", "*", "Layout"), "Only a simulation can tell whether a new drawing works otherwise."),
-    Free(("Circuits", "*", "Parts", "Probe*"), "A probe drives nothing.", new=True),
     Free(("Circuits", "*", "Parts", "Text*"), "A note drives nothing.", new=True),
     Free(("Libraries", "#*"), "A built-in library can be unloaded only if nothing uses it."),
 )

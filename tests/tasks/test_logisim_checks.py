@@ -13,9 +13,9 @@ from wgym_desktop.checkers.logisim.simulation import Connections, Simulation
 from wgym_desktop.sdk import Snapshot, read_facts
 from wgym_desktop.sdk.claims import result_of
 
-washer, strobes, alu = (
+washer, strobes, alu, packer = (
     importlib.import_module(f"wgym_desktop.tasks.logisim.{name}")
-    for name in ("wash-sequencer.washer", "glitch-hunt.strobes", "alu-faults.task")
+    for name in ("wash-sequencer.washer", "glitch-hunt.strobes", "alu-faults.task", "carton-packer.benches")
 )
 WASHER = washer.Washer(0)
 CYCLE = list(range(WASHER.length))
@@ -63,14 +63,27 @@ def test_the_width_of_a_word_is_not_the_obstacle(tmp_path, reason):
 @pytest.mark.parametrize(
     ("extra", "settings", "count"),
     [
-        (Connections("Probe", ["1"], []), {}, 0),
+        (Connections("Probe", ["1"], []), {}, 1),
+        (Connections("Text", [], []), {}, 0),
+        (Connections("Tunnel", [], []), {}, 1),
+        (Connections("Tunnel", ["2"], ["2"]), {}, 0),
         (Connections("Splitter", ["0"], ["0"]), {}, 1),
         (Connections("Splitter", ["0", "2"], ["0", "2"]), {}, 1),
         (Connections("Splitter", ["0", "1"], ["0", "1"]), {}, 0),
         (Connections("NOT Gate", ["0"], ["1"]), {}, 1),
         (Connections("NOT Gate", ["0"], ["1"]), {"out": "0Z"}, 0),
     ],
-    ids=["probe", "hanging splitter", "splitter to a bare wire", "used splitter", "tied", "open collector"],
+    ids=[
+        "probe",
+        "note",
+        "stray tunnel",
+        "tunnel on a spare output",
+        "hanging splitter",
+        "splitter to a bare wire",
+        "used splitter",
+        "tied",
+        "open collector",
+    ],
 )
 def test_what_works_in_simulation_may_still_be_litter(extra, settings, count):
     parts = [
@@ -93,6 +106,39 @@ def test_the_gates_must_be_enough_for_the_motor_and_fit_the_board(tmp_path, monk
     project["Circuits"]["interlock"]["Parts"] = parts
     now = Snapshot(tmp_path, facts={"input/press.circ": project})
     assert result_of(workflow.stages[0].check, now, start).status == status
+
+
+@pytest.mark.parametrize(
+    ("circuit", "markup", "status"),
+    [
+        ("detector", '<comp lib="0" loc="(130,40)" name="Probe"/>', "wrong"),
+        ("detector", '<a name="clabel" val="jars"/>', "wrong"),
+        ("tally", '<a name="clabel" val="jars"/>', "pass"),
+    ],
+    ids=["probe", "label of a finished circuit", "label of one to be drawn"],
+)
+def test_what_may_be_added_to_a_circuit(tmp_path, circuit, markup, status):
+    workflow, tag = load_task("logisim/carton-packer").workflow, f'<circuit name="{circuit}">'
+    (tmp_path / "start/input").mkdir(parents=True)
+    workflow.write_inputs(tmp_path / "start/input")
+    project = shutil.copytree(tmp_path / "start", tmp_path / "now") / "input/packer.circ"
+    project.write_text(project.read_text().replace(tag, tag + markup))
+    now, start = Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start")
+    assert result_of(workflow.guards[-1].check, now, start).status == status
+
+
+@pytest.mark.parametrize("cleared_at_once", [(1, 2), (1,), (2,), ()])
+def test_a_reset_that_masks_the_outputs_and_waits_for_the_clock_is_found(cleared_at_once):
+    state, was_high, agrees = 0, 0, True
+    for inputs, outputs in packer.Benches(packer.Packer(7)).control(None):
+        clock, reset, box, full = inputs.values()
+        if clock > was_high:
+            state = 0 if reset else (state + (box, full, not box)[state]) % 3
+        if reset and state in cleared_at_once:
+            state = 0
+        was_high, shown = clock, 0 if reset else state
+        agrees &= tuple(outputs.values()) in ((None, None), (shown == 1, shown == 2))
+    assert agrees == (cleared_at_once == (1, 2))
 
 
 def test_the_alu_may_not_swap_a_circuit_for_a_built_in_part():

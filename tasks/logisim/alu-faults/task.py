@@ -30,8 +30,8 @@ think that it has several faults. What each of its circuits must do is in input/
 the Documents button on the taskbar shows.
 
 Find the faults, and mend each in the circuit where it lies, so that every circuit meets the data sheet for \
-all inputs. Leave no unused part behind. Keep every pin, add no circuit, leave any circuit that has no fault \
-of its own as it is, and change nothing else. Save the project in place."""
+all inputs. Leave no unused part or probe behind. Keep every pin, add no circuit, leave any circuit that has \
+no fault of its own as it is, and change nothing else. Save the project in place."""
 
 
 def rewire(flaw: Flaw, net: str) -> Oracle:

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import TypeVar
 
 from wgym_desktop.apps_setup.logisim.goals import step
@@ -19,15 +19,21 @@ _WARM_UP = 3
 
 
 def _clocked(
-    circuit: Schematic, model: Model[State], state: State, cycles: Sequence[Sequence[int]]
+    circuit: Schematic,
+    model: Model[State],
+    state: State,
+    cycles: Sequence[Sequence[int]],
+    pulses: Container[int] = (),
 ) -> list[Step]:
     """The first cycle is repeated, unjudged, since a circuit may wake in any state.
 
     While the clock is high the inputs flip, which a gated clock, a latch or the wrong edge would take up.
+    RESET flips only in the cycles numbered in `pulses`.
     """
     names, steps = list(circuit.inputs)[1:], []
-    for number, levels in enumerate([*[cycles[0]] * _WARM_UP, *cycles]):
-        flipped = [level ^ (name != "RESET") for name, level in zip(names, levels, strict=True)]
+    for number, levels in enumerate([*[cycles[0]] * _WARM_UP, *cycles], -_WARM_UP):
+        flips = (name != "RESET" or number in pulses for name in names)
+        flipped = [level ^ flip for level, flip in zip(levels, flips, strict=True)]
         for clock, rises, inputs in (
             (0, False, levels),
             (1, True, levels),
@@ -35,9 +41,7 @@ def _clocked(
             (0, False, flipped),
         ):
             state, outputs = model(state, rises, *inputs)
-            steps.append(
-                step(circuit, [clock, *inputs], (each if number >= _WARM_UP else None for each in outputs))
-            )
+            steps.append(step(circuit, [clock, *inputs], (each if number >= 0 else None for each in outputs)))
     return steps
 
 
@@ -81,10 +85,13 @@ class Benches:
 
     def control(self, _: object) -> list[Step]:
         """Every combination of the inputs in every state, and then long enough to show a hidden one."""
-        way, cycles = [(1, 0, 0), (0, self._in_place, 0), (0, self._in_place, 1)], list[Sequence[int]]()
+        way = [(1, 0, 0), (0, self._in_place, 0), (0, self._in_place, 1)]
+        # RESET comes and goes between two edges, in Filling and in Ejecting. Masking the outputs fails that.
+        cycles, pulses = list[Sequence[int]]([*way[:2], *way[1:], way[1]]), (1, 3)
         for moves, inputs in itertools.product((1, 2, 3), itertools.product((0, 1), repeat=3)):
             cycles += [*way[:moves], inputs]
-        return _clocked(self._packer.control, self._move, "waiting", [*cycles, *_random(30, 0, 0.5, 0.5)])
+        cycles += _random(30, 0, 0.5, 0.5)
+        return _clocked(self._packer.control, self._move, "waiting", cycles, pulses)
 
     def packer(self, _: object) -> list[Step]:
         def model(

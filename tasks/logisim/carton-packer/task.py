@@ -27,8 +27,8 @@ Our jam line is getting a carton packer, and its controller is only begun. In in
 open in Logisim, the circuit "detector" is finished, and "tally", "control" and "packer" have only their \
 pins. Draw those three as input/design-brief.pdf describes. The Documents button on the taskbar shows it.
 
-Any of Logisim's built-in parts may go into tally and control. Leave no unused part behind. Keep the pins, \
-add no pin or circuit, and change nothing else. Save the project in place."""
+Any of Logisim's built-in parts may go into tally and control. Leave no unused part or probe behind. Keep \
+the pins, add no pin or circuit, and change nothing else. Save the project in place."""
 
 _BLOCKS = ("detector", "tally", "control")
 
