@@ -80,16 +80,24 @@ class Span(NamedTuple):
 
 
 def dimensions(
-    what: str, wanted: Sequence[Span], within: float, sheet: Line, *, before: Sequence[Span] = ()
+    what: str,
+    wanted: Sequence[Span],
+    within: float,
+    sheet: Line,
+    *,
+    before: Sequence[Span] = (),
+    clear_of: Sequence[tuple[str, Line]] = (),
 ) -> Match:
-    """A layer has one legible dimension for each of these, and no other. `sheet` is the border's diagonal."""
+    """A layer has one legible dimension for each of these, and no other. An area is given by its diagonal."""
 
     def misplaced(found: Facts) -> Iterator[str]:
-        low, high = sheet
         for name, dimension in found.items():
-            at = stroke_of(dimension["placed at"]).at(0.5)
-            if not (low.real <= at.real <= high.real and low.imag <= at.imag <= high.imag):
+            line = _traced([stroke_of(dimension["placed at"])], within)
+            if not _traced([sheet], within).envelope.covers(line):
                 yield f"one of {name} that is off the sheet"
+            for area, diagonal in clear_of:
+                if _traced([diagonal], within).envelope.intersects(line):
+                    yield f"one of {name} that lies on {area}"
             if "crowded" in dimension:
                 yield f"one of {name} that lies over another"
 

@@ -59,15 +59,18 @@ def read(snapshot: Snapshot, file: str) -> Facts:
 
 
 def _settings(header: Any) -> Facts:
-    scale = header.get("$DIMSCALE", 1)
+    scale, text = header.get("$DIMSCALE", 1), header.get("$DIMTXT", 2.5)
+    gap = max(abs(header.get(f"$DIM{name}", 0)) for name in ("GAP", "EXO", "EXE"))
     pens = {name: header.get(f"$DIM{name}", 0) for name in ("CLRD", "CLRE", "CLRT", "LWD", "LWE")}
     return {
         "units": _UNITS.get(code := header.get("$INSUNITS", 0), f"unit {code}"),
         "dimension factor": header.get("$DIMLFAC", 1),
         "dimension decimals": header.get("$DIMDEC", 4),
         "dimension format": _FORMATS.get(code := header.get("$DIMLUNIT", 2), f"format {code}"),
-        "dimension text height": round(header.get("$DIMTXT", 2.5) * scale, 6),
+        "dimension text height": round(text * scale, 6),
         "dimension arrow size": round(header.get("$DIMASZ", 2.5) * scale, 6),
+        "dimension ticks for arrows": header.get("$DIMTSZ", 0) > 0 or None,
+        "dimension gaps out of scale": gap > 3 * text or None,
         "dimension pens": {name: value for name, value in pens.items() if 0 < value < 256} or None,
     }
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations
 from typing import Any
 
-from shapely import LineString, MultiPoint
+from shapely import LineString, MultiPoint, Point
 
 from wgym_desktop.checkers.qelectrotech.routes import WAYS, Terminal, route
 from wgym_desktop.checkers.reading import digest, parsing, xml_digest
@@ -16,13 +16,15 @@ Node = Any
 NOISE = {
     "version, uuid, z, prefix, height, and the properties that a save stamps": "QElectroTech keeps them up.",
     "freezeLabel, sequences, formula, auto_page_num": "They are how a label or a number was made.",
-    "a text's font, and where it stands while it is by its symbol": "It reads the same.",
+    "a text's font and place, while it is legible and by its symbol or conductor": "It reads the same.",
     "dash-size": "It shows only on a conductor of two colours, and the dialog changes it unasked.",
     "the defaults for folios and conductors, conductorAutonum": "They only apply to what is drawn next.",
 }
 FREE = (Free(("Symbols", "*"), "A symbol that was tried stays in the project's collection.", new=True),)
 
-_FRAME_MARGIN, _LEEWAY, _TEXT_REACH, _TIP = 20, 5, 120, 3
+_FRAME_MARGIN, _LEEWAY, _TIP = 20, 5, 3
+_REACH, _TO_MIDDLE, _LEGIBLE = 60, 10 + 10j, range(5, 13)
+"""How far a short text's middle may be from what it names, where that middle is, and its sizes in points."""
 _REFERENCES = {
     "label": "%f-%l%c", "master_label": "%f-%l%c", "slave_label": "(%f-%l%c)", "showpowerctc": "true",
     "displayhas": "cross",
@@ -110,7 +112,8 @@ class _Project:
                 "quarter turns": int(node.get("orientation", 0)) or None,
                 "linked to": None if (link := self._link(node)) is None else self.names[link.get("uuid")],
                 "shows": sorted(filter(None, map(_shown, texts))) or None,
-                "a text astray": any(abs(_point(each)) > _TEXT_REACH for each in texts) or None,
+                "a text astray": any(map(_is_astray, texts)) or None,
+                "a text out of scale": any(_font_size(each) not in _LEGIBLE for each in texts) or None,
                 "overlaps": self.names[covers[node].get("uuid")] if node in covers else None,
                 "outside the frame": is_outside or None,
                 "terminal type": _digest(node.findall("properties")),
@@ -140,7 +143,7 @@ class _Project:
             path = LineString([(at.real, at.imag) for at in route(one, other, _legs(each))])
             crossed = sorted(name for name, body in bodies.items() if path.intersects(body))
             ends = sorted([first, second])
-            facts = _attributes(each) | _layout(each) | {"ends": ends, "runs across": crossed or None}
+            facts = _attributes(each) | _layout(each, path) | {"ends": ends, "runs across": crossed or None}
             yield " to ".join(ends), facts
 
     def _symbol(self, node: Node) -> Node:
@@ -208,8 +211,8 @@ def _folio_of(node: Node) -> Node:
     return node.getparent().getparent()
 
 
-def _place(node: Node, prefix: str = "") -> list[float]:
-    return [float(node.get(prefix + axis)) for axis in "xy"]
+def _place(node: Node) -> list[float]:
+    return [float(node.get(axis)) for axis in "xy"]
 
 
 def _details(node: Node) -> dict[str, str]:
@@ -225,6 +228,16 @@ def _shown(text: Node) -> str:
     return " in ".join(filter(None, (text.findtext(source), text.findtext("color"))))
 
 
+def _is_astray(text: Node) -> bool:
+    """Any other text than a label may be long, and so start further off."""
+    return abs(_point(text) + _TO_MIDDLE) > _REACH * (1 if text.findtext("info_name") == "label" else 2)
+
+
+def _font_size(text: Node) -> int:
+    """A project from before version 0.7 stores the size alone."""
+    return round(float(text.get("font").split(",")[1] if text.get("font") else text.get("font_size", 9)))
+
+
 def _legs(conductor: Node) -> list[complex]:
     ways = {"horizontal": WAYS["e"], "vertical": WAYS["s"]}
     return [
@@ -232,13 +245,16 @@ def _legs(conductor: Node) -> list[complex]:
     ]
 
 
-def _layout(conductor: Node) -> Facts:
+def _layout(conductor: Node, path: LineString) -> Facts:
     """Only what was dragged by hand is stored. A conductor that is straight again has no route."""
     legs = [[each.real, each.imag] for each in _legs(conductor)]
     is_bent = any(across for across, _ in legs) and any(down for _, down in legs)
+    at = _point(conductor, "userx", "usery") + _TO_MIDDLE if conductor.get("userx") else None
     return {
         "route": legs if is_bent else None,
-        "number at": _place(conductor, "user") if conductor.get("userx") else None,
+        "number at": None if at is None else [at.real, at.imag],
+        "number astray": (at and path.distance(Point(at.real, at.imag)) > _REACH) or None,
+        "number out of scale": int(conductor.get("numsize", 9)) not in _LEGIBLE or None,
     }
 
 

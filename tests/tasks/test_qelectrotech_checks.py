@@ -48,8 +48,12 @@ EDITS = {
     "a symbol turned": (STARTER, setting(HOLD, orientation="3", x="330"), "pass"),
     "a number moved": (REVIEW, setting(".//conductor", userx="500", usery="90"), "wrong"),
     "a number moved where the layout is free": (
-        STARTER, setting(".//conductor", userx="500", usery="90"), "pass",
+        STARTER, setting(".//conductor[@num='45']", userx="590", usery="200"), "pass",
     ),
+    "a number far from its conductor": (STARTER, setting(".//conductor", userx="500", usery="90"), "wrong"),
+    "a section typed as the number's size": (REVIEW, setting(".//conductor", numsize="25"), "wrong"),
+    "a label too small to read": (STARTER, setting(".//dynamic_elmt_text", font="Sans,3"), "wrong"),
+    "a label by the next rung": (STARTER, setting(f"{HOLD}//dynamic_elmt_text", x="-75", y="19"), "wrong"),
     "arrows with a fixed text": (REVIEW, adding("newdiagrams", '<report label="1-A1"/>'), "wrong"),
     "contacts with no reference": (STARTER, setting(".//xref", slave_label=""), "wrong"),
     "what the project's dialog changes unasked": (REVIEW, setting(".//xref", offset="40"), "pass"),

@@ -10,7 +10,7 @@ from wgym_desktop.apps_setup.memo import Memo
 from wgym_desktop.checkers.dxf.strokes import Arc, Line, Stroke, polar
 
 SHEET, SPECIFICATION = "input/bracket.dxf", "bracket-spec.pdf"
-FRAME = Line(-50 - 100j, 340 + 170j)
+FRAME, TITLE_BLOCK = Line(-50 - 100j, 340 + 170j), Line(180 - 100j, 340 - 64j)
 SLOT_WIDTH, TOP_HOLE, CABLE_HOLE = 9, 6.6, 12
 
 
@@ -82,7 +82,8 @@ class Bracket:
             f"{self.stock.material.upper()}, {self.stock.thickness:g} MM THICK",
         ]
         title = [Text(line, 186 - 78j - 14j * row, 6) for row, line in enumerate(lines)]
-        block = outline(180 - 100j, 180 - 64j, 340 - 64j)[:2]
+        low, high = TITLE_BLOCK
+        block = outline(low, complex(low.real, high.imag), high)[:2]
         layers = {
             "CUT-INNER": Layer(drawing.YELLOW),
             "CUT-OUTER": Layer(drawing.WHITE),

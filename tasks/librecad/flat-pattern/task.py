@@ -24,7 +24,7 @@ from wgym_desktop.sdk import (
     write,
 )
 
-from .scenario import FRAME, SHEET, SPECIFICATION, Bracket
+from .scenario import FRAME, SHEET, SPECIFICATION, TITLE_BLOCK, Bracket
 
 WITHIN = 0.05
 UP, DOWN = "BEND-UP", "BEND-DOWN"
@@ -39,8 +39,8 @@ at the left, the front lies along the X axis, and the lower left corner, before 
 - Add two layers: {UP}, Red with the line type Dash, and {DOWN}, Cyan with Dash Dot. Draw the middle of each \
 bend as a line from edge to edge, on {UP} if the metal beside it folds towards the viewer, else on {DOWN}.
 - On DIMENSIONS, give six dimensions: the blank's two overall sizes, and the distance of each bend line \
-from the left edge. They stand inside the sheet's border, none over another, and show their measured values \
-and no other text.
+from the left edge. They stand inside the sheet's border, clear of the blank and the title block, none over \
+another, and show their measured values and no other text.
 
 Everything takes its pen from its layer. The laser cuts all that it finds, so leave no construction lines \
 and nothing drawn twice. Change nothing else, and save the file in place."""
@@ -150,9 +150,9 @@ def dimensioning(part: Bracket) -> Stage:
         return on_layer("DIMENSIONS", steps)
 
     spans = [Span(front, back, part.depth), *(Span(left, part.across(x), x) for x in places)]
-    goal = dimensions(
-        "the two overall sizes, and each bend line from the left edge", spans, 2 * WITHIN, FRAME
-    )
+    what = "the two overall sizes, and each bend line from the left edge"
+    areas = [("the blank", Line(front.start, back.start)), ("the title block", TITLE_BLOCK)]
+    goal = dimensions(what, spans, 2 * WITHIN, FRAME, clear_of=areas)
     return Stage(
         "dimensions",
         "Dimension the blank and its bend lines.",
