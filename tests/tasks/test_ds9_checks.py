@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from wgym_desktop.apps_setup.ds9.exposures import part, write_regions
 from wgym_desktop.catalog.tasks import load_task
-from wgym_desktop.checkers.fits.sky import towards
+from wgym_desktop.checkers.fits.sky import moved, towards
 from wgym_desktop.sdk import Snapshot
 from wgym_desktop.sdk.claims import result_of
 
@@ -34,7 +34,7 @@ def judge(task, name, folder, **said):
     return result_of(check, Snapshot(folder / "now", **said), Snapshot(folder / "start"))
 
 
-def chart(*, width=SURVEY.slit[1], radius=6, north=0, lettering="NE", grid=None, contour=None, sky=(190, 0)):
+def chart(*, slit=SURVEY.slit, radius=6, north=0, lettering="NE", grid=None, contour=None, sky=(190, 0)):
     noise = np.random.default_rng(0).normal(*sky, (320, 420))
     picture = Image.fromarray(noise.clip(0, 255).astype("u1")).convert("RGB")
     draw, font = ImageDraw.Draw(picture), ImageFont.load_default(16)
@@ -47,7 +47,7 @@ def chart(*, width=SURVEY.slit[1], radius=6, north=0, lettering="NE", grid=None,
         if contour:
             draw.circle(at(star), 8, outline=contour)
     draw.rectangle((0, 300, 419, 315), "white", "black")  # The colour bar.
-    along, across = np.array([towards(SURVEY.angle, SURVEY.slit[0]), towards(SURVEY.angle + 90, width)]) / 2
+    along, across = np.array([towards(SURVEY.angle, slit[0]), towards(SURVEY.angle + 90, slit[1])]) / 2
     draw.polygon([at(along * a, across * b) for a, b in ((1, 1), (1, -1), (-1, -1), (-1, 1))], outline="red")
     draw.circle(at(np.negative(SURVEY.offsets)), radius * 1.7, outline="blue")
     corner = (-90, 55)
@@ -64,7 +64,8 @@ def chart(*, width=SURVEY.slit[1], radius=6, north=0, lettering="NE", grid=None,
     [
         ({}, None),
         ({"lettering": ("North", "East")}, None),
-        ({"width": 25}, "slit of another width"),
+        ({"slit": (SURVEY.slit[0], 25)}, "slit of another width"),
+        ({"slit": (SURVEY.slit[0] - 10, SURVEY.slit[1])}, "other than the saved one"),
         ({"radius": 12}, "circle of another size"),
         ({"north": 20}, "compass"),
         ({"grid": "lime"}, "green lines"),
@@ -83,8 +84,17 @@ def chart(*, width=SURVEY.slit[1], radius=6, north=0, lettering="NE", grid=None,
 )
 def test_the_finder_chart(folder, changes, fault):
     chart(**changes).save(folder / "now/output/finder.png")
+    write_regions(folder / "now/input/survey.reg", [])
     result = judge("finder-chart", "chart", folder)
     assert [fault in each.found for each in result.differences] == ([True] if fault else [])
+
+
+@pytest.mark.parametrize(("off", "status"), [(1.2, "pass"), (4, "wrong")])
+def test_the_chart_shows_the_circle_where_it_was_saved(folder, off, status):
+    chart().save(folder / "now/output/finder.png")
+    circle = ('circle({},6") # color=blue', moved(SURVEY.star, (off, 0)), "")
+    write_regions(folder / "now/input/survey.reg", [circle])
+    assert judge("finder-chart", "chart", folder).status == status
 
 
 @pytest.mark.parametrize(("wide", "status"), [(1, "pass"), (0.5, "wrong")])

@@ -44,7 +44,7 @@ def _thin(is_ink: Array) -> Array:
     return np.asarray(is_ink & ~np.asarray(solid))
 
 
-def faults(survey: Survey, areas: Facts) -> Iterator[str]:
+def faults(survey: Survey, saved: Facts, areas: Facts) -> Iterator[str]:
     top_left, top_right, bottom_left, bottom_right = (np.asarray(each.image) for each in areas.values())
     halves = np.hstack([top_left, top_right]), np.hstack([bottom_left, bottom_right])
     pixels = np.vstack(halves)[..., :3].astype(int)
@@ -61,8 +61,11 @@ def faults(survey: Survey, areas: Facts) -> Iterator[str]:
     per_arcsec = np.ptp(slit @ along) / survey.slit[0]
     if abs((position_angle(along) - survey.angle + 90) % 180 - 90) > 2.5:
         yield f"a slit at {position_angle(along) % 180:.0f} degrees from the top, towards the left"
-    if math.dist((target - star) / per_arcsec, survey.offsets) > 5:
-        yield "a circle that is not where the offset star belongs, beside a whole slit"
+    # The saved centres have a latitude of their own, which would hide a chart made before a correction.
+    centres = {each.get("colour"): each["centre"] for each in saved.values() if "centre" in each}
+    apart = offset(centres.get("blue", survey.star), centres.get("red", survey.target))
+    if math.dist((target - star) / per_arcsec, apart) > 3:
+        yield "a slit that is cut off, or a slit or circle other than the saved one"
     sizes = (
         ("slit of another width", (slit - target) @ (along[1], -along[0]), survey.slit[1] / 2),
         ("circle of another size", np.linalg.norm(circle - star, axis=1), RADIUS),

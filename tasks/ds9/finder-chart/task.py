@@ -72,7 +72,10 @@ def build(seed: int) -> Workflow:
         "length": ANY,
         "colour": None,
     }
-    shown = faultless("the chart that was asked for", partial(chart.faults, survey))
+
+    def shown(now: Facts, start: Facts, saved: Facts) -> Goal:
+        faults = partial(chart.faults, survey, saved.get("Regions", {}))
+        return {"format": "png", "size": ANY, "Areas": faultless("the chart that was asked for", faults)}
 
     def lay_slit(angle: int) -> Steps:
         centre = from_j2000(survey.target, "fk4")
@@ -122,7 +125,7 @@ def build(seed: int) -> Workflow:
         Stage(
             "chart",
             f"Save the chart as {CHART}.",
-            Claim(CHART, {"format": "png", "size": ANY, "Areas": shown}, misnamed="*.png"),
+            Claim(CHART, shown, using=[REGIONS], misnamed="*.png"),
             oracle=[*menu("Zoom > Align"), *export],
             slip=export,
             needs=["offset-star", "compass"],
