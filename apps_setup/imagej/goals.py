@@ -7,7 +7,7 @@ import numpy as np
 
 from wgym_desktop.apps_setup.imagej.gestures import REGIONS
 from wgym_desktop.apps_setup.imagej.scans import XS, YS, Array
-from wgym_desktop.sdk import ANY, Claim, Facts, Fault, Goal, Match, faultless, like, near
+from wgym_desktop.sdk import ANY, Claim, Facts, Fault, Goal, Match, faultless, like, near, one_of
 
 _SUMMARY = ("Mean", "SD", "Min", "Max")
 """The labels of the rows that Analyze > Summarize appends."""
@@ -68,6 +68,11 @@ def regions_saved(wanted: Mapping[str, tuple[str, Callable[[Array], Iterable[str
 def pixels_by_region(saved: Facts) -> dict[str, Array]:
     masks = {name: covered(region.get("outline", ())) for name, region in saved.get("Regions", {}).items()}
     return {name: mask for name, mask in masks.items() if mask.any()}
+
+
+def statistic(value: float, pixels: Array) -> Match:
+    """To any number of decimals. A region that has since moved differs by hardly more than its noise."""
+    return one_of(near(round(float(value), 3), round(0.05 + float(pixels.std()) / 200, 3)), round(value))
 
 
 def measurements(table: Facts) -> Facts:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from pathlib import PurePosixPath
+from typing import Any
 
 import numpy as np
-from roifile import ROI_SUBTYPE, ROI_TYPE, ImagejRoi
+from numpy.typing import NDArray
+from roifile import ROI_OPTIONS, ROI_SUBTYPE, ROI_TYPE, ImagejRoi
 
 from wgym_desktop.checkers.reading import opened_zip, parsing, read_bytes
 from wgym_desktop.sdk import Facts, Free, Snapshot, numbered
@@ -52,11 +54,31 @@ def _region(roi: ImagejRoi) -> Facts:
 
 def _paths(roi: ImagejRoi) -> Iterable[Iterable[Iterable[float]]]:
     if roi.composite or roi.roitype not in (ROI_TYPE.OVAL, ROI_TYPE.RECT):
-        return [path.tolist() for path in roi.coordinates(multi=True)]
+        is_spline = roi.options & ROI_OPTIONS.SPLINE_FIT and roi.roitype in _AREAS
+        return [_spline(path) if is_spline else path.tolist() for path in roi.coordinates(multi=True)]
     # ImageJ measures these two by their bounds in whole pixels.
     left, top, right, bottom = roi.left, roi.top, roi.right, roi.bottom
-    if roi.roitype == ROI_TYPE.RECT:
+    arc = np.inf if roi.roitype == ROI_TYPE.OVAL else roi.rounded_rect_arc_size
+    across, down = min(arc, right - left) / 2, min(arc, bottom - top) / 2
+    if across <= 0 or down <= 0:
         return [[(left, top), (right, top), (right, bottom), (left, bottom)]]
-    angles = np.linspace(0, 2 * np.pi, 96, endpoint=False)
-    xs, ys = left + (right - left) * (1 + np.cos(angles)) / 2, top + (bottom - top) * (1 + np.sin(angles)) / 2
-    return [zip(xs, ys, strict=True)]
+    # A corner on each row of pixels, so that the outline covers just those that ImageJ does.
+    ys, middle = np.arange(top, bottom) + 0.5, (left + right) / 2
+    rises = (1 - np.minimum(ys - top, bottom - ys) / down).clip(0)
+    rows = list(zip(np.round(across * (1 - np.sqrt(1 - rises**2))), ys, strict=True))
+    lefts, rights = [(left + inset, y) for inset, y in rows], [(right - inset, y) for inset, y in rows]
+    return [[*rights, (middle, bottom), *reversed(lefts), (middle, top)]]
+
+
+def _spline(handles: NDArray[Any]) -> Iterable[Iterable[float]]:
+    """Only these are saved. ImageJ joins them with a closed cubic, spaced by the roots of their gaps."""
+    knots = np.append(0, np.hypot(*(np.roll(handles, -1, axis=0) - handles).T).clip(0.001) ** 0.5).cumsum()
+
+    def basis(places: NDArray[Any]) -> NDArray[Any]:
+        turns = (places[:, None] - knots[:-1]) / knots[-1] % 1
+        return np.column_stack([(turns * (1 - turns)) ** 2, np.ones(len(places))])
+
+    # The weights of these quartics sum to 0, which leaves a cubic.
+    system = np.vstack([basis(knots[:-1]), [*[1] * len(handles), 0]])
+    weights = np.linalg.solve(system, np.vstack([handles, [0, 0]]))
+    return list(basis(np.linspace(0, knots[-1], 100)) @ weights)

@@ -181,6 +181,17 @@ def test_a_renograms_regions_may_have_any_shape(tmp_path):
         assert attempt.status("regions") == status
 
 
+def test_curves_may_be_rounded_but_not_of_a_region_that_has_since_moved(tmp_path):
+    attempt = Attempt("renogram", tmp_path)
+    frames = tifffile.imread(attempt.now / "input/renogram.tif")
+    attempt.save_regions({"left background": shape((60, 120), 16, 40, ROI_TYPE.RECT)})
+    for left, decimals, status in [(52, 1, "pass"), (52, 0, "pass"), (49, 3, "wrong")]:
+        means = frames[:, 100:140, left : left + 16].mean(axis=(1, 2))
+        rows = (f"{number},{mean:.{decimals}f}" for number, mean in enumerate(means, 1))
+        (attempt.now / "output/curves.csv").write_text("\n".join([" ,Mean(left background)", *rows]))
+        assert attempt.status("curves") == status
+
+
 def test_a_corrected_field_may_have_any_scale(tmp_path):
     attempt, field = Attempt("nuclei-count", tmp_path), scenario("nuclei-count.field").Field(0)
     raw, flat = (tifffile.imread(attempt.now / f"input/{name}.tif") * 1.0 for name in ("nuclei", "reference"))

@@ -59,8 +59,8 @@ def measured(table: Facts, start: Facts, saved: Facts, image: Facts) -> Goal:
         cells[row] = {
             "Label": label,
             "Area": near(round(float(area), 1), 10),
-            "Mean": near(round(float(values.mean()), 2), 0.6),
-            "StdDev": near(round(float(values.std(ddof=1)), 2), 0.6),
+            "Mean": goals.statistic(values.mean(), values),
+            "StdDev": goals.statistic(values.std(ddof=1), values),
         }
     return goals.table_of(table, cells)
 

@@ -24,7 +24,6 @@ from wgym_desktop.sdk import (
     Workflow,
     company_for,
     like,
-    near,
     nothing_else_changed,
     press,
     reported_number,
@@ -73,8 +72,8 @@ def curves(table: Facts, start: Facts, saved: Facts, series: Facts) -> Goal:
         return Fault(f"the curves of {IMAGE}", "that it has lost its frames or its size")
 
     def means(frame: Array) -> dict[Match, Match]:
-        values = {name: round(float(frame[region].mean()), 2) for name, region in regions.items()}
-        return {like(f"Mean({name})"): near(mean, 0.5 + mean / 100) for name, mean in values.items()}
+        values = {name: frame[region] for name, region in regions.items()}
+        return {like(f"Mean({name})"): goals.statistic(each.mean(), each) for name, each in values.items()}
 
     return goals.table_of(table, dict(zip(rows, map(means, frames), strict=True)))
 
