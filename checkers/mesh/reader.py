@@ -14,7 +14,7 @@ import numpy as np
 
 from wgym_desktop.checkers.mesh import ply
 from wgym_desktop.checkers.reading import digest, parsing, read_bytes
-from wgym_desktop.sdk import Facts, Free, Snapshot
+from wgym_desktop.sdk import FactPath, Facts, Free, Snapshot
 
 NOISE = {
     "comments, and an STL's header": "They name the exporter.",
@@ -22,11 +22,18 @@ NOISE = {
     "an STL's normals": "The order of a face's corners says the same, and programs go by that.",
     "a PLY's camera": "It is a view.",
 }
+
+
+def _is_unpainted(path: FactPath, now: Facts, before: Facts) -> bool:
+    """An export may have any colours. A mesh that was there at the start may only gain plain white."""
+    is_colour = path[1] in ("red", "green", "blue")
+    return not (before and is_colour) or set(now.get(path[0], {}).get(path[1], ())) <= {255}
+
+
 FREE = [
-    Free(path, "Exporters add these unasked, and the shape is the same.", new=True)
+    Free(path, "Exporters add these unasked, and the shape is the same.", new=True, where=_is_unpainted)
     for path in (
-        ("vertex data", "*"),
-        ("face data", "*"),
+        ("* data", "*"),
         *(("other", kind) for kind in ("vn", "vt", "corners", "mtllib", "usemtl", "o", "g", "s")),
     )
 ]

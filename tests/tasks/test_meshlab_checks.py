@@ -12,7 +12,7 @@ from wgym_desktop.catalog.tasks import defining_folder
 from wgym_desktop.checkers.giving_up import obstacle_named
 from wgym_desktop.checkers.mesh.geometry import Mesh
 from wgym_desktop.common.folder_imports import run_module
-from wgym_desktop.sdk import Snapshot
+from wgym_desktop.sdk import Snapshot, nothing_else_changed
 from wgym_desktop.sdk.claims import result_of
 
 
@@ -70,6 +70,42 @@ def test_the_toe_may_be_trimmed_and_the_floor_holed_but_the_toe_not_holed(status
     holed = [ground.part((x < 30) & (np.arange(len(x)) != face)) for face in (in_toe, in_floor)]
     trimmed = ground.part(heights > 0.2)
     assert [status(stage, task.SURFACE, each) for each in (*holed, trimmed)] == ["wrong", "pass", "pass"]
+
+
+def test_a_surface_may_reach_the_slabs_edge_but_not_beyond(status):
+    task = module("stockpile-volume")
+    yard = task.Yard(Random(3), cut_short=False)
+    bay = yard.ground.part(
+        (yard.ground.centres[:, 0] < 30) & (yard.heights[yard.ground.faces] > 0).any(axis=1)
+    )
+    _, y, z = yard.ground.vertices[0]
+    for south, expected in [(0, "pass"), (-0.5, "wrong")]:
+        floor = Mesh(np.array([(0.5, south, z), (1.5, y, z), (0.5, y, z)]), np.array([[0, 1, 2]]))
+        assert status(task.surface(yard), task.SURFACE, joined(bay, floor)) == expected
+
+
+@pytest.mark.parametrize(("green", "expected"), [(255, "pass"), (90, "wrong")])
+def test_an_input_may_gain_quality_and_white_but_no_paint(tmp_path, green, expected):
+    mesh = Mesh(np.eye(3), np.array([[0, 1, 2]]))
+    for state, data in (
+        ("start", {}),
+        ("now", {"quality": np.ones(3), "green": np.array([255, green, 255])}),
+    ):
+        (tmp_path / state / "input").mkdir(parents=True)
+        write_ply(tmp_path / state / "input/tile.ply", mesh, **data)
+    guard = nothing_else_changed([])
+    assert result_of(guard.check, Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start")).status == expected
+
+
+@pytest.mark.parametrize(("slid", "expected"), [(0.01, "pass"), (0.2, "wrong")])
+def test_rework_is_of_the_fit_that_was_saved(status, tmp_path, slid, expected):
+    task = module("panel-inspection")
+    panel = task.Panel(Random(3))
+    (tmp_path / "now/input").mkdir(parents=True)
+    write_ply(tmp_path / "now" / task.SCAN, panel.pressed)
+    low = panel.pressed.vertices[~panel.is_undamaged][panel.errors < -panel.limit]
+    points = Mesh(low + np.array([slid, 0, 0]), np.empty((0, 3), int))
+    assert status(task.rework(panel), task.REWORK, points) == expected
 
 
 @pytest.mark.parametrize(("more", "expected"), [(0.05, "pass"), (0.45, "wrong"), (-0.45, "wrong")])

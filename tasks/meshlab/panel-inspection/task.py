@@ -13,6 +13,7 @@ from wgym_desktop.checkers.mesh.geometry import Array, Mesh, gaps
 from wgym_desktop.sdk import (
     Claim,
     Facts,
+    Free,
     Goal,
     Oracle,
     Say,
@@ -142,9 +143,9 @@ def rework(panel: Panel) -> Stage:
     def faults(points: Mesh, scan: Mesh) -> Faults:
         depths = -panel.nominal.distances(scan.vertices)
         needed, allowed = (scan.vertices[depths > panel.limit + doubt] for doubt in (MEASURED, -MEASURED))
-        if extra := int((gaps(points.vertices, allowed) > FIT).sum()):
+        if extra := int((gaps(points.vertices, allowed) > MEASURED).sum()):
             yield f"{extra} points that are not among the saved scan's low ones"
-        if lacking := int((gaps(needed, points.vertices) > FIT).sum()):
+        if lacking := int((gaps(needed, points.vertices) > MEASURED).sum()):
             yield f"{lacking} low points left out"
         if len(points.vertices) > len(allowed):
             yield "the same point twice"
@@ -189,4 +190,6 @@ def build(seed: int) -> Workflow:
     )
     stages = [isolated(panel), aligned(panel), measured(panel), rework(panel), depth]
     request = REQUEST.format(batch=panel.batch, plan=panel.memo.file)
-    return Workflow(owner.ticket(request), stages, [nothing_else_changed(stages)], ui.SAVE, write_inputs)
+    free = [Free(("* data", "*"), "An inspection's scan may show a map of its deviation.", file=SCAN)]
+    guard = nothing_else_changed(stages, free)
+    return Workflow(owner.ticket(request), stages, [guard], ui.SAVE, write_inputs)

@@ -79,7 +79,7 @@ def surface(yard: Yard) -> Stage:
     def faults(exported: Mesh) -> Faults:
         mesh, pile = exported.part().welded(), yard.ground.vertices[yard.heights > CLOSE]
         yield from beyond(mesh.distances(pile), CLOSE, "points of the pile that it misses", "m")
-        yield from beyond(yard.ground.distances(exported.points), CLOSE, "points off the ground", "m")
+        yield from beyond(yard.slab.distances(exported.points), CLOSE, "points off the ground", "m")
         if (gaps(yard.other_pile, exported.points) < 2 * CLOSE).any():
             yield "a part of the other pile"
         if mesh.clashes:
@@ -134,7 +134,7 @@ def build(seed: int, *, cut_short: bool = False) -> Workflow:
         yard.memo.write(folder, owner)
 
     stages = [cleaned(yard), surface(yard), *reports(yard)]
-    free = [Free(("vertex data",), "Normals go with their points, and may be computed afresh.")]
+    free = [Free(("vertex data", "n*"), "Normals go with their points, and may be computed afresh.")]
     guard = nothing_else_changed(stages, free, judge_stages=cut_short)
     request = REQUEST.format(product=yard.product, plan=yard.memo.file)
     obstacle = half_surveyed(yard) if cut_short else None

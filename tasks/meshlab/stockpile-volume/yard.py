@@ -47,14 +47,17 @@ class Yard:
             + chance.uniform(2.4, 3.4) * bump(x, y, (middle + 4, 22), 8)
             for middle in (BAY / 2, BAY * 1.5)
         ]
-        floor = chance.uniform(3, 6) + x / 40 + y / 25
-        self.ground = sheet(x, y, floor + sum(piles))
+        datum = chance.uniform(3, 6)
+        self.ground = sheet(x, y, datum + x / 40 + y / 25 + sum(piles))
+        x[[0, -1]], y[:, [0, -1]] = [[0], [2 * BAY]], [0, DEPTH]
+        self.slab = sheet(x, y, datum + x / 40 + y / 25 + sum(piles))
+        """The ground out to the plan's edges, which are a little beyond the last points."""
         self.heights = piles[self.bay].ravel()
         self.volume = float(self.heights[self.ground.faces].mean(axis=1) @ self.ground.normals[:, 2])
         self.other_pile = self.ground.vertices[piles[1 - self.bay].ravel() > 0.1]
         normals = np.zeros_like(self.ground.vertices)
         np.add.at(normals, self.ground.faces, self.ground.normals[:, None])
-        seen = y.ravel() < (13 if cut_short else DEPTH)
+        seen = self.ground.vertices[:, 1] < (13 if cut_short else DEPTH)
         self.points: Array = self.ground.vertices[seen]
         self._normals = (normals / np.linalg.norm(normals, axis=1)[:, None])[seen]
         # Some are lower than a peak, so no cut by height removes them all.
