@@ -28,16 +28,16 @@ def _is_dark(colour: Any) -> bool:
     return all(sum(bytes.fromhex(each[1:7])) < 500 for each in pieces)
 
 
-def readable(largest: int) -> Facts:
-    """For words that were typed or pasted on a light ground. `largest` is in points."""
+def readable(smallest: int, largest: int) -> Facts:
+    """For words that were typed or pasted on a light ground. Sizes are in points."""
 
     def is_sized(size: Any) -> bool:
         pieces = [each.partition(":")[0] for each in size] if isinstance(size, list) else [size]
-        return all(8 <= float(each) <= largest for each in pieces)
+        return all(smallest <= float(each) <= largest for each in pieces)
 
     return {
         **dict.fromkeys(("bold", "italic", "aligned", "typeface", "other formatting"), ANY),
-        "size": Match(f"8 to {largest} points", is_sized, optional=True),
+        "size": Match(f"{smallest} to {largest} points", is_sized, optional=True),
         "colour": Match("a dark colour", _is_dark, optional=True),
         "hidden": None,
     }

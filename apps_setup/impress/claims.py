@@ -1,10 +1,12 @@
 """What may change in a presentation besides the work."""
 
-from wgym_desktop.sdk import Facts, Free
+from wgym_desktop.sdk import FactPath, Facts, Free
 
 
-def _is_slight(now: object, before: object, _: Facts) -> bool:
-    return isinstance(now, float | int) and isinstance(before, float | int) and abs(now - before) <= 20
+def _keeps_its_middle(path: FactPath, now: Facts, before: Facts) -> bool:
+    shapes = (each.get("Slides", {}).get(path[1], {}).get(path[2], {}) for each in (now, before))
+    middle, earlier = (each.get("y", 0) + each.get("height", 0) / 2 for each in shapes)
+    return bool(abs(middle - earlier) <= 2)
 
 
 def _still_holds_text(now: object, before: object, _: Facts) -> bool:
@@ -14,9 +16,9 @@ def _still_holds_text(now: object, before: object, _: Facts) -> bool:
 
 HARMLESS = [
     *(
-        Free(("Slides", "*", kind, fact), "A placeholder grows and shrinks about its text.", is_harmless)
+        Free(("Slides", "*", kind, "height"), "A placeholder fits itself to its text.", _still_holds_text)
         for kind in ("title", "outline")
-        for fact, is_harmless in (("y", _is_slight), ("height", _still_holds_text))
     ),
+    Free(("Slides", "*", "title", "y"), "A title does so about its middle.", where=_keeps_its_middle),
     Free(("Masters", "*"), "Impress offers to drop unused masters.", lambda now, *_: now is None),
 ]

@@ -13,6 +13,7 @@ from wgym_desktop.sdk import Snapshot, read_facts
 
 FILES = {"board-deck": "input/board.odp", "lecture-deck": "input/lecture.odp"}
 TITLE, BAR = 'presentation:class="title"', 'draw:name="Europe bar"'
+TITLE_BOX = 'svg:y="0.15in" svg:width="10in" svg:height="0.9in"'
 
 
 def edited(name, seed, old, new, folder):
@@ -41,6 +42,9 @@ def edited(name, seed, old, new, folder):
         ("lecture-deck", TITLE, f'{TITLE} draw:shadow-opacity="50%"', [("title", "other formatting")]),
         ("lecture-deck", 'svg:height="0.9in"', 'svg:height="4in"', [("title", "height")]),
         ("lecture-deck", 'svg:height="0.9in"', 'svg:height="0.5in"', []),
+        ("lecture-deck", TITLE_BOX, 'svg:y="0.33in" svg:width="10in" svg:height="0.54in"', []),
+        ("lecture-deck", 'svg:y="0.15in"', 'svg:y="0.33in"', [("title", "y")]),
+        ("lecture-deck", 'svg:y="1.5in"', 'svg:y="1.25in"', [("outline", "y")]),
         ("lecture-deck", TITLE, f'{TITLE} fo:min-height="1cm" presentation:user-transformed="true"', []),
     ],
 )
@@ -80,15 +84,19 @@ def test_a_transparent_fill_is_told_from_the_opacity_of_text():
 @pytest.mark.parametrize(
     ("look", "faults"),
     [
-        ('fo:font-weight="bold" fo:color="#c9211e" loext:opacity="100%"', set()),
+        (
+            'fo:font-family="Liberation Sans" fo:font-size="18pt" fo:color="#000000" loext:opacity="100%"',
+            set(),
+        ),
+        ('fo:font-weight="bold" fo:font-family="Carlito"', {"bold", "typeface"}),
         ('style:use-window-font-color="true" loext:opacity="0%"', set()),
         ('fo:color="#000000" loext:opacity="0%"', {"hidden"}),
         ('style:text-scale="5%"', {"hidden"}),
         ('fo:color="#ffffff"', {"colour"}),
-        ('fo:font-size="2pt"', {"size"}),
+        ('fo:font-size="14pt"', {"size"}),
     ],
 )
-def test_a_figure_must_be_readable(look, faults, tmp_path):
+def test_a_figure_keeps_the_font_of_its_table(look, faults, tmp_path):
     fill = 'draw:fill-color="#f4f4f4"/>'
     styled = f'{fill}<style:text-properties xmlns:loext="l" {look}/>'
     workflow, now, start = edited("board-deck", 0, fill, styled, tmp_path)

@@ -64,6 +64,17 @@ def test_a_heading_may_not_be_numbered(faults, form, expected):
     assert faults("thesis-house-rules", "headings", outline, heading) == expected
 
 
+@pytest.mark.parametrize(
+    ("below", "is_damage"),
+    [("Effect of rain", True), ("Cycling to work", False)],
+    ids=["stray", "at a break"],
+)
+def test_an_empty_heading_is_left_only_by_a_page_break(faults, below, is_damage):
+    line = f'<text:p text:style-name="{"level2" if is_damage else "opening"}">{below}'
+    empty = '<text:h text:style-name="Heading_20_2" text:outline-level="2"/>'
+    assert bool(faults("thesis-house-rules", "nothing-else", (line, empty + line))) == is_damage
+
+
 @pytest.mark.parametrize(("switch", "expected"), [("false", set()), ("true", {"line numbers"})])
 def test_lines_may_not_be_numbered(faults, switch, expected):
     numbering = among_styles(f'<text:linenumbering-configuration text:number-lines="{switch}"/>')
@@ -97,7 +108,7 @@ def test_a_declared_figure_has_a_plain_style(faults, style, expected):
     assert faults("product-declaration", "declaration", figure) - {"text"} == expected
 
 
-@pytest.mark.parametrize(("size", "expected"), [(12, set()), (28, {"size"})])
+@pytest.mark.parametrize(("size", "expected"), [(12, set()), (14, {"size"})])
 def test_what_is_typed_is_about_as_large_as_its_neighbours(faults, size, expected):
     text = f'<style:text-properties fo:font-size="{size}pt"/>'
     style = f'<style:style style:name="sized" style:family="text">{text}</style:style>'

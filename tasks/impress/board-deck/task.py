@@ -11,8 +11,9 @@ from wgym_desktop.apps_setup.calc.stages import Column, computed
 from wgym_desktop.apps_setup.impress import gestures as impress
 from wgym_desktop.apps_setup.impress.claims import HARMLESS
 from wgym_desktop.apps_setup.impress.gestures import LEAVE, MAIN, click, place, select_title, thumbnail
-from wgym_desktop.apps_setup.office import Steps, readable
+from wgym_desktop.apps_setup.office import Steps
 from wgym_desktop.sdk import (
+    ANY,
     Claim,
     Drag,
     Expect,
@@ -34,7 +35,15 @@ from .scenario import AXIS_LEFT, FILE, HEADLINE, REGIONS, TABLE_SLIDE, Quarter, 
 
 CALC, IMPRESS = pair.members(calc.IN_PAIR, impress.IN_PAIR)
 WITHIN_INCHES = 0.05
-LOOK = readable(40)
+LOOK: Facts = {
+    **dict.fromkeys(("aligned", "other formatting"), ANY),
+    **dict.fromkeys(("bold", "italic"), False),
+    "size": one_of(None, 18),
+    "typeface": one_of(None, "Liberation Sans"),
+    "colour": one_of(None, "#000000"),
+    "hidden": None,
+}
+"""The table's own font, which a pasted figure may spell out."""
 
 REQUEST = f"""\
 The board's deck, {FILE}, which is open in Impress, was made from early estimates. The quarter's final \
@@ -43,8 +52,8 @@ taskbar shows. On the sheet Regions, fill in each Revenue, in dollars and shown 
 each Growth, shown right to 0.01%. {claims.TERMS}
 
 Then correct the deck: the figures in its table, the lengths of its bars, to within {WITHIN_INCHES} inches, \
-and the region that the title above the bars names. Edit the table and the bars that are there. Change \
-nothing else in the deck, and save it in place too."""
+and the region that the title above the bars names. Edit the table and the bars that are there, and keep \
+their look. Change nothing else in the deck, and save it in place too."""
 
 REVENUE = (
     'SUMPRODUCT(SUMIFS([Ledger.Amount],[Ledger.Region],[Region],[Ledger.Customer],"External",'
@@ -53,7 +62,7 @@ REVENUE = (
 
 
 def figure(value: float, decimals: int, unit: str = "") -> Facts:
-    """A cell, which may be formatted besides its text. A value that lies halfway may round either way."""
+    """A value that lies halfway may round either way."""
 
     def is_right(text: str) -> bool:
         text = "".join(text.replace("\u2212", "-").split())

@@ -10,7 +10,7 @@ from wgym_desktop.sdk import ANY, FactPath, Facts, Fault, Free, Goal, faultless,
 from .scenario import FRONT, MAIN, Thesis
 
 _NO_FONT = dict.fromkeys(("size", "bold", "italic", "colour", "typeface"))
-_OF_AN_ENTRY = readable(40) | {"struck out": False}
+_OF_AN_ENTRY = readable(8, 40) | {"struck out": False}
 
 
 def _is_in_contents(path: FactPath, now: Facts, before: Facts) -> bool:
