@@ -103,6 +103,19 @@ def test_a_size_that_stays_may_not_be_tied_to_another(mm, formula, is_free):
     assert free.where(("Sheets", "Parameters", "foot_pitch", "mm formula"), now, before) == is_free
 
 
+@pytest.mark.parametrize(
+    ("leftover", "status"),
+    [("A.step", "wrong"), ("E.stp", "wrong"), ("A.FCStd", "pass"), ("D.stp", "pass"), ("X.step", "pass")],
+)
+def test_no_step_file_is_left_under_another_revisions_letter(tmp_path, leftover, status):
+    change, step = change_order.seeded_change(0), "output/BR-8009-D.step"
+    (tmp_path / "output").mkdir()
+    (tmp_path / f"output/BR-8009-{leftover}").touch()
+    now = Snapshot(tmp_path, facts={step: {"Solid": solid(*change.new.design)}})
+    export = load_task("freecad/bracket-change-order", 0).workflow.stages[-1]
+    assert result_of(export.check, now, Snapshot(tmp_path / "start")).status == status
+
+
 def test_the_volume_of_a_known_shaft():
     known = shaft.Shaft("", "C45", (30, 40, 30, 25), (30, 50, 30, 50), 10, 40, 40)
     slices = [(12.5**2 - (step / 1000 - 3.9995) ** 2) ** 0.5 - 8.5 for step in range(8000)]

@@ -10,6 +10,7 @@ from wgym_desktop.apps_setup.freecad import design, gestures
 from wgym_desktop.apps_setup.freecad.clearances import CLEARANCES
 from wgym_desktop.checkers.freecad.surfaces import named
 from wgym_desktop.sdk import (
+    AllOf,
     Claim,
     FactPath,
     Facts,
@@ -17,7 +18,9 @@ from wgym_desktop.sdk import (
     Goal,
     Guard,
     Oracle,
+    Result,
     Say,
+    Snapshot,
     Work,
     Workflow,
     company_for,
@@ -25,10 +28,12 @@ from wgym_desktop.sdk import (
     near,
     nothing_else_changed,
     only,
+    passed,
     write,
+    wrong,
 )
 
-from .change import COLUMNS, Bracket, Revision, seeded_change
+from .change import COLUMNS, Bracket, Change, Revision, seeded_change
 
 MODEL, ORDERS = "input/bracket.FCStd", "orders.pdf"
 
@@ -40,8 +45,9 @@ model, and whatever the order does not change must stay as it is.
 
 The change is the bracket's next revision, so it needs a new row in the Revisions spreadsheet, filled in \
 like the earlier ones, which stay as they are. The supplier needs the revised bracket alone as a STEP \
-file, /home/user/Desktop/output/{part}-X.step, with the new revision's letter in place of X. Save the \
-document where it is, with the bracket showing, {tidy}."""
+file, /home/user/Desktop/output/{part}-X.step, with the new revision's letter in place of X. Leave no \
+STEP file there under another revision's letter. Save the document where it is, with the bracket showing, \
+{tidy}."""
 
 
 def _ties_no_kept_size(path: FactPath, now: Facts, before: Facts) -> bool:
@@ -97,6 +103,20 @@ def logged(history: Sequence[Revision], entry: Revision, misread: Revision) -> W
     return Work(claim, play(entry), play(misread))
 
 
+def released(change: Change) -> Work:
+    """A first attempt that is left under another letter could be made as that revision."""
+    letter = change.revision.letter
+    step, misnamed = (f"output/{change.part}-{each}.step" for each in (letter, change.history[-1].letter))
+
+    def under_one_letter(now: Snapshot, start: Snapshot) -> Result:
+        for file in sorted(now.folder.glob(f"output/{change.part}-[!{letter}{letter.lower()}X].st*p")):
+            return wrong("output", expected=f"a STEP file of revision {letter} alone", found=file.name)
+        return passed()
+
+    export = design.exported(step, change.new.design, tree_row=_BRACKET_ROW, misnamed=misnamed)
+    return Work(AllOf(export.check, under_one_letter), export.oracle, export.slip)
+
+
 def as_its_parameters_say(now: Facts, old: Bracket) -> Goal:
     """Whether those are right is for the stages, and for the closed world."""
     rows = now.get("Sheets", {}).get("Parameters", {})
@@ -124,7 +144,6 @@ def build(seed: int) -> Workflow:
         new,
         misread=replace(new, wall_hole=CLEARANCES[sensor.screw].normal),
     )
-    step, misnamed = (f"output/{change.part}-{each.letter}.step" for each in (revision, change.history[-1]))
     stages = [
         section.stage(
             "section",
@@ -151,7 +170,7 @@ def build(seed: int) -> Workflow:
             needs=["section", "holes"],
             answers=revision[1:3],
         ),
-        design.exported(step, new.design, tree_row=_BRACKET_ROW, misnamed=misnamed).stage(
+        released(change).stage(
             "export",
             "Export the finished part as a STEP file, under the name that the request gives",
             needs=["section", "holes"],
