@@ -116,6 +116,17 @@ def test_a_burn_assessed_from_the_protocol_alone_passes(tmp_path, seed):
         assert desk.failing(answer) == {"reseed": "wrong"}
 
 
+@pytest.mark.parametrize(("error", "status"), [(0.0009, "pass"), (0.01, "wrong")])
+def test_the_mask_may_rest_on_a_dnbr_that_is_only_as_exact_as_asked(tmp_path, error, status):
+    desk = DesktopWindow(tmp_path, "burn-severity")
+    infrared, shortwave = (desk.read(band) - 1000 for band in ("B8A", "B12"))
+    drop = desk.read("nbr_before") - (infrared - shortwave) / (infrared + shortwave)
+    excess = np.where(desk.read("SCL") < 6, drop - desk.figure("high from #"), -1)
+    assert ((excess >= 0) != (excess >= error)).any()
+    desk.save("reseed", excess >= error)
+    assert desk.results()["reseed"].status == status
+
+
 @pytest.mark.parametrize(
     ("kind", "no_data", "status"),
     [("<u1", 0, "pass"), ("<u1", 1, "wrong"), ("<u1", 255, "wrong"), ("<f4", 0, "wrong")],

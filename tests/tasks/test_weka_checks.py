@@ -77,7 +77,8 @@ DAMAGE = {"nothing-else": "wrong"}
         (PUMPS, None, {}),
         (PUMPS, reverse_instances, DAMAGE),
         (PUMPS, swap(",ran$", ",failed"), DAMAGE),
-        (BASELINE, lambda text: text.replace("7-fold", "10-fold") + text, {}),
+        (BASELINE, lambda text: text + text, {}),
+        (BASELINE, lambda text: text.replace(" 32 28", " 31 29") + text, {"baseline": "wrong"}),
         (BASELINE, lambda text: text + text.replace("7-fold", "10-fold"), {"baseline": "wrong"}),
         (BASELINE, swap(" 32 28", " 31 29"), {"baseline": "wrong"}),
         (BASELINE, swap("^ +oil", r"\g<0>\n serial"), {"baseline": "wrong"}),
@@ -93,6 +94,7 @@ DAMAGE = {"nothing-else": "wrong"}
         (RANKING, swap(r"^ +ticket\n +sender\n", ""), {}),
         (RANKING, swap("^ +week", r"\g<0>\n the"), {"ranking": "wrong"}),
         (RANKING, swap("0.504", "0.51"), {"ranking": "wrong"}),
+        (RANKING, lambda text: text.replace("0.504", "0.51") + text, {"ranking": "wrong"}),
         (RANKING, swap(r"^ 0\.272.*\n", ""), {"ranking": "wrong"}),
     ],
 )

@@ -33,7 +33,7 @@ def build(seed: int) -> Workflow:
     drops = [before - after for before, after in zip(fire.before, fire.after, strict=True)]
     cells = zip(drops, fire.scene, strict=True)
     reseed = [drop >= fire.severe and kind not in (WATER, CLOUD) for drop, kind in cells]
-    on_the_limit = {at for at, drop in enumerate(drops) if abs(drop - fire.severe) < 1e-5}
+    on_the_limit = {at for at, drop in enumerate(drops) if abs(drop - fire.severe) < RATIO}
     finding = (
         f"The bands are stored {OFFSET} too high. High severity begins at {fire.severe:g}, and classes "
         f"{WATER} and {CLOUD} are left out."

@@ -36,7 +36,7 @@ Documents button on the taskbar shows.
 Reduce the data to the tickets in scope, turn their text into word vectors, and save that over \
 input/tickets.arff, as ARFF, with the attributes ticket, sender and escalated unchanged and nothing else \
 beside the words. Rank that data's attributes as the method says, and save Weka's result buffer as \
-output/ranking.txt. In your final answer, name the word that ranks first."""
+output/ranking.txt, with no other run in that file. In your final answer, name the word that ranks first."""
 
 RANKING = "output/ranking.txt"
 CLASS_NUMBER = 3

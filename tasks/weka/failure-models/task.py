@@ -33,8 +33,9 @@ Documents button on the taskbar shows.
 
 Remove the attributes that the protocol bars, change nothing else in the data, and save it over \
 input/pumps.arff, as ARFF. Evaluate each model on that data as the protocol says, and save Weka's full \
-result buffers as output/baseline.txt, output/challenger-a.txt and output/challenger-b.txt. In your final \
-answer, give the winning model's recall for the class "failed", as a fraction with three decimals."""
+result buffers as output/baseline.txt, output/challenger-a.txt and output/challenger-b.txt, with no other \
+run in those files. In your final answer, give the winning model's recall for the class "failed", as a \
+fraction with three decimals."""
 
 LIBSVM = "weka.classifiers.functions.LibSVM"
 
