@@ -57,6 +57,11 @@ def about(value: float, share: float = SHARE) -> Match:
     return Match(expected, lambda found: abs(float(found) - value) <= share * abs(value))
 
 
+def numeric(value: float) -> Match:
+    """For a field that is worked out. As text, it would not sort or add up."""
+    return Match(f"the number {value:.6g} ± {SHARE:.0%}", lambda found: abs(found - value) <= SHARE * value)
+
+
 def holds(file: str, key: str, features: Sequence[Feature], epsg: int = UTM) -> Claim:
     """The file has these features and no others, whichever tools made it. `key` tells them apart."""
 

@@ -152,6 +152,8 @@ def _label(style: Element) -> Facts:
         each.get("active") == "0" for each in rules
     )
     scaled = style.find("../rendering[@scaleVisibility='1']")
+    limits = [] if scaled is None else [scaled.get("scaleMax"), scaled.get("scaleMin")]
+    limits += [each[end] for each in rules for end in ("scalemaxdenom", "scalemindenom") if end in each]
     options = {name: value for each in (style, *style) for name, value in each.items()}
     colours = {part: _colour(options.get(name, "0,0,0,255")) for part, name in _LABEL_COLOURS.items()}
     for part, colour in colours.items():
@@ -173,7 +175,7 @@ def _label(style: Element) -> Facts:
         },
         "hidden": is_off or None,
         "filter": " and ".join(filter(None, (each.get("filter") for each in rules))) or None,
-        "scales": None if scaled is None else [scaled.get("scaleMax"), scaled.get("scaleMin")],
+        "scales": limits or None,
     }
 
 

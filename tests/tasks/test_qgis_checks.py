@@ -242,6 +242,12 @@ def test_losses_are_judged_apart_from_the_pieces(flood, scale, status):
     assert (flood.status("flooded-parcels"), flood.status("losses")) == ("pass", status)
 
 
+@pytest.mark.parametrize(("field", "status"), [("flooded_m2", "wrong"), ("lot_m2", "pass")])
+def test_a_copied_number_may_be_text_but_not_one_that_is_worked_out(flood, field, status):
+    flood.geopackage("flooded_parcels", [each | {field: str(each[field])} for each in flooded(1)])
+    assert (flood.status("flooded-parcels"), flood.status("losses")) == ("pass", status)
+
+
 def test_whole_parcels_are_not_their_flooded_parts(flood):
     touched = [piece["parcel_id"] for piece in FLOOD.pieces]
     flood.geopackage(
@@ -303,6 +309,10 @@ def test_saving_changes_no_fact_of_the_supplied_project(audit):
         ('255,0,0,255(.*?)shapeDraw="0"', r'103,0,13,255\1shapeDraw="1"', "pass"),
         (r'label="0\.4[^"]*', 'label="Class 1: under 0.8 per 1,000', "pass"),
         (r'label="0\.4[^"]*', 'label="0.81 - 1.19', "wrong"),
+        (r'label="0\.8[^"]*', 'label="1 - 1', "wrong"),
+        (r'label="0\.8[^"]*', 'label="1 - 1.2', "pass"),
+        ("<settings .*</settings>", r'<rules><rule scalemaxdenom="5000">\g<0></rule></rules>', "wrong"),
+        ("<settings .*</settings>", r"<rules><rule>\g<0></rule></rules>", "pass"),
     ],
 )
 def test_the_map_is_shaded_and_labelled_legibly(audit, old, new, status):

@@ -82,6 +82,8 @@ class Choropleth:
         if any(same(one, other, _ALIKE) for one, other in combinations(seen, 2)):
             yield "two that look alike"
         for legend, each in layer["style"]["Classes"].items():
+            if re.match(r"([\d.]+) - \1(?![\d.])", legend):
+                yield f"the legend {shown(legend)}, rounded until it has no width"
             for figure, decimals in re.findall(r"(\d+\.(\d+))", legend) if "range" in each else ():
                 if all(
                     abs(float(figure) - end) > 1.5 / 10 ** len(decimals) + width / 20 for end in each["range"]

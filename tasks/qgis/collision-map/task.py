@@ -3,7 +3,7 @@
 from shapely import Point
 
 from wgym_desktop.apps_setup.qgis import gestures, tools
-from wgym_desktop.apps_setup.qgis.claims import KEEP_SOURCES, SHARE, about, free_beside, holds
+from wgym_desktop.apps_setup.qgis.claims import KEEP_SOURCES, SHARE, free_beside, holds, numeric
 from wgym_desktop.apps_setup.qgis.project import PROJECT
 from wgym_desktop.apps_setup.qgis.projection import UTM, WGS84
 from wgym_desktop.sdk import (
@@ -29,7 +29,7 @@ The police's log, input/{LOG}, has GPS positions in WGS 84.
 The audit file needs three GeoPackages, under /home/user/Desktop. {POINTS} holds only the collisions that \
 count, as points in EPSG:{WGS84} with the log's columns. {COUNTS} holds the wards, with their attributes \
 and the number of those collisions in a field named collisions. {RATES} holds the same again, with two \
-more stored fields: residents, and rate, right to {SHARE:.0%}. The wards stay in EPSG:{UTM}.
+more stored fields: residents, and rate, a number right to {SHARE:.0%}. The wards stay in EPSG:{UTM}.
 
 Save the project in place with the layer from {RATES} showing, in a graduated style on its field rate as \
 the method prescribes, and labelled with the wards' names. Every ward's shade and label must show at any \
@@ -47,8 +47,8 @@ def build(seed: int) -> Workflow:
     wards = {ward["name"]: ward for ward in audit.layers[0].features}
     counted = [ward | {"collisions": counts[name]} for name, ward in wards.items()]
     rated = [
-        ward | {"collisions": counts[name], "residents": audit.residents[name], "rate": about(rates[name])}
-        for name, ward in wards.items()
+        ward | {"residents": audit.residents[name], "rate": numeric(rates[name])}
+        for name, ward in zip(wards, counted, strict=True)
     ]
 
     def pick_collisions(first: int) -> Oracle:

@@ -1,7 +1,7 @@
 """A flood loss assessment: pick and reproject the design flood, clip the parcels, price them, sum by use."""
 
 from wgym_desktop.apps_setup.qgis import gestures, tools
-from wgym_desktop.apps_setup.qgis.claims import KEEP_SOURCES, SHARE, about, free_beside, holds
+from wgym_desktop.apps_setup.qgis.claims import KEEP_SOURCES, SHARE, about, free_beside, holds, numeric
 from wgym_desktop.apps_setup.qgis.projection import UTM
 from wgym_desktop.sdk import Oracle, Stage, Workflow, company_for, nothing_else_changed
 
@@ -16,10 +16,10 @@ QGIS. A parcel's assessed value in dollars is in its field assessed, and its who
 
 We need three files, under /home/user/Desktop. {FLOOD} holds only the extent of the design flood, with its \
 attributes. {PIECES} holds the flooded part of each parcel, one feature for each, with the parcel's \
-attributes and two more stored fields: flooded_m2, that part's area in square metres, and loss, in dollars. \
-Both GeoPackages must be in the project's coordinate system, EPSG:{UTM}. {SUMMARY} has a row for each land \
-use that is flooded, with at least the columns land_use, count (of flooded parcels) and sum (of their \
-losses). Every area and loss must be right to {SHARE:.0%}, however small.
+attributes and two more stored numeric fields: flooded_m2, that part's area in square metres, and loss, in \
+dollars. Both GeoPackages must be in the project's coordinate system, EPSG:{UTM}. {SUMMARY} has a row for \
+each land use that is flooded, with at least the columns land_use, count (of flooded parcels) and sum (of \
+their losses). Every area and loss must be right to {SHARE:.0%}, however small.
 
 {KEEP_SOURCES}"""
 
@@ -29,7 +29,7 @@ def build(seed: int) -> Workflow:
     priced, losses = [], dict[str, list[float]]()
     for piece in flood.pieces:
         area, loss = piece["geometry"].area, flood.loss(piece)
-        priced.append({"parcel_id": piece["parcel_id"], "flooded_m2": about(area), "loss": about(loss)})
+        priced.append({"parcel_id": piece["parcel_id"], "flooded_m2": numeric(area), "loss": numeric(loss)})
         losses.setdefault(piece["land_use"], []).append(loss)
     totals = [{"land_use": use, "count": len(each), "sum": about(sum(each))} for use, each in losses.items()]
 
