@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from wgym_desktop.apps_setup.sqlitebrowser.database import write_database
 from wgym_desktop.catalog.tasks import defining_folder, load_task
 from wgym_desktop.common.folder_imports import run_module
 from wgym_desktop.sdk import Snapshot
@@ -32,6 +33,11 @@ def start(tmp_path_factory):
     [
         ("learners", "id INTEGER PRIMARY", "id INT PRIMARY", "wrong"),
         ("learners", "id INTEGER PRIMARY", "id INT NOT NULL PRIMARY", "pass"),
+        ("learners", "id INTEGER PRIMARY KEY", "id INTEGER PRIMARY KEY ON CONFLICT REPLACE", "wrong"),
+        ("courses", "NULL PRIMARY KEY", "NULL PRIMARY KEY ON CONFLICT IGNORE", "wrong"),
+        ("topics", "topic_id))", "topic_id) ON CONFLICT IGNORE)", "pass"),
+        ("bookings", "held_on))", "held_on) ON CONFLICT REPLACE)", "wrong"),
+        ("courses", "NULL PRIMARY KEY", "NULL PRIMARY KEY ON CONFLICT ROLLBACK", "pass"),
         ("topics", "topic_id INTEGER", "topic_id TEXT", "wrong"),
         ("topics", "topic_id INTEGER", "topic_id REAL", "wrong"),
         ("bookings", "learner_id INTEGER", "learner_id TEXT", "wrong"),
@@ -73,3 +79,23 @@ def test_a_frequency_list_is_judged_by_its_rows(tmp_path, slip, status):
     with closing(sqlite3.connect(now.file(task.DATABASE))) as connection:
         connection.execute(task.COUNTED.format(task.Corpus(0).threshold).replace(slip, ""))
     assert workflow.stages[0].check(now, start).status == status
+
+
+@pytest.mark.parametrize(
+    ("event", "row", "status"),
+    [
+        ("ON customers FOR EACH ROW", "(source, row_id, was) VALUES (", "pass"),
+        ("ON customers", "(id, source, row_id, was) VALUES (NULL,", "pass"),
+        ("ON customers", "VALUES (", "wrong"),
+        ("OF name, email, phone ON customers", "VALUES (NULL,", "wrong"),
+    ],
+)
+def test_a_trigger_may_be_put_back_in_other_words(tmp_path, event, row, status):
+    name = "sqlitebrowser/erasure-requests"
+    task, workflow = run_module(defining_folder(name) / "task.py"), load_task(name).workflow
+    reworded = task.SCHEMA.replace("ON customers", event).replace("VALUES (NULL,", row)
+    for folder, schema in {"start": task.SCHEMA, "now": reworded}.items():
+        (tmp_path / folder / "input").mkdir(parents=True)
+        write_database(tmp_path / folder / task.DATABASE, schema, task.Shop(0).rows)
+    now, start = Snapshot(tmp_path / "now"), Snapshot(tmp_path / "start")
+    assert result_of(workflow.guards[0].check, now, start).status == status

@@ -41,6 +41,7 @@ _LINKED, _BOOKED = [_COURSE, _LINK], [*_PARENTS, _BOOKING]
 PROBES = {
     "learners": [
         Probe("that a namesake is accepted", _NAMESAKE, [], [_LEARNER]),
+        Probe("that a repeated id is refused", insert("learners", email="'z@example.org'"), None, [_LEARNER]),
         Probe(
             "that a null id is refused or given a number",
             "select id from learners where id is null",
@@ -60,6 +61,7 @@ PROBES = {
     ],
     "courses": [
         Probe("that two courses may share a title", _OTHER_COURSE, [], [_COURSE]),
+        Probe("that a repeated code is refused", _COURSE, None, [_COURSE]),
         *_required("courses", []),
     ],
     "course_topics": [
@@ -77,6 +79,7 @@ PROBES = {
     "bookings": [
         Probe("that an unknown learner is refused", _BOOKING, None, [_COURSE]),
         Probe("that an unknown course is refused", _BOOKING, None, [_LEARNER]),
+        Probe("that a repeated key is refused", insert("bookings", fee_cents="6"), None, _BOOKED),
         Probe("that a negative fee is refused", insert("bookings", fee_cents="-1"), None, _PARENTS),
         Probe(
             "that a free repeat is accepted",

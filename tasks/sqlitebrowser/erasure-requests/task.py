@@ -1,12 +1,13 @@
 """People are erased as far as the law allows. The addresses that find their data must go last."""
 
+import re
 from collections.abc import Callable
 
 from wgym_desktop.apps_setup.sqlitebrowser.claims import PLAIN_INDEX
 from wgym_desktop.apps_setup.sqlitebrowser.database import inputs
 from wgym_desktop.apps_setup.sqlitebrowser.gestures import WRITE_CHANGES, execute_sql, look_up
 from wgym_desktop.apps_setup.sqlitebrowser.stages import by_sql
-from wgym_desktop.sdk import Claim, Facts, Fault, Goal, Say, Workflow, company_for, nothing_else_changed
+from wgym_desktop.sdk import Claim, Facts, Fault, Free, Goal, Say, Workflow, company_for, nothing_else_changed
 
 from .scenario import DATABASE, ERASED, SCHEMA, TODAY, Shop
 
@@ -29,6 +30,19 @@ IN_FORCE = f"coalesce(ends, '9999') >= '{TODAY}'"
 DECIDE = (
     f"{PEOPLE}UPDATE requests SET status = iif(id IN (SELECT request FROM person\n"
     f"JOIN holds ON customer_id = person.id WHERE {IN_FORCE}), 'deferred', 'done') WHERE status = 'verified'"
+)
+
+
+def unadorned(trigger: str) -> str:
+    """Without the words that SQLite takes for granted."""
+    short = re.sub(r"for each row |\( id , source , row_id , was \) ", "", trigger)
+    return short.replace("( source , row_id , was ) values (", "values ( null ,")
+
+
+PUT_BACK = Free(
+    ("Tables", "customers", "Triggers", "log_customers"),
+    "It may be dropped for the erasure, and put back in other words.",
+    lambda now, old, _: unadorned(str(now)) == old,
 )
 
 
@@ -148,7 +162,7 @@ def build(seed: int) -> Workflow:
     return Workflow(
         company.ticket(REQUEST),
         stages,
-        [nothing_else_changed(stages, [PLAIN_INDEX])],
+        [nothing_else_changed(stages, [PLAIN_INDEX, PUT_BACK])],
         save=WRITE_CHANGES,
         write_inputs=inputs(DATABASE, SCHEMA, shop.rows, memo, company),
     )
