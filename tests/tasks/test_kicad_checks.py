@@ -1,6 +1,7 @@
 """KiCad's readers and workflows, on the files that KiCad saved for `fab-release` and on edits to them."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 from functools import cache
@@ -23,6 +24,7 @@ REGULATOR = Regulator(Random(0))
 OPEN = REGULATOR.layout(unrouted=["VIN", "VFUSED", "VOUT", "PG", "GND"])
 SQUARE = [(0, 0), (10, 0), (10, 10), (0, 10)]
 FRONT, DRILLS = "output/regulator-F_Cu.gtl", "output/regulator.drl"
+EDGE = "output/regulator-Edge_Cuts.gm1"
 
 
 @cache
@@ -300,11 +302,11 @@ def test_a_gerber_file_must_show_what_a_fresh_one_does(judge, old, new, status):
     saved = Snapshot(SAVED)
     fresh = {
         "F.Cu": read_facts(saved, FRONT),
-        "Edge.Cuts": read_facts(saved, "output/regulator-Edge_Cuts.gm1"),
+        "Edge.Cuts": read_facts(saved, EDGE),
     }
     check = module("fab-release").fabrication.GERBERS_PLOTTED.checks[0]
     for errors, expected in (([], status), (["Clearance violation"], "wrong")):
-        plotted = replace(check, using=[BOARD, lambda now, errors=errors: (fresh, errors)])
+        plotted = replace(check, using=[*check.using[:-1], lambda now, errors=errors: (fresh, errors)])
         assert judge(plotted, edits=[(FRONT, old, new)], plots=True) == expected
 
 
@@ -313,6 +315,17 @@ def test_a_gerber_file_must_show_what_a_fresh_one_does(judge, old, new, status):
 )
 def test_a_drill_file_must_have_the_holes_of_the_board(judge, old, new):
     assert judge(checks("fab-release")["drills"], edits=[(DRILLS, old, new)]) == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("moved", "status"), [([DRILLS], "wrong"), ([EDGE], "wrong"), ([DRILLS, EDGE], "pass")]
+)
+def test_the_drill_file_and_the_gerbers_share_an_origin(judge, moved, status):
+    edits = [(BOARD, "(setup", "(setup (aux_axis_origin 100 0)")]
+    for file in moved:
+        text = (SAVED / file).read_text()
+        edits.append((file, text, re.sub(r"(?m)^X1", "X0", text)))
+    assert judge(checks("fab-release")["drills"], edits=edits, plots=True) == status
 
 
 @pytest.mark.parametrize("file", [BOARD, PROJECT, FRONT, DRILLS])

@@ -11,7 +11,7 @@ from pathlib import Path
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from wgym_desktop.apps_setup.kicad.regulator import BOARD, NAME, PROJECT
+from wgym_desktop.apps_setup.kicad.regulator import BOARD, NAME, OUTLINE, PROJECT
 from wgym_desktop.checkers.kicad_pcb import shapes
 from wgym_desktop.checkers.kicad_pcb.geometry import Point, spot
 from wgym_desktop.sdk import (
@@ -74,20 +74,20 @@ def _plotted(board: bytes, project: bytes) -> _Plot:
     ]
 
 
-def as_plotted(layer: str, now: Facts, start: Facts, board: Facts, plot: _Plot) -> Goal:
+def as_plotted(layer: str, now: Facts, start: Facts, board: Facts, origins: list[Point], plot: _Plot) -> Goal:
     fresh, errors = plot
     if errors:
         return Fault("a board that passes the design rules check", errors[0])
-    return faultless(f"{layer} as it is on the saved board", partial(_unlike, layer, fresh, board))
+    return faultless(f"{layer} as it is on the saved board", partial(_unlike, layer, fresh, board, origins))
 
 
-def _unlike(layer: str, fresh: dict[str, Facts], board: Facts, image: Facts) -> Iterator[str]:
+def _unlike(layer: str, fresh: Facts, board: Facts, origins: list[Point], image: Facts) -> Iterator[str]:
     """The Plot dialog may also add the outline to any layer, and mark or clear the pads on lettered ones."""
-    if image == fresh[layer]:
+    if image == fresh[layer] and (0, 0) in origins:
         return
     wanted, edge = _marks(fresh[layer], "Drawn"), _marks(fresh["Edge.Cuts"], "Drawn")
     pads = [each.shape.buffer(0.6) for each in shapes.pads(board) if layer in ("F.SilkS", "F.Fab")]
-    origin = max(_origins(board), key=lambda each: len(wanted & _marks(image, "Drawn", each)))
+    origin = max(origins, key=lambda each: len(wanted & _marks(image, "Drawn", each)))
     drawn, on_pads = _marks(image, "Drawn", origin), shapely.union_all(pads)
     yield from (f"nothing at {at}" for at in _outside(wanted, drawn, shapely.Polygon()))
     yield from (f"something more at {at}" for at in _outside(drawn, wanted | edge, on_pads))
@@ -96,9 +96,12 @@ def _unlike(layer: str, fresh: dict[str, Facts], board: Facts, image: Facts) -> 
     yield from (f"{name}: {shown(image[name])}" for name in rest if image[name] != fresh[layer].get(name))
 
 
-def _origins(board: Facts) -> list[Point]:
-    """Files count y upward, from the page's corner or from the board's own origin."""
-    return sorted({(0, 0), tuple(board["Setup"].get("drill and place origin", (0, 0)))})
+def _origins(now: Snapshot) -> list[Point]:
+    """Files count y upward, from the page's corner or the board's own origin: all as the outline does."""
+    either = sorted({(0, 0), tuple(read_facts(now, BOARD)["Setup"].get("drill and place origin", (0, 0)))})
+    edge = read_facts(now, file) if (now.folder / (file := GERBERS["Edge.Cuts"])).is_file() else {}
+    used = [each for each in either if any(OUTLINE[0] in path for _, path in _marks(edge, "Drawn", each))]
+    return used or either
 
 
 def _marks(image: Facts, kind: str, origin: Point = (0, 0)) -> set[_Mark]:
@@ -129,7 +132,7 @@ def _shape(mark: _Mark) -> BaseGeometry:
     return (shapely.LineString(path) if path[1:] else shapely.Point(x, y)).buffer(abs(radii[0]))
 
 
-def _holes(now: Facts, start: Facts, board: Facts) -> Goal:
+def _holes(now: Facts, start: Facts, board: Facts, origins: list[Point]) -> Goal:
     vias = (via for net in board.get("Nets", {}).values() for via in net.get("Vias", {}).values())
     wanted = [(via["drill"], via["at"]) for via in vias]
     for part in board.get("Parts", {}).values():
@@ -142,15 +145,20 @@ def _holes(now: Facts, start: Facts, board: Facts) -> Goal:
             f"diameter {size}": sorted(at for drill, at in written if drill == size) for size, _ in written
         }
 
-    choices = (holes(*origin) for origin in _origins(board))
+    choices = (holes(*origin) for origin in origins)
     meant = max(choices, key=lambda each: same(each, now.get("Holes"), _ROUNDING))
     return only({"format": "decimal millimetres", "Holes": meant}, within=_ROUNDING)
 
 
 GERBERS_PLOTTED = AllOf(
     *(
-        Claim(file, partial(as_plotted, layer), using=[BOARD, _afresh], misnamed=f"{Path(file).stem}.*")
+        Claim(
+            file,
+            partial(as_plotted, layer),
+            using=[BOARD, _origins, _afresh],
+            misnamed=f"{Path(file).stem}.*",
+        )
         for layer, file in GERBERS.items()
     )
 )
-HOLES_LISTED = Claim(DRILLS, _holes, using=[BOARD], misnamed="*.drl")
+HOLES_LISTED = Claim(DRILLS, _holes, using=[BOARD, _origins], misnamed="*.drl")
