@@ -12,6 +12,7 @@ from wgym_desktop.apps_setup.pymol.protein import bound_enzyme, gap
 from wgym_desktop.apps_setup.pymol.residues import bonds
 from wgym_desktop.catalog.tasks import defining_folder
 from wgym_desktop.checkers.formats import read_document
+from wgym_desktop.checkers.molecule.atoms import Atom
 from wgym_desktop.common.folder_imports import run_module
 from wgym_desktop.sdk import Conclusive, Snapshot, changes, read_facts
 
@@ -43,6 +44,28 @@ def test_pymol_will_find_the_bonds_of_one_unbroken_chain():
     bound = bound_enzyme(Random(0))
     rings = sum(name in ("PHE", "TYR") for name in bound.sequence.values())
     assert len(bonds({a.label: a.position for a in bound.protein})) == len(bound.protein) - 1 + rings
+
+
+@pytest.mark.parametrize(
+    ("edit", "is_right"), [("shifted", True), ("mirrored", False), ("never bonded", False)]
+)
+def test_a_substituted_side_chain_is_bonded_and_no_mirror_image(edit, is_right):
+    goals = importlib.import_module("wgym_desktop.tasks.pymol.resistance-model.goals")
+    places = {
+        "N": (-0.5, 1.4, 0),
+        "CA": (0, 0, 0),
+        "C": (1.5, 0, 0),
+        "O": (2.2, 1, 0),
+        "CB": (-0.5, -0.8, -1.2),
+    }
+    new = [Atom("A", "ALA", 1, name, name[0], at) for name, at in places.items()]
+    counts = {"N": 2, "CA": 3, "C": 3, "O": 1, "CB": 1}
+    if edit == "never bonded":
+        counts |= {"CA": 2, "CB": 0}
+    else:
+        places["CB"] = {"shifted": (-0.9, -0.4, -1.2), "mirrored": (-0.5, -0.8, 1.2)}[edit]
+    atoms = {name: {"at": at, "bonds": counts[name]} for name, at in places.items()}
+    assert goals.substituted("GLY", new).test({"name": "ALA", "Atoms": atoms}) == is_right
 
 
 def test_a_pdb_file_is_residues_whose_atoms_carry_their_hydrogens():

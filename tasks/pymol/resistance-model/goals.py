@@ -1,7 +1,9 @@
 """A structure that is superposed, a residue that is substituted, and a model that is on show."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from wgym_desktop.apps_setup.pymol.residues import bonds
 from wgym_desktop.apps_setup.pymol.stages import out_of_view, unlike
@@ -9,6 +11,8 @@ from wgym_desktop.checkers.molecule.atoms import Atom
 from wgym_desktop.sdk import Facts, Match, faultless
 
 RMSD = 1.0
+_FIXED = {"N": 0.5, "CA": 0.5, "C": 0.5, "O": 1, "CB": 1}
+"""How far off each may be, in ångströms. No rotamer moves CB, and the mirror image has it elsewhere."""
 
 
 def superposed(original: Facts, reference: Facts) -> Match:
@@ -32,8 +36,9 @@ def superposed(original: Facts, reference: Facts) -> Match:
 
 
 def substituted(old: str, new: Sequence[Atom]) -> Match:
-    """Its side chain may take any shape that keeps its bonds."""
+    """Its side chain may take any shape that keeps its bonds, and the session must have them."""
     shape = {atom.name: atom.position for atom in new}
+    links = Counter(chain(*bonds(shape)))
 
     def is_whole(found: Facts) -> bool:
         places = {name: atom["at"] for name, atom in found["Atoms"].items()}
@@ -41,13 +46,14 @@ def substituted(old: str, new: Sequence[Atom]) -> Match:
             found["name"] == new[0].residue
             and places.keys() == shape.keys()
             and bonds({name: places[name] for name in shape}) == bonds(shape)
-            and all(math.dist(places[name], shape[name]) < 0.5 for name in ("N", "CA", "C"))
+            and all(atom.get("bonds", 0) >= links[name] for name, atom in found["Atoms"].items())
+            and all(math.dist(places[name], shape[name]) < _FIXED.get(name, math.inf) for name in shape)
         )
 
     def show(found: Facts) -> str:
         return f"{found['name']} with {', '.join(found['Atoms'])}"
 
-    return Match(f"a whole {new[0].residue} in place", is_whole, lambda found: found["name"] == old, show)
+    return Match(f"a bonded L-{new[0].residue} in place", is_whole, lambda found: found["name"] == old, show)
 
 
 STILL_GREEN = Match(
