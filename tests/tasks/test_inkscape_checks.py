@@ -194,6 +194,8 @@ def test_each_seed_has_a_layout_that_fits(failures, seed):
 STAND = LASER.Stand(0)
 FIRST, _, *FEET = STAND.layout["Foot"]
 RIGHT, TO_DO = laid_out(STAND), "layout=missing cut-lines=missing"
+WINDOW = f'<rect (?=[^>]*width="{STAND.window[0]:g}")'
+EASED = edited(RIGHT, {WINDOW: '<rect rx="0.15" '})
 
 
 @pytest.mark.parametrize(
@@ -211,8 +213,16 @@ RIGHT, TO_DO = laid_out(STAND), "layout=missing cut-lines=missing"
         (RIGHT, moved(RIGHT, "translate(1)"), "cut-file=wrong"),
         (RIGHT, RIGHT + text("Stand", (9, 9), 4), "cut-file=wrong"),
         (RIGHT, laid_out(STAND, Rail=[]), "cut-file=wrong"),
+        (edited(RIGHT, {WINDOW: '<rect rx="2" '}), None, "window=wrong"),
+        (RIGHT, RIGHT.replace("fill:none", "fill:none;stroke-dasharray:1"), "cut-file=wrong"),
+        (EASED, EASED.replace("fill:none", "fill:none;stroke-dasharray:none;stroke-linejoin:round"), ""),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_the_sheet_and_its_copy(failures, parts, copy, expected):
     assert sheet_failures(failures, 0, parts, copy) == expected
+
+
+def test_parts_with_no_paint_are_not_cut_lines(failures):
+    unseen = RIGHT.replace(STAND.colour, "none")
+    assert "cut-lines=missing cut-file=missing" in sheet_failures(failures, 0, unseen, unseen)

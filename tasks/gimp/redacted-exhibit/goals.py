@@ -71,7 +71,8 @@ def redacted(form: Incident, found: Overlay) -> Iterator[Fault]:
         window = _window(form, box, -2)
         rows, columns = (found.scan[window] < _WRITING).nonzero()
         entry = slice(rows.min(), rows.max() + 1), slice(columns.min(), columns.max() + 1)
-        if (share := (found.levels[window][entry] <= _BLACK).mean()) < 1:
+        bar = found.levels[window][entry]  # Writing can be brought out of one that is dark but uneven.
+        if (share := (bar <= min(_BLACK, bar.min() + 1)).mean()) < 1:
             is_begun = found.changed[window][entry].any()
             seen = f"{int(share * 100)}% of it" if is_begun else "it legible"
             yield Fault(f"the entry under {label} wholly under solid black", seen, undone=not is_begun)

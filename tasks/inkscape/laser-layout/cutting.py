@@ -24,6 +24,8 @@ from .stand import FLAW, FRONT, GAP, MARGIN, PAGE, STOCK, Stand
 if TYPE_CHECKING:
     from shapely import Polygon
 
+_NO_LINES: Goals = {"the parts": Fault("cut lines", "none", undone=True)}
+
 
 class Cut(NamedTuple):
     name: str
@@ -57,13 +59,15 @@ class Job:
         for front in sheet.parts[FRONT]:
             windows = [cut for cut in sheet.windows if front.loop.intersects(cut.loop)]
             for name, window in windows:
-                along, across = _extent(window, along=front.loop)
+                level = _levelled(window, along=front.loop)
+                left, top, right, bottom = level.bounds
+                along, across = right - left, bottom - top
                 if len(windows) > 1:
                     found = f"{len(windows)} cuts"
                 elif not near(size, 0.05).holds([along, across]):
                     found = f"one of {along:.2f} x {across:.2f} mm"
-                elif window.area < 0.995 * along * across:
-                    found = "one that is no rectangle"
+                elif level.exterior.hausdorff_distance(level.envelope.boundary) > HAIR:
+                    found = "one that is no square-cornered rectangle"
                 elif (off := front.loop.centroid.distance(window.centroid)) > 0.5:
                     found = f"one {off:.1f} mm off centre"
                 else:
@@ -102,7 +106,7 @@ class Job:
 
     def styled(self, now: Facts, start: Facts) -> Goals:
         goal = painted(self._paint, start["Objects"][FRONT]) | {"fill-rule": ANY}
-        return dict.fromkeys(self._sheet(now, start).objects, goal)
+        return dict.fromkeys(self._sheet(now, start).objects, goal) or _NO_LINES
 
     def copied(self, copy: Facts, _: Facts, source: Facts) -> Facts:
         """The copy shows each closed line of the saved drawing's, as a cut line, and nothing else."""
@@ -120,11 +124,16 @@ class Job:
                 if twin := next(alike, None):
                     left.remove(twin)
                 is_cut &= twin is not None
-            cut = {"at": thing["at"], "outline": thing.get("outline"), **self._paint}
+            cut = {
+                "at": thing["at"],
+                "outline": thing.get("outline"),
+                "stroke-dasharray": None,
+                **self._paint,
+            }
             goals[name] = cut if is_cut else Fault("only the saved drawing's cut lines", "this too")
         on_page = (cut.name for cut in left if touches(source["Objects"][cut.name], PAGE))
         goals |= {f"a copy of {name}": Fault("all of its lines", "nothing") for name in on_page}
-        return {"Page": {"size": near(source["Page"]["size"], HAIR)}, "Objects": goals}
+        return {"Page": {"size": near(source["Page"]["size"], HAIR)}, "Objects": goals or _NO_LINES}
 
     @property
     def _paint(self) -> Goals:
@@ -187,10 +196,9 @@ def _ring(loop: "Polygon") -> list[Spot]:
     return [(x, y) for x, y in loop.exterior.coords]
 
 
-def _extent(shape: "Polygon", *, along: "Polygon") -> Spot:
-    """Measured along the other's longest edge, and across it."""
+def _levelled(shape: "Polygon", *, along: "Polygon") -> "Polygon":
+    """Turned by as much as makes the other's longest edge level."""
     from shapely import affinity
 
     (x0, y0), (x1, y1) = max(itertools.pairwise(_ring(along)), key=lambda edge: math.dist(*edge))
-    left, top, right, bottom = affinity.rotate(shape, -math.atan2(y1 - y0, x1 - x0), use_radians=True).bounds
-    return right - left, bottom - top
+    return affinity.rotate(shape, -math.atan2(y1 - y0, x1 - x0), use_radians=True)
