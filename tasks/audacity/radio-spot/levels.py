@@ -13,6 +13,7 @@ _SLACK = SECONDS_WITHIN + 0.032
 _RAMP = 0.5
 _STEADY = (FADE[0] - 0.7, FADE[0] - 0.5)
 """After the last cue, and before the fade."""
+_TAIL = FADE[1] - 0.15
 
 
 def ducked(bed: Heard, by: float, during: Span) -> Faults:
@@ -31,7 +32,11 @@ def faded_out(bed: Heard) -> Faults:
     lowest = np.where(most < 1, decibels(1 - most) - 70 * most - 0.2, -np.inf)
     slowest = 0.65 * decibels(np.cos(least * np.pi / 2)) + np.where(least, 0.05, 0.2)
     highest = np.minimum(slowest, np.minimum.accumulate(gains) + 1).clip(-50)
-    return _between(times, gains, lowest, highest)
+    # A longer fade that is cut off lies between them too, but its power is not heading for nothing in time.
+    left = np.interp(times, (_TAIL, FADE[1] + SECONDS_WITHIN), (1, 0))
+    on_course = (np.interp(_TAIL, times, gains) + decibels(left) / 2 + 0.3).clip(-30)
+    tail = (times > _TAIL) & (times < FADE[1])
+    return _between(times, gains, lowest, np.where(tail, np.minimum(highest, on_course), highest))
 
 
 def _between(times: Samples, gains: Samples, lowest: Samples, highest: Samples) -> Faults:
@@ -44,5 +49,5 @@ def _between(times: Samples, gains: Samples, lowest: Samples, highest: Samples) 
     )
     before_end = times < FADE[1] - _SLACK
     # It is undone if nothing was lowered, or if only the end is still to be trimmed off.
-    undone = all(abs(gains[before_end]) < 0.2) or all(off[before_end] <= 0)
+    undone = all(abs(gains[before_end]) < 0.2) or (all(off[before_end] <= 0) and times[at] >= FADE[1])
     return {f"the music at {times[at]:.1f} s": Fault(expected, f"{gains[at]:+z.1f} dB", undone=undone)}
