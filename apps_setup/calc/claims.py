@@ -164,8 +164,7 @@ def misleads(shown_as: str, kind: str | None, value: Any, within: float | None =
     decimals = re.search(r"(\d+) decimals", shown_as)
     if not (decimals and isinstance(value, int | float)):
         return False
-    number, places = value * 100 if "percent" in shown_as else value, int(decimals[1])
-    error = abs(float(f"{number:.{places}{'e' if 'scientific' in shown_as else 'f'}}") - number)
-    if within is None:
-        return kind in ("money", "percent") and places < 2 and error > 0.005
-    return error > within
+    scale = 100 if "percent" in shown_as else 1
+    shown = float(f"{value * scale:.{decimals[1]}{'e' if 'scientific' in shown_as else 'f'}}") / scale
+    margin = within or {"money": 0.005, "percent": 0.00005}.get(kind or "")
+    return margin is not None and round(abs(shown - value), 9) > margin

@@ -150,6 +150,12 @@ def test_any_formatting_will_do_that_leaves_the_data_readable(now, start, old, n
         ("hundredths", 12.25, "currency, 2 decimals", "wrong"),
         ("percent", 0.045, "percent, 1 decimals", "pass"),
         ("percent", 0.045, "percent, 0 decimals", "wrong"),
+        ("percent", 0.16596, "2 decimals", "wrong"),
+        ("percent", 0.16596, "3 decimals", "pass"),
+        ("percent", 0.12663, "3 decimals", "wrong"),
+        ("percent", 0.12663, "4 decimals", "pass"),
+        ("percent", 0.12665, "percent, 2 decimals", "pass"),
+        ("money", 47777.125, "2 decimals", "pass"),
     ],
 )
 def test_a_number_format_may_not_mislead(now, start, kind, value, shown_as, status):
