@@ -338,3 +338,11 @@ def test_a_ruined_book_is_wrong_everywhere(desk: DesktopWindow, contents: bytes 
         desk.book.write_bytes(contents)
     names = [*STAGES, *(guard.name for guard in TASK.workflow.guards)]
     assert statuses(desk.failures()) == dict.fromkeys(names, "wrong")
+
+
+@pytest.mark.parametrize(
+    ("edit", "failed"), [("reconcile_state = 'c'", {"payments": "wrong"}), ("memo = 'Sent'", {})]
+)
+def test_a_payment_may_be_annotated_but_not_marked_as_cleared(desk, edit, failed):
+    bank = f"tx_guid = {LAST_PAYMENT} and account_guid = {account('Checking Account')}"
+    assert statuses(desk.work(f"update splits set {edit} where {bank};")) == failed

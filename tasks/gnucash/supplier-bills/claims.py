@@ -4,9 +4,16 @@ import re
 from collections.abc import Sequence
 
 from wgym_desktop.apps_setup.gnucash.book import BOOK
-from wgym_desktop.apps_setup.gnucash.claims import posted
-from wgym_desktop.apps_setup.gnucash.records import PAYABLE, Invoice, Payment, Supplier, transfer
-from wgym_desktop.sdk import ANY, Claim, Free, Match, like
+from wgym_desktop.apps_setup.gnucash.claims import at_splits, new_splits, posted
+from wgym_desktop.apps_setup.gnucash.records import (
+    PAYABLE,
+    Invoice,
+    JournalEntry,
+    Payment,
+    Supplier,
+    transfer,
+)
+from wgym_desktop.sdk import ANY, AllOf, Claim, Facts, Free, Goal, Match, like
 
 NEW_TERMS = Free(
     ("Billing terms", "*"),
@@ -41,19 +48,15 @@ def bill_posted(invoice: Invoice) -> Claim:
     return Claim(BOOK, {"Bills": {like(invoice.number): bill | _any("billing id", "notes", "terms")}})
 
 
-def bills_paid(payments: Sequence[Payment]) -> Claim:
-    return posted(
-        [
-            transfer(
-                each.date,
-                "",
-                each.invoice.total,
-                debit=f"{PAYABLE} for bill {each.invoice.number}",
-                credit=each.account,
-            )
-            for each in payments
-        ]
-    )
+def bills_paid(payments: Sequence[Payment]) -> AllOf:
+    def entry(payment: Payment) -> JournalEntry:
+        bill = f"{PAYABLE} for bill {payment.invoice.number}"
+        return transfer(payment.date, "", payment.invoice.total, debit=bill, credit=payment.account)
+
+    def uncleared(now: Facts, start: Facts) -> Goal:
+        return {"Transactions": at_splits((each, {"cleared": None}) for each in new_splits(now, start))}
+
+    return AllOf(posted([entry(each) for each in payments]), Claim(BOOK, uncleared))
 
 
 def _address(supplier: Supplier) -> Match:

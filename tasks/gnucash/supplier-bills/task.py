@@ -23,7 +23,7 @@ quantities and unit prices, each charged to the existing expense account that fi
 new to us needs a vendor record with the name, address and email on its invoice.
 
 Today's payment run covers those of the three bills that are due on or before {cutoff}. They must show as \
-paid in full from {bank}, dated today. Every other open bill stays unpaid.
+paid in full from {bank}, dated today, and not yet cleared. Every other open bill stays unpaid.
 
 Change nothing else. GnuCash cannot delete a vendor or a bill, so correct a mistaken one, or leave it \
 unposted and inactive. The book saves itself as you work."""
