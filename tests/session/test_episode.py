@@ -166,3 +166,9 @@ def test_text_from_an_agent_cannot_drive_the_terminal(task_folder, tmp_path):
     done = wgym("run", task_folder, "--agent", f"script:{tmp_path / 'script'}", "--out", tmp_path / "run")
     assert "[2J[red]x" in done.stdout
     assert "\x1b" not in done.stdout + done.stderr
+
+
+def test_a_save_that_is_under_way_when_the_agent_finishes_is_kept_whole(notepad, tmp_path):
+    (tmp_path / "script").write_text("type rent=1240;\nkey f9\ndone")
+    wgym("run", notepad, "--agent", f"script:{tmp_path / 'script'}", "--out", tmp_path / "run")
+    assert (tmp_path / "run/files/output/text.txt").read_text().endswith("rent=1240;")

@@ -29,6 +29,7 @@ SETTLE_SECONDS = 5
 _READY_SECONDS = 120
 _READY_QUIET = 0.3
 _TOOLTIP_SECONDS = 0.8
+_LAST_QUIET = 0.5
 
 
 class Controls(Protocol):
@@ -259,6 +260,12 @@ class Desktop(ABC):
         during, self._during = tuple(self._during), []
         with self._connected():
             return dataclasses.replace(self._capture(self._quiet, SETTLE_SECONDS, enough), during=during)
+
+    def let_finish(self) -> None:
+        """Before the app is stopped. A save may begin only once its dialog has faded, after its step."""
+        settling.drain(
+            self.program.busy, self._asleep, quiet=_LAST_QUIET, deadline=SETTLE_SECONDS, sleep=time.sleep
+        )
 
     def app_crash(self) -> str | None:
         """How the app died, if it did. Quitting is no crash: the taskbar can open it again."""

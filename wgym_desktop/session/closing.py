@@ -25,6 +25,8 @@ def after_closing_hook(
     """What the task itself does before it is graded, such as saving. None of it is a step."""
     broken = ending.reason in ("our_error", "diverged", "app_crashed") or not recorder.run.steps
     try:
+        if not broken and ending.reason not in ("stopped", "decided"):
+            desktop.let_finish()
         if hosts := desktop.refused_hosts():
             remedy = "--forward admits a port of this machine, and --allow-host another host."
             recorder.note("notice", f"The app asked in vain for {', '.join(hosts)}. {remedy}")

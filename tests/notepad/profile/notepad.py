@@ -1,7 +1,7 @@
 """A real GTK editor that keeps its text to itself until Ctrl+S, and answers peeks.
 
 F2 turns it a colour that no replay will. F3 types a rent that no replay will. F4 quits. F6 declines peeks.
-F7 types a note half a second later. F8 saves how long it took.
+F7 types a note half a second later. F8 saves how long it took. F9 saves in two parts.
 """
 
 import os
@@ -52,6 +52,9 @@ def on_key(_widget, event):
         GLib.timeout_add(500, buffer.insert_at_cursor, "a note that comes late;")
     elif name == "F8":
         DOCUMENT.with_name("times.txt").write_text(f"Took {time.time_ns()} ns")
+    elif name == "F9":
+        DOCUMENT.write_text(buffer.props.text[:3])
+        GLib.timeout_add(450, lambda: DOCUMENT.write_text(buffer.props.text) and False)
 
 
 print(f"Notepad opened with {buffer.props.text!r}", flush=True)
