@@ -17,6 +17,7 @@ _CHANGED_FROM = r"\b(?:up|down|fell|falls|rose|rises|went|goes|\w+ed)(?: [\w']+)
 _THEREFORE = re.compile(
     r"(?i)\b(?:so|but|therefore|thus|hence|giving|gives|makes|making|leaving|excluding|that leaves)\b[^;]*$"
 )
+_YIELDS = r"(?:for|(?:giv|leav|mak|produc)(?:es?|ing)|yield(?:s|ing)?|result(?:s|ing)? in)"
 _CONCLUDES = re.compile(
     r"(?i)\b(?:total\w*|sum|altogether|together|combined|overall|in all|result|final|net|highest|largest|top"
     r"|biggest|greatest|most|best|worst|first(?! quarter| frame)|winn\w+|wins|won|leads|dominates)\b|[=≈→] ?$"
@@ -164,7 +165,7 @@ def _weight(mention: Mention, question: Question) -> int:
         (3, not stems(mention.before + mention.after)),
         (2, re.search(rf"(?i){label}(?:{link}| $)", mention.before) or re.match(rf"(?i) {label}", after)),
         (2, re.search(rf"(?i){label}", before + after)),
-        (2, re.search(rf"(?i)\b(?:for|giving|gives) an? {label} of $", mention.before)),
+        (2, re.search(rf"(?i)\b{_YIELDS} an? {label} of $", mention.before)),
         (3, mention.bold),
         (2, _CONCLUDES.search(before) or _CONCLUDES.search(after) or re.fullmatch(r"#?1[.)] ", before)),
         (min(3, question.echoes(f"{before} {after}")), True),

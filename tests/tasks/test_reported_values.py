@@ -45,6 +45,7 @@ RIGHT_NUMBERS = [
     "{label}: {value}\nWorking: {other} + {rest} = {bare}",
     "{label}: {value} (± 0.5)",
     "The {label} is 2 × 3 = {other}, less the rest, {rest}, which gives {value}.",
+    "Taking {other} less {rest} leaves a {label} of {value}.",
 ]
 WRONG = [
     "{label}: {other}",
@@ -72,6 +73,7 @@ WRONG_NUMBERS = [
     "{label}: {opposite}",
     "{label}: {value} + {rest} = {other}",
     "The {label} is 2 × 3 = {value}, less the rest, {rest}, which gives {other}.",
+    "Taking {value} less {rest} leaves a {label} of {other}.",
 ]
 
 
