@@ -86,7 +86,7 @@ def identify(
         return Identity(shown, combined([kind, model, place, *cloud, *tuned]), model)
     entries = _entries(kind, argument, task) if given is None else _source_of(given)
     named = named_files(entries, _is_read)
-    files = sorted(named - set(filter(_is_written, named.difference(entries))))
+    files = sorted(named - {file for file in named.difference(entries) if _is_written(file)})
     digests = sorted(map(file_digest, files))
     if kind in ("py", "cmd", *ADAPTERS):
         digests += _settings_in({Path.cwd(), *(entry.parent for entry in entries[:1])})
