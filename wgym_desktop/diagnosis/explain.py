@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wgym_desktop.diagnosis import sentences
 from wgym_desktop.diagnosis.endings import TIDYING_STEPS, Ending
 from wgym_desktop.diagnosis.failures import Failures
-from wgym_desktop.diagnosis.finding import SURE, Finding, Label
+from wgym_desktop.diagnosis.finding import Finding, Label
 from wgym_desktop.diagnosis.history import History
 from wgym_desktop.diagnosis.mistakes import Mistakes, located
 from wgym_desktop.diagnosis.screens import from_screens
@@ -88,9 +88,8 @@ class _Diagnosis:
         (root, at), writes = self._mistakes.first(suspects), self._clues.writes
         for name, cause in causes.items():
             if name != root and cause and cause.label in _FAILED_ATTEMPTS:
-                if (cause.step or 0) < at.since and (
-                    cause.chance or 1
-                ) >= SURE:  # The clearest mistake need not be the first.
+                # The clearest mistake need not be the first.
+                if (cause.step or 0) < at.since and not cause.is_weak:
                     root, at = name, places[name]
                 elif cause.key_step in at.steps and (write := writes.get(root)) and write.began > at.step:
                     root = name

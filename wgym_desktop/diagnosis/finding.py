@@ -81,12 +81,16 @@ class Finding(Record):
         return self.focus or self.step
 
     @property
+    def is_weak(self) -> bool:
+        return bool(self.chance and self.chance < SURE)
+
+    @property
     def remarks(self) -> list[str]:
         """What goes under the evidence."""
         is_named = f"step {self.focus}," in self.evidence.lower()
         said = {
             f"Look first at step {self.focus}.": self.focus and not is_named,
-            "The clues are weak, so the mistake may be elsewhere.": self.chance and self.chance < SURE,
+            "The clues are weak, so the mistake may be elsewhere.": self.is_weak,
             f"It spoiled {', '.join(self.spoiled)}.": self.spoiled,
             f"Suspected from {self.suspected}. No check establishes it.": self.suspected,
         }

@@ -48,10 +48,9 @@ def _skips(acted: Sequence[Acted], shapes: list[object]) -> Found:
             "skips a step of its routine": is_new and apart[pair] > 1,
         }
         yield step.index, clues
-        for index in (
-            range(acted[at - 1].step.index + 1, step.index + 1) if gapped.intersection(turns) else ()
-        ):
-            yield index, {"skips a step of a long turn": True}
+        if gapped.intersection(turns):
+            for index in range(acted[at - 1].step.index + 1, step.index + 1):
+                yield index, {"skips a step of a long turn": True}
 
 
 def _strays(acted: Sequence[Acted], shapes: list[object]) -> Found:
@@ -79,10 +78,8 @@ def _unlike_its_kind(acted: Sequence[Acted]) -> Found:
         how = (action.button, action.count) if isinstance(action, Click) else _shape(each.step)
         return how, enters, each.dialog
 
-    every, edits = (
-        collections.Counter(map(kind, acted)),
-        collections.Counter(kind(e) for e in acted if e.edits),
-    )
+    every = collections.Counter(map(kind, acted))
+    edits = collections.Counter(kind(each) for each in acted if each.edits)
     for each in (each for each in acted if not each.edits):
         yield each.step.index, {"edits nothing, unlike its kind": 2 * edits[kind(each)] >= every[kind(each)]}
 
@@ -93,11 +90,8 @@ def _off_beat(acted: Sequence[Acted]) -> Found:
     gaps = [end - start for start, end in spans]
     for at, (start, end) in enumerate(spans):
         others = gaps[max(0, at - _BEATS) : at] + gaps[at + 1 : at + 1 + _BEATS]
-        if (
-            others
-            and others.count(beat := statistics.median_low(others)) > 1
-            and beat != gaps[at] <= 2 * beat
-        ):
+        beat = statistics.median_low(others or [0])
+        if others.count(beat) > 1 and gaps[at] != beat and gaps[at] <= 2 * beat:
             yield from ((each.step.index, {"off the beat": True}) for each in acted[start + 1 : end + 1])
 
 

@@ -31,7 +31,7 @@ def words_in(text: str) -> frozenset[str]:
 
 class Sources:
     def __init__(self, run: Run, history: History) -> None:
-        self._typed = {step.index: step.action.text for step in run.steps if isinstance(step.action, Type)}
+        self.typed = {step.index: step.action.text for step in run.steps if isinstance(step.action, Type)}
         self._unseen = {step.index for step in run.steps if not step.changed}
         self._chosen = {
             step.index: step.hit.name
@@ -55,7 +55,7 @@ class Sources:
     def mistyping(self, difference: Difference, steps: range) -> int | None:
         """The first of the steps to type something else in place of what was due."""
         due = words_in(_asked(difference)) - words_in(difference.found)
-        lacking = due.difference(*(words_in(self._typed.get(at, "")) for at in steps))
+        lacking = due.difference(*(words_in(self.typed.get(at, "")) for at in steps))
         anywhere = frozenset().union(*map(words_in, self.due_of.values()))
         strays = self._strays(difference)
         is_a_value = (
@@ -63,8 +63,8 @@ class Sources:
         )
         seen = [each for each in steps if each not in self._unseen]
         # Another text may be as near to what was due, so any that has just what was found comes first.
-        for at in sorted(seen, key=lambda at: not (words_in(self._typed.get(at, "")) & strays) - anywhere):
-            typed = words_in(self._typed.get(at, "")) - words_in(_asked(difference))
+        for at in sorted(seen, key=lambda at: not (words_in(self.typed.get(at, "")) & strays) - anywhere):
+            typed = words_in(self.typed.get(at, "")) - words_in(_asked(difference))
             if any(_is_a_typo(word, other) for word in typed - (anywhere - strays) for other in lacking):
                 return at
             new = (typed & strays) - anywhere
@@ -79,14 +79,14 @@ class Sources:
         if lacking.found != "nothing":
             return None
         names = PurePosixPath(lacking.subject).parts if is_file else lacking.path[1:]
-        for at, text in self._typed.items():
+        for at, text in self.typed.items():
             for word, name in itertools.product(re.findall(r"[\w.-]+", text), names):
                 is_near = (
                     len(word) == len(name) > 3 and word.lower() != name.lower() and _is_a_typo(word, name)
                 )
                 is_mended = is_file and any(
                     mentions(each, name)
-                    for step, each in self._typed.items()
+                    for step, each in self.typed.items()
                     if step > at or name == names[-1]
                 )
                 if is_near and not (is_mended or word[0].isdigit() or mentions(self.due, word)):
@@ -96,7 +96,7 @@ class Sources:
     def typing(self, difference: Difference, steps: range) -> int | None:
         """The last of them to type a number or a word that was found, and was not due."""
         strays = self._strays(difference)
-        return next((at for at in reversed(steps) if strays & words_in(self._typed.get(at, ""))), None)
+        return next((at for at in reversed(steps) if strays & words_in(self.typed.get(at, ""))), None)
 
     def choice(self, difference: Difference, steps: range) -> int | None:
         """The last of them to click a row that was found, and was not due."""
@@ -116,7 +116,7 @@ class Sources:
         }
         found = (
             (at, next((each for value, each in values.items() if mentions(text, value)), None))
-            for at, text in self._typed.items()
+            for at, text in self.typed.items()
         )
         return [(at, each) for at, each in found if each]
 

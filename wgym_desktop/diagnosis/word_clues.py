@@ -10,7 +10,6 @@ from wgym_desktop.diagnosis import attempts
 from wgym_desktop.diagnosis.marks import Marks, Table
 from wgym_desktop.diagnosis.sources import Sources, words_in
 from wgym_desktop.diagnosis.spelling import brief, outlines, plain_words
-from wgym_desktop.model.actions import Type
 from wgym_desktop.model.results import Difference
 from wgym_desktop.runs.run import Run
 
@@ -26,7 +25,6 @@ _LEAD, _LAG = 4, 2
 class WordClues:
     def __init__(self, run: Run, sources: Sources, marks: Marks) -> None:
         self._run, self._sources, self._marks = run, sources, marks
-        self._typed = {step.index: step.action.text for step in run.steps if isinstance(step.action, Type)}
 
     @functools.cached_property
     def given(self) -> set[str]:
@@ -43,7 +41,7 @@ class WordClues:
     def of_values(self, found: Sequence[Difference], written: int | None) -> Table:
         """`written` is the step that wrote them, unless they are only missing."""
         marks, found = self._marks, found[:_FIRST]
-        typed = {at: text for at, text in self._typed.items() if at <= (written or marks.last)}
+        typed = {at: text for at, text in self._sources.typed.items() if at <= (written or marks.last)}
         expected = " ".join(each.expected for each in found if each.expected != "nothing")
         seen = " ".join(each.found for each in found if each.found != "nothing")
         named = " ".join(part for each in found for part in each.path[-2:])
@@ -92,7 +90,7 @@ class WordClues:
         for step in steps:
             is_behind = attempts.is_in_main_window(step, steps) or attempts.is_idle(step)
             widget, dialog = step.hit.name[:40] if step.hit else "", "" if is_behind else step.window
-            for word in plain_words(f"{self._typed.get(step.index, '')} {widget} {dialog}"):
+            for word in plain_words(f"{self._sources.typed.get(step.index, '')} {widget} {dialog}"):
                 said[word].append(step.index)
         return said
 
